@@ -1,0 +1,127 @@
+//! The WGSL functions that kernels call, and the linker that gives a kernel only those it needs.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::{Add, Range};
+use std::sync::OnceLock;
+
+use super::template;
+
+/// What a piece of WGSL costs once the driver has inlined every call in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Weight {
+    /// Roughly its instructions. Compile time grows faster than this.
+    pub code: u32,
+    /// The most loop trips that one call makes, summed from `// trips: N` comments.
+    pub trips: u32,
+}
+
+impl Add for Weight {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { code: self.code.saturating_add(other.code), trips: self.trips.saturating_add(other.trips) }
+    }
+}
+
+struct Item {
+    text: Range<usize>,
+    weight: OnceLock<Weight>,
+}
+
+/// Top-level WGSL declarations by name. A declaration starts at the left margin.
+pub struct Library {
+    source: String,
+    items: HashMap<String, Item>,
+}
+
+impl Library {
+    /// Expands the templates in `files` and indexes the result.
+    pub fn new(files: &[&str], hardware_f64: bool) -> Self {
+        let mut source = String::new();
+        for file in files {
+            template::expand(file, &[("HardwareF64", &hardware_f64)], &mut source);
+        }
+        let mut starts = Vec::new();
+        let mut at = 0;
+        for line in source.split_inclusive('\n') {
+            starts.extend(declared_name(line).map(|name| (name.to_owned(), at)));
+            at += line.len();
+        }
+        let mut items = HashMap::new();
+        for (name, start) in starts.into_iter().rev() {
+            items.insert(name, Item { text: start..at, weight: OnceLock::new() });
+            at = start;
+        }
+        Self { source, items }
+    }
+
+    /// `kernel`, then every declaration that it refers to, directly or not.
+    pub fn link(&self, kernel: &str) -> String {
+        let mut linked = kernel.to_owned();
+        let mut seen: HashSet<&str> = kernel.lines().filter_map(declared_name).collect();
+        let mut unscanned = vec![kernel];
+        while let Some(text) = unscanned.pop() {
+            for name in identifiers(text) {
+                if let Some(item) = self.items.get(name).filter(|_| seen.insert(name)) {
+                    let text = &self.source[item.text.clone()];
+                    linked.extend(["\n", text.trim_end(), "\n"]);
+                    unscanned.push(text);
+                }
+            }
+        }
+        linked
+    }
+
+    /// The weight of one call of `name`; nothing for what is not a function of the library.
+    pub fn weight(&self, name: &str) -> Weight {
+        let Some(item) = self.items.get(name) else { return Weight::default() };
+        *item.weight.get_or_init(|| {
+            let function = self.source[item.text.clone()].strip_prefix("fn ");
+            function.and_then(|text| text.split_once('{')).map_or_else(Weight::default, |(_, body)| self.weigh(body))
+        })
+    }
+
+    /// The weight of some WGSL statements: their operators and built-in calls, and all that they call.
+    pub fn weigh(&self, body: &str) -> Weight {
+        let mut total = Weight::default();
+        for line in body.lines() {
+            let (code, comment) = line.split_once("//").unwrap_or((line, ""));
+            let trips = comment.trim().strip_prefix("trips: ").and_then(|count| count.parse().ok());
+            let is_operator = |word: &&str| !matches!(*word, "=" | "") && word.bytes().all(|b| b"+-*/%&|^<>=!".contains(&b));
+            let operators = code.split(' ').filter(is_operator).count() + code.matches("select(").count();
+            total = total + Weight { code: operators as u32, trips: trips.unwrap_or(0) };
+            total = identifiers(code).fold(total, |total, name| total + self.weight(name));
+        }
+        total
+    }
+}
+
+fn declared_name(line: &str) -> Option<&str> {
+    let keywords = ["fn ", "const ", "struct ", "alias ", "var<private> "];
+    keywords.iter().find_map(|keyword| line.strip_prefix(keyword)).and_then(|rest| identifiers(rest).next())
+}
+
+fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    let code = text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
+    code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')).filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: &str = "const K = 3u;\nfn a(x: u32) -> u32 {\n  return x * K + 1u;\n}\nfn unused() {}\n\
+                        fn b(x: u32) -> u32 {\n  loop { // trips: 7\n  }\n  return a(a(x));\n}";
+
+    #[test]
+    fn a_kernel_gets_only_what_it_calls() {
+        let linked = Library::new(&[FILE], false).link("fn main() { b(1u); }");
+        assert!(["fn b", "fn a", "const K"].iter().all(|item| linked.matches(item).count() == 1));
+        assert!(!linked.contains("unused"));
+    }
+
+    #[test]
+    fn weight_counts_every_call_site() {
+        assert_eq!(Library::new(&[FILE], false).weight("b"), Weight { code: 4, trips: 7 });
+    }
+}
