@@ -47,6 +47,7 @@ def odd(name: str, function: Function, terms: int, limit: float) -> Fit:
 
 FITS = [
     Fit("exp", "exp(x) = 1 + x + x^2 P(x)", 5, -0.347, 0.347, lambda x: (mp.expm1(x) - x) / x**2, lambda x: x**2),
+    Fit("exp2", "2^x = 1 + x P(x)", 5, -0.5, 0.5, lambda x: (2**x - 1) / x, lambda x: abs(x) / 2**x),
     Fit("log", "log(1 + x) = x + x^2 P(x)", 9, -0.293, 0.415, lambda x: (mp.log1p(x) - x) / x**2, abs),
     Fit(
         "atanh",
@@ -68,7 +69,7 @@ FITS = [
     Fit(
         "normal_tail",
         "erfc(x / sqrt(2)) / 2 = 2^(x P(x) - 1)",
-        9,
+        8,
         0,
         6,
         lambda x: mp.log(2 * mp.ncdf(-x), 2) / x,

@@ -15,7 +15,7 @@ fn F32_logistic(x: F32) -> F32 {
 // The chance that a standard normal variable exceeds |x|, to a small absolute error.
 fn F32_normal_tail(x: F32) -> F32 {
     let size = F32_capped(F32_abs(x), 6.0);
-    let chance = F32_bounded_exp2(F32_mul_add(size, F32_normal_tail_polynomial(size), -1.0));
+    let chance = F32_quick_exp2(F32_mul_add(size, F32_normal_tail_polynomial(size), -1.0));
     return F32_select(F32_is_within(x, 6.0), chance, F32_zero());
 }
 

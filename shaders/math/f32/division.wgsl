@@ -45,8 +45,9 @@ fn F32_floor_div(a: F32, b: F32) -> F32 {
     let below = bitcast<f32>(select(bitcast<u32>(nearest) - 1u, bitcast<u32>(nearest) + 1u, is_negative));
     let whole = F32_floor(F32_select(went_up & F32_is_within(nearest, 0x1p24f), below, nearest));
     let of_vanishing = F32_select(is_negative & !F32_is_tiny(a), F32_neg(F32_one()), nearest);
+    let result = F32_select(F32_is_zero(nearest), of_vanishing, whole);
     // As in NumPy, infinity has no remainder and so no whole quotient.
-    return F32_select(F32_is_inf(a) & !F32_is_tiny(b), F32_nan(), F32_select(F32_is_zero(nearest), of_vanishing, whole));
+    return F32_select(F32_is_inf(a) & !F32_is_tiny(b), F32_nan(), result);
 }
 
 // |a| modulo |b|, or with `from_above` -|a| modulo |b|.

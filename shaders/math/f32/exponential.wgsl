@@ -42,11 +42,12 @@ fn F32_power_of_e(x: F32) -> F32_Power {
     return F32_Power(whole.count, F32_add(rest, F32_exp_curve(rest)));
 }
 
-// 2^x for |x| up to 252.
-fn F32_bounded_exp2(x: F32) -> F32 {
+// 2^x for |x| up to 125, within 3 ULP, for half the work of F32_exp2.
+fn F32_quick_exp2(x: F32) -> F32 {
     let whole = F32_nearest_whole(x);
-    let rest = F32_mul(F32_sub(x, whole.value), F32_LN2);
-    return F32_power_value(F32_Power(whole.count, F32_add(rest, F32_exp_curve(rest))));
+    let rest = F32_barrier(x - whole.value);
+    let factor = F32_mul_add(rest, F32_exp2_polynomial(rest), 1.0);
+    return bitcast<f32>(bitcast<u32>(factor) + (u32(whole.count) << 23u));
 }
 
 fn F32_exp(x: F32) -> F32 {
@@ -54,7 +55,10 @@ fn F32_exp(x: F32) -> F32 {
 }
 
 fn F32_exp2(x: F32) -> F32 {
-    return F32_unless_nan(x, F32_bounded_exp2(F32_capped(x, 252.0)));
+    let bounded = F32_capped(x, 252.0);
+    let whole = F32_nearest_whole(bounded);
+    let rest = F32_mul(F32_sub(bounded, whole.value), F32_LN2);
+    return F32_unless_nan(x, F32_power_value(F32_Power(whole.count, F32_add(rest, F32_exp_curve(rest)))));
 }
 
 fn F32_expm1(x: F32) -> F32 {
@@ -90,10 +94,9 @@ fn F32_NAME(x: F32) -> F32 {
 #end
 
 fn F32_tanh(x: F32) -> F32 {
-    let size = F32_capped(F32_abs(x), 10.0);
-    let growth = F32_power_of_e(F32_add(size, size));
-    let denominator = F32_add(F32_add(1.0, growth.excess) * F32_power_of_two(growth.exponent), 1.0);
-    // The quotient is below a half, so the error of hardware division counts half at most.
-    let large = F32_add(1.0, F32_barrier(-2.0 / denominator));
+    let size = F32_abs(x);
+    let growth = F32_quick_exp2(F32_mul(F32_capped(size, 10.0), 2.0 * F32_LOG2_E));
+    // The quotient is below a half, so its errors, hardware division's among them, count half at most.
+    let large = F32_add(1.0, F32_barrier(-2.0 / F32_add(growth, 1.0)));
     return F32_unless_nan(x, F32_copysign(F32_select(F32_is_within(x, 0.625), F32_small_tanh(size), large), x));
 }

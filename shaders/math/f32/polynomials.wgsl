@@ -9,6 +9,15 @@ fn F32_exp_polynomial(x: F32) -> F32 {
     return F32_barrier(sum);
 }
 
+// 2^x = 1 + x P(x), for P's argument from -0.5 to 0.5. Error 1.6.
+fn F32_exp2_polynomial(x: F32) -> F32 {
+    var sum: F32 = 0.0013269407;
+#for K in 0.009671294, 0.055507112, 0.24022247, 0.693147
+    sum = F32_mul(sum, x) + K;
+#end
+    return F32_barrier(sum);
+}
+
 // log(1 + x) = x + x^2 P(x), for P's argument from -0.293 to 0.415. Error 0.074.
 fn F32_log_polynomial(x: F32) -> F32 {
     var sum: F32 = -0.07759584;
@@ -99,10 +108,10 @@ fn F32_erf_polynomial(x: F32) -> F32 {
     return F32_barrier(sum);
 }
 
-// erfc(x / sqrt(2)) / 2 = 2^(x P(x) - 1), for P's argument from 0 to 6. Error 0.06.
+// erfc(x / sqrt(2)) / 2 = 2^(x P(x) - 1), for P's argument from 0 to 6. Error 0.37.
 fn F32_normal_tail_polynomial(x: F32) -> F32 {
-    var sum: F32 = 4.4266582e-07;
-#for K in -8.596e-06, 6.961901e-05, -0.0002688372, -1.0220336e-05, 0.006954139, -0.052445926, -0.45921895, -1.1511045
+    var sum: F32 = -2.3391415e-06;
+#for K in 3.3792192e-05, -0.00016157536, -0.00019095713, 0.0071257856, -0.052532777, -0.4591986, -1.151106
     sum = F32_mul(sum, x) + K;
 #end
     return F32_barrier(sum);
