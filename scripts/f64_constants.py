@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Writes shaders/math/f64/constants.wgsl: the constants and polynomials of the F64 and C128 ops.
 
 Run it with no arguments; it needs mpmath. The polynomials interpolate at Chebyshev nodes, which comes within a bit or
@@ -8,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mpmath import mp, mpf
+from mpmath import mp, mpf  # type: ignore[import-untyped]
 
 OUTPUT = Path(__file__).resolve().parent.parent / "shaders/math/f64/constants.wgsl"
 ERFCX_SCALE = 2
@@ -63,7 +64,7 @@ def f80(name: str, value: mpf) -> str:
 
 
 def array(name: str, element: str, items: list[str], per_line: int) -> list[str]:
-    rows = ["    " + " ".join(f"{item}," for item in items[at : at + per_line]) for at in range(0, len(items), per_line)]
+    rows = [f"    {', '.join(items[at : at + per_line])}," for at in range(0, len(items), per_line)]
     return [f"const {name} = array<{element}, {len(items)}>(", *rows, ");"]
 
 

@@ -67,7 +67,7 @@ fn F80_atanh(x: F80) -> F80 {
     return F80_with_sign(F80_scaled(F80_log1p(excess), -1), x.is_negative);
 }
 
-// A logarithm as a sum. The head has 11 digits, so its product with an F64 is exact, and the tail is at most 1/64 of it.
+// A logarithm as a sum. The head has 11 digits, so its product with an F64 is exact. The tail is under 1/64 of it.
 struct F80_LongLog {
     head: F80,
     tail: F80,

@@ -1,4 +1,4 @@
-// Polynomials in 64-bit fixed point, where a step costs a third of what it would in a software float.
+// Polynomials in 64-bit fixed point, where a step needs no aligning or normalising.
 
 // A signed number with 62 bits of fraction.
 alias Q62 = vec2<u32>;
@@ -23,6 +23,8 @@ fn F80_from_Q62(x: Q62) -> F80 {
     return F80_from_parts(false, x, -62);
 }
 
+// The tables come from scripts/f64_constants.py. The bounds are constant so that Mesa unrolls the loop: lavapipe 22
+// runs it 25 times slower rolled. SwiftShader leaves it rolled, which halves its compile time.
 #for NAME, COUNT in EXP 12, ATANH 9, SINE 9, ATAN 14, ERFCX 24
 fn Q62_series_NAME(x: Q64) -> Q62 {
     var terms: array<Q62, COUNT> = Q62_NAME_TERMS;

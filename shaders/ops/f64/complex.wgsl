@@ -31,22 +31,12 @@ fn C128_mul(a: C128, b: C128) -> C128 {
     return C128_product(a, b);
 }
 
-fn C128_square(z: C128) -> C128 {
-    return C128_mul(z, z);
-}
-
 fn C128_norm_sqr(z: C128) -> F64 {
     return F64_add(F64_square(z.re), F64_square(z.im));
 }
 #else
 fn C128_mul(a: C128, b: C128) -> C128 {
     return C128_from_C160(C160_product(C160_from_C128(a), C160_from_C128(b)));
-}
-
-fn C128_square(z: C128) -> C128 {
-    let wide = C160_from_C128(z);
-    let re = F80_sub(F80_square(wide.re), F80_square(wide.im));
-    return C128_from_C160(C160(re, F80_scaled(F80_mul(wide.re, wide.im), 1)));
 }
 
 fn C128_norm_sqr(z: C128) -> F64 {

@@ -13,7 +13,9 @@ fn F64_software_add(a: F64, b: F64) -> F64 {
     let augend = U64_shl_short(F64_significand(large), 10u);
     let addend = U64_shr_sticky(U64_shl_short(F64_significand(small), 10u), field - small_field);
     let sum = select(U64_add(augend, addend), U64_sub(augend, addend), are_opposed);
-    let count = min(U64_leading_zeros(sum), field);
+    // Counting zeros is a dozen instructions on software drivers, so only one word is counted.
+    let is_short = sum.y == 0u;
+    let count = min(countLeadingZeros(select(sum.y, sum.x, is_short)) + select(0u, 32u, is_short), field);
     let rounded = F64_copysign(F64_rounded(U64_shl(sum, count), field - count), large);
 
     let finite = F64(rounded.x, select(rounded.y, a.y & b.y & F64_SIGN_BIT, (sum.x | sum.y) == 0u));

@@ -7,7 +7,7 @@ fn F64_from_BOOL(x: BOOL) -> F64 {
     return select(F64_zero(), F64_one(), x);
 }
 
-// For a value that is zero or a normal F64 as it stands.
+// For a value that needs no rounding and is not subnormal as an F64.
 fn F64_from_exact_F80(x: F80) -> F64 {
     let digits = U64_shr_short(x.mantissa, 11u);
     let field = u32(min(max(x.exponent + 1022, 0), 0x7fe));

@@ -77,7 +77,8 @@ fn U64_divide_scaled(dividend: U64, divisor: U64) -> U64_Division {
     let fits = !U64_lt(rest, divisor);
     let upper = (digit_0 << 15u) + digit_1;
     let lower = (digit_2 << 15u) + digit_3 + u32(fits);
-    return U64_Division(U64_add_word(U64(upper << 30u, upper >> 2u), lower), select(rest, U64_sub(rest, divisor), fits));
+    let quotient = U64_add_word(U64(upper << 30u, upper >> 2u), lower);
+    return U64_Division(quotient, select(rest, U64_sub(rest, divisor), fits));
 }
 
 // `dividend * 2^places` modulo `divisor`, with the same ranges.

@@ -100,7 +100,6 @@ fn F64_rounded(mantissa: U64, field: u32) -> F64 {
 fn F64_from_F80(x: F80) -> F64 {
     let field = x.exponent + 1022;
     let magnitude = F64_rounded(U64_shr_sticky(x.mantissa, u32(max(-field, 0))), u32(min(max(field, 0), 0x7ff)));
-    // Less than half of the smallest subnormal stays so, because the shift leaves a single low bit.
     return F64_negated_if(x.is_negative, F64(magnitude.x, select(magnitude.y, F64_NAN.y, x.is_nan)));
 }
 
