@@ -1,1 +1,49 @@
-//! x
+//! NumPy's answers on every GPU: fused tensor ops on wgpu compute shaders, in 18 dtypes.
+//!
+//! ```
+//! use wgtensor::{DType, Device, Tensor, keepdims, s};
+//!
+//! let gpu = Device::new()?;
+//! let x = Tensor::arange(&gpu, 0..12, DType::F32)?.reshape([3, 4])?;
+//! let bias = Tensor::from_slice(&gpu, &[0.5_f32, -1.0, 0.0, 2.0], [4])?;
+//!
+//! let y = (&x + &bias)?.silu()?.cast(DType::BF16)?; // nothing has run; this will be one kernel
+//! let values: Vec<half::bf16> = y.to_vec()?;
+//!
+//! let centred = (&x - x.mean(keepdims(-1))?)?;
+//! assert_eq!(centred.slice(s![0, ..;3])?.to_vec::<f32>()?, [-1.5, 1.5]);
+//! # Ok::<(), wgtensor::Error>(())
+//! ```
+//!
+//! Open a [`Device`], make a [`Tensor`] on it, and find the ops among that type's methods. Every op returns a
+//! [`Result`], and reports a mistake in shapes or dtypes itself. No input makes the crate panic.
+//!
+//! In a browser nothing blocks: use [`Device::request`] and the `_async` reads.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+#![cfg_attr(test, allow(clippy::unwrap_used))]
+// wgpu's types are neither `Send` nor `Sync` on the web, where the same `Arc`s serve one thread.
+#![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
+
+mod device;
+mod dtype;
+mod error;
+mod graph;
+mod kernel;
+mod layout;
+mod op;
+mod plan;
+mod runtime;
+mod sync;
+mod tensor;
+mod testing;
+
+pub use device::{Device, DeviceBuilder, DeviceInfo, Stats};
+pub use dtype::{DType, Element};
+pub use error::{Error, ErrorKind, Result};
+pub use layout::{Axes, Int, IntList, Slice, keepdims};
+pub use tensor::{Operand, Tensor};
+#[cfg(feature = "unstable-testing")]
+#[doc(hidden)]
+pub use testing::Testing;

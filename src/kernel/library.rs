@@ -15,6 +15,13 @@ pub struct Weight {
     pub trips: u32,
 }
 
+impl Weight {
+    /// The code that a driver ends up compiling: Mesa unrolls short loops.
+    pub fn compiled(self) -> u32 {
+        self.code.saturating_add(self.trips.saturating_mul(16))
+    }
+}
+
 impl Add for Weight {
     type Output = Self;
 
@@ -72,6 +79,12 @@ impl Library {
         linked
     }
 
+    /// The names of its functions.
+    #[cfg(feature = "unstable-testing")]
+    pub fn functions(&self) -> impl Iterator<Item = &str> {
+        self.source.lines().filter(|line| line.starts_with("fn ")).filter_map(declared_name)
+    }
+
     /// The weight of one call of `name`; nothing for what is not a function of the library.
     pub fn weight(&self, name: &str) -> Weight {
         let Some(item) = self.items.get(name) else { return Weight::default() };
@@ -87,7 +100,8 @@ impl Library {
         for line in body.lines() {
             let (code, comment) = line.split_once("//").unwrap_or((line, ""));
             let trips = comment.trim().strip_prefix("trips: ").and_then(|count| count.parse().ok());
-            let is_operator = |word: &&str| !matches!(*word, "=" | "") && word.bytes().all(|b| b"+-*/%&|^<>=!".contains(&b));
+            let is_operator =
+                |word: &&str| !matches!(*word, "=" | "") && word.bytes().all(|b| b"+-*/%&|^<>=!".contains(&b));
             let operators = code.split(' ').filter(is_operator).count() + code.matches("select(").count();
             total = total + Weight { code: operators as u32, trips: trips.unwrap_or(0) };
             total = identifiers(code).fold(total, |total, name| total + self.weight(name));
@@ -101,7 +115,8 @@ fn declared_name(line: &str) -> Option<&str> {
     keywords.iter().find_map(|keyword| line.strip_prefix(keyword)).and_then(|rest| identifiers(rest).next())
 }
 
-fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+/// The words of some WGSL, outside its comments.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     let code = text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
     code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')).filter(|word| !word.is_empty())
 }
@@ -118,6 +133,14 @@ mod tests {
         let linked = Library::new(&[FILE], false).link("fn main() { b(1u); }");
         assert!(["fn b", "fn a", "const K"].iter().all(|item| linked.matches(item).count() == 1));
         assert!(!linked.contains("unused"));
+    }
+
+    #[test]
+    fn no_name_is_declared_twice() {
+        for library in [false, true].map(crate::kernel::library) {
+            let mut seen = HashSet::new();
+            assert_eq!(library.source.lines().filter_map(declared_name).find(|name| !seen.insert(*name)), None);
+        }
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub fn expand(template: &str, variables: &[(&str, &dyn ToString)], out: &mut Str
     expand_block(&lines, &mut scope, out);
 }
 
-fn expand_block(mut lines: &[&str], scope: &mut Vec<Variable>, out: &mut String) {
+fn expand_block<'a>(mut lines: &'a [&'a str], scope: &mut Vec<Variable>, out: &mut String) {
     let outer_variables = scope.len();
     while let [line, rest @ ..] = lines {
         lines = rest;

@@ -1,0 +1,61 @@
+//! What a device reports of itself.
+
+use std::fmt;
+
+/// The adapter behind a [`Device`](crate::Device). `Display` gives one line for a log.
+///
+/// ```
+/// # let gpu = wgtensor::Device::new()?;
+/// let info = gpu.info();
+/// if info.is_software {
+///     println!("{} runs on the CPU", info.name);
+/// }
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The adapter's name, as far as a browser reveals it.
+    pub name: String,
+    /// `vulkan`, `metal`, `dx12`, `gl` or `webgpu`.
+    pub backend: String,
+    /// The driver's name and version, where it gives them.
+    pub driver: String,
+    /// Whether the adapter runs on the CPU.
+    pub is_software: bool,
+    /// Whether f64 arithmetic uses the adapter's own. Otherwise it runs on integers.
+    pub hardware_f64: bool,
+    /// Whether the device was opened in [baseline mode](crate::DeviceBuilder::baseline).
+    pub baseline: bool,
+    /// The most bytes that one stored tensor may take.
+    pub max_tensor_bytes: u64,
+}
+
+impl fmt::Display for DeviceInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let details = [self.backend.as_str(), &self.driver, if self.baseline { "baseline" } else { "" }];
+        let details: Vec<_> = details.into_iter().filter(|detail| !detail.is_empty()).collect();
+        write!(f, "{} [{}]", self.name, details.join(", "))
+    }
+}
+
+/// A device's counters, from [`Device::stats`](crate::Device::stats).
+///
+/// ```
+/// # use wgtensor::{Device, Tensor};
+/// # let gpu = Device::new()?;
+/// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0], [2])?;
+/// (&x * &x + 1.0)?.sqrt()?.eval()?;
+/// assert_eq!(gpu.stats().dispatches, 1); // three ops, one kernel
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Kernel dispatches queued since the device was opened.
+    pub dispatches: u64,
+    /// Kernels compiled since the device was opened.
+    pub pipelines: u64,
+    /// The bytes of the buffers held now, by tensors, pending work and the pool.
+    pub bytes_allocated: u64,
+}

@@ -1,0 +1,145 @@
+//! The GPU that tensors live on.
+
+mod builder;
+mod info;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+pub use builder::DeviceBuilder;
+pub use info::{DeviceInfo, Stats};
+
+use crate::DType;
+use crate::error::{Result, ensure};
+use crate::graph::Engine;
+use crate::runtime::Readback;
+
+/// A GPU, or a software adapter in its place. Cloning is cheap and gives the same device.
+///
+/// Threads may share a device. Its work runs in the order in which it was queued.
+///
+/// ```
+/// # use wgtensor::Device;
+/// let gpu = Device::new()?;
+/// println!("running on {}", gpu.info());
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
+
+struct Shared {
+    engine: Engine,
+    info: DeviceInfo,
+}
+
+impl Device {
+    /// Opens the best adapter: a real GPU where there is one, else a software adapter.
+    ///
+    /// It honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF` and `WGTENSOR_BASELINE`.
+    /// Native only; [`request`](Self::request) works everywhere.
+    ///
+    /// # Errors
+    ///
+    /// If there is no adapter. The error says what to install.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn new() -> Result<Self> {
+        Self::builder().build()
+    }
+
+    /// Opens the best adapter without blocking.
+    ///
+    /// ```
+    /// # pollster::block_on(async {
+    /// let gpu = wgtensor::Device::request().await?;
+    /// assert_eq!(gpu.stats().dispatches, 0);
+    /// # Ok::<(), wgtensor::Error>(()) })?;
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no adapter, or the browser has no WebGPU.
+    pub async fn request() -> Result<Self> {
+        Self::builder().build_async().await
+    }
+
+    /// Options for opening a device. [`DeviceBuilder`] has an example.
+    pub fn builder() -> DeviceBuilder {
+        DeviceBuilder::default()
+    }
+
+    /// The adapter and its limits. [`DeviceInfo`] has an example.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.info
+    }
+
+    /// What the device has done and holds. [`Stats`] has an example.
+    pub fn stats(&self) -> Stats {
+        let engine = self.engine();
+        Stats {
+            dispatches: engine.dispatches.load(Ordering::Relaxed),
+            pipelines: engine.compiles.load(Ordering::Relaxed),
+            bytes_allocated: engine.runtime.bytes_allocated(),
+        }
+    }
+
+    /// Waits until all queued work is done. Lazy tensors stay lazy: [`eval`](crate::Tensor::eval) queues them.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// let start = std::time::Instant::now();
+    /// Tensor::ones(&gpu, [1000], DType::F32)?.exp()?.eval()?;
+    /// gpu.synchronize()?;
+    /// println!("took {:?}", start.elapsed());
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the device is lost. A failure that spoils only some tensors is reported when those are read.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn synchronize(&self) -> Result<()> {
+        crate::error::named("synchronize", || self.engine().runtime.wait_for(self.fence()?))
+    }
+
+    /// [`synchronize`](Self::synchronize) without blocking. The work is submitted by this call.
+    ///
+    /// # Errors
+    ///
+    /// If the device is lost.
+    pub fn synchronize_async(&self) -> impl Future<Output = Result<()>> + use<> {
+        let done = self.engine().runtime.future_of(self.fence());
+        async { done.await.map_err(|error| error.during("synchronize")) }
+    }
+
+    /// An empty read. It ends after all work before it, and unlike a poll it notices a lost device on every backend.
+    fn fence(&self) -> Result<Readback<()>> {
+        self.engine().read(&self.engine().upload(&[], DType::U8, &[0])?, |_| Ok(()))
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    pub(crate) fn check_same(&self, other: &Self) -> Result<()> {
+        ensure!(self == other, DeviceMismatch, "the tensors are on two devices, {} and {}", self.info(), other.info());
+        Ok(())
+    }
+}
+
+/// Devices are equal when one is a clone of the other. Only then can their tensors meet in an op.
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Device({})", self.info())
+    }
+}

@@ -1,0 +1,56 @@
+//! The Rust types that tensors are made from and read into.
+
+use half::{bf16, f16};
+use num_complex::Complex;
+
+use super::DType;
+
+/// A Rust type that stands for a [`DType`]. This trait is sealed.
+///
+/// The three f8 dtypes have none: [`cast`](crate::Tensor::cast) them, or use
+/// [`from_bytes`](crate::Tensor::from_bytes) and [`to_bytes`](crate::Tensor::to_bytes).
+///
+/// ```
+/// # use wgtensor::{DType, Element};
+/// assert_eq!(<num_complex::Complex<f32>>::DTYPE, DType::C64);
+/// ```
+pub trait Element: sealed::Bytes + Copy + Send + Sync + 'static {
+    /// The dtype of a tensor of these.
+    const DTYPE: DType;
+}
+
+mod sealed {
+    pub trait Bytes: bytemuck::NoUninit {
+        /// The element that exactly fills `bytes`.
+        fn from_element_bytes(bytes: &[u8]) -> Self;
+    }
+}
+
+impl Element for bool {
+    const DTYPE: DType = DType::Bool;
+}
+
+impl sealed::Bytes for bool {
+    #[inline]
+    fn from_element_bytes(bytes: &[u8]) -> Self {
+        bytes != [0]
+    }
+}
+
+macro_rules! elements {
+    ($($type:ty => $dtype:ident),*) => {$(
+        impl Element for $type {
+            const DTYPE: DType = DType::$dtype;
+        }
+
+        impl sealed::Bytes for $type {
+            #[inline]
+            fn from_element_bytes(bytes: &[u8]) -> Self {
+                bytemuck::pod_read_unaligned(bytes)
+            }
+        }
+    )*};
+}
+
+elements!(i8 => I8, i16 => I16, i32 => I32, i64 => I64, u8 => U8, u16 => U16, u32 => U32, u64 => U64);
+elements!(f16 => F16, bf16 => BF16, f32 => F32, f64 => F64, Complex<f32> => C64, Complex<f64> => C128);

@@ -1,0 +1,106 @@
+//! How much goes into one kernel.
+
+use std::ops::Add;
+
+use crate::kernel::Weight;
+use crate::plan::{Capabilities, KERNEL_CODE, THREAD_TRIPS, UNROLLED_CODE};
+use crate::runtime::Storage;
+
+/// Has many divisors, so that a loop's body of few ops is cut at the same place each time and reuses its pipeline.
+const STEPS: u32 = 60;
+const READS: u32 = 16;
+/// A graph of more than a few buffers is cut once it keeps this many bytes alive.
+const PINNED_BYTES: u64 = 512 << 20;
+const FEW_BUFFERS: u32 = 4;
+/// Where an intermediate is too large to store, a kernel takes up to this many steps, however slowly it compiles.
+pub const MOST_STEPS: u32 = 256;
+
+/// What fusing an expression takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    pub weight: Weight,
+    pub steps: u32,
+    /// Loads for each element.
+    pub reads: u32,
+    pub buffers: u32,
+    pub bindings: u32,
+    pub bytes: u64,
+}
+
+impl Cost {
+    pub fn of_step(weight: Weight) -> Self {
+        Self { weight, steps: 1, ..Self::default() }
+    }
+
+    pub fn of_buffer(storage: &Storage, device: &Capabilities) -> Self {
+        let bindings = device.bindings_for(storage.bytes) as u32;
+        Self { reads: 1, buffers: 1, bindings, bytes: storage.bytes, ..Self::default() }
+    }
+
+    /// The instructions that computing one element again would take.
+    pub fn effort(&self) -> u32 {
+        self.weight.code.saturating_add(self.reads.saturating_mul(8))
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            weight: self.weight + other.weight,
+            steps: self.steps.saturating_add(other.steps),
+            reads: self.reads.saturating_add(other.reads),
+            buffers: self.buffers.saturating_add(other.buffers),
+            bindings: self.bindings.saturating_add(other.bindings),
+            bytes: self.bytes.saturating_add(other.bytes),
+        }
+    }
+}
+
+/// The room that a kernel leaves for a fused expression.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    bindings: u32,
+    weight: Weight,
+    /// Whether a matrix product may be part of it, with the rest as its epilogue.
+    pub takes_matmul: bool,
+}
+
+impl Budget {
+    /// For an elementwise kernel whose result takes `taken` bindings.
+    pub fn elementwise(device: &Capabilities, taken: usize) -> Self {
+        // A thread computes at most 64 elements.
+        let weight = Weight { code: KERNEL_CODE, trips: THREAD_TRIPS / 64 };
+        Self { bindings: device.bindings.saturating_sub(taken) as u32, weight, takes_matmul: true }
+    }
+
+    /// For the producer in a kernel that has code and loops of its own, and needs `taken` bindings.
+    pub fn producer(device: &Capabilities, taken: usize) -> Self {
+        let weight = Weight { code: 2 * UNROLLED_CODE, trips: 128 };
+        Self { weight, takes_matmul: false, ..Self::elementwise(device, taken) }
+    }
+
+    /// The same, in a kernel that computes a matrix product too.
+    pub fn as_epilogue(self) -> Self {
+        // One binding may hold the partial sums of a long product.
+        Self { bindings: self.bindings.saturating_sub(1), weight: Weight { code: UNROLLED_CODE, trips: 128 }, ..self }
+    }
+
+    pub fn suits(&self, cost: &Cost) -> bool {
+        self.can_run(cost)
+            && (cost.steps <= 1
+                || (cost.weight.compiled() <= self.weight.code && cost.weight.trips <= self.weight.trips))
+            && cost.steps <= STEPS
+            && cost.reads <= READS
+            && (cost.buffers <= FEW_BUFFERS || cost.bytes <= PINNED_BYTES)
+    }
+
+    /// Whether such a kernel works at all, however slowly.
+    pub fn can_run(&self, cost: &Cost) -> bool {
+        cost.bindings <= self.bindings
+            && cost.steps <= MOST_STEPS
+            && cost.reads <= 4 * READS
+            && cost.weight.trips <= THREAD_TRIPS / 8
+    }
+}

@@ -1,0 +1,69 @@
+//! One device's runtime, limits and compiled kernels.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::plan::{Capabilities, Launch};
+use crate::runtime::{Pipeline, Runtime};
+use crate::sync::lock;
+use crate::testing::Testing;
+
+/// A program that keeps making new kinds of expression starts its cache afresh at this size.
+const MOST_PIPELINES: usize = 2048;
+
+/// Filled outside of the cache's lock, so that only threads that want the same kernel wait for its compile.
+type CacheEntry = Arc<OnceLock<Result<Option<Arc<Pipeline>>>>>;
+
+pub struct Engine {
+    pub runtime: Runtime,
+    pub device: Capabilities,
+    pub dispatches: AtomicU64,
+    pub compiles: AtomicU64,
+    pipelines: Mutex<HashMap<Kernel, CacheEntry>>,
+    testing: Testing,
+}
+
+impl Engine {
+    pub fn new(runtime: Runtime, device: Capabilities, testing: Testing) -> Self {
+        let [dispatches, compiles] = [0; 2].map(AtomicU64::new);
+        Self { runtime, device, dispatches, compiles, pipelines: Mutex::default(), testing }
+    }
+
+    /// The compiled kernel of `launch`; none in a dry run.
+    pub(super) fn pipeline(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
+        let entry = {
+            let mut pipelines = lock(&self.pipelines);
+            pipelines.get(&launch.kernel).cloned().unwrap_or_else(|| {
+                if pipelines.len() >= MOST_PIPELINES {
+                    pipelines.clear();
+                }
+                Arc::clone(pipelines.entry(launch.kernel.clone()).or_default())
+            })
+        };
+        let pipeline = entry.get_or_init(|| self.compile(launch)).clone();
+        if pipeline.is_err() {
+            // The cause may pass, as a lack of memory does.
+            lock(&self.pipelines).remove(&launch.kernel);
+        }
+        pipeline
+    }
+
+    fn compile(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
+        let mut source = launch.source(&self.device);
+        if let Some(rewrite) = &self.testing.rewrite {
+            source = rewrite(&source);
+        }
+        if self.testing.dry_run {
+            return Ok(None);
+        }
+        let buffers = launch.kernel.buffers.iter();
+        let written: Vec<_> =
+            buffers.flat_map(|buffer| vec![buffer.is_written(); 1 + usize::from(buffer.segmented)]).collect();
+        let pipeline = Pipeline::compile(self.runtime.gpu(), &launch.kernel.label(), &source, &written, true)?;
+        self.compiles.fetch_add(1, Ordering::Relaxed);
+        Ok(Some(Arc::new(pipeline)))
+    }
+}

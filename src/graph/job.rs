@@ -1,0 +1,127 @@
+//! Joins a plan to the buffers behind its slots, and queues it.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use smallvec::SmallVec;
+
+use super::fuse::Fused;
+use super::{Engine, Node};
+use crate::error::Result;
+use crate::plan::{Expression, Launch, PADDING, Place, Plan, Slot};
+use crate::runtime::{Command, Dispatch, Lease, Status, Storage};
+
+pub struct Job<'a> {
+    engine: &'a Engine,
+    pub plan: Plan<'a>,
+    /// The slots that are tensors already. The others get a buffer when the job runs.
+    inputs: SmallVec<[(Slot, Storage); 4]>,
+    fused_nodes: Vec<Arc<Node>>,
+}
+
+/// A slot that kernels report a fault in, and what turns its bytes into an error.
+pub type FaultCheck = (Slot, Box<dyn FnOnce(&[u8]) -> Result<()> + Send>);
+
+impl<'a> Job<'a> {
+    pub fn new(engine: &'a Engine) -> Self {
+        Self { engine, plan: Plan::new(&engine.device), inputs: SmallVec::new(), fused_nodes: Vec::new() }
+    }
+
+    pub fn slot_of(&mut self, storage: Storage) -> Slot {
+        let known = self.inputs.iter().find(|(_, known)| Arc::ptr_eq(&known.buffer, &storage.buffer));
+        known.map(|(slot, _)| *slot).unwrap_or_else(|| {
+            let slot = self.plan.add_slot(storage.bytes);
+            self.inputs.push((slot, storage));
+            slot
+        })
+    }
+
+    /// `fused` in the plan's terms.
+    pub fn bind(&mut self, mut fused: Fused) -> Expression {
+        self.fused_nodes.extend(fused.take_nodes());
+        let inputs = fused.inputs.into_iter();
+        let inputs = inputs.map(|(storage, dtype, layout)| Place {
+            slot: storage.map(|storage| self.slot_of(storage)),
+            dtype,
+            layout,
+        });
+        Expression {
+            inputs: inputs.collect(),
+            shape: fused.shape,
+            program: fused.program,
+            scalars: fused.scalars,
+            weight: fused.cost.weight,
+        }
+    }
+
+    /// Queues the plan and returns the buffer of `result`.
+    pub fn run(self, result: &Place) -> Result<Storage> {
+        self.run_checked(result, None)
+    }
+
+    /// The same, for a result that is an error if `fault` says so. All that can fail does so before anything is queued.
+    pub fn run_checked(mut self, result: &Place, fault: Option<FaultCheck>) -> Result<Storage> {
+        let (runtime, mut status) = (&self.engine.runtime, Status::default());
+        let mut buffers = SmallVec::<[Arc<Lease>; 8]>::new();
+        for (slot, bytes) in self.plan.slots.iter().enumerate() {
+            buffers.push(match self.inputs.iter().find(|(input, _)| *input == slot) {
+                Some((_, storage)) => {
+                    status.inherit(&storage.status);
+                    Arc::clone(&storage.buffer)
+                }
+                None => {
+                    let lease = runtime.allocate(bytes.next_multiple_of(PADDING))?;
+                    status.add(&lease.allocation.created);
+                    Arc::new(lease)
+                }
+            });
+        }
+        let mut commands = Vec::new();
+        for launch in &self.plan.launches {
+            self.add_dispatches(launch, &buffers, &mut commands, &mut status)?;
+        }
+        let dispatches = commands.len() as u64;
+        if let Some((slot, receiver)) = fault {
+            let (download, checked) =
+                runtime.download(&buffers[slot], 0..self.plan.slots[slot], &mut status, receiver)?;
+            commands.insert(0, Command::Clear(Arc::clone(&buffers[slot].allocation)));
+            commands.push(download);
+            status.add(&checked);
+        }
+        runtime.record(commands, &mut status);
+        self.engine.dispatches.fetch_add(dispatches, Ordering::Relaxed);
+
+        self.fused_nodes.sort_unstable_by_key(Arc::as_ptr);
+        self.fused_nodes.dedup_by_key(|node| Arc::as_ptr(node));
+        for node in &self.fused_nodes {
+            node.times_fused.fetch_add(1, Ordering::Relaxed);
+        }
+        let slot = result.slot.unwrap_or_default();
+        Ok(Storage { buffer: buffers.swap_remove(slot), bytes: self.plan.slots[slot], status })
+    }
+
+    fn add_dispatches(
+        &self,
+        launch: &Launch,
+        buffers: &[Arc<Lease>],
+        commands: &mut Vec<Command>,
+        status: &mut Status,
+    ) -> Result<()> {
+        let device = &self.engine.device;
+        let Some(pipeline) = self.engine.pipeline(launch)? else { return Ok(()) };
+        status.add(&pipeline.compiled);
+        let mut bindings = SmallVec::new();
+        for &slot in &launch.slots {
+            let (allocation, end) = (&buffers[slot].allocation, self.plan.slots[slot].max(1).next_multiple_of(PADDING));
+            bindings.push((Arc::clone(allocation), 0..end.min(device.binding_bytes)));
+            if end > device.binding_bytes {
+                bindings.push((Arc::clone(allocation), device.binding_bytes..end));
+            }
+        }
+        commands.extend(launch.parts(device).map(|part| {
+            let (pipeline, bindings) = (Arc::clone(&pipeline), bindings.clone());
+            Command::Dispatch(Dispatch { pipeline, params: part.params, bindings, grid: part.grid, work: part.work })
+        }));
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Turns the description of a kernel into WGSL. Nothing here knows of wgpu, sizes or values.
+
+mod library;
+mod params;
+mod port;
+mod program;
+mod template;
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Write};
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+pub use library::{Library, Weight};
+pub use params::Field;
+pub use port::{Access, Group, Lanes, Port};
+pub use program::{Function, Program, Step, Value};
+
+/// The WGSL library for adapters with or without f64.
+pub fn library(hardware_f64: bool) -> &'static Library {
+    const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+    static LIBRARIES: [OnceLock<Library>; 2] = [OnceLock::new(), OnceLock::new()];
+    LIBRARIES[usize::from(hardware_f64)].get_or_init(|| Library::new(FILES, hardware_f64))
+}
+
+/// Everything that a kernel's WGSL depends on, which makes it the key of the pipeline cache.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    pub family: Family,
+    /// The variables of the family's template.
+    pub holes: SmallVec<[(&'static str, Hole); 4]>,
+    pub buffers: SmallVec<[Buffer; 8]>,
+    pub ports: Vec<Port>,
+}
+
+/// A template under `shaders/kernels/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    Map,
+    Reduce,
+    Scan,
+    Matmul,
+    Gather,
+}
+
+/// The value of a template variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hole {
+    Flag(bool),
+    Number(usize),
+    Name(&'static str),
+}
+
+/// How a kernel binds one buffer. Bindings are numbered from 1 in the order of the buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Buffer {
+    pub role: Role,
+    /// Whether it is too large for one binding, and takes two.
+    pub segmented: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Read,
+    Write,
+    /// The family's template declares it, at the binding that the variable `OwnBinding` gives.
+    Own {
+        writes: bool,
+    },
+}
+
+impl Buffer {
+    pub fn is_written(self) -> bool {
+        matches!(self.role, Role::Write | Role::Own { writes: true })
+    }
+}
+
+impl Family {
+    fn name_and_template(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Map => ("map", include_str!("../../shaders/kernels/map.wgsl")),
+            Self::Reduce => ("reduce", include_str!("../../shaders/kernels/reduce.wgsl")),
+            Self::Scan => ("scan", include_str!("../../shaders/kernels/scan.wgsl")),
+            Self::Matmul => ("matmul", include_str!("../../shaders/kernels/matmul.wgsl")),
+            Self::Gather => ("gather", include_str!("../../shaders/kernels/gather.wgsl")),
+        }
+    }
+}
+
+impl fmt::Display for Hole {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+impl Kernel {
+    /// The complete WGSL module, whose parameter block holds `fields`.
+    pub fn source(&self, fields: &[Field], library: &Library) -> String {
+        let mut text = String::new();
+        // Writing to a `String` cannot fail.
+        let _ = self.write(fields, &mut text);
+        let mut linked = library.link(&text);
+        if library::identifiers(&linked).any(|word| word == "f64") {
+            linked.insert_str(0, "enable wgpu_f64;\n");
+        }
+        linked
+    }
+
+    /// What GPU debuggers show for it, such as `wgtensor map: add silu cast -> bf16`.
+    pub fn label(&self) -> String {
+        let reduction = self.holes.iter().filter(|(name, _)| *name == "Op").map(|(_, op)| op.to_string());
+        let steps = self.ports.iter().flat_map(|port| port.program.steps()).map(|step| step.function.name().to_owned());
+        let names: Vec<_> = reduction.chain(steps).take(8).collect();
+        let dtype = self.ports.last().map(|port| port.program.dtype().to_string());
+        format!("wgtensor {}: {} -> {}", self.family.name_and_template().0, names.join(" "), dtype.unwrap_or_default())
+    }
+
+    fn write(&self, fields: &[Field], out: &mut String) -> fmt::Result {
+        writeln!(out, "struct Params {{")?;
+        fields.iter().try_for_each(|field| writeln!(out, "    {field}: u32,"))?;
+        writeln!(out, "}}")?;
+        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &[], out);
+
+        let (mut binding, mut own_binding) = (1, 0);
+        for (number, buffer) in self.buffers.iter().enumerate() {
+            match buffer.role {
+                Role::Own { .. } => own_binding = binding,
+                Role::Read | Role::Write => self.write_buffer(number, binding, out),
+            }
+            binding += 1 + usize::from(buffer.segmented);
+        }
+        self.ports.iter().try_for_each(|port| port.write(out))?;
+
+        let mut variables: Vec<(&str, &dyn ToString)> = vec![("OwnBinding", &own_binding)];
+        variables.extend(self.holes.iter().map(|(name, value)| (*name, value as &dyn ToString)));
+        template::expand(self.family.name_and_template().1, &variables, out);
+        Ok(())
+    }
+
+    /// Declares a buffer as an array of its narrowest access, with a function for each width in use.
+    fn write_buffer(&self, number: usize, binding: usize, out: &mut String) {
+        let accesses = self.ports.iter().flat_map(|port| port.reads.iter().chain(&port.write));
+        let bytes: BTreeSet<_> = accesses.filter(|access| access.buffer == Some(number)).map(Access::bytes).collect();
+        let words: BTreeSet<_> = bytes.iter().map(|bytes| bytes.div_ceil(4)).collect();
+        let narrowest = words.first().copied().unwrap_or(1);
+        let widths: Vec<_> = words.iter().map(|words| format!("{words} {}", words / narrowest)).collect();
+        let buffer = self.buffers[number];
+        let variables: [(&str, &dyn ToString); 8] = [
+            ("Name", &format!("buffer{number}")),
+            ("Binding", &binding),
+            ("SecondBinding", &(binding + 1)),
+            ("Segmented", &buffer.segmented),
+            ("Written", &buffer.is_written()),
+            ("PartialWords", &bytes.iter().any(|&bytes| bytes < 4)),
+            ("Narrowest", &narrowest),
+            ("Widths", &widths.join(", ")),
+        ];
+        template::expand(include_str!("../../shaders/kernels/buffer.wgsl"), &variables, out);
+    }
+}

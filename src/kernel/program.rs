@@ -1,0 +1,181 @@
+//! A fused elementwise expression, and the WGSL function that computes one element of it.
+
+use std::fmt::{self, Write};
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Field, Library, Weight};
+use crate::dtype::DType;
+use crate::op::{self, Op};
+
+/// Values in the order they are computed. The last is the result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// An element of the next input.
+    Input(DType),
+    /// The next scalar parameter.
+    Scalar(DType),
+    /// What the kernel's template computed, such as a matrix product.
+    Product(DType),
+    /// A step on the earlier values at these positions.
+    Step(Step, SmallVec<[usize; 3]>),
+}
+
+/// One op: its operands are converted to `computed_in`, and its result to `dtype`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub function: Function,
+    pub computed_in: DType,
+    pub dtype: DType,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    Op(&'static Op),
+    Cast,
+    SaturatingCast,
+    Bitcast,
+}
+
+impl Function {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Op(op) => op.name,
+            Self::Cast => "cast",
+            Self::SaturatingCast => "saturating_cast",
+            Self::Bitcast => "bitcast",
+        }
+    }
+}
+
+impl Value {
+    pub fn dtype(&self) -> DType {
+        match self {
+            Self::Input(dtype) | Self::Scalar(dtype) | Self::Product(dtype) => *dtype,
+            Self::Step(step, _) => step.dtype,
+        }
+    }
+
+    fn with_positions(&self, moved: impl Fn(usize) -> usize) -> Self {
+        match self {
+            Self::Step(step, operands) => Self::Step(step.clone(), operands.iter().copied().map(moved).collect()),
+            other => other.clone(),
+        }
+    }
+}
+
+impl Step {
+    pub fn cast(from: DType, to: DType) -> Self {
+        Self { function: Function::Cast, computed_in: from, dtype: to }
+    }
+
+    /// What it costs on operands of these dtypes.
+    pub fn weight(&self, operands: impl Iterator<Item = DType>, library: &Library) -> Weight {
+        library.weigh(&self.call(operands.map(|dtype| (dtype, String::new()))))
+    }
+
+    /// The WGSL expression for these operands.
+    fn call(&self, operands: impl Iterator<Item = (DType, String)>) -> String {
+        let is_select = self.function == Function::Op(op::select);
+        let converted = operands.enumerate().map(|(at, (dtype, operand))| {
+            if is_select && at == 0 { operand } else { convert(operand, dtype, self.computed_in) }
+        });
+        let operands = converted.collect::<Vec<_>>().join(", ");
+        let (from, to) = (self.computed_in.wgsl(), self.dtype.wgsl());
+        match &self.function {
+            Function::Op(op) => {
+                convert(format!("{from}_{}({operands})", op.name), op.gives.dtype(self.computed_in), self.dtype)
+            }
+            Function::Cast => convert(operands, self.computed_in, self.dtype),
+            Function::SaturatingCast => format!("{to}_saturating_from_{from}({operands})"),
+            Function::Bitcast => format!("{to}_from_bits({from}_to_bits({operands}))"),
+        }
+    }
+}
+
+fn convert(expression: String, from: DType, to: DType) -> String {
+    if from == to { expression } else { format!("{}_from_{}({expression})", to.wgsl(), from.wgsl()) }
+}
+
+impl Program {
+    /// The dtype of its result.
+    pub fn dtype(&self) -> DType {
+        self.values.last().map_or(DType::Bool, Value::dtype)
+    }
+
+    /// Appends a value and returns its position.
+    pub fn push(&mut self, value: Value) -> usize {
+        self.values.push(value);
+        self.values.len() - 1
+    }
+
+    /// Casts its result to `dtype`.
+    pub fn cast(&mut self, dtype: DType) {
+        if self.dtype() != dtype {
+            self.push(Value::Step(Step::cast(self.dtype(), dtype), smallvec![self.values.len() - 1]));
+        }
+    }
+
+    /// Appends the values of `other` and returns the position of its result.
+    pub fn append(&mut self, other: &Self) -> usize {
+        let base = self.values.len();
+        self.values.extend(other.values.iter().map(|value| value.with_positions(|at| base + at)));
+        self.values.len() - 1
+    }
+
+    /// Makes it take its product in `dtype`, and cast that to the dtype that it took so far.
+    pub fn take_product_as(&mut self, dtype: DType) {
+        let Some(taken) = self.product().filter(|&taken| taken != dtype) else { return };
+        let rest = self.values.iter().map(|value| match value {
+            Value::Product(_) => Value::Step(Step::cast(dtype, taken), smallvec![0]),
+            other => other.with_positions(|at| at + 1),
+        });
+        self.values = [Value::Product(dtype)].into_iter().chain(rest).collect();
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.values.iter().filter_map(|value| if let Value::Step(step, _) = value { Some(step) } else { None })
+    }
+
+    /// The dtype of the [`Value::Product`] that it takes, if any.
+    pub fn product(&self) -> Option<DType> {
+        self.values.iter().find_map(|value| if let Value::Product(dtype) = value { Some(*dtype) } else { None })
+    }
+
+    /// Writes `fn {port}_value(inputs.., product)`.
+    pub(super) fn write(&self, port: &'static str, out: &mut String) -> fmt::Result {
+        let (mut parameters, mut body, mut scalar) = (Vec::new(), String::new(), 0);
+        for (at, value) in self.values.iter().enumerate() {
+            match value {
+                Value::Input(dtype) => parameters.push(format!("v{at}: {}", dtype.wgsl())),
+                Value::Product(_) => writeln!(body, "    let v{at} = product;")?,
+                Value::Scalar(dtype) => {
+                    let words = 0..dtype.size_in_bytes().div_ceil(4);
+                    let words = words.map(|word| format!("params.{}", Field::Scalar { port, scalar, word }));
+                    writeln!(body, "    let v{at} = {}_from_bits({});", dtype.wgsl(), vector_of(words.collect()))?;
+                    scalar += 1;
+                }
+                Value::Step(step, operands) => {
+                    let operands = operands.iter().map(|&at| (self.values[at].dtype(), format!("v{at}")));
+                    writeln!(body, "    let v{at} = {};", step.call(operands))?;
+                }
+            }
+        }
+        parameters.extend(self.product().map(|dtype| format!("product: {}", dtype.wgsl())));
+        writeln!(out, "\nfn {port}_value({}) -> {} {{", parameters.join(", "), self.dtype().wgsl())?;
+        writeln!(out, "{body}    return v{};\n}}", self.values.len() - 1)
+    }
+}
+
+/// One WGSL value made of `words`: a `u32`, or a vector of them.
+pub(super) fn vector_of(words: Vec<String>) -> String {
+    match &words[..] {
+        [word] => word.clone(),
+        _ => format!("vec{}<u32>({})", words.len(), words.join(", ")),
+    }
+}

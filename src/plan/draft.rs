@@ -1,0 +1,142 @@
+//! Builds one launch: sorts each operand into a layout class, and gathers the numbers that the class leaves open.
+
+use smallvec::SmallVec;
+
+use super::{Expression, Launch, Place, Plan, Slot, count};
+use crate::kernel::{Access, Buffer, Family, Field, Group, Hole, Kernel, Lanes, Port, Role};
+use crate::layout::{PerAxis, Run};
+
+/// How a port sees its tensors: the axes behind its outer, row and column index, and the size of its block.
+#[derive(Clone, Copy)]
+pub struct Window<'a> {
+    pub groups: [&'a [usize]; 3],
+    pub block: [usize; 2],
+}
+
+pub struct Draft<'p, 'd> {
+    plan: &'p mut Plan<'d>,
+    launch: Launch,
+}
+
+impl<'p, 'd> Draft<'p, 'd> {
+    pub fn new(plan: &'p mut Plan<'d>, family: Family) -> Self {
+        let kernel = Kernel { family, holes: SmallVec::new(), buffers: SmallVec::new(), ports: Vec::with_capacity(3) };
+        let launch =
+            Launch { kernel, slots: SmallVec::new(), params: Vec::with_capacity(24), groups: 0, work_per_group: 0 };
+        let threads = plan.device.tuning.threads;
+        Self { plan, launch }.number("Threads", threads)
+    }
+
+    pub fn number(self, name: &'static str, value: usize) -> Self {
+        self.hole(name, Hole::Number(value))
+    }
+
+    pub fn flag(self, name: &'static str, value: bool) -> Self {
+        self.hole(name, Hole::Flag(value))
+    }
+
+    pub fn name(self, name: &'static str, value: &'static str) -> Self {
+        self.hole(name, Hole::Name(value))
+    }
+
+    fn hole(mut self, name: &'static str, value: Hole) -> Self {
+        self.launch.kernel.holes.push((name, value));
+        self
+    }
+
+    pub fn param(mut self, name: &'static str, value: usize) -> Self {
+        self.launch.params.push((Field::Named(name), value as u32));
+        self
+    }
+
+    /// Binds a buffer that the template declares itself.
+    pub fn own(mut self, slot: Slot, writes: bool) -> Self {
+        self.bind(slot, Role::Own { writes });
+        self
+    }
+
+    /// Adds a port that gives blocks of `expression`.
+    pub fn reads(self, name: &'static str, expression: &Expression, window: Window) -> Self {
+        self.port(name, expression, None, window)
+    }
+
+    /// Adds the port `out`, which passes blocks through `epilogue` into `target`.
+    pub fn writes(self, epilogue: &Expression, target: &Place, window: Window) -> Self {
+        self.port("out", epilogue, Some(target), window)
+    }
+
+    /// Adds the launch to the plan. `thread_work` estimates the instructions of one thread.
+    pub fn finish(mut self, groups: usize, thread_work: u64) {
+        self.launch.groups = groups as u64;
+        self.launch.work_per_group = thread_work.saturating_mul(self.plan.device.tuning.threads as u64);
+        self.plan.launches.push(self.launch);
+    }
+
+    fn port(mut self, port: &'static str, expression: &Expression, target: Option<&Place>, window: Window) -> Self {
+        let shape = target.map_or(&expression.shape[..], |target| target.layout.shape());
+        for group in [Group::Row, Group::Col] {
+            let last = count(shape, window.groups[group as usize]).saturating_sub(1);
+            self.launch.params.push((Field::Last { port, group }, last as u32));
+        }
+        for (scalar, constant) in expression.scalars.iter().enumerate() {
+            let words = constant.words().enumerate();
+            self.launch.params.extend(words.map(|(word, bits)| (Field::Scalar { port, scalar, word }, bits)));
+        }
+        let inputs = expression.inputs.iter().enumerate();
+        let reads = inputs.map(|(number, input)| self.access(port, number, input, Role::Read, window)).collect();
+        let write = target.map(|target| self.access(port, expression.inputs.len(), target, Role::Write, window));
+        let program = expression.program.clone();
+        self.launch.kernel.ports.push(Port { name: port, block: window.block, program, reads, write });
+        self
+    }
+
+    fn access(&mut self, port: &'static str, access: usize, place: &Place, role: Role, window: Window) -> Access {
+        let runs = window.groups.map(|axes| {
+            let runs = place.layout.runs(axes.iter().copied());
+            if runs.iter().all(|run| run.stride == 0) { PerAxis::new() } else { runs }
+        });
+        let params = &mut self.launch.params;
+        params.push((Field::Offset { port, access }, place.layout.offset() as u32));
+        for (group, runs) in Group::ALL.into_iter().zip(&runs) {
+            for (run, &Run { size, stride }) in runs.iter().enumerate() {
+                params.push((Field::Stride { port, access, group, run }, stride as u32));
+                params.extend((run > 0).then_some((Field::Size { port, access, group, run }, size as u32)));
+            }
+        }
+        let lanes = [0, 1].map(|side| self.lanes(place, role, &runs, side + 1, window.block[side]));
+        let buffer = place.slot.map(|slot| self.bind(slot, role));
+        Access { buffer, dtype: place.dtype, ranks: runs.each_ref().map(|runs| runs.len()), lanes }
+    }
+
+    /// How `extent` successive indices of a group lie in the buffer.
+    fn lanes(&self, place: &Place, role: Role, runs: &[PerAxis<Run>; 3], group: usize, extent: usize) -> Lanes {
+        let innermost = runs[group].last();
+        if role == Role::Read && innermost.is_none_or(|run| run.stride == 0 && run.size.is_multiple_of(extent)) {
+            return Lanes::Same;
+        }
+        let (Some(&Run { size, stride: 1 }), Some(slot)) = (innermost, place.slot) else { return Lanes::Apart };
+        // A last vector that is only partly used may read whatever follows it, but write only the buffer's padding.
+        let ends_buffer = place.dtype.bytes_for(place.layout.offset() as usize + size) == self.plan.slots[slot];
+        let may_overhang = runs[group].len() == 1 && (role == Role::Read || ends_buffer);
+        let fits = |width: usize| {
+            let strides = runs.iter().flatten().map(|run| run.stride).chain([place.layout.offset()]);
+            let misaligned = strides.filter(|stride| stride % width as i64 != 0).count();
+            // The one stride that is allowed to be misaligned is the vector's own, which is 1.
+            misaligned == 1 && (may_overhang || size.is_multiple_of(width))
+        };
+        let element = place.dtype.size_in_bytes();
+        let widest = extent.min(16 / element);
+        let widths = [16, 8, 4, 2].into_iter().filter(|&width| width == widest || (4..widest).contains(&width));
+        widths.filter(|width| width * element >= 4).find(|&width| fits(width)).map_or(Lanes::Apart, Lanes::Vector)
+    }
+
+    /// The position of `slot` among the kernel's buffers.
+    fn bind(&mut self, slot: Slot, role: Role) -> usize {
+        self.launch.slots.iter().position(|&bound| bound == slot).unwrap_or_else(|| {
+            let segmented = self.plan.device.bindings_for(self.plan.slots[slot]) > 1;
+            self.launch.kernel.buffers.push(Buffer { role, segmented });
+            self.launch.slots.push(slot);
+            self.launch.slots.len() - 1
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! A kernel with its parameters, and its division into dispatches.
+
+use smallvec::SmallVec;
+
+use super::{Capabilities, Slot};
+use crate::kernel::{Field, Kernel};
+
+const MAX_GROUPS_ACROSS: u64 = 65_535;
+
+/// The fields that differ between a launch's dispatches. `zero` is the value behind the float barrier.
+const HEADER: [&str; 4] = ["zero", "first_group", "end_group", "groups_across"];
+
+pub struct Launch {
+    pub kernel: Kernel,
+    /// The slot behind each of the kernel's buffers.
+    pub slots: SmallVec<[Slot; 8]>,
+    pub(super) params: Vec<(Field, u32)>,
+    pub(super) groups: u64,
+    /// Estimated instructions.
+    pub(super) work_per_group: u64,
+}
+
+/// A stretch of a launch's workgroups that is short enough for one submit.
+pub struct Part {
+    pub params: Vec<u32>,
+    pub grid: [u32; 2],
+    pub work: u64,
+}
+
+impl Launch {
+    pub fn source(&self, device: &Capabilities) -> String {
+        let fields = HEADER.into_iter().map(Field::Named).chain(self.params.iter().map(|(field, _)| *field));
+        self.kernel.source(&fields.collect::<Vec<_>>(), device.library())
+    }
+
+    pub fn parts(&self, device: &Capabilities) -> impl Iterator<Item = Part> {
+        let parts = self.groups.saturating_mul(self.work_per_group).div_ceil(device.submit_work).max(1);
+        let groups_per_part = self.groups.div_ceil(parts).max(1);
+        (0..self.groups.div_ceil(groups_per_part)).map(move |part| {
+            let first = part * groups_per_part;
+            let groups = groups_per_part.min(self.groups - first);
+            let down = groups.div_ceil(MAX_GROUPS_ACROSS);
+            let across = groups.div_ceil(down);
+            let header = [0, first, first + groups, across].map(|value| value as u32);
+            Part {
+                params: header.into_iter().chain(self.params.iter().map(|(_, value)| *value)).collect(),
+                grid: [across as u32, down as u32],
+                work: groups.saturating_mul(self.work_per_group),
+            }
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Elementwise kernels.
+
+use super::draft::{Draft, Window};
+use super::tuning::{UNROLLED_CODE, lanes_within, stored_lanes};
+use super::{Expression, Place, Plan, count};
+use crate::kernel::Family;
+use crate::layout::PerAxis;
+
+/// The code weight of loading, unpacking and finding one element.
+const ACCESS_CODE: u32 = 4;
+/// Only this light a thread gains from doing several vectors.
+const LIGHT_CODE: u32 = 256;
+const MAX_BLOCK: usize = 64;
+
+/// The axes of a tensor as a stack of matrices, and the block that a thread computes.
+struct Tiling {
+    groups: [PerAxis<usize>; 3],
+    block: [usize; 2],
+    /// The most threads side by side.
+    across: usize,
+}
+
+impl Plan<'_> {
+    /// Stores `expression` in `target`, which has its shape.
+    pub fn map(&mut self, expression: &Expression, target: &Place) {
+        let (tuning, shape) = (self.device.tuning, target.layout.shape());
+        if target.layout.len() == 0 {
+            return;
+        }
+        let axes: PerAxis<usize> = (0..shape.len()).filter(|&axis| shape[axis] != 1).collect();
+        let code = expression.weight.compiled() + ACCESS_CODE * expression.inputs.len() as u32;
+        let lanes = match axes.is_empty() {
+            true => 1,
+            false => stored_lanes(expression.lanes_along(&axes, target.dtype), target.dtype.size_in_bytes(), code),
+        };
+        // The last axes, as far as every operand walks them with one stride.
+        let one_stride = |from: &usize| {
+            let mut places = expression.inputs.iter().chain([target]);
+            places.all(|place| place.layout.runs(axes[*from..].iter().copied()).len() <= 1)
+        };
+        let (leading, cols) = axes.split_at((0..axes.len()).find(one_stride).unwrap_or(0));
+        let tiling = self.tiling(expression, target, [leading, cols], lanes, code);
+
+        let window = match &tiling {
+            Some(Tiling { groups, block, .. }) => {
+                Window { groups: groups.each_ref().map(|axes| &axes[..]), block: *block }
+            }
+            None => {
+                let vectors = if leading.is_empty() && !axes.is_empty() { tuning.vectors } else { 1 };
+                Window { groups: [&[], &[], &axes], block: [1, lanes_within(lanes * vectors, lanes, code, LIGHT_CODE)] }
+            }
+        };
+        let [down, across] = [0, 1].map(|side| count(shape, window.groups[side + 1]).div_ceil(window.block[side]));
+        let work = expression.work() * (window.block[0] * window.block[1]) as u64;
+        let draft = Draft::new(self, Family::Map)
+            .flag("Flat", tiling.is_none())
+            .number("Rows", window.block[0])
+            .number("Cols", window.block[1])
+            .reads("x", expression, window)
+            .writes(&Expression::product(target.dtype), target, window);
+        let Some(tiling) = &tiling else { return draft.finish(across.div_ceil(tuning.threads), work) };
+
+        let patches = |width: usize| [down.div_ceil(tuning.threads / width), across.div_ceil(width)];
+        let widths = (0..=tuning.threads.ilog2()).map(|shift| 1_usize << shift);
+        // The preferred width, unless another leaves far fewer threads idle at the edges.
+        let cost = |width: &usize| {
+            patches(*width).iter().product::<usize>() as u64
+                * (16 + u64::from(width.ilog2().abs_diff(tiling.across.ilog2())))
+        };
+        let width = widths.min_by_key(cost).unwrap_or(1);
+        let [patches_down, patches_across] = patches(width);
+        draft
+            .param("patch_shift", width.ilog2() as usize)
+            .param("patches_down", patches_down)
+            .param("patches_across", patches_across)
+            .finish(count(shape, window.groups[0]) * patches_down * patches_across, work);
+    }
+
+    /// Two-dimensional blocks, where they beat treating the tensor as one long row.
+    fn tiling(
+        &self,
+        x: &Expression,
+        target: &Place,
+        [leading, cols]: [&[usize]; 2],
+        lanes: usize,
+        code: u32,
+    ) -> Option<Tiling> {
+        let (tuning, shape) = (self.device.tuning, target.layout.shape());
+        let last = *cols.last().filter(|_| !leading.is_empty())?;
+        let whole_vectors = count(shape, cols).is_multiple_of(lanes);
+        let transposed_axis = x.inputs.iter().filter(|input| input.slot.is_some()).find_map(|input| {
+            let axis = input.layout.fastest_axis().filter(|axis| leading.contains(axis))?;
+            (input.layout.strides()[last] != 0 && input.layout.strides()[axis].abs() == 1).then_some(axis)
+        });
+        // Ragged rows are stored an element at a time, which is cheap only where that is a whole word.
+        if let Some(axis) = transposed_axis.filter(|_| whole_vectors || target.dtype.size_in_bytes() >= 4) {
+            let outer: PerAxis<usize> = leading.iter().copied().filter(|&other| other != axis).collect();
+            let cols_lanes = lanes.min(8);
+            let rows = x.lanes_along(&[axis], target.dtype).min(MAX_BLOCK / cols_lanes);
+            let rows = lanes_within(rows, 1, code.saturating_mul(cols_lanes as u32), 2 * UNROLLED_CODE);
+            let blocks = shape[axis].div_ceil(rows) * count(shape, cols).div_ceil(cols_lanes);
+            let fills_workgroups = outer.is_empty() || blocks >= tuning.threads / 2;
+            return fills_workgroups.then(|| Tiling {
+                groups: [outer, PerAxis::from_slice(&[axis]), cols.into()],
+                block: [rows, cols_lanes],
+                across: tuning.transposed_across,
+            });
+        }
+        let rows =
+            lanes_within(tuning.rows.min(MAX_BLOCK / lanes), 1, code.saturating_mul(lanes as u32), 2 * LIGHT_CODE);
+        whole_vectors.then(|| Tiling {
+            groups: [PerAxis::new(), leading.into(), cols.into()],
+            block: [rows, lanes],
+            across: tuning.threads,
+        })
+    }
+}

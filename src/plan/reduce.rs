@@ -1,0 +1,241 @@
+//! Reductions, softmax and the norms.
+
+use super::draft::{Draft, Window};
+use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within, stored_lanes};
+use super::{Expression, Place, Plan, Slot, count};
+use crate::dtype::{DType, Kind};
+use crate::kernel::{Family, Weight};
+use crate::layout::PerAxis;
+
+/// The most blocks that one thread merges. In two levels of chains, that keeps a sum within about 12 ULP.
+const MAX_BLOCKS: usize = 512;
+/// A thread with fewer blocks than this is not worth a second pass.
+const FEW_BLOCKS: usize = 16;
+
+/// An op of `shaders/ops/reductions.wgsl` or `statistics.wgsl`.
+#[derive(Clone, Copy, Debug)]
+pub struct Reducer {
+    pub name: &'static str,
+    accumulator: Accumulator,
+    /// Whether it gives a result for each element, as softmax does.
+    pub applies: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Accumulator {
+    name: &'static str,
+    /// Its size, in values.
+    fields: usize,
+    /// Whether merging floats rounds.
+    rounds: bool,
+    /// Whether it holds an index, which is then the op's result.
+    indexed: bool,
+}
+
+const fn arithmetic(name: &'static str, fields: usize) -> Accumulator {
+    Accumulator { name, fields, rounds: true, indexed: false }
+}
+
+const fn search(name: &'static str, indexed: bool) -> Accumulator {
+    Accumulator { name, fields: 1 + indexed as usize, rounds: false, indexed }
+}
+
+const MOMENTS: Accumulator = arithmetic("Moments", 4);
+const EXPONENTIALS: Accumulator = arithmetic("Exponentials", 2);
+
+impl Reducer {
+    pub const SUM: Self = Self::per_row("sum", arithmetic("Sum", 1));
+    pub const PROD: Self = Self::per_row("prod", arithmetic("Product", 1));
+    pub const MEAN: Self = Self::per_row("mean", arithmetic("Sum", 1));
+    pub const MAX: Self = Self::per_row("max", search("Greatest", false));
+    pub const MIN: Self = Self::per_row("min", search("Least", false));
+    pub const ARGMAX: Self = Self::per_row("argmax", search("Greatest_At", true));
+    pub const ARGMIN: Self = Self::per_row("argmin", search("Least_At", true));
+    pub const VAR: Self = Self::per_row("var", MOMENTS);
+    pub const STD: Self = Self::per_row("std", MOMENTS);
+    pub const LOGSUMEXP: Self = Self::per_row("logsumexp", EXPONENTIALS);
+    pub const SOFTMAX: Self = Self::per_element("softmax", EXPONENTIALS);
+    pub const LOG_SOFTMAX: Self = Self::per_element("log_softmax", EXPONENTIALS);
+    pub const LAYER_NORM: Self = Self::per_element("layer_norm", MOMENTS);
+    pub const RMS_NORM: Self = Self::per_element("rms_norm", arithmetic("Squares", 1));
+
+    const fn per_row(name: &'static str, accumulator: Accumulator) -> Self {
+        Self { name, accumulator, applies: false }
+    }
+
+    const fn per_element(name: &'static str, accumulator: Accumulator) -> Self {
+        Self { name, accumulator, applies: true }
+    }
+
+    /// The dtype of its results on values of `dtype`.
+    pub fn gives(self, dtype: DType) -> DType {
+        if self.accumulator.indexed { DType::U32 } else { dtype }
+    }
+}
+
+/// A reducer over some axes.
+pub struct Reduction<'a> {
+    pub reducer: Reducer,
+    pub axes: &'a [usize],
+    /// The bits of its one parameter, such as a norm's epsilon.
+    pub setting: [u32; 2],
+}
+
+/// How the threads of one pass share the rows.
+#[derive(Clone, Copy)]
+struct Sharing {
+    team: usize,
+    splits: usize,
+    /// Whether neighbouring rows, not columns, are neighbours in memory.
+    rows_adjacent: bool,
+}
+
+/// What the passes of one reduction have in common.
+struct Passes<'a> {
+    reduction: &'a Reduction<'a>,
+    x: &'a Expression,
+    epilogue: &'a Expression,
+    target: &'a Place,
+    window: Window<'a>,
+    element_work: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Pass {
+    Whole,
+    ToPartials(Slot),
+    FromPartials { slot: Slot, per_row: usize },
+}
+
+impl Plan<'_> {
+    /// Reduces `x` and stores the results, passed through `epilogue`, in `target`. The axes of `x` that stay are
+    /// numbered alike in `target`.
+    pub fn reduce(&mut self, reduction: &Reduction, x: &Expression, epilogue: &Expression, target: &Place) {
+        if target.layout.len() == 0 {
+            return;
+        }
+        let (reducer, dtype) = (reduction.reducer, x.program.dtype());
+        let kept: PerAxis<usize> = (0..x.shape.len()).filter(|axis| !reduction.axes.contains(axis)).collect();
+        let mut reduced = PerAxis::from_slice(reduction.axes);
+        reduced.sort_unstable();
+        let layout = x.main_input().map(|input| &input.layout);
+        if let Some(layout) = layout.filter(|_| !reducer.accumulator.indexed) {
+            reduced.sort_by_key(|&axis| std::cmp::Reverse(layout.strides()[axis].abs()));
+        }
+        let rows_adjacent = layout.and_then(|layout| layout.fastest_axis()).is_some_and(|axis| kept.contains(&axis));
+
+        let weigh = |owner: &str, step: &str| self.device.library().weight(&format!("{}_{owner}_{step}", dtype.wgsl()));
+        let merge = weigh(reducer.accumulator.name, "merge");
+        let applied =
+            if reducer.applies { x.weight + weigh(reducer.name, "apply") + epilogue.weight } else { Weight::default() };
+        let element = x.weight + weigh(reducer.accumulator.name, "lift") + merge + applied;
+        let accumulator_bytes = reducer.accumulator.fields * dtype.size_in_bytes();
+        let stored = if reducer.applies { target.dtype } else { DType::U8 };
+        let block = if rows_adjacent {
+            // Each further row repeats every merge, and takes workgroup memory.
+            let per_row = element + merge + merge + merge + weigh(reducer.name, "finish") + epilogue.weight;
+            let rows = x.lanes_along(&kept, stored).min(4).min(64 / accumulator_bytes);
+            [lanes_within(rows, 1, per_row.compiled(), UNROLLED_CODE), 1]
+        } else if reducer.applies {
+            [1, stored_lanes(x.lanes_along(&reduced, stored), stored.size_in_bytes(), element.compiled())]
+        } else {
+            [1, lanes_within(x.lanes_along(&reduced, stored), 1, element.compiled(), UNROLLED_CODE)]
+        };
+
+        let (rows, cols) = (count(&x.shape, &kept), count(&x.shape, &reduced));
+        let (row_blocks, blocks) = (rows.div_ceil(block[0]), cols.div_ceil(block[1]));
+        let block_trips = (block[0] * block[1]) * (element.trips + merge.trips) as usize + 4;
+        let max_blocks = (THREAD_TRIPS as usize / block_trips).clamp(1, MAX_BLOCKS);
+        let sharing = self.share(row_blocks, blocks, max_blocks, rows_adjacent);
+
+        let element_work = x.work() + u64::from(element.code);
+        let passes = Passes {
+            reduction,
+            x,
+            epilogue,
+            target,
+            window: Window { groups: [&[], &kept, &reduced], block },
+            element_work,
+        };
+        if sharing.splits == 1 {
+            return self.pass(&passes, Pass::Whole, sharing);
+        }
+        let slot = self.add_slot(rows as u64 * (sharing.splits * accumulator_bytes) as u64);
+        self.pass(&passes, Pass::ToPartials(slot), sharing);
+        // To apply a row's outcome, each split merges all of the row's partials again, which saves a third pass.
+        let last = if reducer.applies {
+            sharing
+        } else {
+            Sharing { splits: 1, ..self.share(row_blocks, sharing.splits, MAX_BLOCKS, false) }
+        };
+        self.pass(&passes, Pass::FromPartials { slot, per_row: sharing.splits }, last);
+    }
+
+    /// Many short rows get a thread each, longer or fewer ones a team, and a few long ones several teams.
+    fn share(&self, row_blocks: usize, blocks: usize, max_blocks: usize, rows_adjacent: bool) -> Sharing {
+        let tuning = self.device.tuning;
+        let needed = blocks.div_ceil(max_blocks);
+        let useful = tuning.enough_threads.div_ceil(row_blocks).min(blocks / FEW_BLOCKS);
+        let (smallest_team, largest_team) = match rows_adjacent {
+            true => (1, tuning.threads / tuning.coalesced.min(row_blocks.next_power_of_two())),
+            false => (tuning.coalesced.min(blocks), tuning.threads),
+        };
+        let threads = needed.max(useful).max(smallest_team).max(1);
+        let team = threads.next_power_of_two().min(largest_team);
+        Sharing { team, splits: threads.div_ceil(team), rows_adjacent }
+    }
+
+    fn pass(&mut self, passes: &Passes, pass: Pass, Sharing { team, splits, rows_adjacent }: Sharing) {
+        let Passes { reduction, x, window, .. } = *passes;
+        let (reducer, dtype, device) = (reduction.reducer, x.program.dtype(), self.device);
+        let [rows, cols] = [1, 2].map(|group| count(&x.shape, window.groups[group]));
+        let blocks = cols.div_ceil(window.block[1]);
+        let blocks_per_split = blocks.div_ceil(splits);
+        let merged_blocks = if let Pass::FromPartials { per_row, .. } = pass { per_row } else { blocks_per_split };
+        let reads_x = reducer.applies || !matches!(pass, Pass::FromPartials { .. });
+        let groups_per_split = rows.div_ceil(window.block[0]).div_ceil(device.tuning.threads / team);
+        // A subgroup can exchange scalars and vectors, but no structs.
+        let plain_accumulator = reducer.accumulator.fields == 1 && dtype.kind() != Kind::Complex;
+
+        let mut draft = Draft::new(self, Family::Reduce)
+            .name("T", dtype.wgsl())
+            .name("Op", reducer.name)
+            .name("Acc", reducer.accumulator.name)
+            .number("Rows", window.block[0])
+            .number("Cols", if reads_x { window.block[1] } else { 1 })
+            .flag("Applies", reducer.applies)
+            .flag("Rounds", reducer.accumulator.rounds && dtype.kind() >= Kind::Float)
+            .flag("Ragged", reads_x && !cols.is_multiple_of(window.block[1]))
+            .flag("Teams", team > 1)
+            .flag("Subgroups", team > 1 && device.subgroups && device.tuning.cooperates && plain_accumulator)
+            .flag("ToPartials", matches!(pass, Pass::ToPartials(_)))
+            .flag("FromPartials", matches!(pass, Pass::FromPartials { .. }))
+            .param("last_row", rows - 1)
+            .param("cols", cols)
+            .param("blocks", blocks)
+            .param("blocks_per_split", blocks_per_split)
+            .param("merged_blocks", merged_blocks)
+            .param("chain", merged_blocks.div_ceil(team).isqrt().max(8))
+            .param("team_shift", team.ilog2() as usize)
+            .param("splits", splits)
+            .param("groups_per_split", groups_per_split)
+            .param("rows_adjacent", rows_adjacent.into())
+            .param("setting_low", reduction.setting[0] as usize)
+            .param("setting_high", reduction.setting[1] as usize);
+        if reads_x {
+            draft = draft.reads("x", x, window);
+        }
+        let per_row = Window { groups: [&[], window.groups[1], &[]], block: [window.block[0], 1] };
+        let results = if reducer.applies { window } else { per_row };
+        let draft = match pass {
+            Pass::Whole => draft.writes(passes.epilogue, passes.target, results),
+            Pass::ToPartials(slot) => draft.own(slot, true),
+            Pass::FromPartials { slot, .. } => draft.own(slot, false).writes(passes.epilogue, passes.target, results),
+        };
+        let thread_blocks = if reads_x { blocks_per_split } else { merged_blocks }.div_ceil(team).max(1);
+        draft.finish(
+            groups_per_split * splits,
+            passes.element_work * (thread_blocks * window.block[0] * window.block[1]) as u64,
+        );
+    }
+}

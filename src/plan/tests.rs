@@ -1,0 +1,60 @@
+use super::*;
+use crate::kernel::Lanes;
+
+fn device(tuning: &'static Tuning) -> Capabilities {
+    Capabilities {
+        hardware_f64: false,
+        subgroups: false,
+        bindings: 8,
+        binding_bytes: 128 << 20,
+        max_tensor_bytes: 256 << 20,
+        submit_work: 1 << 33,
+        tuning,
+    }
+}
+
+/// The launch that copies `view` of an f32 tensor of shape `stored`.
+fn copy(device: &Capabilities, stored: &[usize], view: impl Fn(&Layout) -> Layout) -> Launch {
+    let mut plan = Plan::new(device);
+    let x = Expression::of(plan.add_tensor(DType::F32, stored).unwrap()).viewed(view);
+    let target = plan.add_tensor(DType::F32, &x.shape).unwrap();
+    plan.map(&x, &target);
+    plan.launches.pop().unwrap()
+}
+
+#[test]
+fn each_layout_class_moves_16_bytes_at_a_time() {
+    for device in [&Tuning::SOFTWARE, &Tuning::GPU].map(device) {
+        let lanes = |launch: Launch| {
+            assert_eq!(launch.kernel.ports[1].write.unwrap().lanes[1], Lanes::Vector(4));
+            launch.kernel.ports[0].reads[0].lanes
+        };
+        let square = |layout: &Layout| layout.broadcast_to(&[64, 64]).unwrap();
+        assert_eq!(lanes(copy(&device, &[1001], Layout::clone)), [Lanes::Same, Lanes::Vector(4)]);
+        assert_eq!(lanes(copy(&device, &[], square)), [Lanes::Same, Lanes::Same]);
+        assert_eq!(lanes(copy(&device, &[64], square)), [Lanes::Same, Lanes::Vector(4)]);
+        assert_eq!(lanes(copy(&device, &[64, 1], square))[1], Lanes::Same);
+        assert_eq!(lanes(copy(&device, &[64, 64], |x| x.pick([1, 0]))), [Lanes::Vector(4), Lanes::Apart]);
+    }
+}
+
+#[test]
+fn sizes_are_no_part_of_a_kernel() {
+    let device = device(&Tuning::GPU);
+    let transposed = |shape: &[usize]| copy(&device, shape, |x| x.pick([1, 0])).kernel;
+    assert_eq!(transposed(&[8, 12]), transposed(&[4096, 2000]));
+}
+
+#[test]
+fn a_long_launch_is_cut_into_short_dispatches_that_cover_it() {
+    let device = Capabilities { submit_work: 1 << 29, ..device(&Tuning::SOFTWARE) };
+    let mut launch = copy(&device, &[1 << 26], Layout::clone);
+    (launch.groups, launch.work_per_group) = (1_000_003, 2000);
+    let mut next = 0;
+    for part in launch.parts(&device) {
+        assert!(part.work <= device.submit_work && part.grid.iter().all(|&side| side <= 65_535));
+        assert!(part.params[1] == next && part.grid[0] * part.grid[1] >= part.params[2] - next);
+        next = part.params[2];
+    }
+    assert_eq!(next, 1_000_003);
+}

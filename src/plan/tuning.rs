@@ -1,0 +1,96 @@
+//! What a device can do, and the sizes that suit it.
+
+use super::PADDING;
+use crate::kernel::{self, Library};
+
+/// All that planning knows of a device.
+#[derive(Clone, Debug)]
+pub struct Capabilities {
+    pub hardware_f64: bool,
+    pub subgroups: bool,
+    /// The most storage bindings in one kernel.
+    pub bindings: usize,
+    /// The most bytes in one binding. A tensor may take two.
+    pub binding_bytes: u64,
+    pub max_tensor_bytes: u64,
+    /// The estimated instructions in one submit, which has to end well before a driver's 2 s watchdog.
+    pub submit_work: u64,
+    pub tuning: &'static Tuning,
+}
+
+impl Capabilities {
+    pub fn library(&self) -> &'static Library {
+        kernel::library(self.hardware_f64)
+    }
+
+    /// The bindings that a buffer of this size takes.
+    pub fn bindings_for(&self, bytes: u64) -> usize {
+        if bytes.next_multiple_of(PADDING) > self.binding_bytes { 2 } else { 1 }
+    }
+}
+
+/// One row of the tuning table.
+#[derive(Debug)]
+pub struct Tuning {
+    /// Threads in a workgroup.
+    pub threads: usize,
+    /// Threads that keep the device busy.
+    pub enough_threads: usize,
+    /// Threads that should read neighbouring memory together.
+    pub coalesced: usize,
+    /// 16-byte stores for each thread of a light, contiguous elementwise kernel.
+    pub vectors: usize,
+    /// Rows for each thread of a broadcasting kernel, over which it reads a repeated row just once.
+    pub rows: usize,
+    /// Threads side by side in a kernel with a transposed operand.
+    pub transposed_across: usize,
+    /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
+    pub cooperates: bool,
+}
+
+impl Tuning {
+    /// lavapipe, SwiftShader and WARP pay for each load and barrier, but not for where neighbouring threads read.
+    pub const SOFTWARE: Self = Self {
+        threads: 64,
+        enough_threads: 1 << 9,
+        coalesced: 1,
+        vectors: 4,
+        rows: 8,
+        transposed_across: 8,
+        cooperates: false,
+    };
+
+    pub const GPU: Self = Self {
+        threads: 256,
+        enough_threads: 1 << 18,
+        coalesced: 32,
+        vectors: 1,
+        rows: 2,
+        transposed_across: 8,
+        cooperates: true,
+    };
+}
+
+/// The code weight of a kernel that compiles in about a second on a software driver.
+pub const KERNEL_CODE: u32 = 4000;
+/// The code weight up to which a thread repeats its work for more elements. Past it, loads are no longer what counts.
+pub const UNROLLED_CODE: u32 = 1200;
+/// lavapipe 22 ends a thread's loops after 65,535 trips in all, without a word.
+pub const THREAD_TRIPS: u32 = 60_000;
+
+/// The largest of `lanes`, `lanes / 2` and so on down to `fewest` for which that many copies of `code` stay in `budget`.
+pub fn lanes_within(mut lanes: usize, fewest: usize, code: u32, budget: u32) -> usize {
+    while lanes > fewest && lanes as u64 * u64::from(code) > u64::from(budget) {
+        lanes /= 2;
+    }
+    lanes
+}
+
+/// How many elements of `dtype_size` bytes a thread stores together, where loads would suggest `lanes`.
+///
+/// It owns whole words, unless the code is so heavy that sharing a word through atomics costs nothing beside it.
+pub fn stored_lanes(lanes: usize, dtype_size: usize, code: u32) -> usize {
+    let word = 4_usize.div_ceil(dtype_size);
+    let lanes = lanes_within(lanes.max(word), word, code, UNROLLED_CODE);
+    if lanes as u64 * u64::from(code) > u64::from(KERNEL_CODE) { 1 } else { lanes }
+}

@@ -1,0 +1,112 @@
+//! A wgpu device whose failures become errors. Left alone, wgpu panics on them or reports them nowhere.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use super::Check;
+use crate::error::{Error, Result, error};
+use crate::sync::lock;
+
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    health: Arc<Health>,
+    /// On OpenGL, wgpu panics when a thread waits 6 s for the one context, so threads take turns here instead.
+    turn: Option<Mutex<()>>,
+}
+
+#[derive(Default)]
+struct Health {
+    loss: OnceLock<Error>,
+    /// Checks that only the device can settle, and that fail with it.
+    awaited: Mutex<Vec<Check>>,
+}
+
+impl Health {
+    fn lose(&self, cause: &str) {
+        let loss = self.loss.get_or_init(|| error!(DeviceLost, "the device was lost ({cause})"));
+        let awaited = std::mem::take(&mut *lock(&self.awaited));
+        awaited.iter().for_each(|check| check.settle(Err(loss.clone())));
+    }
+}
+
+impl Gpu {
+    /// Wraps a device, leaving its handlers alone.
+    pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let turn = (device.adapter_info().backend == wgpu::Backend::Gl).then(Mutex::default);
+        Self { device, queue, health: Arc::default(), turn }
+    }
+
+    /// Wraps a device that this crate asked for.
+    pub fn owned(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let gpu = Self::borrowed(device, queue);
+        let health = Arc::clone(&gpu.health);
+        gpu.device.set_device_lost_callback(move |reason, message| health.lose(format!("{reason:?} {message}").trim()));
+        gpu
+    }
+
+    pub fn check_alive(&self) -> Result<()> {
+        self.health.loss.get().map_or(Ok(()), |loss| Err(loss.clone()))
+    }
+
+    /// A check that fails if the device is lost before it is settled.
+    pub fn awaited_check(&self) -> Check {
+        let check = Check::pending();
+        let mut awaited = lock(&self.health.awaited);
+        if awaited.len() == awaited.capacity() {
+            awaited.retain(Check::is_pending);
+        }
+        match self.check_alive() {
+            Ok(()) => awaited.push(check.clone()),
+            lost => check.settle(lost),
+        }
+        check
+    }
+
+    /// Runs wgpu calls and settles `check` with their first error: at once on native, later on the web.
+    pub fn checked<T>(&self, check: &Check, calls: impl FnOnce() -> T) -> T {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let turn = self.take_turn();
+        let [validation, internal, memory] =
+            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let value = calls();
+        let (scopes, check) = ([memory.pop(), internal.pop(), validation.pop()], check.clone());
+        drop(turn);
+        let settle = async move {
+            let mut first = None;
+            for scope in scopes {
+                first = first.or(scope.await);
+            }
+            check.settle(first.map_or(Ok(()), |error| Err(translate(&error))));
+        };
+        #[cfg(not(target_family = "wasm"))]
+        pollster::block_on(settle);
+        #[cfg(target_family = "wasm")]
+        wasm_bindgen_futures::spawn_local(settle);
+        value
+    }
+
+    /// Blocks until a submit, or with `None` every submit, is done, and runs the callbacks that are due.
+    /// Does nothing on the web, where the browser runs them.
+    pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) {
+        if cfg!(target_family = "wasm") {
+            return;
+        }
+        let _turn = self.take_turn();
+        // wgpu reports a device that is lost during a poll by panicking.
+        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(poll)).is_err() {
+            self.health.lose("the driver failed while waiting for it");
+        }
+    }
+
+    fn take_turn(&self) -> Option<MutexGuard<'_, ()>> {
+        self.turn.as_ref().map(lock)
+    }
+}
+
+fn translate(error: &wgpu::Error) -> Error {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the device is out of memory"),
+        other => error!(Driver, "the driver refused the work: {other}"),
+    }
+}

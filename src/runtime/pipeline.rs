@@ -1,0 +1,55 @@
+//! Compiles a kernel.
+
+use super::{Check, Gpu};
+use crate::error::Result;
+
+/// A compiled kernel. Binding 0 holds its parameters, and the rest are storage buffers.
+pub struct Pipeline {
+    pub(super) pipeline: wgpu::ComputePipeline,
+    pub(super) layout: wgpu::BindGroupLayout,
+    /// The web reports a refused kernel only later.
+    pub compiled: Check,
+}
+
+impl Pipeline {
+    /// `written` says of each storage binding whether the kernel writes it. `loops_end` promises that every loop does.
+    pub fn compile(gpu: &Gpu, label: &str, source: &str, written: &[bool], loops_end: bool) -> Result<Self> {
+        let storage = written.iter().map(|written| wgpu::BufferBindingType::Storage { read_only: !written });
+        let entries: Vec<_> = (0..)
+            .zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage))
+            .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::COMPUTE,
+                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+                count: None,
+            })
+            .collect();
+        let (device, label, compiled) = (&gpu.device, Some(label), Check::pending());
+        let (pipeline, layout) = gpu.checked(&compiled, || {
+            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+            let layouts =
+                wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+            let module = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
+            // naga's guard against endless loops adds a 64-bit counter to each, and keeps drivers from unrolling.
+            let checks =
+                wgpu::ShaderRuntimeChecks { force_loop_bounding: !loops_end, ..wgpu::ShaderRuntimeChecks::checked() };
+            // SAFETY: the one check that may be off guards against endless loops, and then the caller rules those out.
+            let module = unsafe { device.create_shader_module_trusted(module, checks) };
+            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: Some(&device.create_pipeline_layout(&layouts)),
+                module: &module,
+                entry_point: Some("main"),
+                // Kernels write workgroup memory before they read it.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            });
+            (pipeline, layout)
+        });
+        compiled.so_far()?;
+        Ok(Self { pipeline, layout, compiled })
+    }
+}

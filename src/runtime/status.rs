@@ -1,0 +1,104 @@
+//! Failures that are known only later, and their way to the reads that they spoil.
+
+use std::future::poll_fn;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::task::{Poll, Waker};
+
+use smallvec::SmallVec;
+
+use crate::error::{ErrorKind, Result};
+use crate::sync::lock;
+
+/// The outcome of one allocation, batch, readback or range check. It is settled once.
+#[derive(Clone)]
+pub struct Check(Arc<Outcome>);
+
+struct Outcome {
+    /// Rises with the time of creation.
+    number: u64,
+    result: OnceLock<Result<()>>,
+    waiting: Mutex<Vec<Waker>>,
+}
+
+impl Check {
+    pub fn pending() -> Self {
+        static CREATED: AtomicU64 = AtomicU64::new(0);
+        let number = CREATED.fetch_add(1, Ordering::Relaxed);
+        Self(Arc::new(Outcome { number, result: OnceLock::new(), waiting: Mutex::default() }))
+    }
+
+    /// Has no effect on a check that is settled already.
+    pub fn settle(&self, result: Result<()>) {
+        if self.0.result.set(result).is_ok() {
+            let waiting = std::mem::take(&mut *lock(&self.0.waiting));
+            waiting.into_iter().for_each(Waker::wake);
+        }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.0.result.get().is_none()
+    }
+
+    /// Its error, if it is known to have failed.
+    pub fn so_far(&self) -> Result<()> {
+        self.0.result.get().cloned().unwrap_or(Ok(()))
+    }
+
+    pub async fn outcome(&self) -> Result<()> {
+        poll_fn(|context| {
+            // The result is read under the lock, so that `settle` cannot slip in before the waker is stored.
+            let mut waiting = lock(&self.0.waiting);
+            if let Some(result) = self.0.result.get() {
+                return Poll::Ready(result.clone());
+            }
+            if !waiting.iter().any(|waker| waker.will_wake(context.waker())) {
+                waiting.push(context.waker().clone());
+            }
+            Poll::Pending
+        })
+        .await
+    }
+}
+
+/// The checks that a value depends on, as far as they have not passed yet. Results inherit their operands'.
+#[derive(Clone, Default)]
+pub struct Status(SmallVec<[Check; 2]>);
+
+impl Status {
+    pub fn add(&mut self, check: &Check) {
+        self.extend(std::slice::from_ref(check));
+    }
+
+    pub fn inherit(&mut self, other: &Self) {
+        self.extend(&other.0);
+    }
+
+    fn extend(&mut self, checks: &[Check]) {
+        self.0.extend(checks.iter().cloned());
+        self.0.sort_by_key(|check| check.0.number);
+        self.0.dedup_by_key(|check| check.0.number);
+        // One failure of each kind is enough, and keeps a long chain of failures from growing the list.
+        let mut kinds = SmallVec::<[ErrorKind; 2]>::new();
+        self.0.retain(|check| match check.0.result.get() {
+            None => true,
+            Some(Err(error)) if !kinds.contains(&error.kind()) => {
+                kinds.push(error.kind());
+                true
+            }
+            Some(_) => false,
+        });
+    }
+
+    /// The earliest failure. The driver's refusal of a batch comes last, as it is usually the effect of another.
+    pub async fn outcome(&self) -> Result<()> {
+        let mut refusal = Ok(());
+        for check in &self.0 {
+            match check.outcome().await {
+                Err(error) if error.kind() != ErrorKind::Driver => return Err(error),
+                other => refusal = refusal.and(other),
+            }
+        }
+        refusal
+    }
+}

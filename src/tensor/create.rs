@@ -1,0 +1,218 @@
+//! New tensors.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use smallvec::smallvec;
+
+use super::operand::Value;
+use super::{Operand, Tensor};
+use crate::Device;
+use crate::dtype::{DType, Element, Kind, Scalar};
+use crate::error::{Result, ensure, error, named};
+use crate::graph::{Argument, View};
+use crate::kernel::Step;
+use crate::layout::{Int, checked_len};
+
+/// # Creation
+///
+/// Every one of these returns an error for a rank past 32 or more than 2³¹ elements. Only `from_slice` and
+/// `from_bytes` take memory at once; the others are lazy, and fuse into what uses them.
+impl Tensor {
+    /// A copy of `data`, which holds the elements in row-major order.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// let x = Tensor::from_slice(&gpu, &[1_i16, 2, 3, 4, 5, 6], [2, 3])?;
+    /// assert_eq!((x.dtype(), x.shape()), (DType::I16, &[2, 3][..]));
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `data` does not fill `shape` exactly, or does not fit the device.
+    pub fn from_slice<T: Element>(device: &Device, data: &[T], shape: impl AsRef<[usize]>) -> Result<Self> {
+        named("from_slice", || {
+            let (shape, given) = (shape.as_ref(), data.len());
+            let len = checked_len(shape)?;
+            ensure!(given == len, Shape, "shape {shape:?} has {len} elements, but {given} were given");
+            Ok(Self::on(device, device.engine().upload(bytemuck::cast_slice(data), T::DTYPE, shape)?))
+        })
+    }
+
+    /// A copy of `bytes`, which hold the elements little-endian and in row-major order. Every bit is kept, except that
+    /// any nonzero byte is the bool 1.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// let x = Tensor::from_bytes(&gpu, &[0x38, 0x7e], [2], DType::F8E4M3)?;
+    /// assert_eq!(x.cast(DType::F32)?.to_vec::<f32>()?, [1.0, 448.0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `bytes` do not fill `shape` exactly, or do not fit the device.
+    pub fn from_bytes(device: &Device, bytes: &[u8], shape: impl AsRef<[usize]>, dtype: DType) -> Result<Self> {
+        named("from_bytes", || Self::uploaded(device, bytes, shape.as_ref(), dtype))
+    }
+
+    /// `from_bytes`, for use within another op.
+    pub(crate) fn uploaded(device: &Device, bytes: &[u8], shape: &[usize], dtype: DType) -> Result<Self> {
+        let (needed, given) = (device.engine().device.stored_bytes(dtype, shape)?, bytes.len());
+        ensure!(given as u64 == needed, Shape, "{dtype} {shape:?} takes {needed} bytes, but {given} were given");
+        let mut bytes = Cow::Borrowed(bytes);
+        if dtype == DType::Bool && bytes.iter().any(|&byte| byte > 1) {
+            bytes.to_mut().iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+        }
+        Ok(Self::on(device, device.engine().upload(&bytes, dtype, shape)?))
+    }
+
+    /// Zeros, or `false`.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::zeros(&gpu, [2], DType::I64)?.to_vec::<i64>()?, [0, 0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `shape` is past the limits.
+    pub fn zeros(device: &Device, shape: impl AsRef<[usize]>, dtype: DType) -> Result<Self> {
+        named("zeros", || Self::filled(device, shape.as_ref(), 0.into(), dtype))
+    }
+
+    /// Ones, or `true`.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::ones(&gpu, [2], DType::F32)?.to_vec::<f32>()?, [1.0, 1.0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `shape` is past the limits.
+    pub fn ones(device: &Device, shape: impl AsRef<[usize]>, dtype: DType) -> Result<Self> {
+        named("ones", || Self::filled(device, shape.as_ref(), 1.into(), dtype))
+    }
+
+    /// `value`, [cast](Self::cast) to `dtype` and broadcast to `shape`.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::full(&gpu, [2], 7, DType::U8)?.to_vec::<u8>()?, [7, 7]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `value` is an int that does not fit an int dtype, or cannot be cast or broadcast.
+    pub fn full(device: &Device, shape: impl AsRef<[usize]>, value: impl Into<Operand>, dtype: DType) -> Result<Self> {
+        named("full", || Self::filled(device, shape.as_ref(), value.into(), dtype))
+    }
+
+    /// The ints of `range`, each [cast](Self::cast) to `dtype`. A range that does not ascend gives an empty tensor.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::arange(&gpu, -1..2, DType::F32)?.to_vec::<f32>()?, [-1.0, 0.0, 1.0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `dtype` is an int that does not hold them all.
+    pub fn arange<T: Int>(device: &Device, range: Range<T>, dtype: DType) -> Result<Self> {
+        named("arange", || {
+            let (start, end) = (range.start.widen(), range.end.widen());
+            let len = usize::try_from((end - start).max(0))
+                .map_err(|_| error!(Limit, "{start}..{end} is past the limit of 2147483648 elements (2^31)"))?;
+            if len > 0 && dtype.kind() == Kind::Int {
+                Scalar::Int(start).to(dtype).and(Scalar::Int(end - 1).to(dtype))?;
+            }
+            let wide = if end > i64::MAX.into() && start >= 0 { DType::U64 } else { DType::I64 };
+            Self::indices(device, len)?.converted(wide)?.add(start)?.converted(dtype)
+        })
+    }
+
+    /// `count` evenly spaced values from `first` to `last`, both included. As in NumPy, they are computed in `f64`, and
+    /// rounded down for an int dtype.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::linspace(&gpu, 0.0, 1.0, 3, DType::F32)?.to_vec::<f32>()?, [0.0, 0.5, 1.0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `count` is past the limits.
+    pub fn linspace(
+        device: &Device,
+        first: impl Into<f64>,
+        last: impl Into<f64>,
+        count: usize,
+        dtype: DType,
+    ) -> Result<Self> {
+        named("linspace", || {
+            let (first, last, steps) = (first.into(), last.into(), count.saturating_sub(1).max(1));
+            let indices = Self::indices(device, count)?;
+            let values = indices.converted(DType::F64)?.mul((last - first) / steps as f64)?.add(first)?;
+            let values = indices.eq(steps)?.select(last, values)?;
+            if dtype.kind() == Kind::Int { values.floor()? } else { values }.converted(dtype)
+        })
+    }
+
+    /// The identity matrix of `n` rows.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::eye(&gpu, 2, DType::I32)?.to_vec::<i32>()?, [1, 0, 0, 1]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `n * n` is past the limits.
+    pub fn eye(device: &Device, n: usize, dtype: DType) -> Result<Self> {
+        named("eye", || {
+            checked_len(&[n, n])?;
+            let indices = Self::indices(device, n)?;
+            indices.unsqueeze(1)?.eq(&indices)?.converted(dtype)
+        })
+    }
+
+    /// `full`, for use within another op.
+    pub(super) fn filled(device: &Device, shape: &[usize], value: Operand, dtype: DType) -> Result<Self> {
+        checked_len(shape)?;
+        match value.0? {
+            Value::Scalar(scalar) => {
+                let constant = smallvec![Argument::Constant(scalar.to(dtype)?)];
+                Ok(Self::on(device, device.engine().elementwise(Step::cast(dtype, dtype), constant, shape)?))
+            }
+            Value::Tensor(tensor) => {
+                device.check_same(&tensor.device)?;
+                let tensor = tensor.converted(dtype)?;
+                Ok(tensor.with_layout(tensor.layout().broadcast_to(shape)?))
+            }
+        }
+    }
+
+    fn indices(device: &Device, len: usize) -> Result<Self> {
+        Ok(Self::on(device, View::indices(checked_len(&[len])?)))
+    }
+
+    pub(crate) fn on(device: &Device, view: View) -> Self {
+        Self { device: device.clone(), view }
+    }
+}

@@ -1,0 +1,40 @@
+//! Matrix products.
+
+use super::Tensor;
+use crate::error::{Result, error, named};
+use crate::layout::broadcast_shapes;
+use crate::op::Kinds;
+
+/// # Matrix products
+impl Tensor {
+    /// The matrix product, for ints (which wrap), floats and complex, in the promoted dtype.
+    ///
+    /// Shapes work as in NumPy: the last two axes are the matrix, any before them are batches that broadcast, and a
+    /// vector is a row on the left and a column on the right. Transposed and broadcast operands are read in place.
+    /// Elementwise ops on the result, such as a bias and an activation, run in the same kernel. Floats are within
+    /// `8 + sqrt(k)` ULP of the product of the magnitudes, where `k` is the inner size.
+    #[doc = example!([1, 2, 3, 4] in [2, 2], "matmul(&x.transpose(0, 1)?)", i32: [5, 11, 11, 25])]
+    /// # Errors
+    ///
+    /// If the inner sizes differ, the batches do not broadcast, an operand has rank 0, or both are bool.
+    pub fn matmul(&self, other: &Self) -> Result<Self> {
+        named("matmul", || {
+            self.device.check_same(&other.device)?;
+            let dtype = Kinds("IFC").admit(self.dtype().promote(other.dtype())?)?;
+            let refusal =
+                |why: &str| error!(Shape, "shapes {:?} and {:?} do not fit: {why}", self.shape(), other.shape());
+            let a = if self.rank() == 1 { self.with_new_axis(0)? } else { self.clone() };
+            let b = if other.rank() == 1 { other.with_new_axis(1)? } else { other.clone() };
+            let ([a_batch @ .., _, a_inner], [b_batch @ .., b_inner, _]) = (a.shape(), b.shape()) else {
+                return Err(refusal("each needs at least one axis"));
+            };
+            if a_inner != b_inner {
+                return Err(refusal(&format!("the inner sizes are {a_inner} and {b_inner}")));
+            }
+            let batch = broadcast_shapes(a_batch, b_batch).map_err(|_| refusal("the batches do not broadcast"))?;
+            let product = self.with_view(self.engine().matmul([&a.view, &b.view], &batch, dtype)?);
+            let added = [(self.rank() == 1).then_some(batch.len()), (other.rank() == 1).then_some(batch.len() + 1)];
+            Ok(product.without_axes(&added.into_iter().flatten().collect::<Vec<_>>()))
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! `Tensor` and its methods, a file for each family. They check shapes and dtypes, and leave the rest to the graph.
+
+#[macro_use]
+mod example;
+
+mod cast;
+mod create;
+mod elementwise;
+mod epilogue;
+mod index;
+mod matmul;
+mod operand;
+mod operators;
+mod promote;
+mod read;
+mod reduce;
+mod view;
+
+use std::fmt;
+
+pub use operand::Operand;
+
+use crate::error::{Result, error};
+use crate::graph::{Engine, View};
+use crate::layout::Layout;
+use crate::{DType, Device};
+
+/// An immutable array on a [`Device`], with a run-time dtype and shape. Cloning is cheap.
+///
+/// Elementwise ops, casts and views are lazy: they run, fused into as few kernels as will hold them, when a value is
+/// read, [`eval`](Self::eval) is called, or another kind of op needs them. Fusion never changes a result.
+///
+/// ```
+/// use wgtensor::{DType, Device, Tensor};
+///
+/// let gpu = Device::new()?;
+/// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0, 3.0, 4.0], [2, 2])?;
+/// let bias = Tensor::from_slice(&gpu, &[-2.0_f32, 0.5], [2])?;
+/// let y = (&x + &bias)?.relu()?.cast(DType::F16)?; // nothing has run yet
+/// assert_eq!(y.to_vec::<half::f16>()?, [0.0, 2.5, 1.0, 4.5].map(half::f16::from_f32)); // one kernel
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+///
+/// # Operators
+///
+/// `+ - * / % & | ^ << >>`, unary `-` and `!` stand for the methods, and return a [`Result`] as those do. `/` is
+/// [`div`](Self::div) and `%` is [`remainder`](Self::remainder). A tensor takes any [`Operand`] on its right, and on
+/// its left a `Result<Tensor>`, an `i64` or an `f64`. So `(&a * &b + &c)?` needs one `?`, but `(&x * 2.0)? + 1.0`
+/// needs its inner one: Rust's orphan rule allows no operator between a `Result` and a number.
+///
+/// With `std::ops::Add` in scope, `x.add(..)` on an owned `x` is the trait's method and moves `x`. The same goes for
+/// `sub`, `mul`, `div` and `neg`. Write `&x + ..` there.
+#[derive(Clone)]
+pub struct Tensor {
+    device: Device,
+    view: View,
+}
+
+/// # Inspection
+///
+/// ```
+/// # use wgtensor::{DType, Device, Tensor};
+/// # let gpu = Device::new()?;
+/// let x = Tensor::zeros(&gpu, [2, 3], DType::U8)?;
+/// assert_eq!((x.shape(), x.rank(), x.len(), x.is_empty()), (&[2, 3][..], 2, 6, false));
+/// assert_eq!((x.dtype(), x.device()), (DType::U8, &gpu));
+/// let [rows, cols] = x.dims()?;
+/// assert_eq!(rows * cols, 6);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+impl Tensor {
+    /// The size of each axis.
+    pub fn shape(&self) -> &[usize] {
+        self.view.layout.shape()
+    }
+
+    /// The shape as an array, to take apart with a pattern.
+    ///
+    /// # Errors
+    ///
+    /// If the rank is not `N`.
+    pub fn dims<const N: usize>(&self) -> Result<[usize; N]> {
+        let shape = self.shape();
+        shape.try_into().map_err(|_| error!(Shape, "shape {shape:?} does not have rank {N}").during("dims"))
+    }
+
+    /// The type of its elements.
+    pub fn dtype(&self) -> DType {
+        self.view.node.dtype
+    }
+
+    /// The number of axes.
+    pub fn rank(&self) -> usize {
+        self.shape().len()
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.view.layout.len()
+    }
+
+    /// Whether an axis has size 0.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The device that it lives on.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    fn engine(&self) -> &Engine {
+        self.device.engine()
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.view.layout
+    }
+
+    /// A tensor on the same device.
+    fn with_view(&self, view: View) -> Self {
+        Self { device: self.device.clone(), view }
+    }
+
+    /// Another view of the same elements.
+    fn with_layout(&self, layout: Layout) -> Self {
+        self.with_view(self.view.with_layout(layout))
+    }
+}
+
+/// Shows the dtype and shape, and never touches the GPU.
+impl fmt::Debug for Tensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Tensor({} {:?})", self.dtype(), self.shape())
+    }
+}
+
+impl fmt::Display for Tensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}

@@ -1,0 +1,150 @@
+//! Getting values out.
+
+use super::Tensor;
+use crate::dtype::Element;
+use crate::error::{Result, ensure, error, named};
+use crate::runtime::Readback;
+
+/// Defines a read as a blocking call for native targets, and its `_async` twin for all.
+macro_rules! read {
+    ($(#[$doc:meta])* fn $name:ident, $twin:ident $(<$element:ident>)? -> $output:ty = $start:ident;) => {
+        $(#[$doc])*
+        #[cfg(not(target_family = "wasm"))]
+        pub fn $name$(<$element: Element>)?(&self) -> Result<$output> {
+            named(stringify!($name), || self.engine().runtime.wait_for(self.$start()?))
+        }
+
+        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") without blocking, on every target.")]
+        ///
+        /// The read starts with this call. The future borrows nothing, and completes on any executor.
+        ///
+        /// # Errors
+        ///
+        /// As its blocking twin.
+        pub fn $twin$(<$element: Element>)?(&self) -> impl Future<Output = Result<$output>> + use<$($element)?> {
+            let read = self.engine().runtime.future_of(self.$start());
+            async { read.await.map_err(|error| error.during(stringify!($twin))) }
+        }
+    };
+}
+
+/// # Reading
+///
+/// A read runs whatever the tensor still waits for. It reports a failure of any work that the values depend on, such
+/// as an index out of range or a lost device, and never returns stale data. The blocking calls exist on native only.
+///
+/// ```
+/// # use wgtensor::{DType, Device, Tensor};
+/// # pollster::block_on(async {
+/// let gpu = Device::request().await?;
+/// let x = Tensor::arange(&gpu, 0..3, DType::U8)?;
+/// let (all, total) = (x.to_vec_async::<u8>(), x.sum(..)?.to_scalar_async::<u64>()); // both are under way
+/// assert_eq!((all.await?, total.await?), (x.to_bytes_async().await?, 3));
+/// # Ok::<(), wgtensor::Error>(()) })?;
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+impl Tensor {
+    read! {
+        /// The elements in row-major order.
+        #[doc = example!([1, 2], "neg()", i32: [-1, -2])]
+        /// # Errors
+        ///
+        /// If `T` is of another dtype, the tensor is too large to store, or work that it depends on failed.
+        fn to_vec, to_vec_async<T> -> Vec<T> = read_vec;
+    }
+
+    read! {
+        /// The one element, of a tensor of any rank.
+        ///
+        /// ```
+        /// # use wgtensor::{DType, Device, Tensor};
+        /// # let gpu = Device::new()?;
+        /// assert_eq!(Tensor::ones(&gpu, [5], DType::F32)?.sum(..)?.to_scalar::<f32>()?, 5.0);
+        /// # Ok::<(), wgtensor::Error>(())
+        /// ```
+        ///
+        /// # Errors
+        ///
+        /// If there is not exactly one element, `T` is of another dtype, or work that it depends on failed.
+        fn to_scalar, to_scalar_async<T> -> T = read_scalar;
+    }
+
+    read! {
+        /// The elements' bytes, little-endian and in row-major order. A bool is one byte, 0 or 1.
+        ///
+        /// ```
+        /// # use wgtensor::{DType, Device, Tensor};
+        /// # let gpu = Device::new()?;
+        /// assert_eq!(Tensor::ones(&gpu, [1], DType::BF16)?.to_bytes()?, [0x80, 0x3f]);
+        /// # Ok::<(), wgtensor::Error>(())
+        /// ```
+        ///
+        /// # Errors
+        ///
+        /// If the tensor is too large to store, or work that it depends on failed.
+        fn to_bytes, to_bytes_async -> Vec<u8> = read_bytes;
+    }
+
+    /// Queues the work for this tensor now, without waiting for it, and returns the tensor.
+    ///
+    /// No program needs this for its results or its memory. Use it to time work, or to compute once what many later
+    /// expressions share. Small work is gathered into batches, which a read or
+    /// [`synchronize`](crate::Device::synchronize) sends off at the latest.
+    #[doc = example!([1, 2], "square()?.eval()", i32: [1, 4])]
+    /// # Errors
+    ///
+    /// If the tensor is too large to store, or the device is out of memory or lost.
+    pub fn eval(&self) -> Result<Self> {
+        named("eval", || Ok(self.with_view(self.engine().eval(&self.view)?)))
+    }
+
+    /// The WGSL that computes this tensor from stored ones, to read. Its form may change in any release.
+    ///
+    /// A tensor that is stored already, as the result of a reduction is, gives the kernel that would copy it.
+    ///
+    /// ```
+    /// # use wgtensor::{Device, Tensor};
+    /// # let gpu = Device::new()?;
+    /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0], [2])?;
+    /// assert!((&x + 1.0)?.tanh()?.source()?.contains("F32_tanh"));
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the tensor is too large to store, or an operand that cannot be fused could not be computed.
+    #[cfg(feature = "source")]
+    pub fn source(&self) -> Result<String> {
+        named("source", || Ok(self.engine().sources(&self.view)?.join("\n// The next kernel:\n\n")))
+    }
+
+    fn read_vec<T: Element>(&self) -> Result<Readback<Vec<T>>> {
+        self.check_element::<T>()?;
+        self.engine().read(&self.view, elements)
+    }
+
+    fn read_scalar<T: Element>(&self) -> Result<Readback<T>> {
+        self.check_element::<T>()?;
+        ensure!(self.len() == 1, Shape, "shape {:?} has {} elements, not one", self.shape(), self.len());
+        self.engine().read(&self.view, |bytes| Ok(T::from_element_bytes(bytes)))
+    }
+
+    fn read_bytes(&self) -> Result<Readback<Vec<u8>>> {
+        self.engine().read(&self.view, elements)
+    }
+
+    fn check_element<T: Element>(&self) -> Result<()> {
+        let (dtype, asked) = (self.dtype(), T::DTYPE);
+        ensure!(dtype == asked, DType, "the tensor is {dtype}, but {asked} was asked for; `cast` it first");
+        Ok(())
+    }
+}
+
+fn elements<T: Element>(bytes: &[u8]) -> Result<Vec<T>> {
+    let (mut elements, chunks) = (Vec::new(), bytes.chunks_exact(size_of::<T>()));
+    elements
+        .try_reserve_exact(chunks.len())
+        .map_err(|_| error!(OutOfMemory, "the host refused {} bytes", bytes.len()))?;
+    elements.extend(chunks.map(T::from_element_bytes));
+    Ok(elements)
+}

@@ -1,0 +1,155 @@
+//! Other ways to see the same elements.
+
+use super::Tensor;
+use crate::error::{Result, ensure, error, named};
+use crate::layout::{Axes, Int, IntList, PerAxis, Slice, checked_len, resolve_axis};
+
+/// # Views
+///
+/// A view copies nothing, and keeps all of the viewed tensor's memory alive. Negative axes count from the end.
+impl Tensor {
+    /// The same elements, in row-major order, in another shape. One size may be -1, and is then inferred.
+    ///
+    /// Where NumPy would have to copy, so does this, though the copy may fuse away.
+    #[doc = example!([1, 2, 3, 4], "reshape([-1, 2])?.sum(1)", i64: [3, 7])]
+    /// # Errors
+    ///
+    /// If `shape` holds another number of elements, or has a negative size other than one -1.
+    pub fn reshape(&self, shape: impl IntList) -> Result<Self> {
+        named("reshape", || {
+            let shape = self.infer_shape(&shape.widen_all())?;
+            if let Some(layout) = self.layout().reshape(&shape) {
+                return Ok(self.with_layout(layout));
+            }
+            let copy = self.with_view(self.engine().cast(&self.view, self.dtype())?);
+            Ok(copy.with_layout(crate::layout::Layout::contiguous(&shape)))
+        })
+    }
+
+    fn infer_shape(&self, wanted: &[i128]) -> Result<PerAxis<usize>> {
+        let refusal = |why: &str| error!(Shape, "shape {:?} cannot become {wanted:?}: {why}", self.shape());
+        let sizes = wanted.iter().map(|&size| usize::try_from(if size == -1 { 1 } else { size }));
+        let mut shape = sizes.collect::<Result<PerAxis<_>, _>>().map_err(|_| refusal("a size is out of range"))?;
+        let known = shape.iter().fold(1_usize, |len, &size| len.saturating_mul(size));
+        let mut open = (0..wanted.len()).filter(|&axis| wanted[axis] == -1);
+        match (open.next(), open.next()) {
+            (Some(_), Some(_)) => return Err(refusal("only one size can be -1")),
+            (Some(axis), None) => {
+                shape[axis] =
+                    self.len().checked_div(known).ok_or_else(|| refusal("beside a 0, the -1 could be any size"))?;
+            }
+            _ => {}
+        }
+        if checked_len(&shape)? != self.len() {
+            return Err(refusal(&format!("it has {} elements", self.len())));
+        }
+        Ok(shape)
+    }
+
+    /// The axes in another order: axis `i` of the result is axis `axes[i]` of this tensor.
+    #[doc = example!([1, 2, 3, 4, 5, 6] in [2, 3], "permute([1, 0])", i32: [1, 4, 2, 5, 3, 6])]
+    /// # Errors
+    ///
+    /// Unless `axes` names each axis once.
+    pub fn permute(&self, axes: impl IntList) -> Result<Self> {
+        named("permute", || {
+            let (given, shape) = (axes.widen_all(), self.shape());
+            ensure!(
+                given.len() == shape.len(),
+                Shape,
+                "axes {:?} do not name every axis of shape {shape:?} once",
+                &given[..]
+            );
+            Ok(self.with_layout(self.layout().pick(Axes::from(axes).resolve(shape)?)))
+        })
+    }
+
+    /// With two axes swapped.
+    #[doc = example!([1, 2, 3, 4] in [2, 2], "transpose(0, -1)", i32: [1, 3, 2, 4])]
+    /// # Errors
+    ///
+    /// If an axis is out of range.
+    pub fn transpose(&self, a: impl Int, b: impl Int) -> Result<Self> {
+        named("transpose", || {
+            let mut axes: PerAxis<_> = (0..self.rank()).collect();
+            axes.swap(self.axis(a)?, self.axis(b)?);
+            Ok(self.with_layout(self.layout().pick(axes)))
+        })
+    }
+
+    /// Without the given axes of size 1, or with `..` without all such axes.
+    #[doc = example!([1, 2] in [2, 1], "squeeze(-1)?.add(x.squeeze(..))", i32: [2, 4])]
+    /// # Errors
+    ///
+    /// If an axis is out of range or has another size.
+    pub fn squeeze(&self, axes: impl Into<Axes>) -> Result<Self> {
+        named("squeeze", || {
+            let (axes, shape) = (axes.into(), self.shape());
+            let mut dropped = axes.resolve(shape)?;
+            dropped.retain(|axis| shape[*axis] == 1 || !axes.is_all());
+            for &axis in &dropped {
+                ensure!(shape[axis] == 1, Shape, "axis {axis} of shape {shape:?} does not have size 1");
+            }
+            Ok(self.without_axes(&dropped))
+        })
+    }
+
+    /// With a new axis of size 1, which is axis `axis` of the result.
+    #[doc = example!([1, 2], "unsqueeze(1)?.mul(&x)", i32: [1, 2, 2, 4])]
+    /// # Errors
+    ///
+    /// If `axis` is out of range, or the rank would exceed 32.
+    pub fn unsqueeze(&self, axis: impl Int) -> Result<Self> {
+        named("unsqueeze", || self.with_new_axis(axis))
+    }
+
+    /// Repeated to fill `shape`, by NumPy's broadcasting rule.
+    #[doc = example!([1, 2], "broadcast_to([2, 2])", i32: [1, 2, 1, 2])]
+    /// # Errors
+    ///
+    /// If it does not broadcast to `shape`, or `shape` is past the limits.
+    pub fn broadcast_to(&self, shape: impl AsRef<[usize]>) -> Result<Self> {
+        named("broadcast_to", || Self::filled(&self.device, shape.as_ref(), self.into(), self.dtype()))
+    }
+
+    /// In reverse order along `axes`.
+    #[doc = example!([1, 2, 3, 4] in [2, 2], "flip(-1)", i32: [2, 1, 4, 3])]
+    /// # Errors
+    ///
+    /// If an axis is out of range or named twice.
+    pub fn flip(&self, axes: impl Into<Axes>) -> Result<Self> {
+        named("flip", || {
+            let axes = axes.into().resolve(self.shape())?;
+            Ok(self.with_layout(axes.into_iter().fold(self.layout().clone(), |layout, axis| {
+                let size = self.shape()[axis];
+                layout.narrow(axis, size.saturating_sub(1), size, -1)
+            })))
+        })
+    }
+
+    /// A part, chosen as Python's `x[..]` chooses it: by [`s!`](crate::s), or a list of [`Slice`]. Axes that have no
+    /// slice stay whole.
+    #[doc = example!([1, 2, 3, 4, 5, 6] in [2, 3], "slice(s![-1, ..;2])", i32: [4, 6])]
+    /// # Errors
+    ///
+    /// If there are more slices than axes, a step is 0, or a bare index is out of range.
+    pub fn slice(&self, slices: impl AsRef<[Slice]>) -> Result<Self> {
+        named("slice", || Ok(self.with_layout(self.layout().slice(slices.as_ref())?)))
+    }
+
+    pub(super) fn axis(&self, axis: impl Int) -> Result<usize> {
+        resolve_axis(axis.widen(), self.rank(), self.shape())
+    }
+
+    /// `unsqueeze`, for use within another op.
+    pub(super) fn with_new_axis(&self, axis: impl Int) -> Result<Self> {
+        let layout = self.layout().repeat_at(resolve_axis(axis.widen(), self.rank() + 1, self.shape())?, &[1]);
+        checked_len(layout.shape())?;
+        Ok(self.with_layout(layout))
+    }
+
+    /// Drops axes of size 1.
+    pub(super) fn without_axes(&self, axes: &[usize]) -> Self {
+        self.with_layout(self.layout().pick((0..self.rank()).filter(|axis| !axes.contains(axis))))
+    }
+}

@@ -1,0 +1,27 @@
+//! Hooks for this project's own tests, public only with the feature `unstable-testing`.
+
+use std::sync::Arc;
+
+/// Sees each kernel's WGSL, and returns what to compile in its place.
+type Rewrite = Arc<dyn Fn(&str) -> String + Send + Sync>;
+
+/// How a device deviates for a test. No part of the stable API.
+#[derive(Clone, Default)]
+pub struct Testing {
+    /// Sees each kernel's WGSL, and returns what to compile in its place.
+    pub rewrite: Option<Rewrite>,
+    /// Forces the tuning for GPUs, or the one for software adapters.
+    pub gpu_tuning: Option<bool>,
+    /// Generates kernels, but compiles and runs none.
+    pub dry_run: bool,
+    /// Refuses allocations past this many bytes, as a full device would.
+    pub memory_limit: Option<u64>,
+}
+
+#[cfg(feature = "unstable-testing")]
+impl Testing {
+    /// The name of every function in the WGSL library for adapters without f64.
+    pub fn library_functions() -> Vec<String> {
+        crate::kernel::library(false).functions().map(str::to_owned).collect()
+    }
+}
