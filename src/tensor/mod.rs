@@ -5,6 +5,8 @@ mod example;
 
 mod cast;
 mod create;
+#[cfg(not(target_family = "wasm"))]
+mod display;
 mod elementwise;
 mod epilogue;
 mod index;
@@ -135,6 +137,8 @@ impl fmt::Debug for Tensor {
     }
 }
 
+/// Shows the dtype and shape, since reading the values would block.
+#[cfg(target_family = "wasm")]
 impl fmt::Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
