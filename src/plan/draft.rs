@@ -1,17 +1,11 @@
-//! Builds one launch: sorts each operand into a layout class, and gathers the numbers that the class leaves open.
+//! Builds one launch: the kernel's description, and the numbers that it leaves to run time.
 
 use smallvec::SmallVec;
 
+use super::window::Window;
 use super::{Expression, Launch, Place, Plan, Slot, count};
-use crate::kernel::{Access, Buffer, Family, Field, Group, Hole, Kernel, Lanes, Port, Role};
-use crate::layout::{PerAxis, Run};
-
-/// How a port sees its tensors: the axes behind its outer, row and column index, and the size of its block.
-#[derive(Clone, Copy)]
-pub struct Window<'a> {
-    pub groups: [&'a [usize]; 3],
-    pub block: [usize; 2],
-}
+use crate::kernel::{Access, Buffer, Family, Field, Group, Hole, Kernel, Port, Role};
+use crate::layout::Run;
 
 pub struct Draft<'p, 'd> {
     plan: &'p mut Plan<'d>,
@@ -91,10 +85,7 @@ impl<'p, 'd> Draft<'p, 'd> {
     }
 
     fn access(&mut self, port: &'static str, access: usize, place: &Place, role: Role, window: Window) -> Access {
-        let runs = window.groups.map(|axes| {
-            let runs = place.layout.runs(axes.iter().copied());
-            if runs.iter().all(|run| run.stride == 0) { PerAxis::new() } else { runs }
-        });
+        let runs = window.runs(&place.layout);
         let params = &mut self.launch.params;
         params.push((Field::Offset { port, access }, place.layout.offset() as u32));
         for (group, runs) in Group::ALL.into_iter().zip(&runs) {
@@ -103,31 +94,10 @@ impl<'p, 'd> Draft<'p, 'd> {
                 params.extend((run > 0).then_some((Field::Size { port, access, group, run }, size as u32)));
             }
         }
-        let lanes = [0, 1].map(|side| self.lanes(place, role, &runs, side + 1, window.block[side]));
+        let written_bytes = place.slot.filter(|_| role == Role::Write).map(|slot| self.plan.slots[slot]);
+        let lanes = window.lanes(place, &runs, written_bytes);
         let buffer = place.slot.map(|slot| self.bind(slot, role));
         Access { buffer, dtype: place.dtype, ranks: runs.each_ref().map(|runs| runs.len()), lanes }
-    }
-
-    /// How `extent` successive indices of a group lie in the buffer.
-    fn lanes(&self, place: &Place, role: Role, runs: &[PerAxis<Run>; 3], group: usize, extent: usize) -> Lanes {
-        let innermost = runs[group].last();
-        if role == Role::Read && innermost.is_none_or(|run| run.stride == 0 && run.size.is_multiple_of(extent)) {
-            return Lanes::Same;
-        }
-        let (Some(&Run { size, stride: 1 }), Some(slot)) = (innermost, place.slot) else { return Lanes::Apart };
-        // A last vector that is only partly used may read whatever follows it, but write only the buffer's padding.
-        let ends_buffer = place.dtype.bytes_for(place.layout.offset() as usize + size) == self.plan.slots[slot];
-        let may_overhang = runs[group].len() == 1 && (role == Role::Read || ends_buffer);
-        let fits = |width: usize| {
-            let strides = runs.iter().flatten().map(|run| run.stride).chain([place.layout.offset()]);
-            let misaligned = strides.filter(|stride| stride % width as i64 != 0).count();
-            // The one stride that is allowed to be misaligned is the vector's own, which is 1.
-            misaligned == 1 && (may_overhang || size.is_multiple_of(width))
-        };
-        let element = place.dtype.size_in_bytes();
-        let widest = extent.min(16 / element);
-        let widths = [16, 8, 4, 2].into_iter().filter(|&width| width == widest || (4..widest).contains(&width));
-        widths.filter(|width| width * element >= 4).find(|&width| fits(width)).map_or(Lanes::Apart, Lanes::Vector)
     }
 
     /// The position of `slot` among the kernel's buffers.

@@ -1,7 +1,8 @@
 //! `take` and `take_along_axis`.
 
-use super::draft::{Draft, Window};
+use super::draft::Draft;
 use super::tuning::stored_lanes;
+use super::window::Window;
 use super::{Expression, Place, Plan, Slot, count};
 use crate::dtype::DType;
 use crate::kernel::Family;

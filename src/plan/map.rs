@@ -1,7 +1,8 @@
 //! Elementwise kernels.
 
-use super::draft::{Draft, Window};
+use super::draft::Draft;
 use super::tuning::{UNROLLED_CODE, lanes_within, stored_lanes};
+use super::window::Window;
 use super::{Expression, Place, Plan, count};
 use crate::kernel::Family;
 use crate::layout::PerAxis;
@@ -93,7 +94,8 @@ impl Plan<'_> {
             (input.layout.strides()[last] != 0 && input.layout.strides()[axis].abs() == 1).then_some(axis)
         });
         // Ragged rows are stored an element at a time, which is cheap only where that is a whole word.
-        if let Some(axis) = transposed_axis.filter(|_| whole_vectors || target.dtype.size_in_bytes() >= 4) {
+        let stores_words = target.dtype.size_in_bytes() >= 4;
+        if let Some(axis) = transposed_axis.filter(|_| whole_vectors || stores_words) {
             let outer: PerAxis<usize> = leading.iter().copied().filter(|&other| other != axis).collect();
             let cols_lanes = lanes.min(8);
             let rows = x.lanes_along(&[axis], target.dtype).min(MAX_BLOCK / cols_lanes);
@@ -106,9 +108,11 @@ impl Plan<'_> {
                 across: tuning.transposed_across,
             });
         }
+        let lanes = if whole_vectors { lanes } else { 1 };
+        let worthwhile = whole_vectors || (stores_words && count(shape, cols) >= tuning.coalesced.max(8));
         let rows =
             lanes_within(tuning.rows.min(MAX_BLOCK / lanes), 1, code.saturating_mul(lanes as u32), 2 * LIGHT_CODE);
-        whole_vectors.then(|| Tiling {
+        worthwhile.then(|| Tiling {
             groups: [PerAxis::new(), leading.into(), cols.into()],
             block: [rows, lanes],
             across: tuning.threads,

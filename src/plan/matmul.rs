@@ -2,8 +2,9 @@
 
 use smallvec::smallvec;
 
-use super::draft::{Draft, Window};
+use super::draft::Draft;
 use super::tuning::{KERNEL_CODE, UNROLLED_CODE, stored_lanes};
+use super::window::Window;
 use super::{Expression, Place, Plan, Reducer, Reduction, count};
 use crate::dtype::{DType, Kind};
 use crate::error::Result;

@@ -8,6 +8,7 @@ mod matmul;
 mod reduce;
 mod scan;
 mod tuning;
+mod window;
 
 pub use launch::Launch;
 pub use reduce::{Reducer, Reduction};

@@ -1,7 +1,8 @@
 //! Reductions, softmax and the norms.
 
-use super::draft::{Draft, Window};
+use super::draft::Draft;
 use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within, stored_lanes};
+use super::window::Window;
 use super::{Expression, Place, Plan, Slot, count};
 use crate::dtype::{DType, Kind};
 use crate::kernel::{Family, Weight};
@@ -142,6 +143,10 @@ impl Plan<'_> {
             [1, lanes_within(x.lanes_along(&reduced, stored), 1, element.compiled(), UNROLLED_CODE)]
         };
 
+        let window =
+            Window { groups: [&[], &kept, &reduced], block }.or_single_for(x, reducer.applies.then_some(stored));
+        let block = window.block;
+
         let (rows, cols) = (count(&x.shape, &kept), count(&x.shape, &reduced));
         let (row_blocks, blocks) = (rows.div_ceil(block[0]), cols.div_ceil(block[1]));
         let block_trips = (block[0] * block[1]) * (element.trips + merge.trips) as usize + 4;
@@ -149,14 +154,7 @@ impl Plan<'_> {
         let sharing = self.share(row_blocks, blocks, max_blocks, rows_adjacent);
 
         let element_work = x.work() + u64::from(element.code);
-        let passes = Passes {
-            reduction,
-            x,
-            epilogue,
-            target,
-            window: Window { groups: [&[], &kept, &reduced], block },
-            element_work,
-        };
+        let passes = Passes { reduction, x, epilogue, target, window, element_work };
         if sharing.splits == 1 {
             return self.pass(&passes, Pass::Whole, sharing);
         }

@@ -1,7 +1,8 @@
 //! Cumulative sums and products.
 
-use super::draft::{Draft, Window};
+use super::draft::Draft;
 use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within};
+use super::window::Window;
 use super::{Expression, Place, Plan, count};
 use crate::error::Result;
 use crate::kernel::Family;
@@ -30,6 +31,7 @@ impl Plan<'_> {
         let lanes = lanes_within(lanes, 1, element.compiled(), UNROLLED_CODE);
         let window =
             Window { groups: [&[], &kept, &[axis]], block: if rows_adjacent { [lanes, 1] } else { [1, lanes] } };
+        let window = window.or_single_for(x, Some(target.dtype));
         let per_segment = Window { block: [window.block[0], 1], ..window };
 
         let (row_blocks, cols) = (count(&x.shape, &kept).div_ceil(window.block[0]), x.shape[axis]);
