@@ -46,8 +46,12 @@ fn C64_div(a: C64, b: C64) -> C64 {
     return C64_scaled(quotient, dividend.exponent - divisor.exponent);
 }
 
+fn C64_flushed(z: C64) -> C64 {
+    return C64(F32_flushed(z.re), F32_flushed(z.im));
+}
+
 fn C64_sqrt(z: C64) -> C64 {
-    let balanced = C64_balanced(z);
+    let balanced = C64_balanced(C64_flushed(z));
     let mean = F32_mul(0.5, F32_add(F32_abs(balanced.z.re), F32_sqrt(C64_norm_sqr(balanced.z))));
     let larger = F32_mul(F32_sqrt(mean), F32_power_of_two(balanced.exponent >> 1u));
     let smaller = F32_select(F32_is_zero(larger), larger, F32_div(F32_abs(z.im), F32_add(larger, larger)));
@@ -63,7 +67,7 @@ fn C64_exp(z: C64) -> C64 {
 }
 
 fn C64_log(z: C64) -> C64 {
-    let balanced = C64_balanced(z);
+    let balanced = C64_balanced(C64_flushed(z));
     let squared = C64_norm_sqr(balanced.z);
     let power = F32_as_power(squared);
     let doubled = F32_log_of_power(F32_Power(power.exponent + 2 * balanced.exponent, power.excess));
@@ -71,7 +75,7 @@ fn C64_log(z: C64) -> C64 {
 }
 
 fn C64_pow(a: C64, b: C64) -> C64 {
-    let vanishes = C64_is_zero(a) & F32_gt(b.re, 0.0);
+    let vanishes = C64_is_zero(C64_flushed(a)) & F32_gt(b.re, 0.0);
     return C64_select(C64_is_zero(b), C64_one(), C64_select(vanishes, C64_zero(), C64_exp(C64_mul(b, C64_log(a)))));
 }
 

@@ -66,7 +66,7 @@ fn F32_modulo(a: F32, b: F32, from_above: bool) -> F32 {
     // In integers, because the remainder from below may be subnormal where the one from above is not.
     rest = select(rest, divisor - rest, from_above & (rest != 0));
     let reduced = F32_scaled(f32(rest), F32_exponent(b) - 23);
-    let unreduced = F32_select(from_above & !F32_is_tiny(a), F32_sub(F32_abs(b), F32_abs(a)), F32_abs(a));
+    let unreduced = F32_select(from_above & !F32_is_tiny(a), F32_sub(F32_abs(b), F32_abs(a)), F32_abs(F32_flushed(a)));
     let is_undefined = !F32_is_finite(a) | F32_is_nan(b) | F32_is_tiny(b);
     return F32_select(is_undefined, F32_nan(), F32_select(gap < 0, unreduced, reduced));
 }

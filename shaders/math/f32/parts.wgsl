@@ -9,6 +9,11 @@ fn F32_is_tiny(x: F32) -> bool {
     return F32_magnitude_bits(x) < 0x00800000u;
 }
 
+// For a function that treats a subnormal as zero in one place, and so has to in all, whatever the driver does.
+fn F32_flushed(x: F32) -> F32 {
+    return bitcast<f32>(bitcast<u32>(x) & select(0xffffffffu, F32_SIGN_BIT, F32_is_tiny(x)));
+}
+
 fn F32_unless_nan(x: F32, result: F32) -> F32 {
     return F32_select(F32_is_nan(x), x, result);
 }
