@@ -4,7 +4,7 @@
 // `T_A_merge(a, b)`. An op has `T_op_finish(accumulator, count, setting)`; one that gives a result for each element
 // also has `T_op_apply(value, finished)`.
 
-#for T in U32, I64, U64, F32, F64, C64, C128
+#for T in I64, U64, F32, F64, C64, C128
 #for A, Combine, Identity, Op in Sum add zero sum, Product mul one prod
 alias T_A = T;
 

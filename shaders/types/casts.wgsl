@@ -19,14 +19,18 @@ fn T_extended(x: T) -> U64 {
 
 #for S in BOOL, INTS
 #for T in SHORT, I32, U32
+#if T != S
 fn T_from_S(x: S) -> T {
     return T_from_bits(S_extended(x).x);
 }
 #end
+#end
 #for T in I64, U64
+#if T != S
 fn T_from_S(x: S) -> T {
     return S_extended(x);
 }
+#end
 #end
 #end
 
@@ -155,9 +159,11 @@ fn F32_stand_in_for_S(x: S) -> F32 {
 
 #for S in BOOL, INTS, NARROW
 #for T in NARROW
+#if T != S
 fn T_from_S(x: S) -> T {
     return T_from_F32(F32_stand_in_for_S(x));
 }
+#end
 #end
 #end
 

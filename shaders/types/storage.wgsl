@@ -54,7 +54,7 @@ fn C128_to_bits(z: C128) -> vec4<u32> {
     return vec4(z.re, z.im);
 }
 
-#let WORDS = BOOL, I8, I16, I32, U8, U16, U32
+#let WORDS = I8, I16, I32, U8, U16, U32
 #for T in WORDS
 fn T_one() -> T {
     return T(1);
@@ -74,15 +74,13 @@ fn T_zero() -> T {
 #end
 
 // Float constants are opaque, or a driver would fold `x * 0` and `x + 0` and lose NaN and the sign of zero.
-#for T, ONE in F8E4M3 0x38u, F8E4M3FNUZ 0x40u, F8E5M2 0x3cu, F16 0x3c00u, BF16 0x3f80u, F32 0x3f800000u
-fn T_zero() -> T {
-    return T_from_bits(opaque_zero);
+fn F32_zero() -> F32 {
+    return F32_from_bits(opaque_zero);
 }
 
-fn T_one() -> T {
-    return T_from_bits(ONE | opaque_zero);
+fn F32_one() -> F32 {
+    return F32_from_bits(0x3f800000u | opaque_zero);
 }
-#end
 
 fn F64_zero() -> F64 {
     return F64(opaque_zero, 0u);
@@ -92,7 +90,7 @@ fn F64_one() -> F64 {
     return F64(opaque_zero, 0x3ff00000u);
 }
 
-#for T in WORDS, I64, U64, F64, NARROW
+#for T in BOOL, WORDS, I64, U64, F64, NARROW
 fn T_select(condition: bool, a: T, b: T) -> T {
     return select(b, a, condition);
 }
