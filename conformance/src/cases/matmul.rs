@@ -1,0 +1,110 @@
+//! Matrix products: tiles, vectors, batches, a long inner dimension and a fused epilogue.
+
+use wgtensor::DType::{self, *};
+use wgtensor::{Result, Tensor};
+
+use super::layout::Layout::{self, Contiguous, Flipped, Offset, Strided, Transposed};
+use super::{dtypes, level};
+use crate::case::{Case, Level};
+use crate::reference::dtypes::is_whole;
+use crate::reference::{Array, Complex, Element, Want};
+use crate::trial::Trial;
+use crate::{ops, samples};
+
+type Factor = (&'static [usize], Layout);
+
+const PRODUCTS: [(&str, Factor, Factor); 11] = [
+    ("ragged tiles", (&[35, 41], Contiguous), (&[41, 37], Contiguous)),
+    ("matrix by vector", (&[67, 300], Contiguous), (&[300], Contiguous)),
+    ("long inner", (&[2, 40_003], Contiguous), (&[40_003, 3], Contiguous)),
+    ("aligned tiles", (&[128, 80], Contiguous), (&[80, 192], Contiguous)),
+    ("large ragged tiles", (&[131, 70], Transposed), (&[70, 261], Contiguous)),
+    ("transposed", (&[64, 96], Contiguous), (&[96, 72], Transposed)),
+    ("views", (&[33, 19], Strided), (&[19, 70], Flipped)),
+    ("broadcast batches", (&[2, 1, 5, 7], Offset), (&[3, 7, 9], Contiguous)),
+    ("vector by matrix", (&[300], Contiguous), (&[300, 68], Contiguous)),
+    ("vector by vector", (&[1001], Contiguous), (&[1001], Flipped)),
+    ("empty inner", (&[3, 0], Contiguous), (&[0, 2], Contiguous)),
+];
+
+pub fn cases() -> Vec<Case> {
+    let mut cases = vec![
+        Case::new("matmul refusals".into(), Level::Sample, refusals),
+        Case::new("matmul f16 fused epilogue".into(), Level::Sample, fused_epilogue),
+    ];
+    for dtype in dtypes().filter(|&dtype| dtype != Bool) {
+        let count = match dtype {
+            F32 => PRODUCTS.len(),
+            F16 | I8 => 4,
+            I32 | F64 | C64 => 2,
+            _ => 1,
+        };
+        for (at, &(name, left, right)) in PRODUCTS[..count].iter().enumerate() {
+            let level = level(
+                dtype == F32 && at < 5,
+                dtype == F32 || (at == 0 && matches!(dtype, I8 | I64 | U64 | F64 | C64 | C128)),
+            );
+            cases.push(Case::new(format!("matmul {dtype} {name}"), level, move |trial| {
+                multiply(trial, dtype, left, right)
+            }));
+        }
+    }
+    cases
+}
+
+fn multiply(trial: &mut Trial, dtype: DType, left: Factor, right: Factor) -> Result<()> {
+    let [a, b] = [left.0, right.0].map(|shape| samples::terms(&mut trial.rng, dtype, shape));
+    let product = left.1.upload(trial, &a)?.matmul(&right.1.upload(trial, &b)?)?;
+    let (a_split, b_split) = (left.0.len().saturating_sub(2), right.0.len().saturating_sub(2));
+    let batches = Array::broadcast_shape([&left.0[..a_split], &right.0[..b_split]]);
+    let shape = [&batches, &left.0[a_split..left.0.len() - 1], &right.0[b_split + 1..]].concat();
+    trial.expect("matmul", product, (dtype, &shape), move || products(&a, &b, &batches));
+    Ok(())
+}
+
+fn products(a: &Array, b: &Array, batches: &[usize]) -> Vec<Want> {
+    // The rows of `a`, or the columns of `b`, batch by batch.
+    let lanes = |array: &Array, axis_from_end: usize| {
+        let own = &array.shape[array.shape.len().saturating_sub(2)..];
+        let whole = array.broadcast_to(&[batches, own].concat());
+        whole.lanes(&[whole.shape.len() - axis_from_end.min(own.len())])
+    };
+    let (rows, columns, count) = (lanes(a, 1), lanes(b, 2), batches.iter().product::<usize>());
+    let batches = rows.chunks(rows.len() / count).zip(columns.chunks(columns.len() / count));
+    let pairs = batches
+        .flat_map(|(rows, columns)| rows.iter().flat_map(move |row| columns.iter().map(move |column| (row, column))));
+    pairs.map(|(row, column)| dot(a.dtype, row, column)).collect()
+}
+
+fn dot(dtype: DType, row: &[Element], column: &[Element]) -> Want {
+    let pairs = row.iter().zip(column);
+    if is_whole(dtype) {
+        let sum = pairs.fold(0, |sum: i128, (a, b)| sum.wrapping_add(a.int().wrapping_mul(b.int())));
+        return Want::Bits(Element::from_int(dtype, sum));
+    }
+    let terms = pairs.map(|(a, b)| a.precise() * b.precise());
+    let (sum, size) = terms.fold((Complex::ZERO, 0.0), |(sum, size), term| (sum + term, size + term.size()));
+    Want::within(8.0 + (row.len() as f64).sqrt(), sum, size)
+}
+
+/// The factors are small whole numbers, so the product is exact and the epilogue's result is known to the bit.
+fn fused_epilogue(trial: &mut Trial) -> Result<()> {
+    let [a, b] = [[70, 48], [48, 68]].map(|shape| samples::everyday(&mut trial.rng, I8, &shape).cast(F16));
+    let bias = samples::everyday(&mut trial.rng, F16, &[68]);
+    let result = trial.upload(&a)?.matmul(&trial.upload(&b)?)?.add_relu(trial.upload(&bias)?)?;
+    trial.expect("matmul, then add_relu", result, (F16, &[70, 68]), move || {
+        let product = Array::vector(F16, products(&a, &b, &[]).iter().filter_map(|want| want.nearest(F16)));
+        ops::named("add_relu").wants(&[&product.reshape(&[70, 68]), &bias]).1
+    });
+    Ok(())
+}
+
+fn refusals(trial: &mut Trial) -> Result<()> {
+    let gpu = trial.gpu.clone();
+    let ones = |shape: &[usize], dtype| Tensor::ones(&gpu, shape, dtype);
+    trial.expect_refusal(ones(&[2, 3], F32)?.matmul(&ones(&[4, 5], F32)?), &[&"matmul", &"[2, 3]", &"[4, 5]"]);
+    trial.expect_refusal(ones(&[2, 1, 1], F32)?.matmul(&ones(&[3, 1, 1], F32)?), &[&"matmul"]);
+    trial.expect_refusal(ones(&[], F32)?.matmul(&ones(&[1], F32)?), &[&"matmul"]);
+    trial.expect_refusal(ones(&[2], Bool)?.matmul(&ones(&[2], Bool)?), &[&"matmul", &Bool]);
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! Scans, softmax and the norms.
+
+use wgtensor::DType::{self, F16, F32, F64, I32, U8};
+use wgtensor::{Result, Tensor};
+
+use super::reductions::{EXTENTS, Extent, ONE_AXIS, extents_for};
+use super::{dtypes, level};
+use crate::case::{Case, Level};
+use crate::ops::folds::{SWEEPS, Sweep};
+use crate::reference::dtypes::is_whole;
+use crate::reference::{Array, Element};
+use crate::samples;
+use crate::trial::Trial;
+
+pub fn cases() -> Vec<Case> {
+    let mut cases = vec![
+        Case::new("rows refusals".into(), Level::Sample, refusals),
+        Case::new("rows softmax log_softmax f32 infinite and large".into(), Level::Broad, infinite_and_large),
+    ];
+    for sweep in &SWEEPS {
+        // Bools and ints become f32 by a cast that is checked elsewhere, so two of them stand for the rest.
+        let is_new =
+            |&dtype: &DType| !is_whole(dtype) || (sweep.output)(dtype) != Some(F32) || matches!(dtype, U8 | I32);
+        for dtype in dtypes().filter(|&dtype| (sweep.output)(dtype).is_some()).filter(is_new) {
+            let is_thorough = matches!((sweep.name, dtype), ("cumsum" | "softmax", F16 | F32) | ("layer_norm", F32));
+            for (extent, is_own) in extents_for(sweep.name, dtype, &EXTENTS[..ONE_AXIS], is_thorough) {
+                let is_sample = dtype == F32 && (is_own || matches!(extent.name, "rows" | "long rows"));
+                let name = format!("rows {} {dtype} {}", sweep.name, extent.name);
+                let build = move |trial: &mut Trial| {
+                    let draw = match sweep.name {
+                        "cumprod" => samples::factors,
+                        "cumsum" => samples::terms,
+                        _ => samples::everyday,
+                    };
+                    let array = draw(&mut trial.rng, dtype, extent.shape);
+                    along(trial, sweep, array, extent)
+                };
+                cases.push(Case::new(name, level(is_sample, dtype == F32 || dtype == F64), build));
+            }
+        }
+    }
+    cases
+}
+
+fn along(trial: &mut Trial, sweep: &'static Sweep, array: Array, extent: Extent) -> Result<()> {
+    let (axis, dtype) = (extent.axes[0], (sweep.output)(array.dtype).unwrap_or(array.dtype));
+    let result = (sweep.call)(&extent.layout.upload(trial, &array)?, axis)?;
+    trial.expect(sweep.name, result, (dtype, extent.shape), move || {
+        let lanes: Vec<_> = array.lanes(&[axis]).iter().map(|lane| (sweep.wants)(lane, dtype)).collect();
+        let (len, inner) = (extent.shape[axis], extent.shape[axis + 1..].iter().product::<usize>());
+        (0..array.elements.len()).map(|at| lanes[at / (len * inner) * inner + at % inner][at / inner % len]).collect()
+    });
+    Ok(())
+}
+
+/// Rows past the range of `exp` on each side, a masked one, one that is all masked, and one with an infinity.
+fn infinite_and_large(trial: &mut Trial) -> Result<()> {
+    let extent = EXTENTS[1];
+    let array = Array::from_fn(F32, extent.shape, |index| {
+        let offset = match index {
+            [0, _] => 500.0,
+            [1, _] => -500.0,
+            [2, 0..300] | [3, _] => f64::NEG_INFINITY,
+            [4, 77] => f64::INFINITY,
+            _ => 0.0,
+        };
+        Element::from_float(F32, offset + 8.0 * trial.rng.f64())
+    });
+    let mut softmaxes = SWEEPS.iter().filter(|sweep| sweep.name.ends_with("softmax"));
+    softmaxes.try_for_each(|sweep| along(trial, sweep, array.clone(), extent))
+}
+
+fn refusals(trial: &mut Trial) -> Result<()> {
+    for sweep in &SWEEPS {
+        for dtype in dtypes().filter(|&dtype| (sweep.output)(dtype).is_none()) {
+            trial.expect_refusal((sweep.call)(&Tensor::ones(&trial.gpu, [2], dtype)?, 0), &[&sweep.name, &dtype]);
+        }
+        trial.expect_refusal((sweep.call)(&Tensor::ones(&trial.gpu, [2], F32)?, 7), &[&sweep.name, &7]);
+    }
+    Ok(())
+}

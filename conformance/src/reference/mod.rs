@@ -1,0 +1,16 @@
+//! Numbers and arrays on the CPU, and what it means for a result to be right.
+
+mod array;
+mod complex;
+pub mod dtypes;
+mod element;
+mod format;
+mod real;
+mod want;
+
+pub use array::Array;
+pub use complex::Complex;
+pub use element::Element;
+pub use format::Format;
+pub use real::Real;
+pub use want::{Near, Want};

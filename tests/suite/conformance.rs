@@ -1,0 +1,36 @@
+//! Every op against the CPU reference.
+
+use wgtensor::{Device, Testing};
+use wgtensor_conformance::{Case, Level, cases, run_on_all_cores};
+
+use crate::common::{gpu, gpu_with, level_or, seed};
+
+/// The cases of `level` that match any of `filters`.
+pub fn chosen(level: Level, filters: &[&str]) -> Vec<Case> {
+    let chosen: Vec<Case> = cases(level).into_iter().filter(|case| filters.iter().any(|f| case.matches(f))).collect();
+    assert!(!chosen.is_empty(), "no case matches {filters:?}");
+    chosen
+}
+
+pub fn failures(gpu: &Device, cases: &[Case]) -> Vec<String> {
+    run_on_all_cores(gpu, cases, seed(), |_| ()).failures()
+}
+
+pub fn assert_passes(gpu: &Device, cases: &[Case]) {
+    let failures = failures(gpu, cases);
+    assert!(failures.is_empty(), "on {}, with seed {}:\n{}", gpu.info(), seed(), failures.join("\n"));
+}
+
+#[test]
+fn the_device_conforms() {
+    assert_passes(gpu(), &cases(level_or(Level::Full)));
+}
+
+/// Software adapters otherwise never run the kernels that are shaped for GPUs.
+#[test]
+fn the_tuning_for_gpus_conforms() {
+    let gpu = gpu_with(Testing { gpu_tuning: Some(true), ..Testing::default() });
+    let level = level_or(Level::Sample);
+    let depend_on_tuning = ["layout", "reduction", "rows", "matmul", "indexing"];
+    assert_passes(&gpu, &if level == Level::Full { cases(level) } else { chosen(level, &depend_on_tuning) });
+}

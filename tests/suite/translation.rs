@@ -1,0 +1,56 @@
+//! Stands in for Metal and DirectX, which cannot run here: naga has to translate every kernel for them.
+
+use std::fmt::Debug;
+
+use naga::back::{glsl, hlsl, msl, spv};
+
+use crate::kernels::{self, Kernel};
+
+/// Only Vulkan offers f64, so the other back ends never see a kernel that uses it.
+fn assert_translates<T, E: Debug>(with_f64: bool, translate: impl Fn(&Kernel) -> Result<T, E>) {
+    for kernel in kernels::all().iter().filter(|kernel| with_f64 || !kernel.source.contains("enable wgpu_f64")) {
+        if let Err(error) = translate(kernel) {
+            panic!("{error:?} in\n{}", kernel.source);
+        }
+    }
+}
+
+#[test]
+fn to_spir_v() {
+    let options = spv::Options { lang_version: (1, 3), ..Default::default() };
+    assert_translates(true, |kernel| spv::write_vec(&kernel.module, &kernel.info, &options, None));
+}
+
+#[test]
+fn to_msl() {
+    let options = msl::Options { lang_version: (2, 2), ..Default::default() };
+    assert_translates(false, |kernel| {
+        let (_, info) = msl::write_string(&kernel.module, &kernel.info, &options, &Default::default())?;
+        let entry_points: Result<Vec<_>, _> = info.entry_point_names.into_iter().collect();
+        Ok::<_, Box<dyn std::error::Error>>(entry_points?)
+    });
+}
+
+#[test]
+fn to_hlsl() {
+    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    assert_translates(false, |kernel| {
+        let info = hlsl::Writer::new(String::new(), &options, &Default::default()).write(
+            &kernel.module,
+            &kernel.info,
+            None,
+        )?;
+        let entry_points: Result<Vec<_>, _> = info.entry_point_names.into_iter().collect();
+        Ok::<_, Box<dyn std::error::Error>>(entry_points?)
+    });
+}
+
+#[test]
+fn to_glsl() {
+    let options = glsl::Options { version: glsl::Version::new_gles(310), ..Default::default() };
+    let entry =
+        glsl::PipelineOptions { shader_stage: naga::ShaderStage::Compute, entry_point: "main".into(), multiview: None };
+    assert_translates(false, |kernel| {
+        glsl::Writer::new(String::new(), &kernel.module, &kernel.info, &options, &entry, Default::default())?.write()
+    });
+}
