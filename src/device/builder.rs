@@ -96,7 +96,7 @@ impl DeviceBuilder {
             batch_work: device.submit_work >> 8,
         };
         let info = DeviceInfo {
-            name: if adapter.name.is_empty() { "unnamed adapter".into() } else { adapter.name },
+            name: Some(gpu.adapter_name()).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed adapter".into()),
             backend: adapter.backend.to_string(),
             driver: format!("{} {}", adapter.driver, adapter.driver_info).trim().into(),
             is_software,

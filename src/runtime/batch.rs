@@ -42,11 +42,22 @@ pub enum Command {
 impl Command {
     fn allocations(&self) -> impl Iterator<Item = &Arc<Allocation>> {
         let (bound, other) = match self {
-            Self::Dispatch(dispatch) => (&dispatch.bindings[..], None),
-            Self::Clear(allocation) => (&[][..], Some(allocation)),
-            Self::Download(download) => (&[][..], Some(&download.source)),
+            Self::Dispatch(dispatch) => (&dispatch.bindings[..], [None, None]),
+            Self::Clear(allocation) => (&[][..], [Some(allocation), None]),
+            Self::Download(download) => (&[][..], [Some(&download.source), download.staging()]),
         };
-        bound.iter().map(|(allocation, _)| allocation).chain(other)
+        bound.iter().map(|(allocation, _)| allocation).chain(other.into_iter().flatten())
+    }
+
+    /// Whether a browser may yet refuse one of its buffers, and with that the whole batch. It then goes alone.
+    fn is_doubtful(&self) -> bool {
+        self.allocations().any(|held| held.created.is_pending() && held.buffer.size() >= DOUBTFUL_BYTES)
+    }
+
+    /// Whether a browser has refused its kernel or one of its buffers. The status of its outputs says so already.
+    fn is_refused(&self) -> bool {
+        matches!(self, Self::Dispatch(dispatch) if dispatch.pipeline.compiled.so_far().is_err())
+            || self.allocations().any(|held| held.created.so_far().is_err())
     }
 }
 
@@ -84,6 +95,9 @@ impl Batch {
     }
 
     fn push(&mut self, gpu: &Gpu, command: Command, status: &mut Status) {
+        if command.is_doubtful() && !self.commands.is_empty() {
+            self.submit(gpu);
+        }
         if let Command::Dispatch(dispatch) = &command {
             let bytes = (4 * dispatch.params.len()).next_multiple_of(self.arena_alignment);
             if self.arena_used + bytes > ARENA_BYTES {
@@ -119,7 +133,7 @@ impl Batch {
         let label = Some("wgtensor batch");
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
         let (mut params, mut pass) = (Vec::<u8>::new(), None);
-        for command in commands {
+        for command in commands.iter().filter(|command| !command.is_refused()) {
             match command {
                 Command::Dispatch(dispatch) => {
                     let start = params.len().next_multiple_of(self.arena_alignment);
@@ -172,13 +186,8 @@ impl Runtime {
     /// Queues `commands`, and adds to `status` what their outputs then depend on.
     pub fn record(&self, commands: impl IntoIterator<Item = Command>, status: &mut Status) {
         for command in commands {
-            // Where a refusal would come late and take the whole batch with it, the command goes alone.
-            let doubtful =
-                command.allocations().any(|held| held.created.is_pending() && held.buffer.size() >= DOUBTFUL_BYTES);
+            let doubtful = command.is_doubtful();
             let mut batch = lock(&self.batch);
-            if doubtful && !batch.commands.is_empty() {
-                batch.submit(&self.gpu);
-            }
             batch.push(&self.gpu, command, status);
             if doubtful || batch.work >= self.batch_work {
                 batch.submit(&self.gpu);

@@ -44,6 +44,17 @@ impl Gpu {
         gpu
     }
 
+    /// The adapter's name. Browsers mostly withhold it and give a vendor and an architecture, which wgpu leaves out.
+    pub fn adapter_name(&self) -> String {
+        let name = self.device.adapter_info().name;
+        #[cfg(target_family = "wasm")]
+        if let Some(device) = self.device.as_webgpu().filter(|_| name.is_empty()) {
+            let info = device.adapter_info();
+            return format!("{} {}", info.vendor(), info.architecture()).trim().to_owned();
+        }
+        name
+    }
+
     pub fn check_alive(&self) -> Result<()> {
         self.health.loss.get().map_or(Ok(()), |loss| Err(loss.clone()))
     }

@@ -88,6 +88,19 @@ impl Status {
             }
             Some(_) => false,
         });
+        #[cfg(target_family = "wasm")]
+        self.fold_if_long();
+    }
+
+    /// A browser settles nothing until the program yields, so a loop without `await` would copy an ever longer list.
+    #[cfg(target_family = "wasm")]
+    fn fold_if_long(&mut self) {
+        const MOST_CHECKS: usize = 32;
+        if self.0.len() > MOST_CHECKS {
+            let (parts, whole) = (std::mem::take(self), Check::pending());
+            self.0.push(whole.clone());
+            wasm_bindgen_futures::spawn_local(async move { whole.settle(parts.outcome().await) });
+        }
     }
 
     /// The earliest failure. The driver's refusal of a batch comes last, as it is usually the effect of another.

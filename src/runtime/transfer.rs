@@ -32,6 +32,10 @@ impl Download {
         self.bytes.start / 4 * 4..self.bytes.end.max(self.bytes.start + 1).next_multiple_of(4)
     }
 
+    pub(super) fn staging(&self) -> Option<&Arc<Allocation>> {
+        self.destination.as_ref().map(|(staging, _)| &staging.allocation)
+    }
+
     pub(super) fn encode(&self, encoder: &mut wgpu::CommandEncoder) {
         if let Some((staging, _)) = &self.destination {
             let words = self.words();
