@@ -4,8 +4,10 @@
 // `T_A_merge(a, b)`. An op has `T_op_finish(accumulator, count, setting)`; one that gives a result for each element
 // also has `T_op_apply(value, finished)`.
 
-#for T in I64, U64, F32, F64, C64, C128
+// Matrix products of narrower ints are summed in U32.
+#for T in U32, I64, U64, F32, F64, C64, C128
 #for A, Combine, Identity, Op in Sum add zero sum, Product mul one prod
+#if T_A != U32_Product
 alias T_A = T;
 
 fn T_A_empty() -> T {
@@ -23,6 +25,7 @@ fn T_A_merge(a: T, b: T) -> T {
 fn T_Op_finish(total: T, count: u32, setting: vec2<u32>) -> T {
     return total;
 }
+#end
 #end
 #end
 
