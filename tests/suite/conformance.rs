@@ -31,6 +31,9 @@ fn the_device_conforms() {
 fn the_tuning_for_gpus_conforms() {
     let gpu = gpu_with(Testing { gpu_tuning: Some(true), ..Testing::default() });
     let level = level_or(Level::Sample);
-    let depend_on_tuning = ["layout", "reduction", "rows", "matmul", "indexing"];
-    assert_passes(&gpu, &if level == Level::Full { cases(level) } else { chosen(level, &depend_on_tuning) });
+    if level == Level::Full {
+        return assert_passes(&gpu, &cases(level));
+    }
+    assert_passes(&gpu, &chosen(level, &["layout", "reduction", "rows", "indexing"]));
+    assert_passes(&gpu, &chosen(Level::Broad, &["matmul f32", "matmul f16", "matmul i8"]));
 }

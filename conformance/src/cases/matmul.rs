@@ -13,12 +13,13 @@ use crate::{ops, samples};
 
 type Factor = (&'static [usize], Layout);
 
-const PRODUCTS: [(&str, Factor, Factor); 11] = [
+const PRODUCTS: [(&str, Factor, Factor); 12] = [
     ("ragged tiles", (&[35, 41], Contiguous), (&[41, 37], Contiguous)),
     ("matrix by vector", (&[67, 300], Contiguous), (&[300], Contiguous)),
     ("long inner", (&[2, 40_003], Contiguous), (&[40_003, 3], Contiguous)),
     ("aligned tiles", (&[128, 80], Contiguous), (&[80, 192], Contiguous)),
     ("large ragged tiles", (&[131, 70], Transposed), (&[70, 261], Contiguous)),
+    ("a million results", (&[1024, 18], Contiguous), (&[18, 1028], Contiguous)),
     ("transposed", (&[64, 96], Contiguous), (&[96, 72], Transposed)),
     ("views", (&[33, 19], Strided), (&[19, 70], Flipped)),
     ("broadcast batches", (&[2, 1, 5, 7], Offset), (&[3, 7, 9], Contiguous)),
@@ -40,10 +41,8 @@ pub fn cases() -> Vec<Case> {
             _ => 1,
         };
         for (at, &(name, left, right)) in PRODUCTS[..count].iter().enumerate() {
-            let level = level(
-                dtype == F32 && at < 5,
-                dtype == F32 || (at == 0 && matches!(dtype, I8 | I64 | U64 | F64 | C64 | C128)),
-            );
+            let is_broad = matches!((dtype, at), (F32, _) | (I8, 0 | 1) | (I64 | U64 | F64 | C64 | C128, 0));
+            let level = level(dtype == F32 && at < 5, is_broad);
             cases.push(Case::new(format!("matmul {dtype} {name}"), level, move |trial| {
                 multiply(trial, dtype, left, right)
             }));
