@@ -5,8 +5,8 @@
 macro_rules! example {
     ($data:tt $(in $shape:tt)?, $call:literal, about $expected:tt) => {
         example!(@block $data $($shape)?, concat!(
-            "let y = x.", $call, "?.to_vec::<f32>()?;\n",
-            "let expected = ", stringify!($expected), ";\n",
+            "let y = x.", $call, "?.to_vec::<f32>()?; // about ", stringify!($expected), "\n",
+            "# let expected = ", stringify!($expected), ";\n",
             "# assert!(y.len() == expected.len() && y.iter().zip(expected).all(|(y, e): (_, f32)| (y - e).abs() < 1e-4), \"{y:?}\");"
         ))
     };

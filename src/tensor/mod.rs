@@ -48,7 +48,8 @@ use crate::{DType, Device};
 /// `+ - * / % & | ^ << >>`, unary `-` and `!` stand for the methods, and return a [`Result`] as those do. `/` is
 /// [`div`](Self::div) and `%` is [`remainder`](Self::remainder). A tensor takes any [`Operand`] on its right, and on
 /// its left a `Result<Tensor>`, an `i64` or an `f64`. So `(&a * &b + &c)?` needs one `?`, but `(&x * 2.0)? + 1.0`
-/// needs its inner one: Rust's orphan rule allows no operator between a `Result` and a number.
+/// needs its inner one, as does `(&a * &b)? + &c * &d`: Rust's orphan rule allows no operator between a `Result` and a
+/// number or another `Result`.
 ///
 /// With `std::ops::Add` in scope, `x.add(..)` on an owned `x` is the trait's method and moves `x`. The same goes for
 /// `sub`, `mul`, `div` and `neg`. Write `&x + ..` there.
