@@ -45,7 +45,7 @@ impl fmt::Display for DeviceInfo {
 /// # use wgtensor::{Device, Tensor};
 /// # let gpu = Device::new()?;
 /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0], [2])?;
-/// (&x * &x + 1.0)?.sqrt()?.eval()?;
+/// (&x * &x + &x)?.sqrt()?.eval()?;
 /// assert_eq!(gpu.stats().dispatches, 1); // three ops, one kernel
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
