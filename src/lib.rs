@@ -47,3 +47,8 @@ pub use tensor::{Operand, Tensor};
 #[cfg(feature = "unstable-testing")]
 #[doc(hidden)]
 pub use testing::Testing;
+
+/// Runs the Rust in this guide as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/numpy.md")]
+struct NumpyGuide;
