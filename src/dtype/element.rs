@@ -23,6 +23,11 @@ mod sealed {
     pub trait Bytes: bytemuck::NoUninit {
         /// The element that exactly fills `bytes`.
         fn from_element_bytes(bytes: &[u8]) -> Self;
+
+        /// `bytes` as elements, where that takes no conversion.
+        fn in_place(_bytes: &[u8]) -> Option<&[Self]> {
+            None
+        }
     }
 }
 
@@ -47,6 +52,10 @@ macro_rules! elements {
             #[inline]
             fn from_element_bytes(bytes: &[u8]) -> Self {
                 bytemuck::pod_read_unaligned(bytes)
+            }
+
+            fn in_place(bytes: &[u8]) -> Option<&[Self]> {
+                bytemuck::try_cast_slice(bytes).ok()
             }
         }
     )*};

@@ -145,6 +145,10 @@ fn elements<T: Element>(bytes: &[u8]) -> Result<Vec<T>> {
     elements
         .try_reserve_exact(chunks.len())
         .map_err(|_| error!(OutOfMemory, "the host refused {} bytes", bytes.len()))?;
-    elements.extend(chunks.map(T::from_element_bytes));
+    // One copy is as fast in a debug build as in any other, where a loop is a hundred times slower.
+    match T::in_place(bytes) {
+        Some(all) => elements.extend_from_slice(all),
+        None => elements.extend(chunks.map(T::from_element_bytes)),
+    }
     Ok(elements)
 }
