@@ -43,6 +43,8 @@ pub use device::{Device, DeviceBuilder, DeviceInfo, Stats};
 pub use dtype::{DType, Element};
 pub use error::{Error, ErrorKind, Result};
 pub use layout::{Axes, Int, IntList, Slice, keepdims};
+#[cfg(feature = "custom-op")]
+pub use tensor::{CustomOp, OperandList};
 pub use tensor::{Operand, Tensor};
 #[cfg(feature = "unstable-testing")]
 #[doc(hidden)]
@@ -52,3 +54,7 @@ pub use testing::Testing;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/numpy.md")]
 struct NumpyGuide;
+/// The version of wgpu whose types this crate takes and gives.
+#[cfg(feature = "wgpu-31")]
+#[doc(no_inline)]
+pub use wgpu;

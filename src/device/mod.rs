@@ -2,6 +2,8 @@
 
 mod builder;
 mod info;
+#[cfg(feature = "wgpu-31")]
+mod sharing;
 
 use std::fmt;
 use std::sync::Arc;

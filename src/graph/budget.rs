@@ -9,6 +9,8 @@ use crate::runtime::Storage;
 /// Has many divisors, so that a loop's body of few ops is cut at the same place each time and reuses its pipeline.
 const STEPS: u32 = 60;
 const READS: u32 = 16;
+/// A thread computes at most 64 elements. A step that loops longer gets a kernel of its own, where it computes one.
+const ELEMENT_TRIPS: u32 = THREAD_TRIPS / 64;
 /// A graph of more than a few buffers is cut once it keeps this many bytes alive.
 const PINNED_BYTES: u64 = 512 << 20;
 const FEW_BUFFERS: u32 = 4;
@@ -61,7 +63,7 @@ impl Add for Cost {
 /// The room that a kernel leaves for a fused expression.
 #[derive(Clone, Copy)]
 pub struct Budget {
-    bindings: u32,
+    pub bindings: u32,
     weight: Weight,
     /// Whether a matrix product may be part of it, with the rest as its epilogue.
     pub takes_matmul: bool,
@@ -70,8 +72,7 @@ pub struct Budget {
 impl Budget {
     /// For an elementwise kernel whose result takes `taken` bindings.
     pub fn elementwise(device: &Capabilities, taken: usize) -> Self {
-        // A thread computes at most 64 elements.
-        let weight = Weight { code: KERNEL_CODE, trips: THREAD_TRIPS / 64 };
+        let weight = Weight { code: KERNEL_CODE, trips: ELEMENT_TRIPS };
         Self { bindings: device.bindings.saturating_sub(taken) as u32, weight, takes_matmul: true }
     }
 
@@ -91,6 +92,7 @@ impl Budget {
         self.can_run(cost)
             && (cost.steps <= 1
                 || (cost.weight.compiled() <= self.weight.code && cost.weight.trips <= self.weight.trips))
+            && cost.weight.trips <= ELEMENT_TRIPS
             && cost.steps <= STEPS
             && cost.reads <= READS
             && (cost.buffers <= FEW_BUFFERS || cost.bytes <= PINNED_BYTES)

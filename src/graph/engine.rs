@@ -62,7 +62,8 @@ impl Engine {
         let buffers = launch.kernel.buffers.iter();
         let written: Vec<_> =
             buffers.flat_map(|buffer| vec![buffer.is_written(); 1 + usize::from(buffer.segmented)]).collect();
-        let pipeline = Pipeline::compile(self.runtime.gpu(), &launch.kernel.label(), &source, &written, true)?;
+        let loops_end = launch.kernel.user_code().is_empty();
+        let pipeline = Pipeline::compile(self.runtime.gpu(), &launch.kernel.label(), &source, &written, loops_end)?;
         self.compiles.fetch_add(1, Ordering::Relaxed);
         Ok(Some(Arc::new(pipeline)))
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::budget::{Budget, Cost, MOST_STEPS};
 use super::{Argument, Engine, Factors, Node, Recipe, State, View};
 use crate::dtype::{Constant, DType};
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 use crate::kernel::{Program, Value};
 use crate::layout::{Layout, PerAxis};
 use crate::runtime::Storage;
@@ -101,6 +101,12 @@ impl Engine {
                 (Ok(_), None) if budget.can_run(&fused.cost) => return Ok(fused),
                 (_, None) => {
                     let (shape, limit) = (view.layout.shape(), self.device.max_tensor_bytes);
+                    let (needed, left) = (fused.cost.bindings, budget.bindings);
+                    ensure!(
+                        fused.cost.steps > 1 || needed <= left,
+                        Limit,
+                        "the operands of one op take {needed} storage bindings, past this device's limit of {left}"
+                    );
                     return Err(error!(
                         Limit,
                         "an expression of shape {shape:?} with {} steps and {} bindings is too much for one kernel, and its \

@@ -4,6 +4,8 @@
 //! That bounds the memory of a loop without `eval`, and the depth of every walk over a graph, dropping included.
 
 mod budget;
+#[cfg(feature = "wgpu-31")]
+mod copy;
 mod engine;
 mod eval;
 mod fuse;

@@ -1,5 +1,7 @@
 //! Turns the description of a kernel into WGSL. Nothing here knows of wgpu, sizes or values.
 
+#[cfg(feature = "custom-op")]
+mod custom;
 mod library;
 mod params;
 mod port;
@@ -12,6 +14,8 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+#[cfg(feature = "custom-op")]
+pub use custom::Custom;
 pub use library::{Library, Weight};
 pub use params::Field;
 pub use port::{Access, Group, Lanes, Port};
@@ -108,13 +112,24 @@ impl Kernel {
         if library::identifiers(&linked).any(|word| word == "f64") {
             linked.insert_str(0, "enable wgpu_f64;\n");
         }
+        // After linking, so that none of a user's names is taken for one of the library's.
+        self.user_code().into_iter().for_each(|code| linked.extend(["\n", code, "\n"]));
         linked
+    }
+
+    /// The WGSL of each custom op in it.
+    pub fn user_code(&self) -> BTreeSet<&str> {
+        self.steps().filter_map(|step| step.function.user_part()).map(|(code, _)| code).collect()
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.ports.iter().flat_map(|port| port.program.steps())
     }
 
     /// What GPU debuggers show for it, such as `wgtensor map: add silu cast -> bf16`.
     pub fn label(&self) -> String {
         let reduction = self.holes.iter().filter(|(name, _)| *name == "Op").map(|(_, op)| op.to_string());
-        let steps = self.ports.iter().flat_map(|port| port.program.steps()).map(|step| step.function.name().to_owned());
+        let steps = self.steps().map(|step| step.function.name().to_owned());
         let names: Vec<_> = reduction.chain(steps).take(8).collect();
         let dtype = self.ports.last().map(|port| port.program.dtype().to_string());
         format!("wgtensor {}: {} -> {}", self.family.name_and_template().0, names.join(" "), dtype.unwrap_or_default())

@@ -40,6 +40,8 @@ pub enum Function {
     Cast,
     SaturatingCast,
     Bitcast,
+    #[cfg(feature = "custom-op")]
+    Custom(super::Custom),
 }
 
 impl Function {
@@ -49,6 +51,17 @@ impl Function {
             Self::Cast => "cast",
             Self::SaturatingCast => "saturating_cast",
             Self::Bitcast => "bitcast",
+            #[cfg(feature = "custom-op")]
+            Self::Custom(custom) => &custom.name,
+        }
+    }
+
+    /// The WGSL that it needs beside the library, and its weight.
+    pub(super) fn user_part(&self) -> Option<(&str, Weight)> {
+        match self {
+            #[cfg(feature = "custom-op")]
+            Self::Custom(custom) => Some((&custom.code, custom.weight)),
+            _ => None,
         }
     }
 }
@@ -76,14 +89,17 @@ impl Step {
 
     /// What it costs on operands of these dtypes.
     pub fn weight(&self, operands: impl Iterator<Item = DType>, library: &Library) -> Weight {
-        library.weigh(&self.call(operands.map(|dtype| (dtype, String::new()))))
+        let own = self.function.user_part().map(|(_, weight)| weight).unwrap_or_default();
+        own + library.weigh(&self.call(operands.map(|dtype| (dtype, String::new()))))
     }
 
     /// The WGSL expression for these operands.
     fn call(&self, operands: impl Iterator<Item = (DType, String)>) -> String {
-        let is_select = self.function == Function::Op(op::select);
-        let converted = operands.enumerate().map(|(at, (dtype, operand))| {
-            if is_select && at == 0 { operand } else { convert(operand, dtype, self.computed_in) }
+        let converted = operands.enumerate().map(|(at, (dtype, operand))| match &self.function {
+            Function::Op(op) if *op == op::select && at == 0 => operand,
+            #[cfg(feature = "custom-op")]
+            Function::Custom(custom) => isolated(convert(operand, dtype, custom.takes[at]), custom.takes[at]),
+            _ => convert(operand, dtype, self.computed_in),
         });
         let operands = converted.collect::<Vec<_>>().join(", ");
         let (from, to) = (self.computed_in.wgsl(), self.dtype.wgsl());
@@ -94,8 +110,16 @@ impl Step {
             Function::Cast => convert(operands, self.computed_in, self.dtype),
             Function::SaturatingCast => format!("{to}_saturating_from_{from}({operands})"),
             Function::Bitcast => format!("{to}_from_bits({from}_to_bits({operands}))"),
+            #[cfg(feature = "custom-op")]
+            Function::Custom(custom) => isolated(format!("{}({operands})", custom.function), self.dtype),
         }
     }
+}
+
+/// Keeps a driver from merging a user's float arithmetic with what is fused around it.
+#[cfg(feature = "custom-op")]
+fn isolated(expression: String, dtype: DType) -> String {
+    if dtype == DType::F32 { format!("F32_barrier({expression})") } else { expression }
 }
 
 fn convert(expression: String, from: DType, to: DType) -> String {

@@ -2,6 +2,8 @@
 
 pub mod adapter;
 mod batch;
+#[cfg(feature = "wgpu-31")]
+mod copy;
 mod gpu;
 mod memory;
 mod pipeline;
@@ -10,6 +12,7 @@ mod poller;
 mod status;
 mod transfer;
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 pub use batch::{Command, Dispatch};
@@ -29,6 +32,12 @@ pub struct Storage {
     pub buffer: Arc<Lease>,
     pub bytes: u64,
     pub status: Status,
+}
+
+/// The whole words that hold `bytes`, which is what wgpu can copy.
+pub fn words_around(bytes: &Range<u64>) -> Range<u64> {
+    let start = bytes.start / 4 * 4;
+    start..if bytes.is_empty() { start } else { bytes.end.next_multiple_of(4) }
 }
 
 /// The limits that a runtime keeps to.

@@ -103,6 +103,12 @@ impl Status {
         }
     }
 
+    /// The earliest failure that is known by now.
+    #[cfg(feature = "wgpu-31")]
+    pub fn so_far(&self) -> Result<()> {
+        self.0.iter().try_for_each(Check::so_far)
+    }
+
     /// The earliest failure. The driver's refusal of a batch comes last, as it is usually the effect of another.
     pub async fn outcome(&self) -> Result<()> {
         let mut refusal = Ok(());

@@ -3,8 +3,12 @@
 #[macro_use]
 mod example;
 
+#[cfg(feature = "wgpu-31")]
+mod buffer;
 mod cast;
 mod create;
+#[cfg(feature = "custom-op")]
+mod custom;
 #[cfg(not(target_family = "wasm"))]
 mod display;
 mod elementwise;
@@ -20,6 +24,8 @@ mod view;
 
 use std::fmt;
 
+#[cfg(feature = "custom-op")]
+pub use custom::{CustomOp, OperandList};
 pub use operand::Operand;
 
 use crate::error::{Result, error};

@@ -1,0 +1,43 @@
+//! Copies between tensors and a caller's buffers.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Check, Runtime, Status, Storage};
+use crate::error::{ErrorKind, Result, error};
+
+/// Some whole words of a buffer, and the offset that they are copied to.
+pub type Stretch<'a> = (&'a wgpu::Buffer, Range<u64>, u64);
+
+impl Runtime {
+    /// A new buffer of `capacity` bytes that starts with `words` of `source`.
+    pub fn copy_in(&self, source: &wgpu::Buffer, words: Range<u64>, capacity: u64) -> Result<Storage> {
+        let (lease, mut status, bytes) = (self.allocate(capacity)?, Status::default(), words.end - words.start);
+        status.add(&lease.allocation.created);
+        self.copy_alone(&[(source, words, 0)], &lease.allocation.buffer, &mut status)?;
+        Ok(Storage { buffer: Arc::new(lease), bytes, status })
+    }
+
+    /// Submits all queued work and then the copies, unless `status` is known to have failed by then.
+    ///
+    /// They get a submit of their own, since a caller's unusable buffer spoils the whole submit that it is in.
+    pub fn copy_alone(&self, stretches: &[Stretch], target: &wgpu::Buffer, status: &mut Status) -> Result<()> {
+        self.submit();
+        status.so_far()?;
+        let (gpu, copied) = (&self.gpu, Check::pending());
+        gpu.checked(&copied, || {
+            let label = Some("wgtensor copy");
+            let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
+            for (source, words, offset) in stretches {
+                encoder.copy_buffer_to_buffer(source, words.start, target, *offset, words.end - words.start);
+            }
+            gpu.queue.submit([encoder.finish()])
+        });
+        gpu.check_alive()?;
+        status.add(&copied);
+        copied.so_far().map_err(|error| match error.kind() {
+            ErrorKind::Driver => error!(Value, "the buffer is mapped, destroyed or of another device, so {error}"),
+            _ => error,
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Elementwise ops that users write in WGSL.
+
+use std::fmt;
+
+use super::operand::Value;
+use super::promote::Operands;
+use super::{Operand, Tensor};
+use crate::error::{Result, ensure, named};
+use crate::kernel::{Custom, Function, Step};
+
+/// An elementwise op made of a WGSL function. It broadcasts, takes scalars and fuses as the built-in ops do.
+///
+/// An op belongs to no device, and is cheap to clone.
+///
+/// ```
+/// # use wgtensor::{CustomOp, Device, Tensor};
+/// # let gpu = Device::new()?;
+/// let leaky = CustomOp::new("leaky", "fn leaky(x: f32, slope: f32) -> f32 { return select(x * slope, x, x > 0.0); }")?;
+/// let x = Tensor::from_slice(&gpu, &[-4.0_f32, 3.0], [2])?;
+/// assert_eq!((leaky.apply((&x, 0.25))? + 1.0)?.to_vec::<f32>()?, [0.0, 4.0]);
+/// assert_eq!(gpu.stats().dispatches, 1);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+///
+/// Fusion does not change its results. Inside the function, though, arithmetic is the driver's: WGSL promises nothing
+/// for NaN and infinities, and little accuracy for its built-ins. A loop has to end, and well within the two seconds
+/// that a driver allows.
+#[derive(Clone)]
+pub struct CustomOp(Custom);
+
+impl CustomOp {
+    /// The function called `name` in `wgsl`. Its parameters and result are `f32`, `i32`, `u32` or `bool`.
+    ///
+    /// `wgsl` may declare further functions, constants, structs and aliases, under any names.
+    ///
+    /// # Errors
+    ///
+    /// If `wgsl` is not valid or has no such function. So too if it is not pure: it cannot have bindings, overrides,
+    /// module-scope variables, entry points, directives, barriers, derivatives or subgroup calls. The error gives the
+    /// line and column.
+    pub fn new(name: &str, wgsl: &str) -> Result<Self> {
+        named("CustomOp::new", || Custom::new(name, wgsl).map(Self))
+    }
+
+    /// The function on each element of `operands`, which broadcast. The result has the dtype that the function returns.
+    ///
+    /// An operand is converted to its parameter's type where promotion would do the same:
+    ///
+    /// | Parameter | Tensors | Scalars |
+    /// |---|---|---|
+    /// | `f32` | bool, ints, and floats other than `f64` | bool, ints and floats |
+    /// | `i32` | `bool`, `i8`, `i16`, `i32`, `u8`, `u16` | bool, and ints that fit |
+    /// | `u32` | `bool`, `u8`, `u16`, `u32` | bool, and ints that fit |
+    /// | `bool` | `bool` | bool |
+    ///
+    /// # Errors
+    ///
+    /// For any other operand, which needs a [`cast`](Tensor::cast) first. So too if there is not one operand for each
+    /// parameter, none is a tensor, they do not broadcast, or one kernel cannot bind them all: seven tensors fit, unless
+    /// they or the device's limits are unusual.
+    pub fn apply(&self, operands: impl OperandList) -> Result<Tensor> {
+        self.node(operands.into_operands()).map_err(|error| error.during(self.0.name.clone()))
+    }
+
+    fn node(&self, operands: Vec<Operand>) -> Result<Tensor> {
+        let (takes, given) = (&self.0.takes, operands.len());
+        ensure!(given == takes.len(), Value, "takes {} operands, not {given}", takes.len());
+        let operands = Operands::new(operands)?;
+        for ((position, value), &parameter) in (1..).zip(&operands.values).zip(takes) {
+            match value {
+                Value::Tensor(tensor) => ensure!(
+                    tensor.dtype().promote(parameter).is_ok_and(|both| both == parameter),
+                    DType,
+                    "operand {position} is {}, but its parameter is {parameter}; `cast` it first",
+                    tensor.dtype()
+                ),
+                Value::Scalar(scalar) => ensure!(
+                    scalar.kind() <= parameter.kind(),
+                    DType,
+                    "operand {position} is the scalar {scalar:?}, but its parameter is {parameter}"
+                ),
+            }
+        }
+        let arguments = takes.iter().enumerate().map(|(at, &dtype)| operands.argument(at, dtype));
+        let step = Step { function: Function::Custom(self.0.clone()), computed_in: self.0.gives, dtype: self.0.gives };
+        operands.node(step, arguments.collect::<Result<_>>()?)
+    }
+}
+
+/// Shows the signature, as in `CustomOp(leaky(f32, f32) -> f32)`.
+impl fmt::Debug for CustomOp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let takes: Vec<_> = self.0.takes.iter().map(ToString::to_string).collect();
+        write!(f, "CustomOp({}({}) -> {})", self.0.name, takes.join(", "), self.0.gives)
+    }
+}
+
+/// The operands of a [`CustomOp`]: one [`Operand`], a tuple of up to twelve, or an array or `Vec` of any number. This
+/// trait is sealed.
+///
+/// ```
+/// # use wgtensor::{CustomOp, Device, Tensor};
+/// # let gpu = Device::new()?;
+/// let gap = CustomOp::new("gap", "fn gap(a: i32, b: i32) -> i32 { return abs(a - b); }")?;
+/// let x = Tensor::from_slice(&gpu, &[1, 5], [2])?;
+/// assert_eq!(gap.apply((4, &x))?.to_vec::<i32>()?, [3, 1]);
+/// assert_eq!(gap.apply([&x, &x.flip(0)?])?.to_vec::<i32>()?, [4, 4]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+pub trait OperandList: sealed::IntoOperands {}
+
+impl<T: sealed::IntoOperands> OperandList for T {}
+
+mod sealed {
+    use super::Operand;
+
+    pub trait IntoOperands {
+        fn into_operands(self) -> Vec<Operand>;
+    }
+
+    impl<T: Into<Operand>> IntoOperands for T {
+        fn into_operands(self) -> Vec<Operand> {
+            vec![self.into()]
+        }
+    }
+
+    impl<T: Into<Operand>> IntoOperands for Vec<T> {
+        fn into_operands(self) -> Vec<Operand> {
+            self.into_iter().map(T::into).collect()
+        }
+    }
+
+    impl<T: Into<Operand>, const N: usize> IntoOperands for [T; N] {
+        fn into_operands(self) -> Vec<Operand> {
+            self.map(T::into).into()
+        }
+    }
+
+    macro_rules! tuples {
+        () => {};
+        ($first:ident $($rest:ident)*) => {
+            impl<$first: Into<Operand>, $($rest: Into<Operand>),*> IntoOperands for ($first, $($rest),*) {
+                #[allow(non_snake_case)]
+                fn into_operands(self) -> Vec<Operand> {
+                    let ($first, $($rest),*) = self;
+                    vec![$first.into(), $($rest.into()),*]
+                }
+            }
+            tuples!($($rest)*);
+        };
+    }
+
+    tuples!(A B C D E F G H I J K L);
+}
