@@ -23,7 +23,8 @@ impl Device {
     /// Runs tensors on a device that you opened, within the limits and features that you asked for.
     ///
     /// Its error and device-lost handlers stay yours, and no error of this crate's reaches them. This crate submits to the
-    /// queue and polls the device, so your own wgpu callbacks may run inside its calls, or on its polling thread.
+    /// queue and polls the device, so your own wgpu callbacks may run inside its calls, or on its polling thread. They may
+    /// queue ops and start reads, but should not block on one.
     ///
     /// # Errors
     ///
@@ -32,7 +33,7 @@ impl Device {
         Self::builder().build_from_wgpu(device, queue)
     }
 
-    /// The wgpu device that the tensors are on.
+    /// The wgpu device that the tensors are on. Once it is destroyed, every read that has not returned is an error.
     pub fn wgpu_device(&self) -> &wgpu::Device {
         &self.engine().runtime.gpu().device
     }

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::fuse::Fused;
 use super::{Engine, Node};
-use crate::error::Result;
+use crate::error::{Result, ensure};
+use crate::kernel::Role;
 use crate::plan::{Expression, Launch, PADDING, Place, Plan, Slot};
 use crate::runtime::{Command, Dispatch, Lease, Status, Storage};
 
@@ -15,6 +16,8 @@ pub struct Job<'a> {
     engine: &'a Engine,
     pub plan: Plan<'a>,
     /// The slots that are tensors already. The others get a buffer when the job runs.
+    ///
+    /// In the order of their buffers' addresses, since a `concat` may have any number.
     inputs: SmallVec<[(Slot, Storage); 4]>,
     fused_nodes: Vec<Arc<Node>>,
 }
@@ -28,12 +31,13 @@ impl<'a> Job<'a> {
     }
 
     pub fn slot_of(&mut self, storage: Storage) -> Slot {
-        let known = self.inputs.iter().find(|(_, known)| Arc::ptr_eq(&known.buffer, &storage.buffer));
-        known.map(|(slot, _)| *slot).unwrap_or_else(|| {
-            let slot = self.plan.add_slot(storage.bytes);
-            self.inputs.push((slot, storage));
-            slot
-        })
+        let found =
+            self.inputs.binary_search_by_key(&Arc::as_ptr(&storage.buffer), |(_, known)| Arc::as_ptr(&known.buffer));
+        let at = found.unwrap_or_else(|at| {
+            self.inputs.insert(at, (self.plan.add_slot(storage.bytes), storage));
+            at
+        });
+        self.inputs[at].0
     }
 
     /// `fused` in the plan's terms.
@@ -63,8 +67,11 @@ impl<'a> Job<'a> {
     pub fn run_checked(mut self, result: &Place, fault: Option<FaultCheck>) -> Result<Storage> {
         let (runtime, mut status) = (&self.engine.runtime, Status::default());
         let mut buffers = SmallVec::<[Arc<Lease>; 8]>::new();
+        self.check_partials()?;
+        self.inputs.sort_unstable_by_key(|(slot, _)| *slot);
+        let mut inputs = self.inputs.iter().peekable();
         for (slot, bytes) in self.plan.slots.iter().enumerate() {
-            buffers.push(match self.inputs.iter().find(|(input, _)| *input == slot) {
+            buffers.push(match inputs.next_if(|(input, _)| *input == slot) {
                 Some((_, storage)) => {
                     status.inherit(&storage.status);
                     Arc::clone(&storage.buffer)
@@ -98,6 +105,19 @@ impl<'a> Job<'a> {
         }
         let slot = result.slot.unwrap_or_default();
         Ok(Storage { buffer: buffers.swap_remove(slot), bytes: self.plan.slots[slot], status })
+    }
+
+    /// A buffer that a template declares itself has just one binding.
+    fn check_partials(&self) -> Result<()> {
+        let limit = self.engine.device.binding_bytes.min(self.engine.device.max_tensor_bytes);
+        for (buffer, &slot) in
+            self.plan.launches.iter().flat_map(|launch| launch.kernel.buffers.iter().zip(&launch.slots))
+        {
+            let bytes = self.plan.slots[slot];
+            let fits = bytes <= limit || !matches!(buffer.role, Role::Own { .. });
+            ensure!(fits, Limit, "its partial results take {bytes} bytes, past this device's limit of {limit}");
+        }
+        Ok(())
     }
 
     fn add_dispatches(

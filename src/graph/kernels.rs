@@ -9,9 +9,6 @@ use crate::layout::Layout;
 use crate::op::Op;
 use crate::plan::{Expression, Place, Reduction};
 
-/// The bindings left to a gather's indices: enough for one tensor of any size.
-const INDEX_BINDINGS: usize = 2;
-
 impl Engine {
     /// `reduction` of `x` cast to `computed_in`, as `dtype`. Reduced axes stay, with size 1.
     pub fn reduce(&self, reduction: &Reduction, x: &View, computed_in: DType, dtype: DType) -> Result<View> {
@@ -70,8 +67,9 @@ impl Engine {
         // One more binding holds the fault.
         let taken = self.device.bindings_for(dtype.bytes_for(indices.layout.len())) + 1;
         let signed = indices.node.dtype.is_signed_int();
+        // The indices get a quarter of the bindings, which is enough for one tensor of any size.
         let indices =
-            self.fuse(indices, Budget::producer(&self.device, self.device.bindings.saturating_sub(INDEX_BINDINGS)))?;
+            self.fuse(indices, Budget::producer(&self.device, self.device.bindings - self.device.bindings / 4))?;
         let table = self.fuse(table, Budget::producer(&self.device, taken + indices.cost.bindings as usize))?;
         let (table, indices) = (job.bind(table).viewed(spread), job.bind(indices));
         let fault = job.plan.gather(&table, indices, &target);

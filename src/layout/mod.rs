@@ -42,9 +42,8 @@ pub(crate) struct Run {
 pub(crate) fn checked_len(shape: &[usize]) -> Result<usize> {
     ensure!(shape.len() <= MAX_RANK, Limit, "a rank of {} is past the limit of {MAX_RANK}", shape.len());
     let product = shape.iter().filter(|&&size| size != 0).try_fold(1_usize, |len, &size| len.checked_mul(size));
-    let product = product.filter(|&len| i64::try_from(len).is_ok()).ok_or_else(|| {
-        error!(Limit, "the size of shape {shape:?} overflows; the limit is {MAX_ELEMENTS} elements (2^31)")
-    })?;
+    let product = product.filter(|&len| i64::try_from(len).is_ok());
+    let product = product.ok_or_else(|| too_many_elements(format_args!("the size of shape {shape:?}")))?;
     let len = if shape.contains(&0) { 0 } else { product };
     ensure!(
         len as u64 <= MAX_ELEMENTS,
@@ -52,6 +51,11 @@ pub(crate) fn checked_len(shape: &[usize]) -> Result<usize> {
         "shape {shape:?} has {len} elements, past the limit of {MAX_ELEMENTS} (2^31)"
     );
     Ok(len)
+}
+
+/// The error for a count of elements that no `usize` holds.
+pub(crate) fn too_many_elements(what: std::fmt::Arguments) -> crate::Error {
+    error!(Limit, "{what} overflows; the limit is {MAX_ELEMENTS} elements (2^31)")
 }
 
 /// The shape that `a` and `b` broadcast to.

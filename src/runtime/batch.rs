@@ -1,13 +1,13 @@
 //! The one ordered list of commands, and its way to the queue.
 //!
 //! Commands are plain data until the batch is submitted. Only then are they encoded, inside the submitting thread's
-//! error scope, since wgpu's scopes do not reach across threads.
+//! error scope, since wgpu's scopes do not reach across threads. The list is not locked meanwhile: wgpu runs callbacks
+//! inside a submit, and they may queue more.
 
-use std::collections::VecDeque;
 use std::num::NonZeroU64;
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, MutexGuard};
 
 use smallvec::SmallVec;
 
@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::sync::lock;
 
 /// The parameters of all of a batch's dispatches share one uniform buffer of this size.
-const ARENA_BYTES: usize = 64 << 10;
+pub const ARENA_BYTES: usize = 64 << 10;
 /// More submits than this in flight make their author wait, which bounds the memory that they hold.
 const MAX_IN_FLIGHT: usize = 4;
 /// An allocation of this size may well be refused.
@@ -61,18 +61,30 @@ impl Command {
     }
 }
 
+/// The commands of the next submit.
 pub struct Batch {
+    /// Counts from 1.
+    number: u64,
     commands: Vec<Command>,
     /// Settled by the submit. A browser drops a whole submit over one bad command, and says so only here.
     check: Check,
     work: u64,
-    arena: wgpu::Buffer,
-    arena_alignment: usize,
     arena_used: usize,
-    in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
 
 impl Batch {
+    pub fn numbered(number: u64) -> Self {
+        Self { number, commands: Vec::new(), check: Check::pending(), work: 0, arena_used: 0 }
+    }
+}
+
+/// The uniform buffer that holds a batch's parameters.
+pub struct Arena {
+    buffer: wgpu::Buffer,
+    alignment: usize,
+}
+
+impl Arena {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let descriptor = wgpu::BufferDescriptor {
             label: Some("wgtensor parameters"),
@@ -81,52 +93,9 @@ impl Batch {
             mapped_at_creation: false,
         };
         let created = Check::pending();
-        let arena = gpu.checked(&created, || gpu.device.create_buffer(&descriptor));
+        let buffer = gpu.checked(&created, || gpu.device.create_buffer(&descriptor));
         created.so_far()?;
-        Ok(Self {
-            commands: Vec::new(),
-            check: Check::pending(),
-            work: 0,
-            arena,
-            arena_alignment: gpu.device.limits().min_uniform_buffer_offset_alignment.max(256) as usize,
-            arena_used: 0,
-            in_flight: VecDeque::new(),
-        })
-    }
-
-    fn push(&mut self, gpu: &Gpu, command: Command, status: &mut Status) {
-        if command.is_doubtful() && !self.commands.is_empty() {
-            self.submit(gpu);
-        }
-        if let Command::Dispatch(dispatch) = &command {
-            let bytes = (4 * dispatch.params.len()).next_multiple_of(self.arena_alignment);
-            if self.arena_used + bytes > ARENA_BYTES {
-                self.submit(gpu);
-            }
-            self.arena_used += bytes;
-            self.work = self.work.saturating_add(dispatch.work);
-        }
-        command.allocations().for_each(|allocation| allocation.in_open_batch.store(true, Ordering::Release));
-        self.commands.push(command);
-        status.add(&self.check);
-    }
-
-    fn submit(&mut self, gpu: &Gpu) -> Option<wgpu::SubmissionIndex> {
-        let check = std::mem::replace(&mut self.check, Check::pending());
-        let mut commands = std::mem::take(&mut self.commands);
-        (self.work, self.arena_used) = (0, 0);
-        let index = gpu.checked(&check, || {
-            let index = gpu.queue.submit([self.encode(gpu, &commands)]);
-            for command in &mut commands {
-                command.allocations().for_each(|allocation| allocation.in_open_batch.store(false, Ordering::Release));
-                if let Command::Download(download) = command {
-                    download.start(gpu);
-                }
-            }
-            index
-        });
-        self.in_flight.extend(index.clone());
-        index
+        Ok(Self { buffer, alignment: gpu.device.limits().min_uniform_buffer_offset_alignment.max(256) as usize })
     }
 
     fn encode(&self, gpu: &Gpu, commands: &[Command]) -> wgpu::CommandBuffer {
@@ -136,7 +105,7 @@ impl Batch {
         for command in commands.iter().filter(|command| !command.is_refused()) {
             match command {
                 Command::Dispatch(dispatch) => {
-                    let start = params.len().next_multiple_of(self.arena_alignment);
+                    let start = params.len().next_multiple_of(self.alignment);
                     params.resize(start, 0);
                     params.extend_from_slice(bytemuck::cast_slice(&dispatch.params));
                     let group = self.bind(gpu, dispatch, start as u64..params.len().next_multiple_of(16) as u64);
@@ -159,7 +128,7 @@ impl Batch {
         drop(pass);
         if !params.is_empty() {
             // This lands after the previous submit and before this one, so one arena serves every batch.
-            gpu.queue.write_buffer(&self.arena, 0, &params);
+            gpu.queue.write_buffer(&self.buffer, 0, &params);
         }
         encoder.finish()
     }
@@ -167,7 +136,7 @@ impl Batch {
     fn bind(&self, gpu: &Gpu, dispatch: &Dispatch, params: Range<u64>) -> wgpu::BindGroup {
         let storage = dispatch.bindings.iter().map(|(allocation, bytes)| (&allocation.buffer, bytes));
         let entries: SmallVec<[_; 9]> = (0..)
-            .zip([(&self.arena, &params)].into_iter().chain(storage))
+            .zip([(&self.buffer, &params)].into_iter().chain(storage))
             .map(|(binding, (buffer, bytes))| {
                 let bound =
                     wgpu::BufferBinding { buffer, offset: bytes.start, size: NonZeroU64::new(bytes.end - bytes.start) };
@@ -187,12 +156,40 @@ impl Runtime {
     pub fn record(&self, commands: impl IntoIterator<Item = Command>, status: &mut Status) {
         for command in commands {
             let doubtful = command.is_doubtful();
-            let mut batch = lock(&self.batch);
-            batch.push(&self.gpu, command, status);
-            if doubtful || batch.work >= self.batch_work {
-                batch.submit(&self.gpu);
+            if self.push(command, status) >= self.batch_work || doubtful {
+                self.submit();
             }
-            self.throttle(batch);
+            self.throttle();
+        }
+    }
+
+    /// Adds `command` to a batch with room for it. Returns that batch's work.
+    pub(super) fn push(&self, command: Command, status: &mut Status) -> u64 {
+        let (bytes, work) = match &command {
+            Command::Dispatch(Dispatch { params, work, .. }) => {
+                ((4 * params.len()).next_multiple_of(self.arena.alignment), *work)
+            }
+            _ => (0, 0),
+        };
+        let mut batch = self.batch_with_room(if command.is_doubtful() { usize::MAX } else { bytes });
+        command.allocations().for_each(|allocation| allocation.last_batch.store(batch.number, Ordering::Release));
+        batch.commands.push(command);
+        batch.arena_used += bytes;
+        batch.work = batch.work.saturating_add(work);
+        let (check, work) = (batch.check.clone(), batch.work);
+        drop(batch);
+        status.add(&check);
+        work
+    }
+
+    fn batch_with_room(&self, bytes: usize) -> MutexGuard<'_, Batch> {
+        loop {
+            let batch = lock(&self.batch);
+            if batch.commands.is_empty() || batch.arena_used.saturating_add(bytes) <= ARENA_BYTES {
+                return batch;
+            }
+            drop(batch);
+            self.submit();
         }
     }
 
@@ -200,32 +197,49 @@ impl Runtime {
     pub(super) fn add_work(&self, work: u64) {
         let mut batch = lock(&self.batch);
         batch.work = batch.work.saturating_add(work);
-        if batch.work >= self.batch_work {
-            batch.submit(&self.gpu);
+        let is_full = batch.work >= self.batch_work;
+        drop(batch);
+        if is_full {
+            self.submit();
         }
-        self.throttle(batch);
+        self.throttle();
+    }
+
+    /// Whether a command that is not submitted yet uses `allocation`.
+    pub(super) fn is_still_to_be_used(&self, allocation: &Allocation) -> bool {
+        allocation.last_batch.load(Ordering::Acquire) > self.submitted.load(Ordering::Acquire)
     }
 
     /// Hands all queued commands to the device.
-    pub fn submit(&self) {
-        lock(&self.batch).submit(&self.gpu);
-    }
-
-    /// Hands all queued commands to the device, with `last` at their end.
-    pub(super) fn submit_with(&self, last: Command, status: &mut Status) -> Option<wgpu::SubmissionIndex> {
-        let mut batch = lock(&self.batch);
-        batch.push(&self.gpu, last, status);
-        let index = batch.submit(&self.gpu);
-        // A read never waits here. Waiting for a later submit covers those that are forgotten.
-        let excess = batch.in_flight.len().saturating_sub(2 * MAX_IN_FLIGHT);
-        batch.in_flight.drain(..excess);
+    pub fn submit(&self) -> Option<wgpu::SubmissionIndex> {
+        let (gpu, _turn) = (&self.gpu, self.gpu.turns.take());
+        let mut open = lock(&self.batch);
+        let next = Batch::numbered(open.number + 1);
+        let Batch { number, mut commands, check, .. } = std::mem::replace(&mut *open, next);
+        drop(open);
+        let index = gpu.submitting(&check, || {
+            let index = gpu.queue.submit([self.arena.encode(gpu, &commands)]);
+            for command in &mut commands {
+                if let Command::Download(download) = command {
+                    download.start(gpu);
+                }
+            }
+            index
+        });
+        self.submitted.fetch_max(number, Ordering::Release);
+        let mut in_flight = lock(&self.in_flight);
+        in_flight.extend(index.clone());
+        // Not every caller goes on to wait. Waiting for a later submit covers those that are forgotten.
+        let excess = in_flight.len().saturating_sub(2 * MAX_IN_FLIGHT);
+        in_flight.drain(..excess);
         index
     }
 
-    fn throttle(&self, mut batch: std::sync::MutexGuard<'_, Batch>) {
-        let excess = batch.in_flight.len().saturating_sub(MAX_IN_FLIGHT);
-        let awaited = batch.in_flight.drain(..excess).next_back();
-        drop(batch);
+    fn throttle(&self) {
+        let mut in_flight = lock(&self.in_flight);
+        let excess = in_flight.len().saturating_sub(MAX_IN_FLIGHT);
+        let awaited = in_flight.drain(..excess).next_back();
+        drop(in_flight);
         if awaited.is_some() {
             self.gpu.wait(awaited);
         }

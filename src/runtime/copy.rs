@@ -25,7 +25,7 @@ impl Runtime {
         self.submit();
         status.so_far()?;
         let (gpu, copied) = (&self.gpu, Check::pending());
-        gpu.checked(&copied, || {
+        gpu.submitting(&copied, || {
             let label = Some("wgtensor copy");
             let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
             for (source, words, offset) in stretches {

@@ -1,39 +1,42 @@
 //! A wgpu device whose failures become errors. Left alone, wgpu panics on them or reports them nowhere.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Check;
+use super::status::WeakCheck;
 use crate::error::{Error, Result, error};
-use crate::sync::lock;
+use crate::sync::{Turn, Turns, lock};
 
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     health: Arc<Health>,
-    /// On OpenGL, wgpu panics when a thread waits 6 s for the one context, so threads take turns here instead.
-    turn: Option<Mutex<()>>,
+    /// Keeps submits in order. wgpu runs callbacks inside its calls, and they may call back into this crate.
+    pub turns: Turns,
+    /// On OpenGL, wgpu panics when a thread waits 6 s for the one context, so there every call takes a turn.
+    has_one_context: bool,
 }
 
 #[derive(Default)]
 struct Health {
     loss: OnceLock<Error>,
     /// Checks that only the device can settle, and that fail with it.
-    awaited: Mutex<Vec<Check>>,
+    awaited: Mutex<Vec<WeakCheck>>,
 }
 
 impl Health {
     fn lose(&self, cause: &str) {
         let loss = self.loss.get_or_init(|| error!(DeviceLost, "the device was lost ({cause})"));
         let awaited = std::mem::take(&mut *lock(&self.awaited));
-        awaited.iter().for_each(|check| check.settle(Err(loss.clone())));
+        awaited.iter().filter_map(WeakCheck::upgrade).for_each(|check| check.settle(Err(loss.clone())));
     }
 }
 
 impl Gpu {
     /// Wraps a device, leaving its handlers alone.
     pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let turn = (device.adapter_info().backend == wgpu::Backend::Gl).then(Mutex::default);
-        Self { device, queue, health: Arc::default(), turn }
+        let has_one_context = device.adapter_info().backend == wgpu::Backend::Gl;
+        Self { device, queue, health: Arc::default(), turns: Turns::default(), has_one_context }
     }
 
     /// Wraps a device that this crate asked for.
@@ -64,10 +67,10 @@ impl Gpu {
         let check = Check::pending();
         let mut awaited = lock(&self.health.awaited);
         if awaited.len() == awaited.capacity() {
-            awaited.retain(Check::is_pending);
+            awaited.retain(WeakCheck::is_held);
         }
         match self.check_alive() {
-            Ok(()) => awaited.push(check.clone()),
+            Ok(()) => awaited.push(check.downgrade()),
             lost => check.settle(lost),
         }
         check
@@ -96,6 +99,20 @@ impl Gpu {
         value
     }
 
+    /// Like `checked`, for calls that end in a submit.
+    pub fn submitting(
+        &self,
+        check: &Check,
+        calls: impl FnOnce() -> Option<wgpu::SubmissionIndex>,
+    ) -> Option<wgpu::SubmissionIndex> {
+        let index = self.checked(check, calls);
+        // A submit that fails without an error is the only sign of a borrowed device's loss.
+        if cfg!(not(target_family = "wasm")) && index.is_none() && check.so_far().is_ok() {
+            self.health.lose("it takes no more work");
+        }
+        index
+    }
+
     /// Blocks until a submit, or with `None` every submit, is done, and runs the callbacks that are due.
     /// Does nothing on the web, where the browser runs them.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) {
@@ -110,8 +127,8 @@ impl Gpu {
         }
     }
 
-    fn take_turn(&self) -> Option<MutexGuard<'_, ()>> {
-        self.turn.as_ref().map(lock)
+    fn take_turn(&self) -> Option<Turn<'_>> {
+        self.has_one_context.then(|| self.turns.take())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Buffers and their pool. A fresh buffer costs a pass that zeroes it, so buffers are reused.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::{Budgets, Check, Gpu};
@@ -23,8 +23,8 @@ pub struct Allocation {
     pub buffer: wgpu::Buffer,
     /// The web reports a refused allocation only later.
     pub created: Check,
-    /// Whether a command that is not submitted yet uses it.
-    pub in_open_batch: AtomicBool,
+    /// The number of the last batch that has a command on it.
+    pub last_batch: AtomicU64,
     usage: Usage,
     bytes_allocated: Arc<AtomicU64>,
 }
@@ -133,7 +133,7 @@ impl Pool {
         created.so_far().map_err(|error| if error.kind() == ErrorKind::OutOfMemory { refusal() } else { error })?;
         self.bytes_allocated.fetch_add(size, Ordering::Relaxed);
         let bytes_allocated = Arc::clone(&self.bytes_allocated);
-        Ok(Allocation { buffer, created, in_open_batch: AtomicBool::new(false), usage, bytes_allocated })
+        Ok(Allocation { buffer, created, last_batch: AtomicU64::new(0), usage, bytes_allocated })
     }
 
     fn give_back(&self, allocation: Arc<Allocation>) {

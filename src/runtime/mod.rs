@@ -12,10 +12,12 @@ mod poller;
 mod status;
 mod transfer;
 
+use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 
-pub use batch::{Command, Dispatch};
+pub use batch::{ARENA_BYTES, Command, Dispatch};
 pub use gpu::Gpu;
 pub use memory::Lease;
 pub use pipeline::Pipeline;
@@ -23,7 +25,7 @@ pub use status::{Check, Status};
 pub use transfer::{Download, Readback};
 
 use crate::error::{ErrorKind, Result};
-use batch::Batch;
+use batch::{Arena, Batch};
 use memory::{Pool, Usage};
 
 /// The bytes of a tensor on the device, and what has to succeed for them to be right.
@@ -54,7 +56,11 @@ pub struct Budgets {
 pub struct Runtime {
     gpu: Arc<Gpu>,
     pool: Arc<Pool>,
+    arena: Arena,
     batch: Mutex<Batch>,
+    /// The number of the last batch that has reached the queue.
+    submitted: AtomicU64,
+    in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
     batch_work: u64,
     #[cfg(not(target_family = "wasm"))]
     poller: poller::Poller,
@@ -64,7 +70,10 @@ impl Runtime {
     pub fn new(gpu: Arc<Gpu>, budgets: &Budgets) -> Result<Self> {
         Ok(Self {
             pool: Arc::new(Pool::new(&gpu, budgets)),
-            batch: Mutex::new(Batch::new(&gpu)?),
+            arena: Arena::new(&gpu)?,
+            batch: Mutex::new(Batch::numbered(1)),
+            submitted: AtomicU64::new(0),
+            in_flight: Mutex::default(),
             batch_work: budgets.batch_work,
             #[cfg(not(target_family = "wasm"))]
             poller: poller::Poller::default(),

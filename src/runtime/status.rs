@@ -2,7 +2,7 @@
 
 use std::future::poll_fn;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::task::{Poll, Waker};
 
 use smallvec::SmallVec;
@@ -14,10 +14,20 @@ use crate::sync::lock;
 #[derive(Clone)]
 pub struct Check(Arc<Outcome>);
 
+/// A check that is not kept alive by this.
+pub struct WeakCheck(Weak<Outcome>);
+
+/// What works a result out. It holds wgpu objects, which are not `Send` on the web.
+pub trait Verdict: FnOnce() -> Result<()> + wgpu::WasmNotSend + 'static {}
+
+impl<T: FnOnce() -> Result<()> + wgpu::WasmNotSend + 'static> Verdict for T {}
+
 struct Outcome {
     /// Rises with the time of creation.
     number: u64,
     result: OnceLock<Result<()>>,
+    /// Run by the first thread that asks for the result.
+    verdict: OnceLock<Mutex<Option<Box<dyn Verdict>>>>,
     waiting: Mutex<Vec<Waker>>,
 }
 
@@ -25,39 +35,78 @@ impl Check {
     pub fn pending() -> Self {
         static CREATED: AtomicU64 = AtomicU64::new(0);
         let number = CREATED.fetch_add(1, Ordering::Relaxed);
-        Self(Arc::new(Outcome { number, result: OnceLock::new(), waiting: Mutex::default() }))
+        Self(Arc::new(Outcome { number, result: OnceLock::new(), verdict: OnceLock::new(), waiting: Mutex::default() }))
     }
 
     /// Has no effect on a check that is settled already.
     pub fn settle(&self, result: Result<()>) {
         if self.0.result.set(result).is_ok() {
-            let waiting = std::mem::take(&mut *lock(&self.0.waiting));
-            waiting.into_iter().for_each(Waker::wake);
+            self.wake();
         }
     }
 
+    /// Leaves it to whoever asks first to settle it with `verdict`.
+    pub fn settle_later(&self, verdict: impl Verdict) {
+        if self.0.verdict.set(Mutex::new(Some(Box::new(verdict)))).is_ok() {
+            self.wake();
+        }
+    }
+
+    fn wake(&self) {
+        let waiting = std::mem::take(&mut *lock(&self.0.waiting));
+        waiting.into_iter().for_each(Waker::wake);
+    }
+
+    fn take_verdict(&self) -> Option<Box<dyn Verdict>> {
+        self.0.verdict.get().and_then(|verdict| lock(verdict).take())
+    }
+
+    fn result(&self) -> Option<&Result<()>> {
+        if let Some(verdict) = self.take_verdict() {
+            self.settle(verdict());
+        }
+        self.0.result.get()
+    }
+
+    pub fn downgrade(&self) -> WeakCheck {
+        WeakCheck(Arc::downgrade(&self.0))
+    }
+
     pub fn is_pending(&self) -> bool {
-        self.0.result.get().is_none()
+        self.result().is_none()
     }
 
     /// Its error, if it is known to have failed.
     pub fn so_far(&self) -> Result<()> {
-        self.0.result.get().cloned().unwrap_or(Ok(()))
+        self.result().cloned().unwrap_or(Ok(()))
     }
 
     pub async fn outcome(&self) -> Result<()> {
         poll_fn(|context| {
-            // The result is read under the lock, so that `settle` cannot slip in before the waker is stored.
             let mut waiting = lock(&self.0.waiting);
-            if let Some(result) = self.0.result.get() {
-                return Poll::Ready(result.clone());
+            // Whatever settles it after this finds the waker, since that takes the same lock.
+            let verdict = self.take_verdict();
+            if verdict.is_none() && self.0.result.get().is_none() {
+                if !waiting.iter().any(|waker| waker.will_wake(context.waker())) {
+                    waiting.push(context.waker().clone());
+                }
+                return Poll::Pending;
             }
-            if !waiting.iter().any(|waker| waker.will_wake(context.waker())) {
-                waiting.push(context.waker().clone());
-            }
-            Poll::Pending
+            drop(waiting);
+            verdict.into_iter().for_each(|verdict| self.settle(verdict()));
+            Poll::Ready(self.so_far())
         })
         .await
+    }
+}
+
+impl WeakCheck {
+    pub fn upgrade(&self) -> Option<Check> {
+        self.0.upgrade().map(Check)
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.0.strong_count() > 0
     }
 }
 
@@ -80,7 +129,7 @@ impl Status {
         self.0.dedup_by_key(|check| check.0.number);
         // One failure of each kind is enough, and keeps a long chain of failures from growing the list.
         let mut kinds = SmallVec::<[ErrorKind; 2]>::new();
-        self.0.retain(|check| match check.0.result.get() {
+        self.0.retain(|check| match check.result() {
             None => true,
             Some(Err(error)) if !kinds.contains(&error.kind()) => {
                 kinds.push(error.kind());

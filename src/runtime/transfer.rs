@@ -1,11 +1,10 @@
 //! Moves bytes to and from the device.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use super::memory::{Allocation, Usage};
-use super::{Check, Command, Gpu, Lease, Runtime, Status, Storage};
+use super::{Check, Command, Gpu, Lease, Runtime, Status, Storage, words_around};
 use crate::error::{Result, error};
 use crate::sync::lock;
 
@@ -27,9 +26,9 @@ pub struct Download {
 }
 
 impl Download {
-    /// The whole words around the wanted bytes, which is what can be copied.
+    /// At least one word, since nothing less can be mapped.
     fn words(&self) -> Range<u64> {
-        self.bytes.start / 4 * 4..self.bytes.end.max(self.bytes.start + 1).next_multiple_of(4)
+        words_around(&(self.bytes.start..self.bytes.end.max(self.bytes.start + 1)))
     }
 
     pub(super) fn staging(&self) -> Option<&Arc<Allocation>> {
@@ -49,27 +48,43 @@ impl Download {
         }
     }
 
-    /// Asks for the copy to be handed to the receiver. The callback owns all that this takes, so nothing is left
-    /// behind when nobody waits for it any more.
-    pub(super) fn start(&mut self, gpu: &Gpu) {
+    /// Asks for the copy to be mapped. The callback owns all that this takes, so nothing is left behind when nobody
+    /// waits for it any more.
+    ///
+    /// The bytes are looked at only by the thread that wants them: wgpu's `destroy` panics while a view of them exists,
+    /// so none may exist behind the program's back.
+    pub(super) fn start(&mut self, gpu: &Arc<Gpu>) {
         let Some((staging, receiver)) = self.destination.take() else { return };
         let words = self.words();
         let mapped = 0..words.end - words.start;
         let wanted = (self.bytes.start - words.start) as usize..(self.bytes.end - words.start) as usize;
-        let (device, done, buffer) = (gpu.device.clone(), self.done.clone(), staging.allocation.buffer.clone());
+        let (done, buffer) = (self.done.clone(), staging.allocation.buffer.clone());
+        let mapping = Mapping { staging, gpu: Arc::clone(gpu) };
         buffer.map_async(wgpu::MapMode::Read, mapped.clone(), move |outcome| {
-            let buffer = &staging.allocation.buffer;
-            let view = outcome.ok().and_then(|()| buffer.get_mapped_range(mapped).ok());
-            let result = view.map(|view| receiver(&view[wanted]));
-            // Unmapping a buffer of a destroyed device is an error, which must not reach the device's own handler.
-            let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
-            buffer.unmap();
-            drop((scope, staging));
-            done.settle(
-                result
-                    .unwrap_or_else(|| Err(error!(DeviceLost, "the device was lost before the result could be read"))),
-            );
+            done.settle_later(move || match outcome.ok().and_then(|()| mapping.view(mapped)) {
+                Some(view) => receiver(&view[wanted]),
+                None => Err(error!(DeviceLost, "the device was lost before the result could be read")),
+            });
         });
+    }
+}
+
+/// A staging buffer that has to be unmapped before it returns to the pool.
+struct Mapping {
+    staging: Lease,
+    gpu: Arc<Gpu>,
+}
+
+impl Mapping {
+    fn view(&self, bytes: Range<u64>) -> Option<wgpu::BufferView> {
+        self.staging.allocation.buffer.get_mapped_range(bytes).ok()
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // This fails if the mapping did, which must not reach the device's own handler.
+        self.gpu.checked(&Check::pending(), || self.staging.allocation.buffer.unmap());
     }
 }
 
@@ -105,7 +120,7 @@ impl Runtime {
         let lease = self.allocate(capacity)?;
         let allocation = &lease.allocation;
         // `write_buffer` runs before the commands that are not submitted yet, which would then see the new data.
-        if allocation.in_open_batch.load(Ordering::Acquire) {
+        if self.is_still_to_be_used(allocation) {
             self.submit();
         }
         let mut status = Status::default();
@@ -163,7 +178,8 @@ impl Runtime {
         let (inbox, mut status) = (Arc::clone(&received), storage.status.clone());
         let receiver = move |bytes: &[u8]| convert(bytes).map(|value| *lock(&inbox) = Some(value));
         let (command, done) = self.download(&storage.buffer, bytes, &mut status, receiver)?;
-        let _submission = self.submit_with(command, &mut status);
+        self.push(command, &mut status);
+        let _submission = self.submit();
         Ok(Readback {
             received,
             status,

@@ -9,10 +9,10 @@ use super::operand::Value;
 use super::{Operand, Tensor};
 use crate::Device;
 use crate::dtype::{DType, Element, Kind, Scalar};
-use crate::error::{Result, ensure, error, named};
+use crate::error::{Result, ensure, named};
 use crate::graph::{Argument, View};
 use crate::kernel::Step;
-use crate::layout::{Int, checked_len};
+use crate::layout::{Int, checked_len, too_many_elements};
 
 /// # Creation
 ///
@@ -134,11 +134,11 @@ impl Tensor {
         named("arange", || {
             let (start, end) = (range.start.widen(), range.end.widen());
             let len = usize::try_from((end - start).max(0))
-                .map_err(|_| error!(Limit, "{start}..{end} is past the limit of 2147483648 elements (2^31)"))?;
+                .map_err(|_| too_many_elements(format_args!("the size of {start}..{end}")))?;
             if len > 0 && dtype.kind() == Kind::Int {
                 Scalar::Int(start).to(dtype).and(Scalar::Int(end - 1).to(dtype))?;
             }
-            let wide = if end > i64::MAX.into() && start >= 0 { DType::U64 } else { DType::I64 };
+            let wide = if start.max(end) > i64::MAX.into() { DType::U64 } else { DType::I64 };
             Self::indices(device, len)?.converted(wide)?.add(start)?.converted(dtype)
         })
     }

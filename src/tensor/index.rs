@@ -6,7 +6,7 @@ use super::operand::Value;
 use super::{Operand, Tensor};
 use crate::dtype::Kind;
 use crate::error::{Result, ensure, error, named};
-use crate::layout::{Int, Layout, PerAxis, Slice, broadcast_shapes, checked_len};
+use crate::layout::{Int, Layout, PerAxis, Slice, broadcast_shapes, checked_len, too_many_elements};
 
 /// # Indexing and joining
 ///
@@ -134,8 +134,10 @@ impl Tensor {
             ensure!(fits, Shape, "shapes {a:?} and {b:?} differ in more than axis {axis}");
             first.device.check_same(&tensor.device)?;
             dtype = dtype.promote(tensor.dtype())?;
-            shape[axis] = shape[axis].saturating_add(b[axis]);
         }
+        let size: u128 = tensors.iter().map(|tensor| tensor.shape()[axis] as u128).sum();
+        shape[axis] =
+            size.try_into().map_err(|_| too_many_elements(format_args!("a size of {size} for axis {axis}")))?;
         first.engine().device.stored_bytes(dtype, &shape)?;
         let (whole, mut pieces, mut start) = (Layout::contiguous(&shape), Vec::new(), 0);
         for tensor in tensors {
