@@ -4,13 +4,23 @@
 //! the tests that compile many kernels cover.
 
 mod api;
+mod arbitrary_calls;
+mod borrowed;
 mod built_ins;
 mod common;
+mod concurrency;
 mod conformance;
 mod display;
+mod counts;
+mod custom_op;
+mod errors;
 mod graphs;
+mod heap;
 mod hostile;
 mod kernels;
 mod literals;
 mod porting;
+mod limits;
+mod memory;
 mod translation;
+mod wgpu_interop;
