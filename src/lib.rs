@@ -49,12 +49,17 @@ pub use tensor::{Operand, Tensor};
 #[cfg(feature = "unstable-testing")]
 #[doc(hidden)]
 pub use testing::Testing;
+/// The version of wgpu whose types this crate takes and gives.
+#[cfg(feature = "wgpu-31")]
+#[doc(no_inline)]
+pub use wgpu;
 
 /// Runs the Rust in this guide as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/numpy.md")]
 struct NumpyGuide;
-/// The version of wgpu whose types this crate takes and gives.
-#[cfg(feature = "wgpu-31")]
-#[doc(no_inline)]
-pub use wgpu;
+
+/// Runs the Rust in this guide as doctests.
+#[cfg(all(doctest, feature = "custom-op", feature = "wgpu-31"))]
+#[doc = include_str!("../docs/interop.md")]
+struct InteropGuide;
