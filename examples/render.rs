@@ -92,6 +92,7 @@ fn draw(device: &wgpu::Device, queue: &wgpu::Queue, temperatures: &wgpu::Buffer,
         format: wgpu::TextureFormat::Rgba8Unorm,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     let module = &device.create_shader_module(wgpu::include_wgsl!("render.wgsl"));
     let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
