@@ -36,11 +36,11 @@ impl Report {
         self.outcomes.insert(at, outcome);
     }
 
-    /// A line of Markdown for each check that failed.
+    /// A Markdown list item for each check that failed.
     pub fn failures(&self) -> Vec<String> {
         let lines =
             self.outcomes.iter().flat_map(|case| case.failures.iter().map(move |failure| (&case.name, failure)));
-        lines.map(|(name, failure)| format!("- `{name}`: {failure}")).collect()
+        lines.map(|(name, failure)| format!("- `{name}`: {}", failure.replace('\n', "\n  "))).collect()
     }
 
     fn write_accuracy(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -37,11 +37,11 @@ pub fn cases() -> Vec<Case> {
         let count = match dtype {
             F32 => PRODUCTS.len(),
             F16 | I8 => 4,
-            I32 | F64 | C64 => 2,
+            I32 | I64 | F64 | C64 | C128 => 2,
             _ => 1,
         };
         for (at, &(name, left, right)) in PRODUCTS[..count].iter().enumerate() {
-            let is_broad = matches!((dtype, at), (F32, _) | (I8, 0 | 1) | (I64 | U64 | F64 | C64 | C128, 0));
+            let is_broad = matches!((dtype, at), (F32, _) | (I8 | I64 | F64 | C64 | C128, 0 | 1));
             let level = level(dtype == F32 && at < 5, is_broad);
             cases.push(Case::new(format!("matmul {dtype} {name}"), level, move |trial| {
                 multiply(trial, dtype, left, right)

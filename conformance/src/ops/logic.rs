@@ -3,7 +3,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::Op;
-use super::row::{Output, Row, table};
+use super::row::{Output, Row, Truth, table};
 use crate::reference::dtypes::width;
 use crate::reference::{Complex, Element, Real};
 
@@ -25,7 +25,7 @@ pub fn comparisons() -> Vec<Op> {
             .either_zero(),
         op!(add_clamp(a, b, low, high))
             .elements(|[a, b, low, high]| wrapping_sum(a, b).max(low.int()).min(high.int()))
-            .floats(|[a, b, low, high]| clamp(a + b, low, high))
+            .floats(|[a, b, low, high]| clamped_sum(a + b, low, high))
             .either_zero(),
         comparison(op!(eq(a, b)), &[Some(Equal)]),
         comparison(op!(ne(a, b)), &[Some(Less), Some(Greater), None]),
@@ -82,6 +82,12 @@ fn extreme(row: Row<2>, side: Ordering, nan_wins: bool) -> Row<2> {
 
 fn clamp(x: f64, low: f64, high: f64) -> f64 {
     if x.is_nan() || low.is_nan() || high.is_nan() { f64::NAN } else { x.max(low).min(high) }
+}
+
+/// Where the sum and a limit are both subnormal, flushing the sum changes which of them wins.
+fn clamped_sum(sum: f64, low: f64, high: f64) -> Truth {
+    let subnormal_if_both_are = sum.abs().max(low.abs().min(high.abs())).min(1.0);
+    Truth::scaled(Real::Double(clamp(sum, low, high)), 0.0).by_way_of(&[subnormal_if_both_are.into()])
 }
 
 fn wrapping_sum(a: Element, b: Element) -> i128 {
