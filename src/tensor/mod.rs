@@ -49,6 +49,21 @@ use crate::{DType, Device};
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 ///
+/// # Promotion
+///
+/// An op casts its operands to one dtype: tensors from left to right, then [scalars](Operand).
+///
+/// | Operands | Dtype | Examples |
+/// |---|---|---|
+/// | of two kinds: bool < int < float < complex | that of the higher kind | `i64` with `f16` is `f16`; but `f64` with `c64` is `c128` |
+/// | of one kind | the smallest that holds both | `u8` with `i8` is `i16`, `f16` with `bf16` is `f32`; `u64` with a signed int is an error |
+/// | a scalar of no higher kind | the tensor's | `u8` with `2` is `u8`, and with `256` an error |
+/// | a scalar of a higher kind | `i64`, `f32` or `c64` | `u8` with `0.5` is `f32`; but `f64` with a complex scalar is `c128` |
+///
+/// An op that is called *float-valued* computes bool and ints as `f32`. Floats narrower than `f32` are computed as
+/// `f32`, and rounded to their dtype after each op. An error bound is in ULP (units in the last place) of the type
+/// computed in.
+///
 /// # Operators
 ///
 /// `+ - * / % & | ^ << >>`, unary `-` and `!` stand for the methods, and return a [`Result`] as those do. `/` is

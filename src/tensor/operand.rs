@@ -10,7 +10,8 @@ use crate::error::{Result, error};
 /// An argument of an elementwise op: `&Tensor`, `Tensor`, `Result<Tensor>` or a Rust scalar.
 ///
 /// A scalar has a kind (bool, int, float or complex) but no width: it takes the tensor's dtype unless its kind is
-/// higher. An `Err` becomes the op's result, so nested calls need one `?`.
+/// higher, by the rules of [promotion](Tensor#promotion). An `Err` becomes the op's result, so nested calls need
+/// one `?`.
 ///
 /// ```
 /// # use wgtensor::{DType, Device, Tensor};
@@ -68,6 +69,8 @@ macro_rules! scalars {
 scalars! {
     bool => |flag| Scalar::Bool(flag);
     i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize => |int| Scalar::Int(int as i128);
-    f16, bf16, f32, f64 => |float| Scalar::Float(float.into());
-    Complex<f32>, Complex<f64> => |complex| Scalar::Complex(complex.re.into(), complex.im.into());
+    f16, bf16, f32 => |float| Scalar::Float(float.into());
+    f64 => |float| Scalar::Float(float);
+    Complex<f32> => |complex| Scalar::Complex(complex.re.into(), complex.im.into());
+    Complex<f64> => |complex| Scalar::Complex(complex.re, complex.im);
 }

@@ -3,8 +3,8 @@
 methods! {
     /// # Arithmetic
     ///
-    /// Operands broadcast, and are promoted to one dtype. Ints wrap. Real results are exact, meaning correctly
-    /// rounded, unless a bound in ULP is given. *Float-valued* ops compute bool and ints as `f32`.
+    /// Operands broadcast, and are [promoted](#promotion) to one dtype. Ints wrap. Real results are exact, meaning
+    /// correctly rounded, unless a bound in ULP is given.
     impl Tensor {
         /// `self + other`, for every dtype. On bool it is *or*.
         fn add(other) { [1, 2], "add(10)", i32: [11, 12] }
