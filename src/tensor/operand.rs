@@ -59,6 +59,7 @@ impl From<u128> for Operand {
 macro_rules! scalars {
     ($($($type:ty),+ => |$value:ident| $scalar:expr;)*) => {$($(
         impl From<$type> for Operand {
+            #[allow(clippy::useless_conversion)] // one row serves `f64` and the narrower floats
             fn from($value: $type) -> Self {
                 Self(Ok(Value::Scalar($scalar)))
             }

@@ -138,6 +138,7 @@ fn errors_point_at_the_users_line() {
         (function("let y = params.zero;"), "params"),
         (function("let y = F32_add(x, x);"), "F32_add"),
         (function("return 1u;"), "return"),
+        (function("let y = x + 1u;"), "Add"),
         (function("let y = f64(x);"), "f64"),
         (function("let y = u32(x) << 1u | 1u;"), "parentheses to mix `<<` with `|`"),
         (function("workgroupBarrier();"), "barriers"),

@@ -42,7 +42,7 @@ impl Custom {
         let weights = check::weigh_functions(source, &module)?;
         Validator::new(ValidationFlags::all(), Capabilities::empty())
             .validate(&module)
-            .map_err(|refusal| error!(Shader, "{}", refusal.emit_to_string_with_path(wgsl, name).trim_end()))?;
+            .map_err(|refusal| source.innermost(&refusal))?;
         mixing::check(source, &tokens)?;
 
         let (handle, function) =
@@ -101,6 +101,13 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// naga's own report of an invalid statement would lead with the line on which its function starts.
+    fn innermost(self, refusal: &naga::WithSpan<naga::valid::ValidationError>) -> Error {
+        let causes = std::iter::successors(Some(refusal.as_inner() as &dyn std::error::Error), |cause| cause.source());
+        let at = refusal.spans().last().map(|(span, _)| *span).unwrap_or_default();
+        self.refusal(at, &causes.last().map(ToString::to_string).unwrap_or_default())
+    }
+
     /// An error that gives its place as naga's do, and quotes the line.
     fn refusal(self, at: naga::Span, why: &str) -> Error {
         let naga::SourceLocation { line_number, line_position, .. } = at.location(self.text);
