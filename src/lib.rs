@@ -20,7 +20,6 @@
 //!
 //! In a browser nothing blocks: use [`Device::request`] and the `_async` reads.
 
-#![cfg_attr(docsrs, feature(doc_cfg))]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 #![cfg_attr(test, allow(clippy::unwrap_used))]
 // wgpu's types are neither `Send` nor `Sync` on the web, where the same `Arc`s serve one thread.

@@ -12,7 +12,7 @@ use crate::sync::lock;
 use crate::testing::Testing;
 
 /// A program that keeps making new kinds of expression starts its cache afresh at this size.
-const MOST_PIPELINES: usize = 2048;
+const MOST_PIPELINES: usize = 1024;
 
 /// Filled outside of the cache's lock, so that only threads that want the same kernel wait for its compile.
 type CacheEntry = Arc<OnceLock<Result<Option<Arc<Pipeline>>>>>;

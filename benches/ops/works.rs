@@ -1,0 +1,98 @@
+//! What is timed. `benches/pytorch.py` does the works of the same names in PyTorch.
+
+use wgtensor::{DType, Device, Result, Tensor, s};
+
+type Body = fn(&Tensor, &Tensor) -> Result<Tensor>;
+
+/// An expression of two square matrices.
+pub struct Work {
+    pub name: String,
+    pub dtype: DType,
+    pub side: usize,
+    /// The matrices' worth of bytes that it has to read and write.
+    pub traffic: f64,
+    /// Its floating-point operations, where those are what it costs.
+    pub flops: Option<f64>,
+    pub body: Body,
+}
+
+impl Work {
+    pub fn matrix_bytes(&self) -> usize {
+        self.side * self.side * self.dtype.size_in_bytes()
+    }
+
+    /// Two stored matrices of scattered values between -2 and 2.
+    pub fn inputs(&self, gpu: &Device) -> Result<[Tensor; 2]> {
+        let input = |factor: u32| {
+            let scattered = (Tensor::arange(gpu, 0..self.side * self.side, DType::U32)? * factor)?;
+            let values = ((scattered / f64::from(1 << 30))? - 2.0)?;
+            values.cast(self.dtype)?.reshape([self.side; 2])?.eval()
+        };
+        Ok([input(0x9e37_79b9)?, input(0x85eb_ca6b)?])
+    }
+}
+
+/// Every work, on f32 matrices of `side` rows, or for wider dtypes on matrices of about the same bytes.
+pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
+    let work = |name: &str, traffic: f64, body: Body| Work {
+        name: name.into(),
+        dtype: DType::F32,
+        side,
+        traffic,
+        flops: None,
+        body,
+    };
+    let mut works = vec![
+        work("add", 3.0, |a, b| a + b),
+        work("add, scalar", 2.0, |a, _| a + 1.5),
+        work("add, row broadcast", 2.0, |a, b| a + b.slice(s![0])),
+        work("add, column broadcast", 2.0, |a, b| a + b.slice(s![0])?.unsqueeze(1)),
+        work("add, transposed", 3.0, |a, b| a + b.transpose(0, 1)),
+        work("add, ragged slices", 3.0, |a, b| a.slice(s![1.., 1..])? + b.slice(s![..-1, ..-1])),
+        work("8 fused ops", 3.0, |a, b| ((((a * b + a)? * 0.5)? - b)?.abs()? + 1.0) * a - b),
+        work("exp", 2.0, |a, _| a.exp()),
+        work("tanh", 2.0, |a, _| a.tanh()),
+        work("add + silu", 3.0, |a, b| a.add_silu(b)),
+        work("cast to bf16", 1.5, |a, _| a.cast(DType::BF16)),
+        work("sum, all", 1.0, |a, _| a.sum(..)),
+        work("sum, rows", 1.0, |a, _| a.sum(1)),
+        work("sum, columns", 1.0, |a, _| a.sum(0)),
+        work("sum, rows of 8", 1.125, |a, _| a.reshape([-1, 8])?.sum(1)),
+        work("argmax", 1.0, |a, _| a.argmax(1)),
+        work("softmax", 2.0, |a, _| a.softmax(1)),
+        work("layer_norm", 2.0, |a, _| a.layer_norm(1, 1e-5)),
+        work("cumsum", 2.0, |a, _| a.cumsum(1)),
+        work("matrix times vector", 1.0, |a, b| a.matmul(&b.slice(s![0])?)),
+        work("take rows", 2.0, |a, _| a.take(&Tensor::arange(a.device(), 0..a.shape()[0], DType::I32)?.flip(0)?, 0)),
+        work("concat", 2.0, |a, b| Tensor::concat(&[a.slice(s![..;2])?, b.slice(s![..;2])?], 1)),
+    ];
+    for (name, body) in [
+        ("matmul", (|a, b| a.matmul(b)) as Body),
+        ("matmul, transposed + gelu", |a, b| a.matmul(&b.transpose(0, 1)?)?.gelu()),
+    ] {
+        works.push(Work {
+            side: matmul_side,
+            flops: Some(2.0 * (matmul_side as f64).powi(3)),
+            ..work(name, 3.0, body)
+        });
+    }
+    for &dtype in DType::ALL.iter().filter(|&&dtype| dtype != DType::F32) {
+        let side = (side * side * 4 / dtype.size_in_bytes().max(4)).isqrt() / 8 * 8;
+        works.push(Work { dtype, side, ..work(&format!("add, {dtype}"), 3.0, |a, b| a + b) });
+    }
+    works
+}
+
+/// The first calls that are timed: everyday ops, then those with the most code.
+pub const FIRST_CALLS: [(&str, DType, Body); 10] = [
+    ("add", DType::F32, |a, b| a + b),
+    ("softmax", DType::F32, |a, _| a.softmax(1)),
+    ("matmul", DType::F32, |a, b| a.matmul(b)),
+    ("pow", DType::C64, |a, b| a.pow(b)),
+    ("add", DType::F64, |a, b| a + b),
+    ("sin", DType::F64, |a, _| a.sin()),
+    ("pow", DType::F64, |a, b| a.pow(b)),
+    ("tan", DType::C128, |a, _| a.tan()),
+    ("pow", DType::C128, |a, b| a.pow(b)),
+    ("a chain of 60 ops, for each kernel", DType::F64, |a, b| (0..20).try_fold(a.clone(), |x, _| (&x * b + a)?.exp())),
+];

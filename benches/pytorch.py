@@ -1,0 +1,100 @@
+"""Repeats the rows of `cargo bench` in PyTorch, eager and compiled, and prints both beside wgtensor's times.
+
+Usage: python3 benches/pytorch.py OUTPUT_OF_CARGO_BENCH
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+Body = Callable[[Tensor, Tensor], Tensor]
+
+WORKS: dict[str, Body] = {
+    "add": lambda a, b: a + b,
+    "add, scalar": lambda a, b: a + 1.5,
+    "add, row broadcast": lambda a, b: a + b[0],
+    "add, column broadcast": lambda a, b: a + b[0, :, None],
+    "add, transposed": lambda a, b: a + b.T,
+    "8 fused ops": lambda a, b: (((a * b + a) * 0.5 - b).abs() + 1.0) * a - b,
+    "exp": lambda a, b: a.exp(),
+    "tanh": lambda a, b: a.tanh(),
+    "add + silu": lambda a, b: functional.silu(a + b),
+    "cast to bf16": lambda a, b: a.bfloat16(),
+    "sum, all": lambda a, b: a.sum(),
+    "sum, rows": lambda a, b: a.sum(1),
+    "sum, columns": lambda a, b: a.sum(0),
+    "argmax": lambda a, b: a.argmax(1),
+    "softmax": lambda a, b: a.softmax(1),
+    "layer_norm": lambda a, b: functional.layer_norm(a, a.shape[1:]),
+    "cumsum": lambda a, b: a.cumsum(1),
+    "matrix times vector": lambda a, b: a @ b[0],
+    "matmul": lambda a, b: a @ b,
+}
+DTYPES = {
+    "add, f16": torch.float16,
+    "add, bf16": torch.bfloat16,
+    "add, f64": torch.float64,
+    "add, i64": torch.int64,
+    "add, i8": torch.int8,
+}
+DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+REPEATS = 1 if DEVICE == "cpu" else 20
+
+
+def one_round(body: Body, a: Tensor, b: Tensor) -> float:
+    """The milliseconds of one call, by GPU events where there is a GPU."""
+    if DEVICE == "cpu":
+        started = time.perf_counter()
+        body(a, b)
+        return (time.perf_counter() - started) * 1e3
+    start, end = (torch.Event(DEVICE, enable_timing=True) for _ in range(2))
+    start.record()
+    for _ in range(REPEATS):
+        body(a, b)
+    end.record()
+    end.synchronize()
+    return float(start.elapsed_time(end)) / REPEATS
+
+
+def median_ms(body: Body, a: Tensor, b: Tensor) -> float:
+    return statistics.median([one_round(body, a, b) for _ in range(11)][2:])
+
+
+def compiled_ms(body: Body, a: Tensor, b: Tensor) -> float:
+    """NaN where torch.compile does not work, as without a C compiler."""
+    torch.compiler.reset()
+    try:
+        return median_ms(torch.compile(body, dynamic=False), a, b)
+    except RuntimeError as error:
+        print(f"torch.compile failed: {str(error).splitlines()[0]}", file=sys.stderr)
+        return float("nan")
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    # wgtensor's matmul is true f32, so TF32 is no fair peer.
+    torch.set_float32_matmul_precision("highest")
+    print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name() if DEVICE == 'cuda' else DEVICE}\n")
+    print("| Work | wgtensor, ms | Eager, ms | Compiled, ms | Over eager | Over compiled |\n|---|--:|--:|--:|--:|--:|")
+    for line in Path(sys.argv[1]).read_text().splitlines():
+        cells = [cell.strip() for cell in line.split("|")[1:-1]]
+        if len(cells) != 6 or (cells[0] not in WORKS and cells[0] not in DTYPES):
+            continue
+        name, side, ours = cells[0], int(cells[1]), float(cells[2])
+        dtype, body = DTYPES.get(name, torch.float32), WORKS.get(name, WORKS["add"])
+        if DEVICE == "mps" and dtype == torch.float64:
+            continue
+        a, b = ((4 * torch.rand(side, side, device=DEVICE) - 2).to(dtype) for _ in range(2))
+        eager, compiled = median_ms(body, a, b), compiled_ms(body, a, b)
+        print(f"| {name} | {ours:.3f} | {eager:.3f} | {compiled:.3f} | {ours / eager:.2f} | {ours / compiled:.2f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Set-up that the other scripts share. They source this from the repository's root.
+
+# Installs whichever of the given Debian packages are missing, and says so first.
+install_packages() {
+    local package missing=() as_root=()
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs what Debian packages as: $*. Install your system's equivalent and run it again." >&2
+        return 1
+    fi
+    for package; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed" ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing with apt-get: ${missing[*]}" >&2
+    [[ $EUID == 0 ]] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+require_cargo() {
+    command -v cargo >/dev/null && return
+    echo "This needs Rust, and cargo is not on the PATH. Install it from https://rustup.rs and run this again." >&2
+    return 1
+}
+
+# Runs a command that opens a device. If it finds no adapter, installs Mesa's software driver and runs it again.
+with_adapter() {
+    local log status=0
+    log=$(mktemp)
+    { "$@" 2>&1 1>&3 | tee "$log" >&2; } 3>&1 || status=$?
+    if ((status)) && grep -q 'no GPU adapter was found' "$log"; then
+        echo "There is no GPU adapter here, so Mesa's software driver will stand in for one." >&2
+        status=0
+        install_packages mesa-vulkan-drivers libvulkan1 && "$@" || status=$?
+    fi
+    rm -f "$log"
+    return "$status"
+}
+
+# Mesa complains on every start where there is no desktop session.
+export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
