@@ -2,8 +2,9 @@
 
 use std::ops::Add;
 
+use crate::dtype::DType;
 use crate::kernel::Weight;
-use crate::plan::{Capabilities, KERNEL_CODE, THREAD_TRIPS, UNROLLED_CODE};
+use crate::plan::{Capabilities, KERNEL_CODE, Reducer, THREAD_TRIPS, UNROLLED_CODE};
 use crate::runtime::Storage;
 
 /// Has many divisors, so that a loop's body of few ops is cut at the same place each time and reuses its pipeline.
@@ -82,6 +83,16 @@ impl Budget {
         Self { weight, takes_matmul: false, ..Self::elementwise(device, taken) }
     }
 
+    /// For the producer of a reduction or scan that is computed in `dtype`, along rows of `len`.
+    pub fn along_rows(device: &Capabilities, taken: usize, dtype: DType, len: usize) -> Self {
+        let code = 4 * UNROLLED_CODE / Reducer::producer_copies(dtype) as u32;
+        // One more binding may hold the partial results of long rows.
+        Self {
+            weight: Weight { code, trips: Reducer::producer_trips(dtype, len) },
+            ..Self::producer(device, taken + 1)
+        }
+    }
+
     /// The same, in a kernel that computes a matrix product too.
     pub fn as_epilogue(self) -> Self {
         // One binding may hold the partial sums of a long product.
@@ -90,9 +101,8 @@ impl Budget {
 
     pub fn suits(&self, cost: &Cost) -> bool {
         self.can_run(cost)
-            && (cost.steps <= 1
-                || (cost.weight.compiled() <= self.weight.code && cost.weight.trips <= self.weight.trips))
-            && cost.weight.trips <= ELEMENT_TRIPS
+            && cost.weight.compiled() <= self.weight.code
+            && cost.weight.trips <= self.weight.trips
             && cost.steps <= STEPS
             && cost.reads <= READS
             && (cost.buffers <= FEW_BUFFERS || cost.bytes <= PINNED_BYTES)

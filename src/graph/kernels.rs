@@ -16,11 +16,13 @@ impl Engine {
         let shape: Vec<_> =
             (0..).zip(x.layout.shape()).map(|(axis, &size)| if stays(&axis) { size } else { 1 }).collect();
         self.compute(dtype, &shape, |job, target, taken| {
-            // One more binding may hold the partial results of long rows.
-            let x = job.bind(self.fuse(x, Budget::producer(&self.device, taken + 1))?);
+            // This is never bound, so any slot stands in for the one that `x` does not have yet.
+            let as_stored = Expression::of(Place { slot: target.slot, dtype: x.node.dtype, layout: x.layout.clone() });
+            let len = reduction.axes.iter().map(|&axis| x.layout.shape()[axis]).product();
+            let x = job.bind(self.fuse(x, Budget::along_rows(&self.device, taken, computed_in, len))?);
             let x = job.plan.cast(x, computed_in);
             let epilogue = job.plan.cast(Expression::product(reduction.reducer.gives(computed_in)), dtype);
-            job.plan.reduce(reduction, &x, &epilogue, target);
+            job.plan.reduce(reduction, [&x, &as_stored], &epilogue, target);
             Ok(())
         })
     }
@@ -28,8 +30,8 @@ impl Engine {
     /// The running `op` of `x` along `axis`, as `dtype`.
     pub fn scan(&self, op: &'static Op, x: &View, axis: usize, dtype: DType) -> Result<View> {
         self.compute(dtype, x.layout.shape(), |job, target, taken| {
-            // One more binding may hold what each segment carries on from.
-            let x = job.bind(self.fuse(x, Budget::producer(&self.device, taken + 1))?);
+            let budget = Budget::along_rows(&self.device, taken, dtype.computed_in(), x.layout.shape()[axis]);
+            let x = job.bind(self.fuse(x, budget)?);
             let x = job.plan.cast(x, dtype.computed_in());
             job.plan.scan(op, &x, axis, target)
         })

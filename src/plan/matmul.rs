@@ -152,6 +152,6 @@ impl Plan<'_> {
 
     fn sum_last_axis(&mut self, terms: &Expression, epilogue: &Expression, target: &Place) {
         let sum = Reduction { reducer: Reducer::SUM, axes: &[terms.shape.len() - 1], setting: [0; 2] };
-        self.reduce(&sum, terms, epilogue, target);
+        self.reduce(&sum, [terms; 2], epilogue, target);
     }
 }

@@ -1,7 +1,7 @@
 //! Reductions, softmax and the norms.
 
 use super::draft::Draft;
-use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within, stored_lanes};
+use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within};
 use super::window::Window;
 use super::{Expression, Place, Plan, Slot, count};
 use crate::dtype::{DType, Kind};
@@ -68,6 +68,21 @@ impl Reducer {
         Self { name, accumulator, applies: true }
     }
 
+    /// Whether its results on values of `dtype` depend on the order of the merges.
+    fn rounds(self, dtype: DType) -> bool {
+        self.accumulator.rounds && dtype.kind() >= Kind::Float
+    }
+
+    /// The most times that a kernel repeats the code that produces its floats of `dtype`.
+    pub fn producer_copies(dtype: DType) -> usize {
+        if dtype.size_in_bytes() > 4 { 2 } else { 4 }
+    }
+
+    /// The loop trips that producing one value may take without changing how a row of `len` is shared among threads.
+    pub fn producer_trips(dtype: DType, len: usize) -> u32 {
+        (4096 / len.max(1)).clamp(48 / Self::producer_copies(dtype), 128) as u32
+    }
+
     /// The dtype of its results on values of `dtype`.
     pub fn gives(self, dtype: DType) -> DType {
         if self.accumulator.indexed { DType::U32 } else { dtype }
@@ -111,15 +126,25 @@ enum Pass {
 impl Plan<'_> {
     /// Reduces `x` and stores the results, passed through `epilogue`, in `target`. The axes of `x` that stay are
     /// numbered alike in `target`.
-    pub fn reduce(&mut self, reduction: &Reduction, x: &Expression, epilogue: &Expression, target: &Place) {
+    ///
+    /// Where merges round, their order follows from `as_stored`, which is `x` as it would be once evaluated. So a
+    /// tensor gives the same bits while it is lazy and after.
+    pub fn reduce(
+        &mut self,
+        reduction: &Reduction,
+        [x, as_stored]: [&Expression; 2],
+        epilogue: &Expression,
+        target: &Place,
+    ) {
         if target.layout.len() == 0 {
             return;
         }
         let (reducer, dtype) = (reduction.reducer, x.program.dtype());
+        let guide = if reducer.rounds(dtype) { as_stored } else { x };
         let kept: PerAxis<usize> = (0..x.shape.len()).filter(|axis| !reduction.axes.contains(axis)).collect();
         let mut reduced = PerAxis::from_slice(reduction.axes);
         reduced.sort_unstable();
-        let layout = x.main_input().map(|input| &input.layout);
+        let layout = guide.main_input().map(|input| &input.layout);
         if let Some(layout) = layout.filter(|_| !reducer.accumulator.indexed) {
             reduced.sort_by_key(|&axis| std::cmp::Reverse(layout.strides()[axis].abs()));
         }
@@ -127,33 +152,35 @@ impl Plan<'_> {
 
         let weigh = |owner: &str, step: &str| self.device.library().weight(&format!("{}_{owner}_{step}", dtype.wgsl()));
         let merge = weigh(reducer.accumulator.name, "merge");
-        let applied =
-            if reducer.applies { x.weight + weigh(reducer.name, "apply") + epilogue.weight } else { Weight::default() };
-        let element = x.weight + weigh(reducer.accumulator.name, "lift") + merge + applied;
+        let per_element = |producer: Weight| {
+            let merged = producer + weigh(reducer.accumulator.name, "lift") + merge;
+            if reducer.applies { merged + producer + weigh(reducer.name, "apply") } else { merged }
+        };
+        let element = per_element(guide.weight);
         let accumulator_bytes = reducer.accumulator.fields * dtype.size_in_bytes();
         let stored = if reducer.applies { target.dtype } else { DType::U8 };
+        let most_lanes = if reducer.rounds(dtype) { Reducer::producer_copies(dtype) } else { 16 };
         let block = if rows_adjacent {
             // Each further row repeats every merge, and takes workgroup memory.
-            let per_row = element + merge + merge + merge + weigh(reducer.name, "finish") + epilogue.weight;
-            let rows = x.lanes_along(&kept, stored).min(4).min(64 / accumulator_bytes);
+            let per_row = element + merge + merge + merge + weigh(reducer.name, "finish");
+            let rows = guide.lanes_along(&kept, stored).min(most_lanes).min(4).min(64 / accumulator_bytes);
             [lanes_within(rows, 1, per_row.compiled(), UNROLLED_CODE), 1]
-        } else if reducer.applies {
-            [1, stored_lanes(x.lanes_along(&reduced, stored), stored.size_in_bytes(), element.compiled())]
         } else {
-            [1, lanes_within(x.lanes_along(&reduced, stored), 1, element.compiled(), UNROLLED_CODE)]
+            let cols = guide.lanes_along(&reduced, stored).min(most_lanes);
+            [1, lanes_within(cols, 1, element.compiled(), UNROLLED_CODE)]
         };
-
-        let window =
-            Window { groups: [&[], &kept, &reduced], block }.or_single_for(x, reducer.applies.then_some(stored));
-        let block = window.block;
+        let window = Window { groups: [&[], &kept, &reduced], block };
+        let window = window.or_single_for(guide, reducer.applies.then_some(stored));
+        let [block_rows, block_cols] = window.block;
 
         let (rows, cols) = (count(&x.shape, &kept), count(&x.shape, &reduced));
-        let (row_blocks, blocks) = (rows.div_ceil(block[0]), cols.div_ceil(block[1]));
-        let block_trips = (block[0] * block[1]) * (element.trips + merge.trips) as usize + 4;
+        let (row_blocks, blocks) = (rows.div_ceil(block_rows), cols.div_ceil(block_cols));
+        let allowed_for = Weight { trips: x.weight.trips.max(Reducer::producer_trips(dtype, usize::MAX)), ..x.weight };
+        let block_trips = block_rows * block_cols * (per_element(allowed_for) + merge).trips as usize + 4;
         let max_blocks = (THREAD_TRIPS as usize / block_trips).clamp(1, MAX_BLOCKS);
         let sharing = self.share(row_blocks, blocks, max_blocks, rows_adjacent);
 
-        let element_work = x.work() + u64::from(element.code);
+        let element_work = x.work() + u64::from(per_element(x.weight).code);
         let passes = Passes { reduction, x, epilogue, target, window, element_work };
         if sharing.splits == 1 {
             return self.pass(&passes, Pass::Whole, sharing);
@@ -202,7 +229,7 @@ impl Plan<'_> {
             .number("Rows", window.block[0])
             .number("Cols", if reads_x { window.block[1] } else { 1 })
             .flag("Applies", reducer.applies)
-            .flag("Rounds", reducer.accumulator.rounds && dtype.kind() >= Kind::Float)
+            .flag("Rounds", reducer.rounds(dtype))
             .flag("Ragged", reads_x && !cols.is_multiple_of(window.block[1]))
             .flag("Teams", team > 1)
             .flag("Subgroups", team > 1 && device.subgroups && device.tuning.cooperates && plain_accumulator)

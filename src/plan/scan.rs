@@ -35,7 +35,9 @@ impl Plan<'_> {
         let per_segment = Window { block: [window.block[0], 1], ..window };
 
         let (row_blocks, cols) = (count(&x.shape, &kept).div_ceil(window.block[0]), x.shape[axis]);
-        let long_is_busy = cols <= LONG_SEGMENT || row_blocks * (cols / LONG_SEGMENT) >= tuning.enough_threads;
+        // Segments decide the order of roundings, so their length depends on the shape and not on the layout.
+        let long_segments = count(&x.shape, &kept) * (cols / LONG_SEGMENT);
+        let long_is_busy = cols <= LONG_SEGMENT || long_segments >= 2 * tuning.enough_threads;
         let long_ends = LONG_SEGMENT * lanes * (element.trips as usize + 1) <= THREAD_TRIPS as usize;
         let segment_len = if long_is_busy && long_ends { LONG_SEGMENT } else { SHORT_SEGMENT };
         let segments = cols.div_ceil(segment_len);

@@ -198,3 +198,16 @@ fn fused_graphs_match_stepwise_ones() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_reduction_gives_the_same_bits_before_and_after_its_input_is_stored() -> Result<()> {
+    type Reduction = fn(&Tensor) -> Result<Tensor>;
+    let reductions: [Reduction; 4] = [|x| x.sum(..), |x| x.sum(0), |x| x.softmax(1), |x| x.cumsum(1)];
+    let stored = Tensor::arange(gpu(), 0..1200 * 36, DType::F32)?.reshape([1200, 36])?.eval()?;
+    for reduce in reductions {
+        let x = stored.transpose(0, 1)?.mul(1e-4)?.exp()?;
+        let lazy = reduce(&x)?.to_bytes()?;
+        assert!(lazy == reduce(&x.eval()?)?.to_bytes()?);
+    }
+    Ok(())
+}
