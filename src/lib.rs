@@ -29,6 +29,7 @@ mod device;
 mod dtype;
 mod error;
 mod graph;
+mod interop;
 mod kernel;
 mod layout;
 mod op;
@@ -41,6 +42,10 @@ mod testing;
 pub use device::{Device, DeviceBuilder, DeviceInfo, Stats};
 pub use dtype::{DType, Element};
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "safetensors")]
+pub use interop::safetensors;
+#[cfg(feature = "npy")]
+pub use interop::{npy, npz};
 pub use layout::{Axes, Int, IntList, Slice, keepdims};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};

@@ -14,6 +14,8 @@ mod counts;
 mod custom_op;
 mod display;
 mod errors;
+#[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
+mod files;
 mod graphs;
 mod heap;
 mod hostile;

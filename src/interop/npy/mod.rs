@@ -1,0 +1,106 @@
+//! NumPy's `.npy` files, which hold one array each. With the feature `npy`.
+//!
+//! Files of either byte order and of C or Fortran order load. The format has no bf16 and no f8.
+//!
+//! ```
+//! use wgtensor::{DType, Device, Tensor, npy};
+//!
+//! # let gpu = Device::new()?;
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("x.npy");
+//! npy::save(&path, &Tensor::arange(&gpu, 0..3, DType::I32)?)?;
+//! assert_eq!(npy::load(&gpu, &path)?.to_vec::<i32>()?, [0, 1, 2]);
+//! # Ok::<(), wgtensor::Error>(())
+//! ```
+
+mod header;
+
+use std::io::Read;
+#[cfg(not(target_family = "wasm"))]
+use std::{io::Write, path::Path};
+
+use header::Header;
+pub(super) use header::header_of;
+
+use super::stream::{check_room, read_part};
+#[cfg(not(target_family = "wasm"))]
+use super::{disk, stream::io_error};
+use crate::error::{Result, named};
+use crate::{Device, Tensor};
+
+/// The array in the file at `path`. Native only.
+///
+/// # Errors
+///
+/// If the file cannot be read, and as [`from_bytes`].
+#[cfg(not(target_family = "wasm"))]
+pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<Tensor> {
+    disk::at_path("npy::load", path.as_ref(), |path| {
+        let file = disk::open(path)?;
+        read(device, &file, file.metadata().map_err(io_error)?.len())
+    })
+}
+
+/// The array in the bytes of a file.
+///
+/// # Errors
+///
+/// If the file is damaged or truncated, tensors lack its dtype, or the array does not fit the device.
+pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<Tensor> {
+    named("npy::from_bytes", || read(device, bytes, bytes.len() as u64))
+}
+
+/// Writes `tensor` to `path`. A file that is there stays as it is until the new one is complete. Native only.
+///
+/// # Errors
+///
+/// If the file cannot be written, and as [`to_bytes`].
+#[cfg(not(target_family = "wasm"))]
+pub fn save(path: impl AsRef<Path>, tensor: &Tensor) -> Result<()> {
+    disk::at_path("npy::save", path.as_ref(), |path| {
+        let (header, mut file) = (header_of(tensor)?, disk::Replacement::of(path)?);
+        [header, tensor.to_bytes()?].iter().try_for_each(|part| file.write_all(part)).map_err(io_error)?;
+        file.commit()
+    })
+}
+
+/// The bytes of a file that holds `tensor`. Native only.
+///
+/// # Errors
+///
+/// If the tensor is bf16 or f8, or cannot be read.
+#[cfg(not(target_family = "wasm"))]
+pub fn to_bytes(tensor: &Tensor) -> Result<Vec<u8>> {
+    named("npy::to_bytes", || Ok([header_of(tensor)?, tensor.to_bytes()?].concat()))
+}
+
+/// `to_bytes` without blocking, on every target. The read starts with this call.
+///
+/// # Errors
+///
+/// As its blocking twin.
+pub fn to_bytes_async(tensor: &Tensor) -> impl Future<Output = Result<Vec<u8>>> + use<> {
+    let started = named("npy::to_bytes_async", || Ok((header_of(tensor)?, tensor.to_bytes_async())));
+    async {
+        let (header, read) = started?;
+        Ok([header, read.await?].concat())
+    }
+}
+
+/// Reads one array from a source of at most `len` bytes, and leaves what follows it, as NumPy does.
+pub(super) fn read(device: &Device, mut source: impl Read, len: u64) -> Result<Tensor> {
+    let Header { dtype, mut shape, big_endian, fortran_order, len: header_len } = Header::read(&mut source)?;
+    let part = format!("{dtype} {shape:?}");
+    let claimed = shape.iter().fold(dtype.bytes_for(1), |bytes, &size| bytes.saturating_mul(size as u64));
+    check_room(&part, claimed, len.saturating_sub(header_len))?;
+    let mut bytes = read_part(source, part, device.engine().device.stored_bytes(dtype, &shape)?)?;
+    if big_endian {
+        bytes.chunks_exact_mut(dtype.part().size_in_bytes()).for_each(<[u8]>::reverse);
+    }
+    if !fortran_order {
+        return Tensor::uploaded(device, &bytes, &shape, dtype);
+    }
+    shape.reverse();
+    let reversed_axes: Vec<_> = (0..shape.len()).rev().collect();
+    Tensor::uploaded(device, &bytes, &shape, dtype)?.permute(&reversed_axes[..])
+}

@@ -1,0 +1,149 @@
+//! Reading a file one tensor at a time.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{Read, Seek, SeekFrom};
+#[cfg(not(target_family = "wasm"))]
+use std::{fs::File, path::Path};
+
+use super::{Entry, MAX_HEADER_BYTES, Metadata};
+use crate::error::{Result, ensure, error, named};
+#[cfg(not(target_family = "wasm"))]
+use crate::interop::disk;
+use crate::interop::stream::{about_tensor, check_room, io_error, read_part};
+use crate::{Device, Tensor};
+
+/// A file whose header has been read and checked against its length, and whose tensors are read on demand.
+///
+/// ```
+/// # use wgtensor::{DType, Device, Tensor};
+/// use wgtensor::safetensors::{self, Metadata, Reader};
+///
+/// # let gpu = Device::new()?;
+/// let metadata = Metadata::from([("step".into(), "900".into())]);
+/// let bytes = safetensors::to_bytes([("w", Tensor::ones(&gpu, [2], DType::F32)?)], &metadata)?;
+///
+/// let mut file = Reader::new(std::io::Cursor::new(bytes))?;
+/// assert_eq!((&file.metadata()["step"][..], file.entries()[0].name()), ("900", "w"));
+/// assert_eq!(file.load(&gpu, "w")?.to_vec::<f32>()?, [1.0, 1.0]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Reader<R> {
+    source: R,
+    metadata: Metadata,
+    entries: Vec<Entry>,
+    /// Each name's index in `entries`, and where its bytes start.
+    places: HashMap<String, (usize, u64)>,
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Reader<File> {
+    /// Reads the header of the file at `path`. Native only.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged or truncated.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        disk::at_path("safetensors::Reader::open", path.as_ref(), |path| Self::parse(disk::open(path)?))
+    }
+}
+
+impl<R: Read + Seek> Reader<R> {
+    /// Reads the header of `source`, such as a [`Cursor`](std::io::Cursor) over bytes.
+    ///
+    /// # Errors
+    ///
+    /// If `source` cannot be read, or is damaged or truncated.
+    pub fn new(source: R) -> Result<Self> {
+        named("safetensors::Reader::new", || Self::parse(source))
+    }
+
+    /// The header's free text. It is empty where the file has none.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// Every tensor, in the order of their bytes.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The tensor of that name, if there is one.
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.places.get(name).map(|&(index, _)| &self.entries[index])
+    }
+
+    /// One tensor.
+    ///
+    /// # Errors
+    ///
+    /// If there is none of that name, tensors lack its dtype, it does not fit the device, or reading fails.
+    pub fn load(&mut self, device: &Device, name: &str) -> Result<Tensor> {
+        named("safetensors::Reader::load", || self.read_tensor(device, name))
+    }
+
+    /// The bytes of one tensor of any dtype and size, to be read in pieces: little-endian and in row-major order.
+    ///
+    /// # Errors
+    ///
+    /// If there is no tensor of that name, or seeking fails.
+    pub fn bytes(&mut self, name: &str) -> Result<impl Read + use<'_, R>> {
+        let (entry, source) = self.seek(name).map_err(|error| error.during("safetensors::Reader::bytes"))?;
+        Ok(source.take(entry.size_in_bytes()))
+    }
+
+    pub(super) fn parse(mut source: R) -> Result<Self> {
+        let len = source.seek(SeekFrom::End(0)).map_err(io_error)?;
+        source.rewind().map_err(io_error)?;
+        let (header, data_start) = read_header(&mut source, len)?;
+        let (needed, left) = (header.data_len() as u64, len - data_start);
+        check_room("its tensors' data", needed, left)?;
+        ensure!(needed == left, Format, "the file is damaged: {} bytes follow its last tensor", left - needed);
+
+        let mut infos: Vec<_> = header.tensors().into_iter().collect();
+        infos.sort_by(|(a, a_info), (b, b_info)| (a_info.data_offsets, a).cmp(&(b_info.data_offsets, b)));
+        let (mut entries, mut places) = (Vec::new(), HashMap::new());
+        for (name, info) in infos {
+            let (start, end) = info.data_offsets;
+            places.insert(name.clone(), (entries.len(), data_start + start as u64));
+            entries.push(Entry { name, shape: info.shape.clone(), stored: info.dtype, bytes: end - start });
+        }
+        let metadata = header.metadata().clone().into_iter().flatten().collect();
+        Ok(Self { source, metadata, entries, places })
+    }
+
+    pub(super) fn load_all(mut self, device: &Device) -> Result<BTreeMap<String, Tensor>> {
+        let names: Vec<_> = self.entries.iter().map(|entry| entry.name.clone()).collect();
+        names.into_iter().map(|name| self.read_tensor(device, &name).map(|tensor| (name, tensor))).collect()
+    }
+
+    fn read_tensor(&mut self, device: &Device, name: &str) -> Result<Tensor> {
+        let (entry, source) = self.seek(name)?;
+        about_tensor(name, || {
+            let dtype = entry.dtype().ok_or_else(|| error!(DType, "a tensor cannot have dtype {}", entry.stored))?;
+            let len = device.engine().device.stored_bytes(dtype, &entry.shape)?;
+            Tensor::uploaded(device, &read_part(source, "the tensor", len)?, &entry.shape, dtype)
+        })
+    }
+
+    fn seek(&mut self, name: &str) -> Result<(&Entry, &mut R)> {
+        let &(index, start) = self.places.get(name).ok_or_else(|| error!(Value, "the file has no tensor {name:?}"))?;
+        self.source.seek(SeekFrom::Start(start)).map_err(io_error)?;
+        Ok((&self.entries[index], &mut self.source))
+    }
+}
+
+/// The header of a file of `len` bytes, and where it ends.
+fn read_header(mut source: impl Read, len: u64) -> Result<(safetensors::tensor::Metadata, u64)> {
+    let start = read_part(&mut source, "the header's length", 8)?;
+    let text_len = u64::from_le(bytemuck::pod_read_unaligned(&start));
+    ensure!(
+        text_len <= MAX_HEADER_BYTES,
+        Format,
+        "this is not a safetensors file: it starts with \"{}\", which claims a header of {text_len} bytes",
+        start.escape_ascii()
+    );
+    check_room("the header", text_len, len.saturating_sub(8))?;
+    let header = serde_json::from_slice(&read_part(source, "the header", text_len)?);
+    Ok((header.map_err(|error| error!(Format, "the header is not valid: {error}"))?, 8 + text_len))
+}

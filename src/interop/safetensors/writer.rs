@@ -1,0 +1,140 @@
+//! Writing a file one tensor at a time.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{Seek, SeekFrom, Write};
+use std::ops::Range;
+#[cfg(not(target_family = "wasm"))]
+use std::path::{Path, PathBuf};
+
+use safetensors::tensor::TensorInfo;
+
+use super::{Entry, MAX_HEADER_BYTES, Metadata};
+use crate::error::{Result, ensure, error};
+#[cfg(not(target_family = "wasm"))]
+use crate::interop::disk::{Replacement, at_path};
+use crate::interop::stream::{check_unique, io_error};
+
+const METADATA_KEY: &str = "__metadata__";
+
+/// A file whose tensors are declared first, and then written in any order and in pieces of any size. Native only.
+///
+/// Nothing is at the path, or an older file stays there, until [`finish`](Self::finish) succeeds. Dropping the writer
+/// deletes what it wrote.
+///
+/// ```
+/// # use wgtensor::{DType, Device, Tensor};
+/// use wgtensor::safetensors::{Entry, Metadata, Reader, Writer};
+///
+/// # let gpu = Device::new()?;
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("table.safetensors");
+/// let mut file = Writer::create(&path, [Entry::new("table", [3, 8], DType::F16)?], &Metadata::new())?;
+/// for row in 0..3 {
+///     file.write("table", &Tensor::full(&gpu, [8], row, DType::F16)?.to_bytes()?)?;
+/// }
+/// file.finish()?;
+/// assert_eq!(Reader::open(&path)?.entries()[0].shape(), [3, 8]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[cfg(not(target_family = "wasm"))]
+#[derive(Debug)]
+pub struct Writer {
+    packer: Packer<Replacement>,
+    path: PathBuf,
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Writer {
+    /// Starts a file of these tensors. An entry from a [`Reader`](super::Reader) may be of a dtype that tensors lack.
+    ///
+    /// # Errors
+    ///
+    /// If two entries have one name, one is named `__metadata__`, or the file cannot be written.
+    pub fn create(
+        path: impl AsRef<Path>,
+        entries: impl IntoIterator<Item = Entry>,
+        metadata: &Metadata,
+    ) -> Result<Self> {
+        at_path("safetensors::Writer::create", path.as_ref(), |path| {
+            let packer = Packer::new(Replacement::of(path)?, entries.into_iter().collect(), metadata)?;
+            Ok(Self { packer, path: path.to_owned() })
+        })
+    }
+
+    /// Adds the next `bytes` of the tensor `name`, as [`Tensor::to_bytes`](crate::Tensor::to_bytes) gives them.
+    ///
+    /// # Errors
+    ///
+    /// If no entry has that name, the bytes are more than it still lacks, or writing fails.
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        at_path("safetensors::Writer::write", &self.path, |_| self.packer.write(name, bytes))
+    }
+
+    /// Puts the file at its path.
+    ///
+    /// # Errors
+    ///
+    /// If a tensor still lacks bytes, or writing fails.
+    pub fn finish(self) -> Result<()> {
+        at_path("safetensors::Writer::finish", &self.path, |_| self.packer.finish()?.commit())
+    }
+}
+
+/// Lays a file out, and puts each tensor's bytes in their place.
+#[derive(Debug)]
+pub(super) struct Packer<W> {
+    sink: W,
+    /// The part of the file that each tensor has yet to fill.
+    unwritten: BTreeMap<String, Range<u64>>,
+}
+
+impl<W: Write + Seek> Packer<W> {
+    pub fn new(mut sink: W, mut entries: Vec<Entry>, metadata: &Metadata) -> Result<Self> {
+        check_unique(entries.iter().map(Entry::name))?;
+        // The widest dtypes come first, so that every tensor is aligned for readers that map the file.
+        entries.sort_by_key(|entry| Reverse(entry.stored.bitsize()));
+        let (mut infos, mut start) = (Vec::new(), 0_usize);
+        for Entry { name, shape, stored, bytes } in entries {
+            ensure!(name != METADATA_KEY, Value, "the format reserves the name {METADATA_KEY:?}");
+            let end = start.checked_add(bytes).filter(|&end| isize::try_from(end).is_ok());
+            let end = end.ok_or_else(|| error!(Limit, "the size of the file overflows at tensor {name:?}"))?;
+            infos.push((name, TensorInfo { dtype: stored, shape, data_offsets: (start, end) }));
+            start = end;
+        }
+        let header = header_of(infos.clone(), metadata)?;
+        sink.write_all(&header).map_err(io_error)?;
+        let place = |(start, end)| (header.len() + start) as u64..(header.len() + end) as u64;
+        Ok(Self { sink, unwritten: infos.into_iter().map(|(name, info)| (name, place(info.data_offsets))).collect() })
+    }
+
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let place = self.unwritten.get_mut(name).ok_or_else(|| error!(Value, "no entry is named {name:?}"))?;
+        let (given, room) = (bytes.len() as u64, place.end - place.start);
+        ensure!(given <= room, Shape, "tensor {name:?} has room for {room} more bytes, but {given} were given");
+        self.sink.seek(SeekFrom::Start(place.start)).and_then(|_| self.sink.write_all(bytes)).map_err(io_error)?;
+        place.start += given;
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<W> {
+        for (name, place) in self.unwritten {
+            ensure!(place.is_empty(), Shape, "tensor {name:?} still lacks {} bytes", place.end - place.start);
+        }
+        Ok(self.sink)
+    }
+}
+
+/// All that comes before the tensors' bytes.
+fn header_of(infos: Vec<(String, TensorInfo)>, metadata: &Metadata) -> Result<Vec<u8>> {
+    let metadata = (!metadata.is_empty()).then(|| metadata.clone().into_iter().collect());
+    let header = safetensors::tensor::Metadata::new(metadata, infos).map_err(|error| error!(Limit, "{error}"))?;
+    let mut json = serde_json::to_value(header).map_err(|error| error!(Value, "{error}"))?;
+    // The metadata passed through a hash map, but the same tensors should give the same file.
+    json.sort_all_objects();
+    let mut text = json.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(8), b' ');
+    let len = text.len() as u64;
+    ensure!(len <= MAX_HEADER_BYTES, Limit, "a header of {len} bytes is past the format's limit of {MAX_HEADER_BYTES}");
+    Ok([&len.to_le_bytes()[..], &text].concat())
+}

@@ -1,0 +1,76 @@
+//! What every format's `save` does to the file system.
+
+use std::fs;
+use std::path::Path;
+
+use wgtensor::safetensors::Metadata;
+use wgtensor::{ErrorKind, Result, Tensor, npy, npz, safetensors};
+
+use super::assert_refused;
+use crate::common::gpu;
+
+type Save = fn(&Path, &Tensor) -> Result<()>;
+type Load = fn(&Path) -> Tensor;
+
+const FORMATS: [(Save, Load); 3] = [
+    (|path, x| npy::save(path, x), |path| npy::load(gpu(), path).unwrap()),
+    (
+        |path, x| npz::save(path, [("x", x)], npz::Compression::None),
+        |path| npz::load(gpu(), path).unwrap()["x"].clone(),
+    ),
+    (
+        |path, x| safetensors::save(path, [("x", x)], &Metadata::new()),
+        |path| safetensors::load(gpu(), path).unwrap()["x"].clone(),
+    ),
+];
+
+fn vector(elements: &[i32]) -> Tensor {
+    Tensor::from_slice(gpu(), elements, [elements.len()]).unwrap()
+}
+
+#[test]
+fn a_file_is_replaced_only_by_a_complete_one() {
+    // This fails only when it is read, by which time the new file is begun.
+    let poisoned = vector(&[1, 2]).take(&vector(&[7]), 0).unwrap();
+    for (save, load) in FORMATS {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        for elements in [&[1, 2, 3][..], &[4]] {
+            save(&path, &vector(elements)).unwrap();
+            assert_refused(save(&path, &poisoned), ErrorKind::Index, "index 7");
+            assert_eq!(load(&path).to_vec::<i32>().unwrap(), elements);
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        }
+    }
+}
+
+#[test]
+fn a_path_that_cannot_be_a_file_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    for (save, _) in FORMATS {
+        assert_refused(save(folder.path(), &vector(&[1])), ErrorKind::Io, "is a directory");
+        assert_refused(save(&folder.path().join("absent/file"), &vector(&[1])), ErrorKind::Io, "absent");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_are_as_after_writing_in_place() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link, plain] = ["file", "link", "plain"].map(|name| folder.path().join(name));
+    let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    fs::write(&plain, "").unwrap();
+    npy::save(&file, &vector(&[1])).unwrap();
+    assert_eq!(mode(&file), mode(&plain));
+
+    fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink(&file, &link).unwrap();
+    npy::save(&link, &vector(&[2])).unwrap();
+    assert!(link.is_symlink());
+    assert_eq!((npy::load(gpu(), &file).unwrap().to_vec::<i32>().unwrap(), mode(&file)), (vec![2], 0o640));
+
+    fs::set_permissions(&file, PermissionsExt::from_mode(0o440)).unwrap();
+    assert_refused(npy::save(&file, &vector(&[3])), ErrorKind::Io, "read-only");
+}
