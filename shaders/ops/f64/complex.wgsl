@@ -19,18 +19,16 @@ fn C128_NAME(z: C128) -> C128 {
 }
 #end
 
-#for C, F in C160 F80, C128 F64
-fn C_product(a: C, b: C) -> C {
+#for C, F, Name, Wanted in C160 F80 product true, C128 F64 mul HardwareF64
+#if Wanted
+fn C_Name(a: C, b: C) -> C {
     return C(F_sub(F_mul(a.re, b.re), F_mul(a.im, b.im)), F_add(F_mul(a.re, b.im), F_mul(a.im, b.re)));
 }
+#end
 #end
 
 // Without hardware, one rounding at the end is half the code of a rounding after each step.
 #if HardwareF64
-fn C128_mul(a: C128, b: C128) -> C128 {
-    return C128_product(a, b);
-}
-
 fn C128_norm_sqr(z: C128) -> F64 {
     return F64_add(F64_square(z.re), F64_square(z.im));
 }
