@@ -10,7 +10,7 @@ use fastrand::Rng;
 use wgtensor::{DType, Result, Tensor};
 
 use crate::case::{Accuracy, Case, Level, Outcome};
-use crate::reference::dtypes::{computed, is_whole, width};
+use crate::reference::dtypes::{computed, width};
 use crate::reference::{Array, Element, Format, Want};
 use crate::trial::Trial;
 
@@ -124,9 +124,11 @@ fn verify(probe: &dyn Probe, operands: &[Array], got: &[Element], hardware_f64: 
     let row = |at: usize| operands.iter().map(|array| array.elements[at]).collect::<Vec<_>>();
     let error = |at: usize| {
         let admits = |row: &[Element]| probe.want(row, flushes).admits(got[at]).filter(|_| probe.allows(got[at]));
-        let is_right_if_flushed =
-            || flushes && with_subnormals_flushed(row(at)).iter().any(|row| admits(row).is_some());
-        admits(&row(at)).or_else(|| is_right_if_flushed().then_some(0.0))
+        let row = row(at);
+        if flushes && row.iter().any(|&element| subnormal_parts(element).next().is_some()) {
+            return with_subnormals_flushed(row).iter().filter_map(|row| admits(row)).reduce(f64::min);
+        }
+        admits(&row)
     };
     let explain = |at: usize| format!("want {} for {:?}", probe.want(&row(at), flushes), row(at));
     let earlier_failures = outcome.failures.len();
@@ -135,19 +137,21 @@ fn verify(probe: &dyn Probe, operands: &[Array], got: &[Element], hardware_f64: 
     outcome.accuracy.extend(probe.bound().map(|bound| Accuracy { op: probe.name(), dtype, bound, worst, has_failed }));
 }
 
+fn subnormal_parts(element: Element) -> impl Iterator<Item = usize> {
+    let (parts, smallest_normal) = (element.parts(), Format::of(computed(element.dtype)).smallest_normal());
+    (0..2).filter(move |&part| parts[part] != 0.0 && parts[part].abs() < smallest_normal)
+}
+
 /// The row with each subset of its subnormal parts made zero.
 fn with_subnormals_flushed(row: Vec<Element>) -> Vec<Vec<Element>> {
     let mut variants = vec![row.clone()];
-    for (at, element) in row.iter().enumerate().filter(|(_, element)| !is_whole(element.dtype)) {
-        let smallest_normal = Format::of(computed(element.dtype)).smallest_normal();
-        for (part, value) in element.parts().into_iter().enumerate() {
-            if value != 0.0 && value.abs() < smallest_normal {
-                for mut variant in variants.clone() {
-                    let mut parts = variant[at].parts();
-                    parts[part] = 0.0_f64.copysign(value);
-                    variant[at] = Element::from_parts(element.dtype, parts[0], parts[1]);
-                    variants.push(variant);
-                }
+    for (at, element) in row.into_iter().enumerate() {
+        for part in subnormal_parts(element) {
+            for mut variant in variants.clone() {
+                let mut parts = variant[at].parts();
+                parts[part] = 0.0_f64.copysign(parts[part]);
+                variant[at] = Element::from_parts(element.dtype, parts[0], parts[1]);
+                variants.push(variant);
             }
         }
     }
