@@ -109,7 +109,7 @@ fn run(options: &Options) -> Result<()> {
     }
 
     let query = bert.embed(&[&token_ids(&files.tokenizer, options.query.trim())?])?;
-    let query = if options.binary { sign_bits(&query)? } else { query.squeeze(0)? };
+    let query = if options.binary { sign_bits(&query)? } else { query.squeeze(0)?.eval()? };
     gpu.synchronize()?;
     let scores = in_batches(&gpu, &ids, options.batch, |batch| {
         let embeddings = bert.embed(batch)?;
@@ -147,9 +147,9 @@ fn in_batches<T>(
         let batch: Vec<_> = lines.iter().map(|&line| &ids[line][..]).collect();
         let (before, start) = (gpu.stats(), Instant::now());
         results.extend(lines.iter().zip(read(&batch)?));
-        let (after, time) = (gpu.stats(), start.elapsed());
+        let (after, millis) = (gpu.stats(), start.elapsed().as_millis());
         eprintln!(
-            "batch {number} of {count}: {} lines of up to {} tokens, {} dispatches, {} kernels compiled, {time:.0?}",
+            "batch {number} of {count}: {} lines of up to {} tokens, {} dispatches, {} kernels compiled, {millis} ms",
             batch.len(),
             batch[batch.len() - 1].len(),
             after.dispatches - before.dispatches,

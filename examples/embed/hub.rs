@@ -43,7 +43,9 @@ impl Repository {
 }
 
 fn download(url: &str, folder: &Path, name: &str) -> Result<Option<PathBuf>> {
-    let agent = ureq::builder().timeout_read(Duration::from_secs(300)).build();
+    // ureq knows no NO_PROXY, and a plain http endpoint is a local mirror.
+    let agent =
+        ureq::builder().try_proxy_from_env(url.starts_with("https:")).timeout_read(Duration::from_secs(300)).build();
     let response = match agent.get(url).call() {
         Err(ureq::Error::Status(404, _)) => return Ok(None),
         // Its text has the whole chain of causes, which would otherwise be printed twice.
