@@ -36,14 +36,27 @@ impl Gpu {
     /// Wraps a device, leaving its handlers alone.
     pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let has_one_context = device.adapter_info().backend == wgpu::Backend::Gl;
-        Self { device, queue, health: Arc::default(), turns: Turns::default(), has_one_context }
+        let gpu = Self { device, queue, health: Arc::default(), turns: Turns::default(), has_one_context };
+        // A browser's promise of the loss, unlike wgpu's callback, takes any number of listeners and asks for no `Send`.
+        #[cfg(target_family = "wasm")]
+        if let Some(lost) = gpu.device.as_webgpu().map(wgpu::webgpu::GpuDevice::lost) {
+            let health = Arc::clone(&gpu.health);
+            wasm_bindgen_futures::spawn_local(async move {
+                let cause = wasm_bindgen_futures::JsFuture::from(lost).await;
+                health.lose(&cause.map(|cause| cause.message()).unwrap_or_default());
+            });
+        }
+        gpu
     }
 
     /// Wraps a device that this crate asked for.
     pub fn owned(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let gpu = Self::borrowed(device, queue);
-        let health = Arc::clone(&gpu.health);
-        gpu.device.set_device_lost_callback(move |reason, message| health.lose(format!("{reason:?} {message}").trim()));
+        #[cfg(not(target_family = "wasm"))]
+        gpu.device.set_device_lost_callback({
+            let health = Arc::clone(&gpu.health);
+            move |reason, message| health.lose(format!("{reason:?} {message}").trim())
+        });
         gpu
     }
 
