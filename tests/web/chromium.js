@@ -1,0 +1,74 @@
+// Starts Chromium, and opens pages that may log no complaint.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { serve } from "../../examples/web/serve.js";
+
+/** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+function findChromium() {
+  const onPath = NAMES.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)));
+  const found = process.env.CHROMIUM || onPath.find(existsSync);
+  if (!found) throw new Error(`none of ${NAMES.join(", ")} is on PATH; install one, or set CHROMIUM to its path`);
+  return found;
+}
+
+export function launch() {
+  return chromium.launch({
+    executablePath: findChromium(),
+    // Playwright passes --no-sandbox unless told otherwise. Only root needs it.
+    chromiumSandbox: process.getuid?.() !== 0,
+    args: [
+      "--enable-unsafe-webgpu",
+      "--use-webgpu-adapter=swiftshader",
+      // On a busy machine, the watchdog takes a long compile for a hang.
+      "--disable-gpu-watchdog",
+      "--disable-quic",
+    ],
+  });
+}
+
+/**
+ * @typedef {object} Visit
+ * @property {string} path From the repository's root.
+ * @property {boolean} [spied] Whether spy.js runs first.
+ * @property {RegExp} [expected] Complaints that are no failure.
+ * @property {BrowserContextOptions} [screen]
+ * @property {() => void} [before] Runs in the page before its own scripts.
+ */
+
+/**
+ * Opens a page and calls `use` with it.
+ * It fails at the first exception, warning or error in the page, which includes every WebGPU validation message.
+ * @template T
+ * @param {Browser} browser
+ * @param {Visit} visit
+ * @param {(page: Page) => Promise<T>} use
+ * @returns {Promise<T>}
+ */
+export async function withPage(browser, { path, spied = true, expected, screen, before }, use) {
+  const page = await browser.newPage(screen);
+  const server = await serve(ROOT);
+  try {
+    page.setDefaultTimeout(300_000);
+    /** @type {Promise<never>} */
+    const complaint = new Promise((_, reject) => {
+      page.on("pageerror", reject);
+      page.on("console", (message) => {
+        const isComplaint = ["warning", "error"].includes(message.type()) && !expected?.test(message.text());
+        if (isComplaint) reject(new Error(message.text()));
+      });
+    });
+    if (spied) await page.addInitScript({ path: join(ROOT, "tests/web/spy.js") });
+    if (before) await page.addInitScript(before);
+    return await Promise.race([complaint, page.goto(server.url + path).then(() => use(page))]);
+  } finally {
+    server.close();
+    await page.close();
+  }
+}

@@ -1,0 +1,84 @@
+// Every op and dtype against the CPU reference, and every WGSL function through Tint.
+
+import assert from "node:assert/strict";
+import { availableParallelism } from "node:os";
+import { after, test } from "node:test";
+import { launch } from "./chromium.js";
+import { withRust } from "./rust.js";
+
+// A browser compiles one kernel at a time, so several share the cases.
+const browsers = await Promise.all(Array.from({ length: Math.min(availableParallelism(), 4) }, launch));
+after(() => Promise.all(browsers.map((browser) => browser.close())));
+
+const LEVEL = process.env.WGTENSOR_TEST_LEVEL === "full" ? "full" : "broad";
+const SEED = Number(process.env.WGTENSOR_TEST_SEED ?? 0);
+/** The families whose kernels are shaped differently for a GPU. */
+const TUNED = /^(layout|reduction|rows|matmul|indexing) /;
+
+/** @param {string} level */
+const caseNames = (level) =>
+  withRust(browsers[0], (rust) => rust.evaluate((rust, level) => rust.case_names(level), level));
+
+/**
+ * Fails unless the named cases pass, and gives the WGSL that they ran.
+ * @param {string[]} names
+ * @param {boolean} gpuTuning
+ */
+async function assertPass(names, gpuTuning) {
+  assert.ok(names.length > 0);
+  const runs = browsers.map((browser, share) =>
+    withRust(browser, (rust) =>
+      rust.evaluate(
+        async (rust, { names, gpuTuning, seed }) => {
+          const recorder = await rust.Recorder.open(gpuTuning, false);
+          return { failures: await recorder.run(names, seed), sources: recorder.sources() };
+        },
+        { names: names.filter((_, at) => at % browsers.length === share), gpuTuning, seed: SEED },
+      ),
+    ),
+  );
+  const results = await Promise.all(runs);
+  assert.deepEqual(
+    results.flatMap(({ failures }) => failures),
+    [],
+  );
+  return results.flatMap(({ sources }) => sources);
+}
+
+test(`the ${LEVEL} cases conform, and their kernels hold every function of the library`, async (context) => {
+  const names = await caseNames(LEVEL);
+  const sources = new Set(await assertPass(names, false));
+  context.diagnostic(`${names.length} cases, ${sources.size} kernels`);
+  const compiled = new Set([...sources].flatMap((source) => source.match(/(?<=^fn )\w+/gm)));
+  const shipped = await withRust(browsers[0], (rust) => rust.evaluate((rust) => rust.library_functions()));
+  assert.ok(shipped.length > 0);
+  assert.deepEqual(
+    shipped.filter((name) => !compiled.has(name)),
+    [],
+  );
+});
+
+test("the tuning for GPUs conforms", async (context) => {
+  const names = (await caseNames(LEVEL === "full" ? LEVEL : "sample")).filter((name) => TUNED.test(name));
+  context.diagnostic(`${names.length} cases`);
+  await assertPass(names, true);
+});
+
+// A shader module costs far less than a pipeline, and is where Tint rejects what naga accepts.
+test(`Tint accepts every kernel of the ${LEVEL} cases in the tuning for GPUs`, (context) =>
+  withRust(browsers[0], async (rust) => {
+    const { kernels, messages } = await rust.evaluate(async (rust, level) => {
+      const recorder = await rust.Recorder.open(true, true);
+      recorder.queue(level);
+      const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
+      if (!device) throw new Error("this browser offers no WebGPU adapter");
+      const messages = recorder.sources().map(async (code) => {
+        const info = await device.createShaderModule({ code }).getCompilationInfo();
+        return info.messages.map(({ message, lineNum }) => `${message}: ${code.split("\n")[lineNum - 1]}`);
+      });
+      return { kernels: messages.length, messages: (await Promise.all(messages)).flat() };
+    }, LEVEL);
+    context.diagnostic(`${kernels} kernels`);
+    assert.ok(kernels > 0);
+    assert.deepEqual(messages, []);
+  }));

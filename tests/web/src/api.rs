@@ -1,0 +1,39 @@
+//! The calls that the conformance cases do not make.
+
+use wasm_bindgen::prelude::*;
+use wgtensor::{CustomOp, DType, Device, Tensor, wgpu};
+
+use crate::{Outcome, gpu};
+
+#[wasm_bindgen]
+pub async fn a_custom_op_fuses_and_its_mistakes_are_reported_at_once() -> Outcome {
+    let gpu = gpu().await?;
+    let leaky = CustomOp::new("leaky", "fn leaky(x: f32, k: f32) -> f32 { return select(x * k, x, x > 0.0); }")?;
+    let x = Tensor::from_slice(&gpu, &[-4.0_f32, 3.0], [2])?;
+    assert_eq!((leaky.apply((&x, 0.25))? + 1.0)?.to_vec_async::<f32>().await?, [0.0, 4.0]);
+    assert_eq!(gpu.stats().dispatches, 1);
+    assert!(CustomOp::new("f", "fn f(x: f32) -> f32 { return y; }").is_err());
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_device_and_buffers_can_be_shared_with_wgpu() -> Outcome {
+    let owner = gpu().await?;
+    let borrower = Device::from_wgpu(owner.wgpu_device().clone(), owner.wgpu_queue().clone())?;
+    let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+    let descriptor = wgpu::BufferDescriptor { label: None, size: 8, usage, mapped_at_creation: false };
+    let buffer = owner.wgpu_device().create_buffer(&descriptor);
+    Tensor::arange(&owner, 1..4, DType::U8)?.copy_to_buffer_checked(&buffer, 2).await?;
+    let copy = Tensor::copy_from_buffer(&borrower, &buffer, 1, [5], DType::U8)?;
+    assert_eq!(copy.to_vec_async::<u8>().await?, [0, 1, 2, 3, 0]);
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn printing_needs_no_read() -> Outcome {
+    let gpu = gpu().await?;
+    let text = Tensor::arange(&gpu, 0..7, DType::BF16)?.to_string();
+    assert!(text.contains("[7]") && text.contains("bf16"), "{text}");
+    assert_eq!((gpu.stats().dispatches, gpu.info().backend.as_str()), (0, "webgpu"));
+    Ok(())
+}

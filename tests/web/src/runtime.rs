@@ -1,0 +1,110 @@
+//! Memory, reads and limits, where a browser differs from a native driver and `usize` has 32 bits.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::js_sys::Promise;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wgtensor::{DType, Device, ErrorKind, Tensor, s};
+
+use crate::{Outcome, gpu, live_bytes};
+
+const MIB: f64 = (1 << 20) as f64;
+
+#[wasm_bindgen]
+pub async fn a_long_loop_holds_constant_memory() -> Outcome {
+    const LEN: usize = 1 << 20;
+    let gpu = gpu().await?;
+    let mut x = Tensor::zeros(&gpu, [LEN], DType::I32)?;
+    let mut held = Vec::new();
+    for round in 1..=4 {
+        for _ in 0..15 {
+            x = (x.flip(0)? + 1)?.eval()?;
+        }
+        assert!(x.to_vec_async::<i32>().await? == vec![15 * round; LEN]);
+        held.push(live_bytes());
+    }
+    assert!(held.iter().all(|&bytes| bytes == held[0] && bytes <= 64.0 * MIB), "{held:?}");
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn memory_is_freed_without_the_garbage_collector() -> Outcome {
+    let gpu = Device::builder().pool_limit(2 << 20).build_async().await?;
+    for step in 1..=40 {
+        let len = 10_000 * step;
+        assert_eq!(Tensor::arange(&gpu, 0..len, DType::I32)?.to_vec_async::<i32>().await?.last(), Some(&(len - 1)));
+        assert!(live_bytes() < 3.0 * MIB, "{} bytes at step {step}", live_bytes());
+    }
+    drop(gpu);
+    assert!(live_bytes() < 0.1 * MIB, "{} bytes outlive the device", live_bytes());
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_loop_that_never_yields_gives_its_result() -> Outcome {
+    let gpu = gpu().await?;
+    let mut total = Tensor::zeros(&gpu, [1], DType::I32)?;
+    for step in 0..2000 {
+        total = (total + Tensor::from_slice(&gpu, &[step], [1])?)?;
+    }
+    assert_eq!(total.to_scalar_async::<i32>().await?, (0..2000).sum());
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn reads_complete_under_spawn_local() -> Outcome {
+    let gpu = gpu().await?;
+    let x = Tensor::from_slice(&gpu, &[1, 2, 3], [3])?;
+    let (results, mut finished) = (Rc::new(RefCell::new(vec![Vec::new(); 20])), Vec::new());
+    for factor in 0..20 {
+        drop((&x + factor)?.to_vec_async::<i32>());
+        let (read, results) = ((&x * factor)?.to_vec_async::<i32>(), Rc::clone(&results));
+        let mut resolve = None;
+        finished.push(JsFuture::from(Promise::new(&mut |given, _| resolve = Some(given))));
+        spawn_local(async move {
+            let values = read.await.unwrap();
+            results.borrow_mut()[factor as usize] = values;
+            resolve.unwrap().call0(&JsValue::NULL).unwrap();
+        });
+    }
+    // The reads have started, and need neither their tensors nor the device.
+    drop((x, gpu));
+    for task in finished {
+        task.await.unwrap();
+    }
+    assert_eq!(results.take(), (0..20).map(|factor| [factor, 2 * factor, 3 * factor]).collect::<Vec<_>>());
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_tensor_may_be_larger_than_a_binding() -> Outcome {
+    const LEN: i64 = 17 << 20;
+    let gpu = gpu().await?;
+    assert_eq!(gpu.info().max_tensor_bytes, 256 << 20);
+    let x = Tensor::arange(&gpu, 0..LEN, DType::I64)?.eval()?;
+    let ends = x.take(&Tensor::from_slice(&gpu, &[1, -1], [2])?, 0)?;
+    assert_eq!(ends.to_vec_async::<i64>().await?, [1, LEN - 1]);
+    assert_eq!(x.slice(s![-2..])?.to_vec_async::<i64>().await?, [LEN - 2, LEN - 1]);
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn sizes_past_32_bits_do_not_wrap() -> Outcome {
+    let gpu = gpu().await?;
+    let kind = |result: wgtensor::Result<Tensor>| result.map(drop).map_err(|error| error.kind());
+    assert_eq!(kind(Tensor::zeros(&gpu, [1 << 16, 1 << 16], DType::U8)), Err(ErrorKind::Limit));
+    assert_eq!(kind(Tensor::arange(&gpu, 0..(1_i64 << 32) + 1, DType::I64)), Err(ErrorKind::Limit));
+    assert_eq!(kind(Tensor::zeros(&gpu, [1 << 30], DType::F32)?.eval()), Err(ErrorKind::Limit));
+    assert!(Tensor::from_bytes(&gpu, &[], [1 << 30], DType::F32).is_err());
+
+    let most = Tensor::arange(&gpu, 0..1_i64 << 31, DType::U32)?;
+    assert_eq!(kind(Tensor::concat(&[&most, &most], 0)), Err(ErrorKind::Limit));
+    assert!(most.slice(s![1_i64 << 32]).is_err() && most.reshape([(1_i64 << 32) + 2, -1].as_slice()).is_err());
+    let last = (1 << 31) - 1;
+    assert_eq!(most.slice(s![-2..])?.to_vec_async::<u32>().await?, [last - 1, last]);
+    assert_eq!(most.flip(0)?.slice(s![..2])?.to_vec_async::<u32>().await?, [last, last - 1]);
+    assert_eq!(most.reshape((2, -1))?.slice(s![.., -1])?.to_vec_async::<u32>().await?, [last / 2, last]);
+    Ok(())
+}
