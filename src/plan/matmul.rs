@@ -13,7 +13,7 @@ use crate::layout::PerAxis;
 use crate::op;
 
 /// The longest inner stretch that one thread sums, which bounds its loop trips and its time.
-const MAX_SPLIT: usize = 1 << 14;
+const MAX_SPLIT: usize = 1 << 15;
 /// An inner stretch shorter than this is not worth a second pass.
 const MIN_SPLIT: usize = 1 << 10;
 /// A staged workgroup is this many threads wide and high.
