@@ -49,7 +49,7 @@ pub async fn a_loop_that_never_yields_gives_its_result() -> Outcome {
     for step in 0..2000 {
         total = (total + Tensor::from_slice(&gpu, &[step], [1])?)?;
     }
-    assert_eq!(total.to_scalar_async::<i32>().await?, (0..2000).sum());
+    assert_eq!(total.to_scalar_async::<i32>().await?, (0..2000).sum::<i32>());
     Ok(())
 }
 
