@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mpmath import mp, mpf  # type: ignore[import-untyped]
+from mpmath import mp, mpf
 
 OUTPUT = Path(__file__).resolve().parent.parent / "shaders/math/f64/constants.wgsl"
 ERFCX_SCALE = 2
