@@ -22,9 +22,11 @@ pub trait Element: sealed::Bytes + Copy + Send + Sync + 'static {
 mod sealed {
     pub trait Bytes: bytemuck::NoUninit {
         /// The element that exactly fills `bytes`.
+        #[doc(hidden)]
         fn from_element_bytes(bytes: &[u8]) -> Self;
 
         /// `bytes` as elements, where that takes no conversion.
+        #[doc(hidden)]
         fn in_place(_bytes: &[u8]) -> Option<&[Self]> {
             None
         }

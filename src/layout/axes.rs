@@ -55,6 +55,12 @@ impl Axes {
         self.chosen.is_none()
     }
 
+    /// `resolve`, for an op that is no reduction.
+    pub(crate) fn resolve_plain(&self, shape: &[usize]) -> Result<PerAxis<usize>> {
+        ensure!(!self.keepdims, Value, "`keepdims` is for reductions only");
+        self.resolve(shape)
+    }
+
     /// The chosen axes of `shape` in the order given, each at most once.
     pub(crate) fn resolve(&self, shape: &[usize]) -> Result<PerAxis<usize>> {
         let Some(chosen) = &self.chosen else { return Ok((0..shape.len()).collect()) };

@@ -27,10 +27,12 @@ impl<T: sealed::WidenAll> IntList for T {}
 
 pub(super) mod sealed {
     pub trait Widen: Copy {
+        #[doc(hidden)]
         fn widen(self) -> i128;
     }
 
     pub trait WidenAll {
+        #[doc(hidden)]
         fn widen_all(&self) -> super::PerAxis<i128>;
     }
 }

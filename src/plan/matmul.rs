@@ -7,7 +7,7 @@ use super::tuning::{KERNEL_CODE, UNROLLED_CODE, stored_lanes};
 use super::window::Window;
 use super::{Expression, Place, Plan, Reducer, Reduction, count};
 use crate::dtype::{DType, Kind};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::kernel::{Family, Function, Step, Value};
 use crate::layout::PerAxis;
 use crate::op;
@@ -77,7 +77,9 @@ impl Plan<'_> {
         let splits = inner.div_ceil(split_len);
 
         let partial_shape = [splits * batches, height, width];
-        let partials = if splits > 1 { Some(self.add_tensor(dtype, &partial_shape)?) } else { None };
+        let partials = (splits > 1).then(|| self.add_tensor(dtype, &partial_shape)).transpose();
+        let partials =
+            partials.map_err(|cause| error!(Limit, "the partial sums of {inner} terms do not fit: {cause}"))?;
         let unchanged = Expression::product(dtype);
         let (tile_epilogue, tile_target, groups): (_, _, [&[usize]; 3]) = match &partials {
             Some(partials) => (&unchanged, partials, [&[0], &[1], &[2]]),

@@ -33,7 +33,9 @@ impl Window<'_> {
                 _ => return Lanes::Apart,
             };
             // A last vector that is only partly used may read whatever follows it, but write only the buffer's padding.
-            let harmless = written_bytes.is_none_or(|bytes| bytes == place.dtype.bytes_for(offset as usize + size));
+            let one_row = runs.iter().flatten().count() == 1;
+            let end = place.dtype.bytes_for(offset as usize + size);
+            let harmless = written_bytes.is_none_or(|bytes| one_row && end == bytes);
             let may_overhang = own_runs.len() == 1 && harmless;
             let fits = |width: usize| {
                 let steps = runs.iter().flatten().map(|run| run.stride).chain([offset]);

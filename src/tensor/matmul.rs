@@ -16,7 +16,8 @@ impl Tensor {
     #[doc = example!([1, 2, 3, 4] in [2, 2], "matmul(&x.transpose(0, 1)?)", i32: [5, 11, 11, 25])]
     /// # Errors
     ///
-    /// If the inner sizes differ, the batches do not broadcast, an operand has rank 0, or both are bool.
+    /// If the inner sizes differ, the batches do not broadcast, an operand has rank 0, or both are bool. So too if
+    /// the product is too large to store, even where an epilogue would narrow it.
     pub fn matmul(&self, other: &Self) -> Result<Self> {
         named("matmul", || {
             self.device.check_same(&other.device)?;

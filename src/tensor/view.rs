@@ -85,7 +85,7 @@ impl Tensor {
     pub fn squeeze(&self, axes: impl Into<Axes>) -> Result<Self> {
         named("squeeze", || {
             let (axes, shape) = (axes.into(), self.shape());
-            let mut dropped = axes.resolve(shape)?;
+            let mut dropped = axes.resolve_plain(shape)?;
             dropped.retain(|axis| shape[*axis] == 1 || !axes.is_all());
             for &axis in &dropped {
                 ensure!(shape[axis] == 1, Shape, "axis {axis} of shape {shape:?} does not have size 1");
@@ -119,7 +119,7 @@ impl Tensor {
     /// If an axis is out of range or named twice.
     pub fn flip(&self, axes: impl Into<Axes>) -> Result<Self> {
         named("flip", || {
-            let axes = axes.into().resolve(self.shape())?;
+            let axes = axes.into().resolve_plain(self.shape())?;
             Ok(self.with_layout(axes.into_iter().fold(self.layout().clone(), |layout, axis| {
                 let size = self.shape()[axis];
                 layout.narrow(axis, size.saturating_sub(1), size, -1)

@@ -211,3 +211,11 @@ fn a_reduction_gives_the_same_bits_before_and_after_its_input_is_stored() -> Res
     }
     Ok(())
 }
+
+#[test]
+fn assigning_ragged_rows_in_reverse_leaves_the_rows_between_alone() -> Result<()> {
+    let value = Tensor::arange(gpu(), 1..13, DType::I32)?.reshape([6, 2])?.eval()?.transpose(0, 1)?;
+    let assigned = Tensor::zeros(gpu(), [3, 6], DType::I32)?.slice_assign(wgtensor::s![..;-2], value)?;
+    assert_eq!(assigned.to_vec::<i32>()?, [[2, 4, 6, 8, 10, 12], [0; 6], [1, 3, 5, 7, 9, 11]].concat());
+    Ok(())
+}
