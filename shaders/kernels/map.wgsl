@@ -1,23 +1,26 @@
-// Elementwise ops: each thread computes one block of the expression `x` and stores it.
+// Elementwise ops: each thread computes blocks of the expression `x` and stores them. A workgroup covers `span`
+// columns, of which each thread takes every so many blocks.
 
 @compute @workgroup_size(Threads)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let group = begin(id);
 #if Flat
-    let col = (group * Threads + thread) * Cols;
-    if group < params.end_group && col <= params.out_last_col {
-        out_store(0u, 0u, col, x_block(0u, 0u, col));
-    }
+    let outer = 0u;
+    let row = 0u;
+    let first = group * params.span;
+    let threads_across = u32(Threads);
 #else
-    // A workgroup covers a patch of blocks, 2^patch_shift of them wide.
+    // A workgroup's threads form a patch that is 2^patch_shift of them wide.
     let patch_line = group / params.patches_across;
     let outer = patch_line / params.patches_down;
     let down = (patch_line - outer * params.patches_down) * (u32(Threads) >> params.patch_shift);
-    let across = (group - patch_line * params.patches_across) << params.patch_shift;
     let row = (down + (thread >> params.patch_shift)) * Rows;
-    let col = (across + (thread & ((1u << params.patch_shift) - 1u))) * Cols;
-    if group < params.end_group && row <= params.out_last_row && col <= params.out_last_col {
+    let first = (group - patch_line * params.patches_across) * params.span;
+    let threads_across = 1u << params.patch_shift;
+#end
+    let has_row = group < params.end_group && row <= params.out_last_row;
+    let end = select(0u, min(first + params.span, params.out_last_col + 1u), has_row);
+    for (var col = first + (thread & (threads_across - 1u)) * Cols; col < end; col += threads_across * Cols) {
         out_store(outer, row, col, x_block(outer, row, col));
     }
-#end
 }

@@ -61,8 +61,8 @@ mod tests {
             let midpoint = f32::from_bits(u32::from(bits) << 16 | 0x8000);
             for value in [half::f16::from_bits(bits).to_f32(), midpoint, -midpoint].into_iter().filter(|v| !v.is_nan())
             {
-                assert_eq!(encode(DType::F16, value.into()), half::f16::from_f32(value).to_bits().into());
-                assert_eq!(encode(DType::BF16, value.into()), half::bf16::from_f32(value).to_bits().into());
+                assert_eq!(encode(DType::F16, value.into()), u32::from(half::f16::from_f32(value).to_bits()));
+                assert_eq!(encode(DType::BF16, value.into()), u32::from(half::bf16::from_f32(value).to_bits()));
             }
         }
     }

@@ -36,6 +36,8 @@ pub struct Kernel {
     pub holes: SmallVec<[(&'static str, Hole); 4]>,
     pub buffers: SmallVec<[Buffer; 8]>,
     pub ports: Vec<Port>,
+    /// Whether each thread first copies the parameters.
+    pub hoists_params: bool,
 }
 
 /// A template under `shaders/kernels/`.
@@ -139,7 +141,7 @@ impl Kernel {
         writeln!(out, "struct Params {{")?;
         fields.iter().try_for_each(|field| writeln!(out, "    {field}: u32,"))?;
         writeln!(out, "}}")?;
-        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &[], out);
+        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &[("Hoisted", &self.hoists_params)], out);
 
         let (mut binding, mut own_binding) = (1, 0);
         for (number, buffer) in self.buffers.iter().enumerate() {

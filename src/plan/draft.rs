@@ -14,7 +14,13 @@ pub struct Draft<'p, 'd> {
 
 impl<'p, 'd> Draft<'p, 'd> {
     pub fn new(plan: &'p mut Plan<'d>, family: Family) -> Self {
-        let kernel = Kernel { family, holes: SmallVec::new(), buffers: SmallVec::new(), ports: Vec::with_capacity(3) };
+        let kernel = Kernel {
+            family,
+            holes: SmallVec::new(),
+            buffers: SmallVec::new(),
+            ports: Vec::with_capacity(3),
+            hoists_params: plan.device.tuning.hoists_params,
+        };
         let launch =
             Launch { kernel, slots: SmallVec::new(), params: Vec::with_capacity(24), groups: 0, work_per_group: 0 };
         let threads = plan.device.tuning.threads;
@@ -27,6 +33,13 @@ impl<'p, 'd> Draft<'p, 'd> {
 
     pub fn flag(self, name: &'static str, value: bool) -> Self {
         self.hole(name, Hole::Flag(value))
+    }
+
+    /// A flag that gives the kernel barriers. Chrome refuses those where control flow depends on a thread's own copy of
+    /// the parameters.
+    pub fn barrier_flag(mut self, name: &'static str, value: bool) -> Self {
+        self.launch.kernel.hoists_params &= !value;
+        self.flag(name, value)
     }
 
     pub fn name(self, name: &'static str, value: &'static str) -> Self {

@@ -9,8 +9,8 @@ use crate::layout::PerAxis;
 
 /// The code weight of loading, unpacking and finding one element.
 const ACCESS_CODE: u32 = 4;
-/// Only this light a thread gains from doing several vectors.
-const LIGHT_CODE: u32 = 256;
+/// Only up to this code weight does a thread gain from doing several rows.
+const LIGHT_CODE: u32 = 512;
 const MAX_BLOCK: usize = 64;
 
 /// The axes of a tensor as a stack of matrices, and the block that a thread computes.
@@ -46,20 +46,22 @@ impl Plan<'_> {
             Some(Tiling { groups, block, .. }) => {
                 Window { groups: groups.each_ref().map(|axes| &axes[..]), block: *block }
             }
-            None => {
-                let vectors = if leading.is_empty() && !axes.is_empty() { tuning.vectors } else { 1 };
-                Window { groups: [&[], &[], &axes], block: [1, lanes_within(lanes * vectors, lanes, code, LIGHT_CODE)] }
-            }
+            None => Window { groups: [&[], &[], &axes], block: [1, lanes] },
         };
         let [down, across] = [0, 1].map(|side| count(shape, window.groups[side + 1]).div_ceil(window.block[side]));
-        let work = expression.work() * (window.block[0] * window.block[1]) as u64;
+        // Heavy code gains nothing from repeats, and they would add up its loop trips.
+        let repeats = if code <= UNROLLED_CODE / 2 { tuning.repeats } else { 1 };
+        let work = expression.work() * (window.block[0] * window.block[1] * repeats) as u64;
         let draft = Draft::new(self, Family::Map)
             .flag("Flat", tiling.is_none())
             .number("Rows", window.block[0])
             .number("Cols", window.block[1])
             .reads("x", expression, window)
             .writes(&Expression::product(target.dtype), target, window);
-        let Some(tiling) = &tiling else { return draft.finish(across.div_ceil(tuning.threads), work) };
+        let Some(tiling) = &tiling else {
+            let blocks = tuning.threads * repeats;
+            return draft.param("span", blocks * lanes).finish(across.div_ceil(blocks), work);
+        };
 
         let patches = |width: usize| [down.div_ceil(tuning.threads / width), across.div_ceil(width)];
         let widths = (0..=tuning.threads.ilog2()).map(|shift| 1_usize << shift);
@@ -69,8 +71,9 @@ impl Plan<'_> {
                 * (16 + u64::from(width.ilog2().abs_diff(tiling.across.ilog2())))
         };
         let width = widths.min_by_key(cost).unwrap_or(1);
-        let [patches_down, patches_across] = patches(width);
+        let [patches_down, patches_across] = [patches(width)[0], across.div_ceil(width * repeats)];
         draft
+            .param("span", width * repeats * window.block[1])
             .param("patch_shift", width.ilog2() as usize)
             .param("patches_down", patches_down)
             .param("patches_across", patches_across)
@@ -110,8 +113,7 @@ impl Plan<'_> {
         }
         let lanes = if whole_vectors { lanes } else { 1 };
         let worthwhile = whole_vectors || (stores_words && count(shape, cols) >= tuning.coalesced.max(8));
-        let rows =
-            lanes_within(tuning.rows.min(MAX_BLOCK / lanes), 1, code.saturating_mul(lanes as u32), 2 * LIGHT_CODE);
+        let rows = lanes_within(tuning.rows.min(MAX_BLOCK / lanes), 1, code.saturating_mul(lanes as u32), LIGHT_CODE);
         worthwhile.then(|| Tiling {
             groups: [PerAxis::new(), leading.into(), cols.into()],
             block: [rows, lanes],

@@ -231,7 +231,7 @@ impl Plan<'_> {
             .flag("Applies", reducer.applies)
             .flag("Rounds", reducer.rounds(dtype))
             .flag("Ragged", reads_x && !cols.is_multiple_of(window.block[1]))
-            .flag("Teams", team > 1)
+            .barrier_flag("Teams", team > 1)
             .flag("Subgroups", team > 1 && device.subgroups && device.tuning.cooperates && plain_accumulator)
             .flag("ToPartials", matches!(pass, Pass::ToPartials(_)))
             .flag("FromPartials", matches!(pass, Pass::FromPartials { .. }))

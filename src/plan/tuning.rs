@@ -38,8 +38,10 @@ pub struct Tuning {
     pub enough_threads: usize,
     /// Threads that should read neighbouring memory together.
     pub coalesced: usize,
-    /// 16-byte stores for each thread of a light, contiguous elementwise kernel.
-    pub vectors: usize,
+    /// Blocks for each thread of an elementwise kernel, over which the cost of starting the thread is spread.
+    pub repeats: usize,
+    /// Whether a thread copies its parameters once, for the sake of its loops.
+    pub hoists_params: bool,
     /// Rows for each thread of a broadcasting kernel, over which it reads a repeated row just once.
     pub rows: usize,
     /// Threads side by side in a kernel with a transposed operand.
@@ -54,7 +56,8 @@ impl Tuning {
         threads: 64,
         enough_threads: 1 << 9,
         coalesced: 1,
-        vectors: 4,
+        repeats: 16,
+        hoists_params: true,
         rows: 8,
         transposed_across: 8,
         cooperates: false,
@@ -64,7 +67,8 @@ impl Tuning {
         threads: 256,
         enough_threads: 1 << 18,
         coalesced: 32,
-        vectors: 1,
+        repeats: 1,
+        hoists_params: false,
         rows: 2,
         transposed_across: 8,
         cooperates: true,
