@@ -59,7 +59,7 @@ impl Tuning {
         repeats: 16,
         hoists_params: true,
         rows: 8,
-        transposed_across: 8,
+        transposed_across: 1,
         cooperates: false,
     };
 
