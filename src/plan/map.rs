@@ -12,6 +12,8 @@ const ACCESS_CODE: u32 = 4;
 /// Only up to this code weight does a thread gain from doing several rows.
 const LIGHT_CODE: u32 = 512;
 const MAX_BLOCK: usize = 64;
+/// Rows for each thread of a broadcasting kernel, over which it reads a repeated row just once.
+const BROADCAST_ROWS: usize = 2;
 
 /// The axes of a tensor as a stack of matrices, and the block that a thread computes.
 struct Tiling {
@@ -113,7 +115,7 @@ impl Plan<'_> {
         }
         let lanes = if whole_vectors { lanes } else { 1 };
         let worthwhile = whole_vectors || (stores_words && count(shape, cols) >= tuning.coalesced.max(8));
-        let rows = lanes_within(tuning.rows.min(MAX_BLOCK / lanes), 1, code.saturating_mul(lanes as u32), LIGHT_CODE);
+        let rows = lanes_within(BROADCAST_ROWS, 1, code.saturating_mul(lanes as u32), LIGHT_CODE);
         worthwhile.then(|| Tiling {
             groups: [PerAxis::new(), leading.into(), cols.into()],
             block: [rows, lanes],

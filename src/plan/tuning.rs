@@ -42,8 +42,6 @@ pub struct Tuning {
     pub repeats: usize,
     /// Whether a thread copies its parameters once, for the sake of its loops.
     pub hoists_params: bool,
-    /// Rows for each thread of a broadcasting kernel, over which it reads a repeated row just once.
-    pub rows: usize,
     /// Threads side by side in a kernel with a transposed operand.
     pub transposed_across: usize,
     /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
@@ -58,7 +56,6 @@ impl Tuning {
         coalesced: 1,
         repeats: 16,
         hoists_params: true,
-        rows: 8,
         transposed_across: 1,
         cooperates: false,
     };
@@ -69,7 +66,6 @@ impl Tuning {
         coalesced: 32,
         repeats: 1,
         hoists_params: false,
-        rows: 2,
         transposed_across: 8,
         cooperates: true,
     };
