@@ -1,5 +1,5 @@
-// Elementwise ops: each thread computes blocks of the expression `x` and stores them. A workgroup covers `span`
-// columns, of which each thread takes every so many blocks.
+// Elementwise ops: each thread computes blocks of the expression `x` and stores them. Threads that are side by
+// side share `span` columns, and take their blocks in turns.
 
 @compute @workgroup_size(Threads)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
@@ -7,8 +7,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
 #if Flat
     let outer = 0u;
     let row = 0u;
-    let first = group * params.span;
-    let threads_across = u32(Threads);
+    let first = (group * (Threads / Across) + thread / Across) * params.span;
+    let threads_across = u32(Across);
 #else
     // A workgroup's threads form a patch that is 2^patch_shift of them wide.
     let patch_line = group / params.patches_across;

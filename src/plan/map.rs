@@ -13,7 +13,7 @@ const ACCESS_CODE: u32 = 4;
 const LIGHT_CODE: u32 = 512;
 const MAX_BLOCK: usize = 64;
 /// Rows for each thread of a broadcasting kernel, over which it reads a repeated row just once.
-const BROADCAST_ROWS: usize = 2;
+const BROADCAST_ROWS: usize = 4;
 
 /// The axes of a tensor as a stack of matrices, and the block that a thread computes.
 struct Tiling {
@@ -21,6 +21,8 @@ struct Tiling {
     block: [usize; 2],
     /// The most threads side by side.
     across: usize,
+    /// The most blocks for each thread.
+    repeats: usize,
 }
 
 impl Plan<'_> {
@@ -52,8 +54,10 @@ impl Plan<'_> {
         };
         let [down, across] = [0, 1].map(|side| count(shape, window.groups[side + 1]).div_ceil(window.block[side]));
         // Heavy code gains nothing from repeats, and they would add up its loop trips.
-        let repeats = if code <= UNROLLED_CODE / 2 { tuning.repeats } else { 1 };
-        let work = expression.work() * (window.block[0] * window.block[1] * repeats) as u64;
+        let repeats = |wanted: usize, width: usize| {
+            if code <= UNROLLED_CODE / 2 { wanted.min(across.div_ceil(width)) } else { 1 }
+        };
+        let block_work = expression.work() * (window.block[0] * window.block[1]) as u64;
         let draft = Draft::new(self, Family::Map)
             .flag("Flat", tiling.is_none())
             .number("Rows", window.block[0])
@@ -61,8 +65,9 @@ impl Plan<'_> {
             .reads("x", expression, window)
             .writes(&Expression::product(target.dtype), target, window);
         let Some(tiling) = &tiling else {
-            let blocks = tuning.threads * repeats;
-            return draft.param("span", blocks * lanes).finish(across.div_ceil(blocks), work);
+            let repeats = repeats(tuning.repeats, tuning.threads);
+            let draft = draft.number("Across", tuning.across).param("span", tuning.across * repeats * lanes);
+            return draft.finish(across.div_ceil(tuning.threads * repeats), block_work * repeats as u64);
         };
 
         let patches = |width: usize| [down.div_ceil(tuning.threads / width), across.div_ceil(width)];
@@ -73,13 +78,14 @@ impl Plan<'_> {
                 * (16 + u64::from(width.ilog2().abs_diff(tiling.across.ilog2())))
         };
         let width = widths.min_by_key(cost).unwrap_or(1);
+        let repeats = repeats(tiling.repeats, width);
         let [patches_down, patches_across] = [patches(width)[0], across.div_ceil(width * repeats)];
         draft
             .param("span", width * repeats * window.block[1])
             .param("patch_shift", width.ilog2() as usize)
             .param("patches_down", patches_down)
             .param("patches_across", patches_across)
-            .finish(count(shape, window.groups[0]) * patches_down * patches_across, work);
+            .finish(count(shape, window.groups[0]) * patches_down * patches_across, block_work * repeats as u64);
     }
 
     /// Two-dimensional blocks, where they beat treating the tensor as one long row.
@@ -111,6 +117,7 @@ impl Plan<'_> {
                 groups: [outer, PerAxis::from_slice(&[axis]), cols.into()],
                 block: [rows, cols_lanes],
                 across: tuning.transposed_across,
+                repeats: tuning.transposed_repeats,
             });
         }
         let lanes = if whole_vectors { lanes } else { 1 };
@@ -119,7 +126,8 @@ impl Plan<'_> {
         worthwhile.then(|| Tiling {
             groups: [PerAxis::new(), leading.into(), cols.into()],
             block: [rows, lanes],
-            across: tuning.threads,
+            across: tuning.across,
+            repeats: tuning.repeats,
         })
     }
 }

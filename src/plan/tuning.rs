@@ -40,9 +40,13 @@ pub struct Tuning {
     pub coalesced: usize,
     /// Blocks for each thread of an elementwise kernel, over which the cost of starting the thread is spread.
     pub repeats: usize,
+    /// Threads side by side in such a kernel. A CPU runs one SIMD vector of threads to its end, and prefetches only if
+    /// they read an unbroken stream.
+    pub across: usize,
     /// Whether a thread copies its parameters once, for the sake of its loops.
     pub hoists_params: bool,
-    /// Threads side by side in a kernel with a transposed operand.
+    /// The same two for a kernel with a transposed operand.
+    pub transposed_repeats: usize,
     pub transposed_across: usize,
     /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
     pub cooperates: bool,
@@ -54,7 +58,9 @@ impl Tuning {
         threads: 64,
         enough_threads: 1 << 9,
         coalesced: 1,
-        repeats: 16,
+        repeats: 128,
+        across: 8,
+        transposed_repeats: 16,
         hoists_params: true,
         transposed_across: 1,
         cooperates: false,
@@ -65,6 +71,8 @@ impl Tuning {
         enough_threads: 1 << 18,
         coalesced: 32,
         repeats: 1,
+        across: 256,
+        transposed_repeats: 1,
         hoists_params: false,
         transposed_across: 8,
         cooperates: true,
