@@ -1,15 +1,17 @@
 // One tensor's buffer, as an array of units of `Narrowest` words. Indices count in the units that a function moves.
-// A buffer that is larger than a binding is `Segmented` into two.
+// A buffer that is larger than a binding is `Segmented` into two. `Unit` is the type of a unit in memory: `Words` or
+// `Pairs`, from types/words.wgsl.
 
+#let Stored = Unit_Narrowest
 #if Written
 #if PartialWords
-alias Name_Unit = atomic<u32>;
+alias Name_Element = atomic<u32>;
 #else
-alias Name_Unit = Words_Narrowest;
+alias Name_Element = Stored;
 #end
-@group(0) @binding(Binding) var<storage, read_write> Name: array<Name_Unit>;
+@group(0) @binding(Binding) var<storage, read_write> Name: array<Name_Element>;
 #if Segmented
-@group(0) @binding(SecondBinding) var<storage, read_write> Name_rest: array<Name_Unit>;
+@group(0) @binding(SecondBinding) var<storage, read_write> Name_rest: array<Name_Element>;
 #end
 
 #if PartialWords
@@ -29,38 +31,48 @@ fn Name_write_bits(index: u32, width: u32, bits: u32) {
     atomicOr(&Name[word], bits << shift);
 }
 #else
-fn Name_write(index: u32, words: Name_Unit) {
+fn Name_write(index: u32, words: Words_Narrowest) {
+#if Unit == Pairs
+    let unit = Stored_from_words(words);
+#else
+    let unit = words;
+#end
 #if Segmented
     if index >= arrayLength(&Name) {
-        Name_rest[index - arrayLength(&Name)] = words;
+        Name_rest[index - arrayLength(&Name)] = unit;
         return;
     }
 #end
-    Name[index] = words;
+    Name[index] = unit;
 }
 #end
 #else
-@group(0) @binding(Binding) var<storage, read> Name: array<Words_Narrowest>;
+@group(0) @binding(Binding) var<storage, read> Name: array<Stored>;
 #if Segmented
-@group(0) @binding(SecondBinding) var<storage, read> Name_rest: array<Words_Narrowest>;
+@group(0) @binding(SecondBinding) var<storage, read> Name_rest: array<Stored>;
 #end
-#for Width, Units in Widths
+
+fn Name_read_Narrowest(index: u32) -> Words_Narrowest {
+#if Segmented
+    var unit: Stored;
+    if index < arrayLength(&Name) {
+        unit = Name[index];
+    } else {
+        unit = Name_rest[index - arrayLength(&Name)];
+    }
+#else
+    let unit = Name[index];
+#end
+#if Unit == Pairs
+    return Stored_to_words(unit);
+#else
+    return unit;
+#end
+}
+#for Width, Half in Wider
 
 fn Name_read_Width(index: u32) -> Words_Width {
-#if Units == 1
-#if Segmented
-    if index >= arrayLength(&Name) {
-        return Name_rest[index - arrayLength(&Name)];
-    }
-#end
-    return Name[index];
-#else
-    return Words_Width(
-#for I in 0..Units
-        Name_read_Narrowest(index * Units + I),
-#end
-    );
-#end
+    return Words_Width(Name_read_Half(2u * index), Name_read_Half(2u * index + 1u));
 }
 #end
 #if PartialWords
@@ -69,4 +81,20 @@ fn Name_read_bits(index: u32, width: u32) -> u32 {
     return (Name_read_1(index / (32u / width)) >> ((index * width) & 31u)) & ((1u << width) - 1u);
 }
 #end
+#end
+#if Touched
+
+// The cheapest load that brings a unit into the cache. A second segment goes without.
+fn Name_touch(index: u32) -> u32 {
+    let at = min(index, arrayLength(&Name) - 1u);
+#if Written_PartialWords == true_true
+    return atomicLoad(&Name[at]);
+#else
+#if Narrowest == 1
+    return Name[at];
+#else
+    return u32(Name[at].x);
+#end
+#end
+}
 #end

@@ -162,9 +162,13 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
         if row <= params.out_last_row && col <= params.out_last_col {
             out_store(layer, row, col, array(
 #for L in 0..Lanes
-                results[at + L],
+                results[L],
 #end
             ));
         }
+        // Moving the rest up compiles in a third of the time that indexing them by `at` takes.
+#for I in 0..Rest
+        results[I] = results[I + Lanes];
+#end
     }
 }

@@ -124,10 +124,12 @@ impl DeviceBuilder {
             >= 256
             && limits.max_compute_workgroup_storage_size >= 16 << 10;
         let gpu_tuning = self.testing.gpu_tuning.unwrap_or(kind != wgpu::DeviceType::Cpu) && fits_gpu_tuning;
+        let is_vulkan = device.adapter_info().backend == wgpu::Backend::Vulkan;
         Capabilities {
             hardware_f64: features.contains(HARDWARE_F64),
             // Browsers want a directive for subgroups that naga rejects.
             subgroups: features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
+            pairs_words: features.contains(wgpu::Features::SHADER_INT64) && !gpu_tuning && is_vulkan,
             bindings: bindings as usize,
             binding_bytes,
             // A tensor may take two bindings only where all of an op's can.

@@ -4,7 +4,7 @@ use std::ops::Add;
 
 use crate::dtype::DType;
 use crate::kernel::Weight;
-use crate::plan::{Capabilities, KERNEL_CODE, Reducer, THREAD_TRIPS, UNROLLED_CODE};
+use crate::plan::{ACCESS_WORK, Capabilities, KERNEL_CODE, Reducer, THREAD_TRIPS, UNROLLED_CODE};
 use crate::runtime::Storage;
 
 /// Has many divisors, so that a loop's body of few ops is cut at the same place each time and reuses its pipeline.
@@ -42,7 +42,7 @@ impl Cost {
 
     /// The instructions that computing one element again would take.
     pub fn effort(&self) -> u32 {
-        self.weight.code.saturating_add(self.reads.saturating_mul(8))
+        self.weight.code.saturating_add(self.reads.saturating_mul(ACCESS_WORK))
     }
 }
 

@@ -9,7 +9,7 @@ mod program;
 mod template;
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::sync::OnceLock;
 
 use smallvec::SmallVec;
@@ -38,6 +38,10 @@ pub struct Kernel {
     pub ports: Vec<Port>,
     /// Whether each thread first copies the parameters.
     pub hoists_params: bool,
+    /// Whether vectors of words are moved as 64-bit ints.
+    pub pairs_words: bool,
+    /// Whether its ports have a function that brings an element into the cache.
+    pub touches: bool,
 }
 
 /// A template under `shaders/kernels/`.
@@ -138,10 +142,9 @@ impl Kernel {
     }
 
     fn write(&self, fields: &[Field], out: &mut String) -> fmt::Result {
-        writeln!(out, "struct Params {{")?;
-        fields.iter().try_for_each(|field| writeln!(out, "    {field}: u32,"))?;
-        writeln!(out, "}}")?;
-        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &[("Hoisted", &self.hoists_params)], out);
+        let fields = fields.iter().map(Field::to_string).collect::<Vec<_>>().join(", ");
+        let variables: [(&str, &dyn ToString); 2] = [("Fields", &fields), ("Hoisted", &self.hoists_params)];
+        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &variables, out);
 
         let (mut binding, mut own_binding) = (1, 0);
         for (number, buffer) in self.buffers.iter().enumerate() {
@@ -152,6 +155,9 @@ impl Kernel {
             binding += 1 + usize::from(buffer.segmented);
         }
         self.ports.iter().try_for_each(|port| port.write(out))?;
+        if self.touches {
+            self.ports.iter().try_for_each(|port| port.write_touch(|buffer| self.unit_words(buffer), out))?;
+        }
 
         let mut variables: Vec<(&str, &dyn ToString)> = vec![("OwnBinding", &own_binding)];
         variables.extend(self.holes.iter().map(|(name, value)| (*name, value as &dyn ToString)));
@@ -159,23 +165,34 @@ impl Kernel {
         Ok(())
     }
 
-    /// Declares a buffer as an array of its narrowest access, with a function for each width in use.
-    fn write_buffer(&self, number: usize, binding: usize, out: &mut String) {
+    /// The bytes of each load or store of a buffer.
+    fn access_bytes(&self, buffer: usize) -> impl Iterator<Item = usize> {
         let accesses = self.ports.iter().flat_map(|port| port.reads.iter().chain(&port.write));
-        let bytes: BTreeSet<_> = accesses.filter(|access| access.buffer == Some(number)).map(Access::bytes).collect();
-        let words: BTreeSet<_> = bytes.iter().map(|bytes| bytes.div_ceil(4)).collect();
-        let narrowest = words.first().copied().unwrap_or(1);
-        let widths: Vec<_> = words.iter().map(|words| format!("{words} {}", words / narrowest)).collect();
+        accesses.filter(move |access| access.buffer == Some(buffer)).map(Access::bytes)
+    }
+
+    /// A buffer is declared as an array of its narrowest access, which has this many words.
+    fn unit_words(&self, buffer: usize) -> usize {
+        self.access_bytes(buffer).min().unwrap_or(1).div_ceil(4)
+    }
+
+    /// Declares a buffer, with a function for each width up to the widest in use.
+    fn write_buffer(&self, number: usize, binding: usize, out: &mut String) {
+        let (narrowest, widest) = (self.unit_words(number), self.access_bytes(number).max().unwrap_or(0) / 4);
+        let wider = [2, 4, 8].into_iter().filter(|&words| narrowest < words && words <= widest);
+        let wider: Vec<_> = wider.map(|words| format!("{words} {}", words / 2)).collect();
         let buffer = self.buffers[number];
-        let variables: [(&str, &dyn ToString); 8] = [
+        let variables: [(&str, &dyn ToString); 10] = [
             ("Name", &format!("buffer{number}")),
             ("Binding", &binding),
             ("SecondBinding", &(binding + 1)),
             ("Segmented", &buffer.segmented),
             ("Written", &buffer.is_written()),
-            ("PartialWords", &bytes.iter().any(|&bytes| bytes < 4)),
+            ("Touched", &self.touches),
+            ("PartialWords", &self.access_bytes(number).any(|bytes| bytes < 4)),
+            ("Unit", &if self.pairs_words && narrowest >= 4 { "Pairs" } else { "Words" }),
             ("Narrowest", &narrowest),
-            ("Widths", &widths.join(", ")),
+            ("Wider", &wider.join(", ")),
         ];
         template::expand(include_str!("../../shaders/kernels/buffer.wgsl"), &variables, out);
     }

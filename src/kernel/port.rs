@@ -5,6 +5,7 @@
 //!
 //! - `{port}_block(outer, row, col)` returns a block of a fused expression's values, row by row.
 //! - `{port}_store(outer, row, col, products)` passes a block through a fused expression and writes it.
+//! - `{port}_touch(outer, row, col)` loads a word of each tensor that lies along the rows, to bring it into the cache.
 //!
 //! The block's first element has to be in range and aligned to the block's size. Past an edge, reads return other
 //! values and writes are dropped.
@@ -93,9 +94,11 @@ impl Access {
     /// The bits of one lane of the loaded value `loaded`.
     fn unpack(&self, loaded: &str, lane: usize) -> String {
         let (size, first_byte) = (self.dtype.size_in_bytes(), lane * self.dtype.size_in_bytes());
-        let words = match self.bytes() > size.max(4) {
-            true => format!("{loaded}.{}", &"xyzw"[first_byte / 4..][..size.div_ceil(4)]),
-            false => loaded.to_owned(),
+        let components = &"xyzw"[first_byte % 16 / 4..][..size.div_ceil(4)];
+        let words = match self.bytes() {
+            17.. => format!("{loaded}[{}].{components}", first_byte / 16),
+            bytes if bytes > size.max(4) => format!("{loaded}.{components}"),
+            _ => loaded.to_owned(),
         };
         match size < 4 && self.width() > 1 {
             true => format!("({words} >> {}u) & {:#x}u", first_byte % 4 * 8, (1 << (8 * size)) - 1),
@@ -104,10 +107,14 @@ impl Access {
     }
 
     /// The value that stores `lanes`, given as their bits.
-    fn pack(&self, lanes: Vec<String>) -> String {
+    fn pack(&self, lanes: &[String]) -> String {
         let size = self.dtype.size_in_bytes();
+        if lanes.len() * size > 16 {
+            let (low, high) = lanes.split_at(lanes.len() / 2);
+            return format!("Words_8({}, {})", self.pack(low), self.pack(high));
+        }
         if lanes.len() == 1 || size == 4 {
-            return vector_of(lanes);
+            return vector_of(lanes.to_vec());
         }
         if size > 4 {
             return format!("vec4<u32>({})", lanes.join(", "));
@@ -150,6 +157,20 @@ impl Port {
             None => writeln!(out, "    return values;")?,
         }
         writeln!(out, "}}")
+    }
+
+    /// Writes `{port}_touch`. `unit_words` gives the words in one element of a buffer's array.
+    pub(super) fn write_touch(&self, unit_words: impl Fn(usize) -> usize, out: &mut String) -> fmt::Result {
+        writeln!(out, "\nfn {}_touch({COORDINATES}) -> u32 {{\n    var touched = 0u;", self.name)?;
+        for (number, access) in self.reads.iter().chain(&self.write).enumerate() {
+            let along_rows = access.lanes[0] == Lanes::Apart && access.lanes[1] != Lanes::Same;
+            if let Some(buffer) = access.buffer.filter(|_| along_rows) {
+                let index = format!("{}{number}_index(outer, row, col)", self.name);
+                let per_unit = (4 * unit_words(buffer) / access.dtype.size_in_bytes()).max(1);
+                writeln!(out, "    touched ^= buffer{buffer}_touch({index} / {per_unit}u);")?;
+            }
+        }
+        writeln!(out, "    return touched;\n}}")
     }
 
     fn elements(&self) -> impl Iterator<Item = [usize; 2]> {
@@ -219,8 +240,8 @@ impl Port {
     fn write_stores(&self, access: &Access, out: &mut String) -> fmt::Result {
         for start @ [row, col] in self.starts(access) {
             let lanes = self.elements().enumerate().filter(|(_, element)| access.locate(*element).0 == start);
-            let bits =
-                access.pack(lanes.map(|(at, _)| format!("{}_to_bits(values[{at}])", access.dtype.wgsl())).collect());
+            let lanes: Vec<_> = lanes.map(|(at, _)| format!("{}_to_bits(values[{at}])", access.dtype.wgsl())).collect();
+            let bits = access.pack(&lanes);
             let index = format!("{}{}_index(outer, row + {row}u, col + {col}u)", self.name, self.reads.len());
             let buffer = access.buffer.unwrap_or_default();
             let store = match access.bytes() {

@@ -96,7 +96,7 @@ fn holds(condition: &str) -> bool {
 fn loop_rows(rows: &str) -> Vec<String> {
     match rows.split_once("..").map(|(start, end)| (start.parse::<u32>(), end.parse::<u32>())) {
         Some((Ok(start), Ok(end))) => (start..end).map(|number| number.to_string()).collect(),
-        _ => rows.split(',').map(str::to_owned).collect(),
+        _ => rows.split_terminator(',').map(str::to_owned).collect(),
     }
 }
 

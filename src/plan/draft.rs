@@ -10,21 +10,29 @@ use crate::layout::Run;
 pub struct Draft<'p, 'd> {
     plan: &'p mut Plan<'d>,
     launch: Launch,
+    threads: usize,
 }
 
 impl<'p, 'd> Draft<'p, 'd> {
     pub fn new(plan: &'p mut Plan<'d>, family: Family) -> Self {
+        let threads = plan.device.tuning.threads;
+        Self::with_threads(plan, family, threads)
+    }
+
+    /// A draft whose workgroups are not of the usual size.
+    pub fn with_threads(plan: &'p mut Plan<'d>, family: Family, threads: usize) -> Self {
         let kernel = Kernel {
             family,
             holes: SmallVec::new(),
             buffers: SmallVec::new(),
             ports: Vec::with_capacity(3),
             hoists_params: plan.device.tuning.hoists_params,
+            pairs_words: plan.device.pairs_words,
+            touches: false,
         };
         let launch =
             Launch { kernel, slots: SmallVec::new(), params: Vec::with_capacity(24), groups: 0, work_per_group: 0 };
-        let threads = plan.device.tuning.threads;
-        Self { plan, launch }.number("Threads", threads)
+        Self { plan, launch, threads }.number("Threads", threads)
     }
 
     pub fn number(self, name: &'static str, value: usize) -> Self {
@@ -38,7 +46,13 @@ impl<'p, 'd> Draft<'p, 'd> {
     /// A flag that gives the kernel barriers. Chrome refuses those where control flow depends on a thread's own copy of
     /// the parameters.
     pub fn barrier_flag(mut self, name: &'static str, value: bool) -> Self {
-        self.launch.kernel.hoists_params &= !value;
+        self.launch.kernel.hoists_params &= !(value && cfg!(target_family = "wasm"));
+        self.flag(name, value)
+    }
+
+    /// A flag that makes the template call its ports' `touch` functions.
+    pub fn touch_flag(mut self, name: &'static str, value: bool) -> Self {
+        self.launch.kernel.touches |= value;
         self.flag(name, value)
     }
 
@@ -75,7 +89,7 @@ impl<'p, 'd> Draft<'p, 'd> {
     /// Adds the launch to the plan. `thread_work` estimates the instructions of one thread.
     pub fn finish(mut self, groups: usize, thread_work: u64) {
         self.launch.groups = groups as u64;
-        self.launch.work_per_group = thread_work.saturating_mul(self.plan.device.tuning.threads as u64);
+        self.launch.work_per_group = thread_work.saturating_mul(self.threads as u64);
         self.plan.launches.push(self.launch);
     }
 
@@ -108,7 +122,7 @@ impl<'p, 'd> Draft<'p, 'd> {
             }
         }
         let written_bytes = place.slot.filter(|_| role == Role::Write).map(|slot| self.plan.slots[slot]);
-        let lanes = window.lanes(place, &runs, written_bytes);
+        let lanes = window.lanes(place, &runs, written_bytes, self.plan.device.vector_bytes());
         let buffer = place.slot.map(|slot| self.bind(slot, role));
         Access { buffer, dtype: place.dtype, ranks: runs.each_ref().map(|runs| runs.len()), lanes }
     }

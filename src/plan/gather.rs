@@ -25,13 +25,12 @@ impl Plan<'_> {
 
         let one_index_a_row =
             indices.inputs.iter().all(|input| cols.iter().all(|&axis| input.layout.strides()[axis] == 0));
-        let lanes = match one_index_a_row && count(shape, cols) > 1 {
-            true => stored_lanes(
-                table.lanes_along(table_cols, target.dtype),
-                target.dtype.size_in_bytes(),
-                table.weight.compiled(),
-            ),
-            false => 1,
+        let lanes = if one_index_a_row && count(shape, cols) > 1 {
+            let code = table.code();
+            let lanes = stored_lanes(table.lanes_along(table_cols, target.dtype), target.dtype.size_in_bytes(), code);
+            self.device.widened_for_rows(lanes, code, count(shape, cols))
+        } else {
+            1
         };
         let blocks_across = count(shape, cols).div_ceil(lanes);
         let fault = self.add_slot(FAULT_BYTES);

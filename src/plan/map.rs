@@ -1,19 +1,22 @@
 //! Elementwise kernels.
 
 use super::draft::Draft;
-use super::tuning::{UNROLLED_CODE, lanes_within, stored_lanes};
+use super::tuning::{LIGHT_CODE, UNROLLED_CODE, lanes_within, stored_lanes};
 use super::window::Window;
 use super::{Expression, Place, Plan, count};
 use crate::kernel::Family;
 use crate::layout::PerAxis;
 
-/// The code weight of loading, unpacking and finding one element.
-const ACCESS_CODE: u32 = 4;
-/// Only up to this code weight does a thread gain from doing several rows.
-const LIGHT_CODE: u32 = 512;
+/// Heavier code gains nothing from repeats, and they would add up its loop trips.
+const REPEATED_CODE: u32 = UNROLLED_CODE / 2;
 const MAX_BLOCK: usize = 64;
 /// Rows for each thread of a broadcasting kernel, over which it reads a repeated row just once.
 const BROADCAST_ROWS: usize = 4;
+/// Threads side by side where an operand is transposed, which leaves as many or more to lie along that operand.
+const TRANSPOSED_ACROSS: usize = 8;
+const CACHE_LINE_BYTES: usize = 64;
+/// The rows of a strip. For f32 they are two cache lines of the transposed operand, which a CPU fetches together.
+const STRIP_ROWS: usize = 32;
 
 /// The axes of a tensor as a stack of matrices, and the block that a thread computes.
 struct Tiling {
@@ -21,19 +24,18 @@ struct Tiling {
     block: [usize; 2],
     /// The most threads side by side.
     across: usize,
-    /// The most blocks for each thread.
-    repeats: usize,
+    strips: bool,
 }
 
 impl Plan<'_> {
     /// Stores `expression` in `target`, which has its shape.
     pub fn map(&mut self, expression: &Expression, target: &Place) {
-        let (tuning, shape) = (self.device.tuning, target.layout.shape());
+        let shape = target.layout.shape();
         if target.layout.len() == 0 {
             return;
         }
         let axes: PerAxis<usize> = (0..shape.len()).filter(|&axis| shape[axis] != 1).collect();
-        let code = expression.weight.compiled() + ACCESS_CODE * expression.inputs.len() as u32;
+        let code = expression.code();
         let lanes = match axes.is_empty() {
             true => 1,
             false => stored_lanes(expression.lanes_along(&axes, target.dtype), target.dtype.size_in_bytes(), code),
@@ -44,48 +46,60 @@ impl Plan<'_> {
             places.all(|place| place.layout.runs(axes[*from..].iter().copied()).len() <= 1)
         };
         let (leading, cols) = axes.split_at((0..axes.len()).find(one_stride).unwrap_or(0));
-        let tiling = self.tiling(expression, target, [leading, cols], lanes, code);
-
-        let window = match &tiling {
-            Some(Tiling { groups, block, .. }) => {
-                Window { groups: groups.each_ref().map(|axes| &axes[..]), block: *block }
+        let repeats = if code <= REPEATED_CODE { self.device.tuning.repeats } else { 1 };
+        match self.tiling(expression, target, [leading, cols], lanes, code) {
+            Some(tiling) => self.map_tiles(expression, target, &tiling, repeats),
+            None => {
+                let is_one_row = leading.is_empty() && !cols.is_empty();
+                let lanes = if is_one_row { self.device.widened(lanes, code) } else { lanes };
+                self.map_flat(expression, target, Window { groups: [&[], &[], &axes], block: [1, lanes] }, repeats);
             }
-            None => Window { groups: [&[], &[], &axes], block: [1, lanes] },
-        };
-        let [down, across] = [0, 1].map(|side| count(shape, window.groups[side + 1]).div_ceil(window.block[side]));
-        // Heavy code gains nothing from repeats, and they would add up its loop trips.
-        let repeats = |wanted: usize, width: usize| {
-            if code <= UNROLLED_CODE / 2 { wanted.min(across.div_ceil(width)) } else { 1 }
-        };
-        let block_work = expression.work() * (window.block[0] * window.block[1]) as u64;
-        let draft = Draft::new(self, Family::Map)
-            .flag("Flat", tiling.is_none())
-            .number("Rows", window.block[0])
-            .number("Cols", window.block[1])
-            .reads("x", expression, window)
-            .writes(&Expression::product(target.dtype), target, window);
-        let Some(tiling) = &tiling else {
-            let repeats = repeats(tuning.repeats, tuning.threads);
-            let draft = draft.number("Across", tuning.across).param("span", tuning.across * repeats * lanes);
-            return draft.finish(across.div_ceil(tuning.threads * repeats), block_work * repeats as u64);
-        };
+        }
+    }
 
-        let patches = |width: usize| [down.div_ceil(tuning.threads / width), across.div_ceil(width)];
-        let widths = (0..=tuning.threads.ilog2()).map(|shift| 1_usize << shift);
+    /// Treats the tensor as one long row, of which a thread computes up to `repeats` blocks.
+    fn map_flat(&mut self, x: &Expression, target: &Place, window: Window, repeats: usize) {
+        let (tuning, lanes) = (self.device.tuning, window.block[1]);
+        let blocks = target.layout.len().div_ceil(lanes);
+        let repeats = repeats.min(blocks.div_ceil(tuning.threads));
+        ports(Draft::new(self, Family::Map).flag("Flat", true), x, target, window)
+            .number("Across", tuning.across)
+            .param("span", tuning.across * repeats * lanes)
+            .finish(blocks.div_ceil(tuning.threads * repeats), x.work() * (lanes * repeats) as u64);
+    }
+
+    /// Gives each workgroup a patch of blocks, up to `repeats` for each thread.
+    fn map_tiles(&mut self, x: &Expression, target: &Place, tiling: &Tiling, repeats: usize) {
+        let (shape, [rows, cols]) = (target.layout.shape(), tiling.block);
+        let window = Window { groups: tiling.groups.each_ref().map(|axes| &axes[..]), block: tiling.block };
+        let [down, across] = [0, 1].map(|side| count(shape, window.groups[side + 1]).div_ceil(window.block[side]));
+        let threads = if tiling.strips { TRANSPOSED_ACROSS } else { self.device.tuning.threads };
         // The preferred width, unless another leaves far fewer threads idle at the edges.
         let cost = |width: &usize| {
-            patches(*width).iter().product::<usize>() as u64
+            (down.div_ceil(threads / width) * across.div_ceil(*width)) as u64
                 * (16 + u64::from(width.ilog2().abs_diff(tiling.across.ilog2())))
         };
-        let width = widths.min_by_key(cost).unwrap_or(1);
-        let repeats = repeats(tiling.repeats, width);
-        let [patches_down, patches_across] = [patches(width)[0], across.div_ceil(width * repeats)];
-        draft
-            .param("span", width * repeats * window.block[1])
+        let width = (0..=threads.ilog2()).map(|shift| 1_usize << shift).min_by_key(cost).unwrap_or(1);
+        let depth = threads / width;
+        let strip_steps = if tiling.strips { STRIP_ROWS.div_ceil(depth * rows) } else { 1 };
+        let steps_across = (repeats / strip_steps).clamp(1, across.div_ceil(width));
+        // A narrow strip makes up for it in height.
+        let steps_down = if tiling.strips { (repeats / steps_across).min(down.div_ceil(depth)) } else { 1 };
+        let [patches_down, patches_across] = [down.div_ceil(depth * steps_down), across.div_ceil(width * steps_across)];
+        let widest = x.inputs.iter().chain([target]).map(|place| place.dtype.size_in_bytes()).max().unwrap_or(1);
+
+        let draft = Draft::with_threads(self, Family::Map, threads).touch_flag("Strips", tiling.strips);
+        ports(draft, x, target, window)
+            .param("span", width * steps_across * cols)
+            .param("height", depth * steps_down * rows)
+            .param("line", CACHE_LINE_BYTES / widest)
             .param("patch_shift", width.ilog2() as usize)
             .param("patches_down", patches_down)
             .param("patches_across", patches_across)
-            .finish(count(shape, window.groups[0]) * patches_down * patches_across, block_work * repeats as u64);
+            .finish(
+                count(shape, window.groups[0]) * patches_down * patches_across,
+                x.work() * (rows * cols * steps_down * steps_across) as u64,
+            );
     }
 
     /// Two-dimensional blocks, where they beat treating the tensor as one long row.
@@ -100,6 +114,8 @@ impl Plan<'_> {
         let (tuning, shape) = (self.device.tuning, target.layout.shape());
         let last = *cols.last().filter(|_| !leading.is_empty())?;
         let whole_vectors = count(shape, cols).is_multiple_of(lanes);
+        let wide = self.device.widened_for_rows(lanes, code.saturating_mul(BROADCAST_ROWS as u32), count(shape, cols));
+        let (lanes, widening) = (wide, wide / lanes);
         let transposed_axis = x.inputs.iter().filter(|input| input.slot.is_some()).find_map(|input| {
             let axis = input.layout.fastest_axis().filter(|axis| leading.contains(axis))?;
             (input.layout.strides()[last] != 0 && input.layout.strides()[axis].abs() == 1).then_some(axis)
@@ -116,18 +132,23 @@ impl Plan<'_> {
             return fills_workgroups.then(|| Tiling {
                 groups: [outer, PerAxis::from_slice(&[axis]), cols.into()],
                 block: [rows, cols_lanes],
-                across: tuning.transposed_across,
-                repeats: tuning.transposed_repeats,
+                across: TRANSPOSED_ACROSS,
+                strips: tuning.strips && code <= REPEATED_CODE,
             });
         }
         let lanes = if whole_vectors { lanes } else { 1 };
         let worthwhile = whole_vectors || (stores_words && count(shape, cols) >= tuning.coalesced.max(8));
-        let rows = lanes_within(BROADCAST_ROWS, 1, code.saturating_mul(lanes as u32), LIGHT_CODE);
+        let rows = lanes_within(BROADCAST_ROWS / widening, 1, code.saturating_mul(lanes as u32), LIGHT_CODE);
         worthwhile.then(|| Tiling {
             groups: [PerAxis::new(), leading.into(), cols.into()],
             block: [rows, lanes],
             across: tuning.across,
-            repeats: tuning.repeats,
+            strips: false,
         })
     }
+}
+
+fn ports<'p, 'd>(draft: Draft<'p, 'd>, x: &Expression, target: &Place, window: Window) -> Draft<'p, 'd> {
+    let draft = draft.number("Rows", window.block[0]).number("Cols", window.block[1]);
+    draft.reads("x", x, window).writes(&Expression::product(target.dtype), target, window)
 }

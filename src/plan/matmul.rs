@@ -94,6 +94,7 @@ impl Plan<'_> {
             .number("Cols", tile.cols)
             .number("Depth", tile.depth)
             .number("Lanes", lanes)
+            .number("Rest", tile.rows * tile.cols - lanes)
             .barrier_flag("Staged", tile.staged)
             .flag("Ragged", !tile.staged && !inner.is_multiple_of(tile.depth))
             .param("batches", batches)

@@ -22,6 +22,11 @@ use crate::layout::{Layout, PerAxis};
 /// Kernels may move this many bytes at once, so buffers are padded to a multiple of it.
 pub const PADDING: u64 = 64;
 
+/// The code weight of finding, loading and unpacking one element...
+const ACCESS_CODE: u32 = 4;
+/// ...and the instructions that it takes as long as.
+pub const ACCESS_WORK: u32 = 8;
+
 /// A buffer, by its position among a [`Plan`]'s.
 pub type Slot = usize;
 
@@ -126,9 +131,14 @@ impl Expression {
         16 / sizes.fold(dtype.size_in_bytes(), usize::max)
     }
 
+    /// The code that a driver compiles for one element, loads included.
+    fn code(&self) -> u32 {
+        self.weight.compiled().saturating_add(ACCESS_CODE * self.inputs.len() as u32)
+    }
+
     /// An estimate of the instructions for one element, loads and the store included.
     fn work(&self) -> u64 {
-        u64::from(self.weight.code) + 16 * u64::from(self.weight.trips) + 8 * (self.inputs.len() as u64 + 1)
+        u64::from(self.weight.compiled()) + u64::from(ACCESS_WORK) * (self.inputs.len() as u64 + 1)
     }
 }
 

@@ -12,6 +12,8 @@ use crate::layout::PerAxis;
 const MAX_BLOCKS: usize = 512;
 /// A thread with fewer blocks than this is not worth a second pass.
 const FEW_BLOCKS: usize = 16;
+/// The most workgroup memory for each thread.
+const EXCHANGED_BYTES: usize = 64;
 
 /// An op of `shaders/ops/reductions.wgsl` or `statistics.wgsl`.
 #[derive(Clone, Copy, Debug)]
@@ -163,11 +165,13 @@ impl Plan<'_> {
         let block = if rows_adjacent {
             // Each further row repeats every merge, and takes workgroup memory.
             let per_row = element + merge + merge + merge + weigh(reducer.name, "finish");
-            let rows = guide.lanes_along(&kept, stored).min(most_lanes).min(4).min(64 / accumulator_bytes);
-            [lanes_within(rows, 1, per_row.compiled(), UNROLLED_CODE), 1]
+            let rows = guide.lanes_along(&kept, stored).min(most_lanes).min(4).min(EXCHANGED_BYTES / accumulator_bytes);
+            let rows = lanes_within(rows, 1, per_row.compiled(), UNROLLED_CODE);
+            let wide = self.device.widened(rows, per_row.compiled());
+            [if wide * accumulator_bytes <= EXCHANGED_BYTES { wide } else { rows }, 1]
         } else {
             let cols = guide.lanes_along(&reduced, stored).min(most_lanes);
-            [1, lanes_within(cols, 1, element.compiled(), UNROLLED_CODE)]
+            [1, self.device.widened(lanes_within(cols, 1, element.compiled(), UNROLLED_CODE), element.compiled())]
         };
         let window = Window { groups: [&[], &kept, &reduced], block };
         let window = window.or_single_for(guide, reducer.applies.then_some(stored));

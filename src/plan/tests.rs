@@ -5,6 +5,7 @@ fn device(tuning: &'static Tuning) -> Capabilities {
     Capabilities {
         hardware_f64: false,
         subgroups: false,
+        pairs_words: false,
         bindings: 8,
         binding_bytes: 128 << 20,
         max_tensor_bytes: 256 << 20,
@@ -36,6 +37,16 @@ fn each_layout_class_moves_16_bytes_at_a_time() {
         assert_eq!(lanes(copy(&device, &[64, 1], square))[1], Lanes::Same);
         assert_eq!(lanes(copy(&device, &[64, 64], |x| x.pick([1, 0]))), [Lanes::Vector(4), Lanes::Apart]);
     }
+}
+
+#[test]
+fn paired_words_move_32_bytes_at_a_time_where_rows_allow() {
+    let device = Capabilities { pairs_words: true, ..device(&Tuning::SOFTWARE) };
+    let stored = |launch: Launch| launch.kernel.ports[1].write.unwrap().lanes[1];
+    let rows_of = |len: usize| copy(&device, &[len], |row| row.broadcast_to(&[64, len]).unwrap());
+    assert_eq!(stored(copy(&device, &[1001], Layout::clone)), Lanes::Vector(8));
+    assert_eq!(stored(copy(&device, &[64, 64], |x| x.pick([1, 0]))), Lanes::Vector(8));
+    assert_eq!([stored(rows_of(24)), stored(rows_of(20))], [Lanes::Vector(8), Lanes::Vector(4)]);
 }
 
 #[test]

@@ -8,6 +8,8 @@ use crate::kernel::{self, Library};
 pub struct Capabilities {
     pub hardware_f64: bool,
     pub subgroups: bool,
+    /// Whether memory is best moved as vectors of 64-bit ints.
+    pub pairs_words: bool,
     /// The most storage bindings in one kernel.
     pub bindings: usize,
     /// The most bytes in one binding. A tensor may take two.
@@ -21,6 +23,21 @@ pub struct Capabilities {
 impl Capabilities {
     pub fn library(&self) -> &'static Library {
         kernel::library(self.hardware_f64)
+    }
+
+    /// The most bytes in one load or store.
+    pub fn vector_bytes(&self) -> usize {
+        if self.pairs_words { 32 } else { 16 }
+    }
+
+    /// `lanes` that fill 16 bytes, or as many as fill the device's vectors if the `code` for each is light.
+    pub fn widened(&self, lanes: usize, code: u32) -> usize {
+        lanes_within(lanes * self.vector_bytes() / 16, lanes, code, LIGHT_CODE)
+    }
+
+    /// The same, where rows of `len` are a whole number of the wider vectors.
+    pub fn widened_for_rows(&self, lanes: usize, code: u32, len: usize) -> usize {
+        Some(self.widened(lanes, code)).filter(|&wide| len.is_multiple_of(wide)).unwrap_or(lanes)
     }
 
     /// The bindings that a buffer of this size takes.
@@ -45,9 +62,8 @@ pub struct Tuning {
     pub across: usize,
     /// Whether a thread copies its parameters once, for the sake of its loops.
     pub hoists_params: bool,
-    /// The same two for a kernel with a transposed operand.
-    pub transposed_repeats: usize,
-    pub transposed_across: usize,
+    /// Whether a kernel with a transposed operand works in strips that suit a CPU's cache.
+    pub strips: bool,
     /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
     pub cooperates: bool,
 }
@@ -60,9 +76,8 @@ impl Tuning {
         coalesced: 1,
         repeats: 128,
         across: 8,
-        transposed_repeats: 16,
         hoists_params: true,
-        transposed_across: 1,
+        strips: true,
         cooperates: false,
     };
 
@@ -72,9 +87,8 @@ impl Tuning {
         coalesced: 32,
         repeats: 1,
         across: 256,
-        transposed_repeats: 1,
         hoists_params: false,
-        transposed_across: 8,
+        strips: false,
         cooperates: true,
     };
 }
@@ -83,6 +97,8 @@ impl Tuning {
 pub const KERNEL_CODE: u32 = 4000;
 /// The code weight up to which a thread repeats its work for more elements. Past it, loads are no longer what counts.
 pub const UNROLLED_CODE: u32 = 1200;
+/// The code weight up to which a thread is bound by its loads, so that it gains from wider vectors or more rows.
+pub const LIGHT_CODE: u32 = 512;
 /// lavapipe 22 ends a thread's loops after 65,535 trips in all, without a word.
 pub const THREAD_TRIPS: u32 = 60_000;
 

@@ -22,7 +22,13 @@ impl Window<'_> {
     }
 
     /// How a block's rows, and its columns, lie at `place`. For a write, `written_bytes` is the size of its buffer.
-    pub fn lanes(&self, place: &Place, runs: &[PerAxis<Run>; 3], written_bytes: Option<u64>) -> [Lanes; 2] {
+    pub fn lanes(
+        &self,
+        place: &Place,
+        runs: &[PerAxis<Run>; 3],
+        written_bytes: Option<u64>,
+        vector_bytes: usize,
+    ) -> [Lanes; 2] {
         let (offset, element) = (place.layout.offset(), place.dtype.size_in_bytes());
         [0, 1].map(|side| {
             let (own_runs, extent) = (&runs[side + 1], self.block[side]);
@@ -43,8 +49,10 @@ impl Window<'_> {
                 let aligned = steps.filter(|step| step % width as i64 != 0).count() == 1;
                 aligned && (may_overhang || size.is_multiple_of(width)) && width * element >= 4
             };
-            let widest = extent.min(16 / element);
-            let mut widths = [16, 8, 4, 2].into_iter().filter(|&width| width == widest || (4..widest).contains(&width));
+            // Each further width is one more class of layouts to compile for, so the shortest are left out.
+            let widest = extent.min(vector_bytes / element);
+            let narrowest = widest.min(4).min(16 / element);
+            let mut widths = [32, 16, 8, 4, 2].into_iter().filter(|width| (narrowest..=widest).contains(width));
             widths.find(|&width| fits(width)).map_or(Lanes::Apart, Lanes::Vector)
         })
     }
@@ -52,7 +60,7 @@ impl Window<'_> {
     /// Shrinks the block to one element if no input of `x` is read in vectors and it is not needed to fill the words
     /// of a `stored` dtype. Such a block would only make more code, and spread a GPU's neighbouring threads apart.
     pub fn or_single_for(self, x: &Expression, stored: Option<DType>) -> Self {
-        let mut lanes = x.inputs.iter().flat_map(|input| self.lanes(input, &self.runs(&input.layout), None));
+        let mut lanes = x.inputs.iter().flat_map(|input| self.lanes(input, &self.runs(&input.layout), None, 16));
         let side = usize::from(self.block[0] == 1);
         let fills_words = stored.is_some_and(|dtype| dtype.size_in_bytes() < 4)
             && super::count(&x.shape, self.groups[side + 1]).is_multiple_of(self.block[side]);

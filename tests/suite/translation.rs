@@ -1,4 +1,4 @@
-//! Stands in for Metal and DirectX, which cannot run here: naga has to translate every kernel for them.
+//! Stands in for Metal and DirectX, which do not run on Linux: naga has to translate every kernel for them.
 
 use std::fmt::Debug;
 

@@ -63,6 +63,8 @@ impl Layout {
 
 /// Multiples of every vector width, and of none.
 const SIZES: [(&str, [usize; 2]); 2] = [("aligned", [48, 80]), ("ragged", [37, 67])];
+/// Past one workgroup's share in each direction, and multiples of 4 that fill no 32-byte vector.
+const LONG_SIZES: [(&str, [usize; 2]); 3] = [("wide", [36, 1064]), ("tall", [4300, 4]), ("in fours", [44, 36])];
 
 pub fn cases() -> Vec<Case> {
     let mut cases = vec![Case::new("layout i32 larger than a binding".into(), Level::Broad, larger_than_a_binding)];
@@ -82,6 +84,10 @@ pub fn cases() -> Vec<Case> {
                 let build = move |trial: &mut Trial| beside_contiguous(trial, dtype, &shape, layout, &own);
                 cases.push(Case::new(format!("layout {dtype} {class} {sizes}"), level(is_sample, dtype == F16), build));
             }
+        }
+        for (sizes, shape) in LONG_SIZES {
+            let build = move |trial: &mut Trial| beside_contiguous(trial, dtype, &shape, Layout::Transposed, &shape);
+            cases.push(Case::new(format!("layout {dtype} transposed {sizes}"), level(dtype == F32, false), build));
         }
         for target in ONE_OF_EACH_SIZE.into_iter().filter(|&target| target != dtype && dtype != DType::C128) {
             let name = format!("layout {dtype} transposed to {target}");
