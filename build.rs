@@ -10,9 +10,9 @@ fn main() -> io::Result<()> {
         find_shaders(Path::new(folder), &mut paths)?;
     }
     paths.sort();
-    let mut files = Vec::new();
+    let (lists, mut files) = (fs::read_to_string("shaders/lists.wgsl")?, Vec::new());
     for path in paths {
-        let text = fs::read_to_string(path)?;
+        let text = lists.clone() + &fs::read_to_string(path)?;
         let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
         files.push(code.collect::<Vec<_>>().join("\n"));
     }

@@ -28,8 +28,8 @@
 mod device;
 mod dtype;
 mod error;
+mod formats;
 mod graph;
-mod interop;
 mod kernel;
 mod layout;
 mod op;
@@ -43,9 +43,9 @@ pub use device::{Device, DeviceBuilder, DeviceInfo, Stats};
 pub use dtype::{DType, Element};
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "safetensors")]
-pub use interop::safetensors;
+pub use formats::safetensors;
 #[cfg(feature = "npy")]
-pub use interop::{npy, npz};
+pub use formats::{npy, npz};
 pub use layout::{Axes, Int, IntList, Slice, keepdims};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};

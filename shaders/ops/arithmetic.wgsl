@@ -1,7 +1,5 @@
 // Arithmetic that follows from a type's `add`, `mul` and `div`.
 
-#let REALS = I8, I16, I32, I64, U8, U16, U32, U64, F32, F64
-
 #for T in REALS, C64, C128
 fn T_square(x: T) -> T {
     return T_mul(x, x);

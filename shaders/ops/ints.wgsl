@@ -42,7 +42,7 @@ struct M_Division {
 #end
 
 // M is the unsigned type that holds a magnitude.
-#for T, M in I8 U32, I16 U32, I32 U32, U8 U32, U16 U32, U32 U32, I64 U64, U64 U64
+#for T, M in MAGNITUDES
 #for NAME, OPERATOR in and &, or |, xor ^
 fn T_bitwise_NAME(a: T, b: T) -> T {
     return a OPERATOR b;

@@ -1,8 +1,6 @@
 // Comparisons, logic and the max/min family, on each type's `eq`, `lt`, `le`, `is_nan` and `is_zero`.
 // Conditions join with `&` and `|`, because `&&` and `||` become branches.
 
-#let REALS = I8, I16, I32, I64, U8, U16, U32, U64, F32, F64
-
 #for T in BOOL, REALS, C64, C128
 fn T_ne(a: T, b: T) -> BOOL {
     return !T_eq(a, b);

@@ -41,25 +41,25 @@ fn C_mean_finish(total: C, count: u32, setting: vec2<u32>) -> C {
 
 // The value that each search starts from, as bits. They reach it by way of the opaque zero, because a driver that
 // assumes no infinities may drop a constant one.
-const I32_GREATEST_BITS = 0x80000000u;
-const I32_LEAST_BITS = 0x7fffffffu;
-const U32_GREATEST_BITS = 0u;
-const U32_LEAST_BITS = 0xffffffffu;
-const I64_GREATEST_BITS = vec2<u32>(0u, 0x80000000u);
-const I64_LEAST_BITS = vec2<u32>(0xffffffffu, 0x7fffffffu);
-const U64_GREATEST_BITS = vec2<u32>(0u, 0u);
-const U64_LEAST_BITS = vec2<u32>(0xffffffffu, 0xffffffffu);
-const F32_GREATEST_BITS = 0xff800000u;
-const F32_LEAST_BITS = 0x7f800000u;
-const F64_GREATEST_BITS = vec2<u32>(0u, 0xfff00000u);
-const F64_LEAST_BITS = vec2<u32>(0u, 0x7ff00000u);
+const I32_MAX_START = 0x80000000u;
+const I32_MIN_START = 0x7fffffffu;
+const U32_MAX_START = 0u;
+const U32_MIN_START = 0xffffffffu;
+const I64_MAX_START = vec2<u32>(0u, 0x80000000u);
+const I64_MIN_START = vec2<u32>(0xffffffffu, 0x7fffffffu);
+const U64_MAX_START = vec2<u32>(0u, 0u);
+const U64_MIN_START = vec2<u32>(0xffffffffu, 0xffffffffu);
+const F32_MAX_START = 0xff800000u;
+const F32_MIN_START = 0x7f800000u;
+const F64_MAX_START = vec2<u32>(0u, 0xfff00000u);
+const F64_MIN_START = vec2<u32>(0u, 0x7ff00000u);
 
 #for T in I32, U32, I64, U64, F32, F64
-#for A, Start, Combine, Beats, Op, ArgOp in Greatest GREATEST maximum gt max argmax, Least LEAST minimum lt min argmin
+#for A, Search, Combine, Beats, Op, ArgOp in Greatest MAX maximum gt max argmax, Least MIN minimum lt min argmin
 alias T_A = T;
 
 fn T_A_empty() -> T {
-    return T_from_bits(T_Start_BITS + opaque_zero);
+    return T_from_bits(T_Search_START + opaque_zero);
 }
 
 fn T_A_lift(value: T, index: u32) -> T {

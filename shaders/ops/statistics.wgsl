@@ -145,20 +145,26 @@ fn F_logsumexp_finish(sum: F_Exponentials, count: u32, setting: vec2<u32>) -> F 
     return F_add(sum.peak, F_log(sum.total));
 }
 
+// What is applied to each element of a row: the reciprocal or the logarithm of its sum of exponentials.
+struct F_Normaliser {
+    peak: F,
+    norm: F,
+}
+
 // A row whose peak is infinite has no softmax: `peak - peak` makes all of it NaN.
-fn F_softmax_finish(sum: F_Exponentials, count: u32, setting: vec2<u32>) -> F_Exponentials {
-    return F_Exponentials(sum.peak, F_recip(F_add(sum.total, F_sub(sum.peak, sum.peak))));
+fn F_softmax_finish(sum: F_Exponentials, count: u32, setting: vec2<u32>) -> F_Normaliser {
+    return F_Normaliser(sum.peak, F_recip(F_add(sum.total, F_sub(sum.peak, sum.peak))));
 }
 
-fn F_softmax_apply(value: F, by: F_Exponentials) -> F {
-    return F_mul(F_exp_below(value, by.peak), by.total);
+fn F_softmax_apply(value: F, by: F_Normaliser) -> F {
+    return F_mul(F_exp_below(value, by.peak), by.norm);
 }
 
-fn F_log_softmax_finish(sum: F_Exponentials, count: u32, setting: vec2<u32>) -> F_Exponentials {
-    return F_Exponentials(sum.peak, F_log(F_add(sum.total, F_sub(sum.peak, sum.peak))));
+fn F_log_softmax_finish(sum: F_Exponentials, count: u32, setting: vec2<u32>) -> F_Normaliser {
+    return F_Normaliser(sum.peak, F_log(F_add(sum.total, F_sub(sum.peak, sum.peak))));
 }
 
-fn F_log_softmax_apply(value: F, by: F_Exponentials) -> F {
-    return F_sub(F_sub(value, by.peak), by.total);
+fn F_log_softmax_apply(value: F, by: F_Normaliser) -> F {
+    return F_sub(F_sub(value, by.peak), by.norm);
 }
 #end

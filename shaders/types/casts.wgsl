@@ -2,7 +2,6 @@
 
 #let SHORT = I8, I16, U8, U16
 #let INTS = SHORT, I32, U32, I64, U64
-#let NARROW = F8E4M3, F8E4M3FNUZ, F8E5M2, F16, BF16
 
 // Ints wrap by way of 64 bits, of which compilers drop the unused half.
 #for T in BOOL, SHORT, I32, U32
@@ -86,7 +85,7 @@ fn U64_clamped(is_negative: bool, magnitude: U64) -> U64 {
     return select(magnitude, U64(), is_negative);
 }
 
-#for T, M in I8 U32, I16 U32, I32 U32, U8 U32, U16 U32, U32 U32, I64 U64, U64 U64
+#for T, M in MAGNITUDES
 #for S in BOOL, INTS, F32
 fn T_saturating_from_S(x: S) -> T {
     return T_clamped(S_signbit(x), M_magnitude_of_S(x));

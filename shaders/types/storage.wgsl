@@ -19,7 +19,6 @@ fn T_to_bits(x: T) -> u32 {
 }
 #end
 
-#let NARROW = F8E4M3, F8E4M3FNUZ, F8E5M2, F16, BF16
 #for T in I64, U64, F64, NARROW
 fn T_from_bits(bits: T) -> T {
     return bits;
@@ -54,7 +53,6 @@ fn C128_to_bits(z: C128) -> vec4<u32> {
     return vec4(z.re, z.im);
 }
 
-#let WORDS = I8, I16, I32, U8, U16, U32
 #for T in WORDS
 fn T_one() -> T {
     return T(1);

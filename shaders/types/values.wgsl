@@ -16,7 +16,7 @@ alias T = vec2<u32>;
 #end
 
 // Narrow floats are their bits, zero-extended. All they can do is convert: their ops run on F32.
-#for T in F8E4M3, F8E4M3FNUZ, F8E5M2, F16, BF16
+#for T in NARROW
 alias T = u32;
 #end
 

@@ -2,6 +2,7 @@
 
 mod builder;
 mod info;
+mod limits;
 #[cfg(feature = "wgpu-31")]
 mod sharing;
 

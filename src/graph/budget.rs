@@ -4,19 +4,22 @@ use std::ops::Add;
 
 use crate::dtype::DType;
 use crate::kernel::Weight;
-use crate::plan::{ACCESS_WORK, Capabilities, KERNEL_CODE, Reducer, THREAD_TRIPS, UNROLLED_CODE};
+use crate::plan::{ACCESS_WORK, Capabilities, KERNEL_CODE, Reducer, SHORT_TRIPS, THREAD_TRIPS, UNROLLED_CODE};
 use crate::runtime::Storage;
 
 /// Has many divisors, so that a loop's body of few ops is cut at the same place each time and reuses its pipeline.
 const STEPS: u32 = 60;
 const READS: u32 = 16;
-/// A thread computes at most 64 elements. A step that loops longer gets a kernel of its own, where it computes one.
+/// Of code that loops, a thread computes at most 64 elements. A step that loops longer gets a kernel of its own.
 const ELEMENT_TRIPS: u32 = THREAD_TRIPS / 64;
 /// A graph of more than a few buffers is cut once it keeps this many bytes alive.
 const PINNED_BYTES: u64 = 512 << 20;
 const FEW_BUFFERS: u32 = 4;
 /// Where an intermediate is too large to store, a kernel takes up to this many steps, however slowly it compiles.
 pub const MOST_STEPS: u32 = 256;
+const MOST_READS: u32 = 4 * READS;
+/// Such code leaves a thread one element, or the few that fill a word.
+const MOST_TRIPS: u32 = THREAD_TRIPS / 8;
 
 /// What fusing an expression takes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,7 +82,7 @@ impl Budget {
 
     /// For the producer in a kernel that has code and loops of its own, and needs `taken` bindings.
     pub fn producer(device: &Capabilities, taken: usize) -> Self {
-        let weight = Weight { code: 2 * UNROLLED_CODE, trips: 128 };
+        let weight = Weight { code: 2 * UNROLLED_CODE, trips: SHORT_TRIPS };
         Self { weight, takes_matmul: false, ..Self::elementwise(device, taken) }
     }
 
@@ -96,23 +99,32 @@ impl Budget {
     /// The same, in a kernel that computes a matrix product too.
     pub fn as_epilogue(self) -> Self {
         // One binding may hold the partial sums of a long product.
-        Self { bindings: self.bindings.saturating_sub(1), weight: Weight { code: UNROLLED_CODE, trips: 128 }, ..self }
+        Self {
+            bindings: self.bindings.saturating_sub(1),
+            weight: Weight { code: UNROLLED_CODE, trips: SHORT_TRIPS },
+            ..self
+        }
     }
 
     pub fn suits(&self, cost: &Cost) -> bool {
         self.can_run(cost)
             && cost.weight.compiled() <= self.weight.code
-            && cost.weight.trips <= self.weight.trips
+            && self.affords_loops(cost)
             && cost.steps <= STEPS
             && cost.reads <= READS
             && (cost.buffers <= FEW_BUFFERS || cost.bytes <= PINNED_BYTES)
+    }
+
+    /// Whether the loops in `cost` are short enough.
+    pub fn affords_loops(&self, cost: &Cost) -> bool {
+        cost.weight.trips <= self.weight.trips
     }
 
     /// Whether such a kernel works at all, however slowly.
     pub fn can_run(&self, cost: &Cost) -> bool {
         cost.bindings <= self.bindings
             && cost.steps <= MOST_STEPS
-            && cost.reads <= 4 * READS
-            && cost.weight.trips <= THREAD_TRIPS / 8
+            && cost.reads <= MOST_READS
+            && cost.weight.trips <= MOST_TRIPS
     }
 }

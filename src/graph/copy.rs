@@ -49,7 +49,7 @@ impl Engine {
     }
 
     fn words_of(&self, source: &wgpu::Buffer, words: Range<u64>) -> Result<Storage> {
-        let (bytes, limit) = (words.end - words.start, self.device.max_tensor_bytes);
+        let (bytes, limit) = (words.end - words.start, self.capabilities.max_tensor_bytes);
         ensure!(
             bytes <= limit,
             Limit,
@@ -61,7 +61,7 @@ impl Engine {
     /// Some `bytes` of `storage` as a row of `u8`.
     fn bytes_of(&self, storage: Storage, bytes: Range<u64>) -> Result<View> {
         let len = usize::try_from(bytes.end - bytes.start).unwrap_or(usize::MAX);
-        self.device.stored_bytes(DType::U8, &[len])?;
+        self.capabilities.stored_bytes(DType::U8, &[len])?;
         Ok(View::stored(storage, DType::U8, &[len]).with_layout(Layout::new([(len, 1)], bytes.start as i64)))
     }
 }

@@ -19,7 +19,7 @@ type CacheEntry = Arc<OnceLock<Result<Option<Arc<Pipeline>>>>>;
 
 pub struct Engine {
     pub runtime: Runtime,
-    pub device: Capabilities,
+    pub capabilities: Capabilities,
     pub dispatches: AtomicU64,
     pub compiles: AtomicU64,
     pipelines: Mutex<HashMap<Kernel, CacheEntry>>,
@@ -27,9 +27,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(runtime: Runtime, device: Capabilities, testing: Testing) -> Self {
+    pub fn new(runtime: Runtime, capabilities: Capabilities, testing: Testing) -> Self {
         let [dispatches, compiles] = [0; 2].map(AtomicU64::new);
-        Self { runtime, device, dispatches, compiles, pipelines: Mutex::default(), testing }
+        Self { runtime, capabilities, dispatches, compiles, pipelines: Mutex::default(), testing }
     }
 
     /// The compiled kernel of `launch`; none in a dry run.
@@ -52,7 +52,7 @@ impl Engine {
     }
 
     fn compile(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
-        let mut source = launch.source(&self.device);
+        let mut source = launch.source(&self.capabilities);
         if let Some(rewrite) = &self.testing.rewrite {
             source = rewrite(&source);
         }

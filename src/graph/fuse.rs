@@ -100,7 +100,7 @@ impl Engine {
                 (_, Some((node, _))) => node,
                 (Ok(_), None) if budget.can_run(&fused.cost) => return Ok(fused),
                 (_, None) => {
-                    let (shape, limit) = (view.layout.shape(), self.device.max_tensor_bytes);
+                    let (shape, limit) = (view.layout.shape(), self.capabilities.max_tensor_bytes);
                     let (needed, left) = (fused.cost.bindings, budget.bindings);
                     ensure!(
                         fused.cost.steps > 1 || needed <= left,
@@ -202,8 +202,9 @@ impl Tracer<'_> {
     fn read(&mut self, storage: Option<Storage>, dtype: DType, layout: &Layout) -> Value {
         let mut bound = self.fused.inputs.iter().filter_map(|(storage, ..)| storage.as_ref());
         let new = storage.as_ref().filter(|storage| !bound.any(|bound| Arc::ptr_eq(&bound.buffer, &storage.buffer)));
-        let cost =
-            new.map_or(Cost { reads: 1, ..Cost::default() }, |storage| Cost::of_buffer(storage, &self.engine.device));
+        let cost = new.map_or(Cost { reads: 1, ..Cost::default() }, |storage| {
+            Cost::of_buffer(storage, &self.engine.capabilities)
+        });
         self.fused.cost = self.fused.cost + cost;
         self.fused.inputs.push((storage, dtype, layout.clone()));
         Value::Input(dtype)
@@ -211,7 +212,7 @@ impl Tracer<'_> {
 
     /// Stops for a node that is cheaper stored than computed again, and notes it as a place to cut.
     fn consider_storing(&mut self, node: &Arc<Node>, layout: &Layout, cost: &Cost, repeats: u32) -> Result<(), Stop> {
-        if node.dtype.bytes_for(node.len) > self.engine.device.max_tensor_bytes {
+        if node.dtype.bytes_for(node.len) > self.engine.capabilities.max_tensor_bytes {
             return Ok(());
         }
         let recomputed = layout.len() as u64 * u64::from(repeats) * u64::from(cost.effort())

@@ -27,7 +27,7 @@ pub type FaultCheck = (Slot, Box<dyn FnOnce(&[u8]) -> Result<()> + Send>);
 
 impl<'a> Job<'a> {
     pub fn new(engine: &'a Engine) -> Self {
-        Self { engine, plan: Plan::new(&engine.device), inputs: SmallVec::new(), fused_nodes: Vec::new() }
+        Self { engine, plan: Plan::new(&engine.capabilities), inputs: SmallVec::new(), fused_nodes: Vec::new() }
     }
 
     pub fn slot_of(&mut self, storage: Storage) -> Slot {
@@ -109,7 +109,7 @@ impl<'a> Job<'a> {
 
     /// A buffer that a template declares itself has just one binding.
     fn check_partials(&self) -> Result<()> {
-        let limit = self.engine.device.binding_bytes.min(self.engine.device.max_tensor_bytes);
+        let limit = self.engine.capabilities.binding_bytes.min(self.engine.capabilities.max_tensor_bytes);
         for (buffer, &slot) in
             self.plan.launches.iter().flat_map(|launch| launch.kernel.buffers.iter().zip(&launch.slots))
         {
@@ -127,7 +127,7 @@ impl<'a> Job<'a> {
         commands: &mut Vec<Command>,
         status: &mut Status,
     ) -> Result<()> {
-        let device = &self.engine.device;
+        let device = &self.engine.capabilities;
         let Some(pipeline) = self.engine.pipeline(launch)? else { return Ok(()) };
         status.add(&pipeline.compiled);
         let mut bindings = SmallVec::new();

@@ -19,7 +19,7 @@ impl Engine {
             // This is never bound, so any slot stands in for the one that `x` does not have yet.
             let as_stored = Expression::of(Place { slot: target.slot, dtype: x.node.dtype, layout: x.layout.clone() });
             let len = reduction.axes.iter().map(|&axis| x.layout.shape()[axis]).product();
-            let x = job.bind(self.fuse(x, Budget::along_rows(&self.device, taken, computed_in, len))?);
+            let x = job.bind(self.fuse(x, Budget::along_rows(&self.capabilities, taken, computed_in, len))?);
             let x = job.plan.cast(x, computed_in);
             let epilogue = job.plan.cast(Expression::product(reduction.reducer.gives(computed_in)), dtype);
             job.plan.reduce(reduction, [&x, &as_stored], &epilogue, target);
@@ -30,7 +30,7 @@ impl Engine {
     /// The running `op` of `x` along `axis`, as `dtype`.
     pub fn scan(&self, op: &'static Op, x: &View, axis: usize, dtype: DType) -> Result<View> {
         self.compute(dtype, x.layout.shape(), |job, target, taken| {
-            let budget = Budget::along_rows(&self.device, taken, dtype.computed_in(), x.layout.shape()[axis]);
+            let budget = Budget::along_rows(&self.capabilities, taken, dtype.computed_in(), x.layout.shape()[axis]);
             let x = job.bind(self.fuse(x, budget)?);
             let x = job.plan.cast(x, dtype.computed_in());
             job.plan.scan(op, &x, axis, target)
@@ -42,7 +42,7 @@ impl Engine {
     pub fn assemble(&self, pieces: &[(View, Layout)], dtype: DType, shape: &[usize]) -> Result<View> {
         self.compute(dtype, shape, |job, target, taken| {
             for (piece, layout) in pieces {
-                let mut budget = Budget::elementwise(&self.device, taken);
+                let mut budget = Budget::elementwise(&self.capabilities, taken);
                 budget.takes_matmul = false;
                 let piece = job.bind(self.fuse(piece, budget)?);
                 job.plan.map(&piece, &Place { layout: layout.clone(), ..*target });
@@ -67,12 +67,14 @@ impl Engine {
         let mut job = Job::new(self);
         let target = job.plan.add_tensor(dtype, shape)?;
         // One more binding holds the fault.
-        let taken = self.device.bindings_for(dtype.bytes_for(indices.layout.len())) + 1;
+        let taken = self.capabilities.bindings_for(dtype.bytes_for(indices.layout.len())) + 1;
         let signed = indices.node.dtype.is_signed_int();
         // The indices get a quarter of the bindings, which is enough for one tensor of any size.
-        let indices =
-            self.fuse(indices, Budget::producer(&self.device, self.device.bindings - self.device.bindings / 4))?;
-        let table = self.fuse(table, Budget::producer(&self.device, taken + indices.cost.bindings as usize))?;
+        let indices = self.fuse(
+            indices,
+            Budget::producer(&self.capabilities, self.capabilities.bindings - self.capabilities.bindings / 4),
+        )?;
+        let table = self.fuse(table, Budget::producer(&self.capabilities, taken + indices.cost.bindings as usize))?;
         let (table, indices) = (job.bind(table).viewed(spread), job.bind(indices));
         let fault = job.plan.gather(&table, indices, &target);
         let verdict = move |bytes: &[u8]| match bytemuck::pod_read_unaligned::<[u32; 3]>(bytes) {
@@ -97,7 +99,7 @@ impl Engine {
         if target.layout.len() == 0 {
             return Ok(View::empty(dtype, shape));
         }
-        plan(&mut job, &target, self.device.bindings_for(dtype.bytes_for(target.layout.len())))?;
+        plan(&mut job, &target, self.capabilities.bindings_for(dtype.bytes_for(target.layout.len())))?;
         Ok(View::stored(job.run(&target)?, dtype, shape))
     }
 }

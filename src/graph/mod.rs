@@ -4,6 +4,7 @@
 //! That bounds the memory of a loop without `eval`, and the depth of every walk over a graph, dropping included.
 
 mod budget;
+mod build;
 #[cfg(feature = "wgpu-31")]
 mod copy;
 mod engine;
@@ -91,7 +92,7 @@ impl Node {
 
     fn cost(&self, engine: &Engine) -> Cost {
         match &*lock(&self.state) {
-            State::Stored(storage) => Cost::of_buffer(storage, &engine.device),
+            State::Stored(storage) => Cost::of_buffer(storage, &engine.capabilities),
             State::Lazy(_, cost) => *cost,
         }
     }

@@ -113,9 +113,9 @@ impl Layout {
         self.shape.iter().product()
     }
 
-    /// The number of different elements that it reaches: its length without broadcast repeats.
-    pub fn distinct_len(&self) -> usize {
-        self.axes().map(|(size, stride)| if stride == 0 { size.min(1) } else { size }).product()
+    /// The same elements without broadcast repeats.
+    pub fn distinct(&self) -> Self {
+        Self::new(self.axes().map(|(size, stride)| (if stride == 0 { size.min(1) } else { size }, stride)), self.offset)
     }
 
     /// Each axis's size and stride.

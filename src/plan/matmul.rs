@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::draft::Draft;
-use super::tuning::{KERNEL_CODE, UNROLLED_CODE, stored_lanes};
+use super::tuning::{KERNEL_CODE, Tuning, UNROLLED_CODE, stored_lanes};
 use super::window::Window;
 use super::{Expression, Place, Plan, Reducer, Reduction, count};
 use crate::dtype::{DType, Kind};
@@ -18,6 +18,9 @@ const MAX_SPLIT: usize = 1 << 15;
 const MIN_SPLIT: usize = 1 << 10;
 /// A staged workgroup is this many threads wide and high.
 const STAGED_SIDE: usize = 16;
+const _: () = assert!(Tuning::GPU.threads == STAGED_SIDE * STAGED_SIDE, "matmul.wgsl is written for this shape");
+/// A thread here does the work of many, so this many times fewer than usual keep a device busy.
+const THREAD_WORTH: usize = 8;
 
 /// The shape of one thread's work.
 #[derive(Clone, Copy)]
@@ -60,7 +63,7 @@ impl Plan<'_> {
         let axes: PerAxis<usize> = (0..=m).collect();
         let (batch, rows) = axes.split_at(if shared_b { 0 } else { m });
         let (batches, height, width, inner) = (count(shape, batch), count(shape, rows), shape[n], a.shape[n]);
-        if height == 1 || width == 1 || inner == 0 {
+        if height == 1 || width == 1 {
             self.matvec(a, b, &epilogue, target);
             return Ok(());
         }
@@ -71,7 +74,7 @@ impl Plan<'_> {
         let (down, across) = (height.div_ceil(tile.span()[0]), width.div_ceil(tile.span()[1]));
         let units_per_group = if tile.staged { 1 } else { tuning.threads };
         let threads = (batches * down * across).saturating_mul(tuning.threads / units_per_group);
-        let useful_splits = (tuning.enough_threads / 8 / threads).min(inner / MIN_SPLIT);
+        let useful_splits = (tuning.enough_threads / THREAD_WORTH / threads).min(inner / MIN_SPLIT);
         let split_len =
             inner.div_ceil(inner.div_ceil(MAX_SPLIT).max(useful_splits)).next_multiple_of(tile.depth.max(8));
         let splits = inner.div_ceil(split_len);

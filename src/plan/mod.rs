@@ -1,21 +1,25 @@
 //! Chooses kernels and their parameters for a piece of work. Nothing here knows of wgpu.
 
+mod capabilities;
 mod draft;
 mod gather;
 mod launch;
 mod map;
 mod matmul;
 mod reduce;
+mod reducer;
 mod scan;
 mod tuning;
 mod window;
 
+pub use capabilities::Capabilities;
 pub use launch::Launch;
-pub use reduce::{Reducer, Reduction};
-pub use tuning::{Capabilities, KERNEL_CODE, THREAD_TRIPS, Tuning, UNROLLED_CODE};
+pub use reduce::Reduction;
+pub use reducer::Reducer;
+pub use tuning::{KERNEL_CODE, SHORT_TRIPS, THREAD_TRIPS, Tuning, UNROLLED_CODE};
 
 use crate::dtype::{Constant, DType};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::kernel::{Program, Step, Value, Weight};
 use crate::layout::{Layout, PerAxis};
 
@@ -86,16 +90,6 @@ impl<'a> Plan<'a> {
     }
 }
 
-impl Capabilities {
-    /// The bytes of a tensor that is about to be stored, which have to fit the device.
-    pub fn stored_bytes(&self, dtype: DType, shape: &[usize]) -> Result<u64> {
-        let bytes = dtype.bytes_for(crate::layout::checked_len(shape)?);
-        let limit = self.max_tensor_bytes;
-        ensure!(bytes <= limit, Limit, "{dtype} {shape:?} takes {bytes} bytes, past this device's limit of {limit}");
-        Ok(bytes)
-    }
-}
-
 impl Expression {
     /// The elements at `place`, unchanged.
     pub fn of(place: Place) -> Self {
@@ -120,7 +114,7 @@ impl Expression {
     /// The input with the most bytes to read, whose layout should decide the order of the work.
     fn main_input(&self) -> Option<&Place> {
         let stored = self.inputs.iter().rev().filter(|input| input.slot.is_some());
-        stored.max_by_key(|input| input.dtype.bytes_for(input.layout.distinct_len()))
+        stored.max_by_key(|input| input.dtype.bytes_for(input.layout.distinct().len()))
     }
 
     /// How many elements along `axes` fill a 16-byte load of the widest input that varies along them, or of `dtype`.

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within};
 use super::window::Window;
-use super::{Expression, Place, Plan, Slot, count};
+use super::{Expression, Place, Plan, Reducer, Slot, count};
 use crate::dtype::{DType, Kind};
 use crate::kernel::{Family, Weight};
 use crate::layout::PerAxis;
@@ -14,82 +14,6 @@ const MAX_BLOCKS: usize = 512;
 const FEW_BLOCKS: usize = 16;
 /// The most workgroup memory for each thread.
 const EXCHANGED_BYTES: usize = 64;
-
-/// An op of `shaders/ops/reductions.wgsl` or `statistics.wgsl`.
-#[derive(Clone, Copy, Debug)]
-pub struct Reducer {
-    pub name: &'static str,
-    accumulator: Accumulator,
-    /// Whether it gives a result for each element, as softmax does.
-    pub applies: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Accumulator {
-    name: &'static str,
-    /// Its size, in values.
-    fields: usize,
-    /// Whether merging floats rounds.
-    rounds: bool,
-    /// Whether it holds an index, which is then the op's result.
-    indexed: bool,
-}
-
-const fn arithmetic(name: &'static str, fields: usize) -> Accumulator {
-    Accumulator { name, fields, rounds: true, indexed: false }
-}
-
-const fn search(name: &'static str, indexed: bool) -> Accumulator {
-    Accumulator { name, fields: 1 + indexed as usize, rounds: false, indexed }
-}
-
-const MOMENTS: Accumulator = arithmetic("Moments", 4);
-const EXPONENTIALS: Accumulator = arithmetic("Exponentials", 2);
-
-impl Reducer {
-    pub const SUM: Self = Self::per_row("sum", arithmetic("Sum", 1));
-    pub const PROD: Self = Self::per_row("prod", arithmetic("Product", 1));
-    pub const MEAN: Self = Self::per_row("mean", arithmetic("Sum", 1));
-    pub const MAX: Self = Self::per_row("max", search("Greatest", false));
-    pub const MIN: Self = Self::per_row("min", search("Least", false));
-    pub const ARGMAX: Self = Self::per_row("argmax", search("Greatest_At", true));
-    pub const ARGMIN: Self = Self::per_row("argmin", search("Least_At", true));
-    pub const VAR: Self = Self::per_row("var", MOMENTS);
-    pub const STD: Self = Self::per_row("std", MOMENTS);
-    pub const LOGSUMEXP: Self = Self::per_row("logsumexp", EXPONENTIALS);
-    pub const SOFTMAX: Self = Self::per_element("softmax", EXPONENTIALS);
-    pub const LOG_SOFTMAX: Self = Self::per_element("log_softmax", EXPONENTIALS);
-    pub const LAYER_NORM: Self = Self::per_element("layer_norm", MOMENTS);
-    pub const RMS_NORM: Self = Self::per_element("rms_norm", arithmetic("Squares", 1));
-
-    const fn per_row(name: &'static str, accumulator: Accumulator) -> Self {
-        Self { name, accumulator, applies: false }
-    }
-
-    const fn per_element(name: &'static str, accumulator: Accumulator) -> Self {
-        Self { name, accumulator, applies: true }
-    }
-
-    /// Whether its results on values of `dtype` depend on the order of the merges.
-    fn rounds(self, dtype: DType) -> bool {
-        self.accumulator.rounds && dtype.kind() >= Kind::Float
-    }
-
-    /// The most times that a kernel repeats the code that produces its floats of `dtype`.
-    pub fn producer_copies(dtype: DType) -> usize {
-        if dtype.size_in_bytes() > 4 { 2 } else { 4 }
-    }
-
-    /// The loop trips that producing one value may take without changing how a row of `len` is shared among threads.
-    pub fn producer_trips(dtype: DType, len: usize) -> u32 {
-        (4096 / len.max(1)).clamp(48 / Self::producer_copies(dtype), 128) as u32
-    }
-
-    /// The dtype of its results on values of `dtype`.
-    pub fn gives(self, dtype: DType) -> DType {
-        if self.accumulator.indexed { DType::U32 } else { dtype }
-    }
-}
 
 /// A reducer over some axes.
 pub struct Reduction<'a> {
@@ -138,9 +62,6 @@ impl Plan<'_> {
         epilogue: &Expression,
         target: &Place,
     ) {
-        if target.layout.len() == 0 {
-            return;
-        }
         let (reducer, dtype) = (reduction.reducer, x.program.dtype());
         let guide = if reducer.rounds(dtype) { as_stored } else { x };
         let kept: PerAxis<usize> = (0..x.shape.len()).filter(|axis| !reduction.axes.contains(axis)).collect();
@@ -179,7 +100,7 @@ impl Plan<'_> {
 
         let (rows, cols) = (count(&x.shape, &kept), count(&x.shape, &reduced));
         let (row_blocks, blocks) = (rows.div_ceil(block_rows), cols.div_ceil(block_cols));
-        let allowed_for = Weight { trips: x.weight.trips.max(Reducer::producer_trips(dtype, usize::MAX)), ..x.weight };
+        let allowed_for = Weight { trips: x.weight.trips.max(Reducer::long_row_trips(dtype)), ..x.weight };
         let block_trips = block_rows * block_cols * (per_element(allowed_for) + merge).trips as usize + 4;
         let max_blocks = (THREAD_TRIPS as usize / block_trips).clamp(1, MAX_BLOCKS);
         let sharing = self.share(row_blocks, blocks, max_blocks, rows_adjacent);

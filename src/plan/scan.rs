@@ -17,9 +17,6 @@ const LONG_SEGMENT: usize = 16 * CHAIN;
 impl Plan<'_> {
     /// Stores the running `op` of `x` along `axis` in `target`.
     pub fn scan(&mut self, op: &'static Op, x: &Expression, axis: usize, target: &Place) -> Result<()> {
-        if target.layout.len() == 0 {
-            return Ok(());
-        }
         let (tuning, dtype) = (self.device.tuning, x.program.dtype());
         let kept: PerAxis<usize> = (0..x.shape.len()).filter(|&other| other != axis).collect();
         let fastest_axis = x.main_input().and_then(|input| input.layout.fastest_axis());

@@ -1,50 +1,4 @@
-//! What a device can do, and the sizes that suit it.
-
-use super::PADDING;
-use crate::kernel::{self, Library};
-
-/// All that planning knows of a device.
-#[derive(Clone, Debug)]
-pub struct Capabilities {
-    pub hardware_f64: bool,
-    pub subgroups: bool,
-    /// Whether memory is best moved as vectors of 64-bit ints.
-    pub pairs_words: bool,
-    /// The most storage bindings in one kernel.
-    pub bindings: usize,
-    /// The most bytes in one binding. A tensor may take two.
-    pub binding_bytes: u64,
-    pub max_tensor_bytes: u64,
-    /// The estimated instructions in one submit, which has to end well before a driver's 2 s watchdog.
-    pub submit_work: u64,
-    pub tuning: &'static Tuning,
-}
-
-impl Capabilities {
-    pub fn library(&self) -> &'static Library {
-        kernel::library(self.hardware_f64)
-    }
-
-    /// The most bytes in one load or store.
-    pub fn vector_bytes(&self) -> usize {
-        if self.pairs_words { 32 } else { 16 }
-    }
-
-    /// `lanes` that fill 16 bytes, or as many as fill the device's vectors if the `code` for each is light.
-    pub fn widened(&self, lanes: usize, code: u32) -> usize {
-        lanes_within(lanes * self.vector_bytes() / 16, lanes, code, LIGHT_CODE)
-    }
-
-    /// The same, where rows of `len` are a whole number of the wider vectors.
-    pub fn widened_for_rows(&self, lanes: usize, code: u32, len: usize) -> usize {
-        Some(self.widened(lanes, code)).filter(|&wide| len.is_multiple_of(wide)).unwrap_or(lanes)
-    }
-
-    /// The bindings that a buffer of this size takes.
-    pub fn bindings_for(&self, bytes: u64) -> usize {
-        if bytes.next_multiple_of(PADDING) > self.binding_bytes { 2 } else { 1 }
-    }
-}
+//! The sizes that suit each kind of adapter, and the budgets that all share.
 
 /// One row of the tuning table.
 #[derive(Debug)]
@@ -60,7 +14,7 @@ pub struct Tuning {
     /// Threads side by side in such a kernel. A CPU runs one SIMD vector of threads to its end, and prefetches only if
     /// they read an unbroken stream.
     pub across: usize,
-    /// Whether a thread copies its parameters once, for the sake of its loops.
+    /// Whether a thread works on its own copy of the parameters, for the reasons in `prelude.wgsl`.
     pub hoists_params: bool,
     /// Whether a kernel with a transposed operand works in strips that suit a CPU's cache.
     pub strips: bool,
@@ -101,6 +55,8 @@ pub const UNROLLED_CODE: u32 = 1200;
 pub const LIGHT_CODE: u32 = 512;
 /// lavapipe 22 ends a thread's loops after 65,535 trips in all, without a word.
 pub const THREAD_TRIPS: u32 = 60_000;
+/// The most loop trips for one element that is computed inside a kernel with loops of its own.
+pub const SHORT_TRIPS: u32 = 128;
 
 /// The largest of `lanes`, `lanes / 2` and so on down to `fewest` for which that many copies of `code` stay in `budget`.
 pub fn lanes_within(mut lanes: usize, fewest: usize, code: u32, budget: u32) -> usize {

@@ -105,15 +105,14 @@ impl Pool {
 
     fn take(&self, usage: Usage, size: u64) -> Option<Arc<Allocation>> {
         let mut idle = lock(&self.idle);
-        loop {
-            let allocation = idle.shelves.get_mut(&(usage, size))?.pop_back()?.allocation;
-            idle.charge -= size.max(SMALLEST_CHARGE);
-            if allocation.created.so_far().is_ok() {
-                return Some(allocation);
-            }
+        let allocation = idle.shelves.get_mut(&(usage, size))?.pop_back()?.allocation;
+        idle.charge -= size.max(SMALLEST_CHARGE);
+        if allocation.created.so_far().is_err() {
             // The browser refused it after it was returned. Emptying the pool gives the next attempt room.
             *idle = Idle::default();
+            return None;
         }
+        Some(allocation)
     }
 
     fn create(&self, gpu: &Gpu, usage: Usage, size: u64) -> Result<Allocation> {

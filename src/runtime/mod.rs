@@ -1,9 +1,10 @@
-//! Everything that touches wgpu: buffers, pipelines, batches and readback.
+//! Runs work on wgpu: buffers, pipelines, batches and readback.
 
 pub mod adapter;
 mod batch;
 #[cfg(feature = "wgpu-31")]
 mod copy;
+mod encode;
 mod gpu;
 mod memory;
 mod pipeline;
@@ -17,7 +18,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 
-pub use batch::{ARENA_BYTES, Command, Dispatch};
+pub use batch::{Command, Dispatch};
+pub use encode::ARENA_BYTES;
 pub use gpu::Gpu;
 pub use memory::Lease;
 pub use pipeline::Pipeline;
@@ -25,7 +27,8 @@ pub use status::{Check, Status};
 pub use transfer::{Download, Readback};
 
 use crate::error::{ErrorKind, Result};
-use batch::{Arena, Batch};
+use batch::Batch;
+use encode::Arena;
 use memory::{Pool, Usage};
 
 /// The bytes of a tensor on the device, and what has to succeed for them to be right.

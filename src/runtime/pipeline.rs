@@ -12,7 +12,7 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// `written` says of each storage binding whether the kernel writes it. `loops_end` promises that every loop does.
+    /// `written` says of each storage binding whether the kernel writes it. `loops_end` promises that every loop ends.
     pub fn compile(gpu: &Gpu, label: &str, source: &str, written: &[bool], loops_end: bool) -> Result<Self> {
         let storage = written.iter().map(|written| wgpu::BufferBindingType::Storage { read_only: !written });
         let entries: Vec<_> = (0..)

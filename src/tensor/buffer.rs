@@ -105,7 +105,7 @@ fn checked_range(
     shape: &[usize],
     dtype: DType,
 ) -> Result<Range<u64>> {
-    let (len, size) = (device.engine().device.stored_bytes(dtype, shape)?, buffer.size());
+    let (len, size) = (device.engine().capabilities.stored_bytes(dtype, shape)?, buffer.size());
     let end = offset.checked_add(len).filter(|&end| end <= size).ok_or_else(|| {
         error!(Value, "{dtype} {shape:?} takes {len} bytes from offset {offset}, but the buffer has {size}")
     })?;

@@ -3,15 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use smallvec::smallvec;
-
 use super::operand::Value;
 use super::{Operand, Tensor};
 use crate::Device;
 use crate::dtype::{DType, Element, Kind, Scalar};
 use crate::error::{Result, ensure, named};
-use crate::graph::{Argument, View};
-use crate::kernel::Step;
+use crate::graph::View;
 use crate::layout::{Int, checked_len, too_many_elements};
 
 /// # Creation
@@ -61,7 +58,7 @@ impl Tensor {
 
     /// `from_bytes`, for use within another op.
     pub(crate) fn uploaded(device: &Device, bytes: &[u8], shape: &[usize], dtype: DType) -> Result<Self> {
-        let (needed, given) = (device.engine().device.stored_bytes(dtype, shape)?, bytes.len());
+        let (needed, given) = (device.engine().capabilities.stored_bytes(dtype, shape)?, bytes.len());
         ensure!(given as u64 == needed, Shape, "{dtype} {shape:?} takes {needed} bytes, but {given} were given");
         let mut bytes = Cow::Borrowed(bytes);
         if dtype == DType::Bool && bytes.iter().any(|&byte| byte > 1) {
@@ -196,10 +193,7 @@ impl Tensor {
     pub(super) fn filled(device: &Device, shape: &[usize], value: Operand, dtype: DType) -> Result<Self> {
         checked_len(shape)?;
         match value.0? {
-            Value::Scalar(scalar) => {
-                let constant = smallvec![Argument::Constant(scalar.to(dtype)?)];
-                Ok(Self::on(device, device.engine().elementwise(Step::cast(dtype, dtype), constant, shape)?))
-            }
+            Value::Scalar(scalar) => Ok(Self::on(device, View::constant(scalar.to(dtype)?, shape))),
             Value::Tensor(tensor) => {
                 device.check_same(&tensor.device)?;
                 let tensor = tensor.converted(dtype)?;

@@ -14,6 +14,7 @@ mod display;
 mod elementwise;
 mod epilogue;
 mod index;
+mod join;
 mod matmul;
 mod operand;
 mod operators;

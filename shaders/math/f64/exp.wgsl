@@ -63,17 +63,17 @@ fn F80_cosh(x: F80) -> F80 {
 }
 
 // An odd function and its even companion: sine and cosine, circular or hyperbolic.
-struct F80_Pair {
+struct F80_SinCos {
     sine: F80,
     cosine: F80,
 }
 
 // With `m = e^|x| - 1`, sinh |x| is `(m + m / e^|x|) / 2`, which does not cancel near zero.
-fn F80_sinh_cosh(x: F80) -> F80_Pair {
+fn F80_sinh_cosh(x: F80) -> F80_SinCos {
     let rising = F80_exponential(F80_abs(x));
     let excess = F80_less_one(F80_abs(x), rising);
     let sine = F80_scaled(F80_add(excess, F80_div(excess, rising.value)), -1);
-    return F80_Pair(F80_with_sign(sine, x.is_negative), F80_sub(rising.value, sine));
+    return F80_SinCos(F80_with_sign(sine, x.is_negative), F80_sub(rising.value, sine));
 }
 
 fn F80_sinh(x: F80) -> F80 {

@@ -59,9 +59,9 @@ fn F80_NAME(x: F80) -> F80 {
 }
 #end
 
-fn F80_sin_cos(x: F80) -> F80_Pair {
+fn F80_sin_cos(x: F80) -> F80_SinCos {
     let angle = F80_quarters(x);
-    return F80_Pair(F80_sine_of_quarters(angle, 0u), F80_sine_of_quarters(angle, 1u));
+    return F80_SinCos(F80_sine_of_quarters(angle, 0u), F80_sine_of_quarters(angle, 1u));
 }
 
 fn F80_tan(x: F80) -> F80 {

@@ -1,8 +1,5 @@
 // Casts to and from F64 and C128.
 
-#let WORDS = I8, I16, I32, U8, U16, U32
-#let NARROW = F8E4M3, F8E4M3FNUZ, F8E5M2, F16, BF16
-
 fn F64_from_BOOL(x: BOOL) -> F64 {
     return select(F64_zero(), F64_one(), x);
 }
@@ -87,7 +84,7 @@ fn U32_magnitude_of_F64(x: F64) -> U32 {
 }
 
 #for CAST in from, saturating_from
-#for T, M in I8 U32, I16 U32, I32 U32, U8 U32, U16 U32, U32 U32, I64 U64, U64 U64
+#for T, M in MAGNITUDES
 fn T_CAST_F64(x: F64) -> T {
     return T_clamped(F64_signbit(x), M_magnitude_of_F64(x));
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use npyz::{Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use crate::error::{Result, ensure, error};
-use crate::interop::stream::{io_error, read_part};
+use crate::formats::stream::{io_error, read_part};
 use crate::{DType, Tensor};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
@@ -97,7 +97,7 @@ fn dtype_of(descr: &npyz::DType) -> Result<(DType, bool)> {
 }
 
 /// The header for the bytes that `tensor` reads as.
-pub(in crate::interop) fn header_of(tensor: &Tensor) -> Result<Vec<u8>> {
+pub(in crate::formats) fn header_of(tensor: &Tensor) -> Result<Vec<u8>> {
     let dtype = tensor.dtype();
     let (_, name) = TYPES.iter().find(|(known, _)| *known == dtype).ok_or_else(|| {
         error!(DType, "NumPy's files have no {dtype}; `cast` the tensor to f32, or save it as safetensors")

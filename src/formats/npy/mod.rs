@@ -93,7 +93,7 @@ pub(super) fn read(device: &Device, mut source: impl Read, len: u64) -> Result<T
     let part = format!("{dtype} {shape:?}");
     let claimed = shape.iter().fold(dtype.bytes_for(1), |bytes, &size| bytes.saturating_mul(size as u64));
     check_room(&part, claimed, len.saturating_sub(header_len))?;
-    let mut bytes = read_part(source, part, device.engine().device.stored_bytes(dtype, &shape)?)?;
+    let mut bytes = read_part(source, part, device.engine().capabilities.stored_bytes(dtype, &shape)?)?;
     if big_endian {
         bytes.chunks_exact_mut(dtype.part().size_in_bytes()).for_each(<[u8]>::reverse);
     }

@@ -12,8 +12,8 @@ use safetensors::tensor::TensorInfo;
 use super::{Entry, MAX_HEADER_BYTES, Metadata};
 use crate::error::{Result, ensure, error};
 #[cfg(not(target_family = "wasm"))]
-use crate::interop::disk::{Replacement, at_path};
-use crate::interop::stream::{check_unique, io_error};
+use crate::formats::disk::{Replacement, at_path};
+use crate::formats::stream::{check_unique, io_error};
 
 const METADATA_KEY: &str = "__metadata__";
 

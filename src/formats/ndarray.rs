@@ -28,7 +28,7 @@ impl Tensor {
     pub fn from_ndarray<T: Element, D: Dimension>(device: &Device, array: &ArrayRef<T, D>) -> Result<Self> {
         named("from_ndarray", || {
             // A broadcast view can be far larger than the memory behind it, so this comes before the copy.
-            device.engine().device.stored_bytes(T::DTYPE, array.shape())?;
+            device.engine().capabilities.stored_bytes(T::DTYPE, array.shape())?;
             let packed = array.as_standard_layout();
             let elements = packed.as_slice().ok_or_else(|| error!(Value, "ndarray did not pack the array"))?;
             Self::uploaded(device, bytemuck::cast_slice(elements), array.shape(), T::DTYPE)

@@ -8,8 +8,8 @@ use std::{fs::File, path::Path};
 use super::{Entry, MAX_HEADER_BYTES, Metadata};
 use crate::error::{Result, ensure, error, named};
 #[cfg(not(target_family = "wasm"))]
-use crate::interop::disk;
-use crate::interop::stream::{about_tensor, check_room, io_error, read_part};
+use crate::formats::disk;
+use crate::formats::stream::{about_tensor, check_room, io_error, read_part};
 use crate::{Device, Tensor};
 
 /// A file whose header has been read and checked against its length, and whose tensors are read on demand.
@@ -121,7 +121,7 @@ impl<R: Read + Seek> Reader<R> {
         let (entry, source) = self.seek(name)?;
         about_tensor(name, || {
             let dtype = entry.dtype().ok_or_else(|| error!(DType, "a tensor cannot have dtype {}", entry.stored))?;
-            let len = device.engine().device.stored_bytes(dtype, &entry.shape)?;
+            let len = device.engine().capabilities.stored_bytes(dtype, &entry.shape)?;
             Tensor::uploaded(device, &read_part(source, "the tensor", len)?, &entry.shape, dtype)
         })
     }

@@ -1,0 +1,72 @@
+//! What a wgpu device's features and limits mean for tensors.
+
+use crate::error::{Result, ensure};
+use crate::plan::{Capabilities, PADDING, Tuning};
+use crate::runtime::ARENA_BYTES;
+use crate::runtime::adapter::HARDWARE_F64;
+
+/// More would let a loop without `eval` keep more inputs alive, and gain little.
+const MOST_BINDINGS: u32 = 8;
+/// The most tensors that one op needs at once: three operands and a result.
+const OP_TENSORS: u32 = 4;
+
+/// What planning may use of `device`. `gpu_tuning` overrides the choice by the kind of adapter.
+pub fn capabilities(device: &wgpu::Device, baseline: bool, gpu_tuning: Option<bool>) -> Capabilities {
+    let wgpu::AdapterInfo { device_type: kind, backend, .. } = device.adapter_info();
+    let (features, limits) = match baseline {
+        true => (wgpu::Features::empty(), device.limits().or_worse_values_from(&wgpu::Limits::default())),
+        false => (device.features(), device.limits()),
+    };
+    let bindings = limits.max_storage_buffers_per_shader_stage.min(MOST_BINDINGS);
+    let largest_buffer = limits.max_buffer_size / PADDING * PADDING;
+    let alignment = PADDING.max(limits.min_storage_buffer_offset_alignment.into());
+    let binding_bytes = limits.max_storage_buffer_binding_size / alignment * alignment;
+    let fits_gpu_tuning = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
+        >= Tuning::GPU.threads as u32
+        && limits.max_compute_workgroup_storage_size >= 16 << 10;
+    let gpu_tuning = gpu_tuning.unwrap_or(kind != wgpu::DeviceType::Cpu) && fits_gpu_tuning;
+    Capabilities {
+        hardware_f64: features.contains(HARDWARE_F64),
+        // Browsers want a directive for subgroups that naga rejects.
+        subgroups: features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
+        // Of the software adapters, only lavapipe is known to gain.
+        pairs_words: features.contains(wgpu::Features::SHADER_INT64) && !gpu_tuning && backend == wgpu::Backend::Vulkan,
+        bindings: bindings as usize,
+        binding_bytes,
+        // A tensor may take two bindings only where all of an op's can.
+        max_tensor_bytes: largest_buffer.min(binding_bytes.saturating_mul((bindings / OP_TENSORS).into())),
+        // At most about half a second on the slowest adapters of each kind.
+        submit_work: match kind {
+            wgpu::DeviceType::Cpu => 1 << 33,
+            wgpu::DeviceType::DiscreteGpu => 1 << 38,
+            _ => 1 << 35,
+        },
+        tuning: if gpu_tuning { &Tuning::GPU } else { &Tuning::SOFTWARE },
+    }
+}
+
+/// Refuses a device that cannot run the kernels of even the most modest tuning.
+pub fn check(limits: &wgpu::Limits) -> Result<()> {
+    macro_rules! at_least {
+        ($($limit:ident: $needed:expr,)*) => {$(
+            let (name, given, needed) = (stringify!($limit), u64::from(limits.$limit), $needed as u64);
+            ensure!(given >= needed, Limit, "the device's {name} is {given}, but tensors need {needed}");
+        )*};
+    }
+    at_least! {
+        max_storage_buffers_per_shader_stage: OP_TENSORS,
+        max_storage_buffer_binding_size: 4 << 10,
+        max_uniform_buffers_per_shader_stage: 1,
+        max_uniform_buffer_binding_size: 4 << 10,
+        max_bind_groups: 1,
+        max_bindings_per_bind_group: 1 + MOST_BINDINGS,
+        max_buffer_size: ARENA_BYTES,
+        max_compute_invocations_per_workgroup: Tuning::SOFTWARE.threads,
+        max_compute_workgroup_size_x: Tuning::SOFTWARE.threads,
+        max_compute_workgroup_size_y: 1,
+        max_compute_workgroup_size_z: 1,
+        max_compute_workgroup_storage_size: 8 << 10,
+        max_compute_workgroups_per_dimension: u16::MAX,
+    }
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! What a device can do.
+
+use super::PADDING;
+use super::tuning::{LIGHT_CODE, Tuning, lanes_within};
+use crate::dtype::DType;
+use crate::error::{Result, ensure};
+use crate::kernel::{self, Library};
+
+/// All that planning knows of a device.
+#[derive(Clone, Debug)]
+pub struct Capabilities {
+    pub hardware_f64: bool,
+    pub subgroups: bool,
+    /// Whether memory is best moved as vectors of 64-bit ints.
+    pub pairs_words: bool,
+    /// The most storage bindings in one kernel.
+    pub bindings: usize,
+    /// The most bytes in one binding. A tensor may take two.
+    pub binding_bytes: u64,
+    pub max_tensor_bytes: u64,
+    /// The estimated instructions in one submit, which has to end well before a driver's 2 s watchdog.
+    pub submit_work: u64,
+    pub tuning: &'static Tuning,
+}
+
+impl Capabilities {
+    pub fn library(&self) -> &'static Library {
+        kernel::library(self.hardware_f64)
+    }
+
+    /// The most bytes in one load or store.
+    pub fn vector_bytes(&self) -> usize {
+        if self.pairs_words { 32 } else { 16 }
+    }
+
+    /// `lanes` that fill 16 bytes, or as many as fill the device's vectors if the `code` for each is light.
+    pub fn widened(&self, lanes: usize, code: u32) -> usize {
+        lanes_within(lanes * self.vector_bytes() / 16, lanes, code, LIGHT_CODE)
+    }
+
+    /// The same, where rows of `len` are a whole number of the wider vectors.
+    pub fn widened_for_rows(&self, lanes: usize, code: u32, len: usize) -> usize {
+        Some(self.widened(lanes, code)).filter(|&wide| len.is_multiple_of(wide)).unwrap_or(lanes)
+    }
+
+    /// The bindings that a buffer of this size takes.
+    pub fn bindings_for(&self, bytes: u64) -> usize {
+        if bytes.next_multiple_of(PADDING) > self.binding_bytes { 2 } else { 1 }
+    }
+
+    /// The bytes of a tensor that is about to be stored, which have to fit the device.
+    pub fn stored_bytes(&self, dtype: DType, shape: &[usize]) -> Result<u64> {
+        let bytes = dtype.bytes_for(crate::layout::checked_len(shape)?);
+        let limit = self.max_tensor_bytes;
+        ensure!(bytes <= limit, Limit, "{dtype} {shape:?} takes {bytes} bytes, past this device's limit of {limit}");
+        Ok(bytes)
+    }
+}
