@@ -1,7 +1,7 @@
 //! NumPy's answers on every GPU: fused tensor ops on wgpu compute shaders, in 18 dtypes.
 //!
 //! ```
-//! use wgtensor::{DType, Device, Tensor, keepdims, s};
+//! use wgtensor::{DType, Device, Tensor, half, keepdims, s};
 //!
 //! let gpu = Device::new()?;
 //! let x = Tensor::arange(&gpu, 0..12, DType::F32)?.reshape([3, 4])?;
@@ -46,7 +46,13 @@ pub use error::{Error, ErrorKind, Result};
 pub use formats::safetensors;
 #[cfg(feature = "npy")]
 pub use formats::{npy, npz};
+/// The version of half whose `f16` and `bf16` are [`Element`]s.
+#[doc(no_inline)]
+pub use half;
 pub use layout::{Axes, Int, IntList, Slice, keepdims};
+/// The version of num-complex whose `Complex` is an [`Element`].
+#[doc(no_inline)]
+pub use num_complex;
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
 pub use tensor::{Operand, Tensor};

@@ -53,7 +53,7 @@ fn C128_to_bits(z: C128) -> vec4<u32> {
     return vec4(z.re, z.im);
 }
 
-#for T in WORDS
+#for T in WORDINTS
 fn T_one() -> T {
     return T(1);
 }
@@ -65,7 +65,7 @@ fn T_one() -> T {
 }
 #end
 
-#for T in WORDS, I64, U64
+#for T in WORDINTS, I64, U64
 fn T_zero() -> T {
     return T();
 }
@@ -88,7 +88,7 @@ fn F64_one() -> F64 {
     return F64(opaque_zero, 0x3ff00000u);
 }
 
-#for T in BOOL, WORDS, I64, U64, F64, NARROW
+#for T in BOOL, WORDINTS, I64, U64, F64, NARROW
 fn T_select(condition: bool, a: T, b: T) -> T {
     return select(b, a, condition);
 }

@@ -71,7 +71,7 @@ impl DeviceBuilder {
         pollster::block_on(self.build_async())
     }
 
-    /// Opens the device without blocking.
+    /// Opens the device without blocking. [`Device::synchronize_async`] has an example.
     ///
     /// # Errors
     ///

@@ -20,7 +20,8 @@ use crate::runtime::Readback;
 
 /// A GPU, or a software adapter in its place. Cloning is cheap and gives the same device.
 ///
-/// Threads may share a device. Its work runs in the order in which it was queued.
+/// Threads may share a device. Its work runs in the order in which it was queued. On native, dropping the last
+/// handle to it, those in its tensors included, waits for the work that has been submitted.
 ///
 /// ```
 /// # use wgtensor::Device;
@@ -108,6 +109,14 @@ impl Device {
     }
 
     /// [`synchronize`](Self::synchronize) without blocking. The work is submitted by this call.
+    ///
+    /// ```
+    /// # pollster::block_on(async {
+    /// let gpu = wgtensor::Device::builder().low_power(true).build_async().await?;
+    /// gpu.synchronize_async().await
+    /// # })?;
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

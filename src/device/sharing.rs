@@ -29,6 +29,7 @@ impl Device {
     /// # Errors
     ///
     /// If `queue` is not that of `device`, or a limit is too low for compute kernels. wgpu's downlevel defaults are enough.
+    /// With a foreign queue for a device whose own was dropped, wgpu panics: that is caught where panics unwind.
     pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
         Self::builder().build_from_wgpu(device, queue)
     }

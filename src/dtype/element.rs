@@ -12,7 +12,7 @@ use super::DType;
 ///
 /// ```
 /// # use wgtensor::{DType, Element};
-/// assert_eq!(<num_complex::Complex<f32>>::DTYPE, DType::C64);
+/// assert_eq!(<wgtensor::num_complex::Complex<f32>>::DTYPE, DType::C64);
 /// ```
 pub trait Element: sealed::Bytes + Copy + Send + Sync + 'static {
     /// The dtype of a tensor of these.
@@ -20,7 +20,10 @@ pub trait Element: sealed::Bytes + Copy + Send + Sync + 'static {
 }
 
 mod sealed {
-    pub trait Bytes: bytemuck::NoUninit {
+    pub trait Bytes: Sized {
+        #[doc(hidden)]
+        fn to_element_bytes(elements: &[Self]) -> &[u8];
+
         /// The element that exactly fills `bytes`.
         #[doc(hidden)]
         fn from_element_bytes(bytes: &[u8]) -> Self;
@@ -38,6 +41,10 @@ impl Element for bool {
 }
 
 impl sealed::Bytes for bool {
+    fn to_element_bytes(elements: &[Self]) -> &[u8] {
+        bytemuck::cast_slice(elements)
+    }
+
     #[inline]
     fn from_element_bytes(bytes: &[u8]) -> Self {
         bytes != [0]
@@ -51,6 +58,10 @@ macro_rules! elements {
         }
 
         impl sealed::Bytes for $type {
+            fn to_element_bytes(elements: &[Self]) -> &[u8] {
+                bytemuck::cast_slice(elements)
+            }
+
             #[inline]
             fn from_element_bytes(bytes: &[u8]) -> Self {
                 bytemuck::pod_read_unaligned(bytes)

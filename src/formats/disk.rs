@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::stream::{about, io_error};
-use crate::error::{Result, ensure, named};
+use crate::error::{Result, ensure, error, named};
 
 /// Runs the body of the public call `op`, whose errors then start with that name and the path.
 pub(super) fn at_path<T>(op: &'static str, path: &Path, body: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
@@ -26,6 +26,19 @@ fn check_regular(metadata: &fs::Metadata) -> Result<()> {
     Ok(())
 }
 
+/// Where writing to `path` lands. Unlike `fs::canonicalize`, this takes a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> Result<PathBuf> {
+    /// Linux's own limit.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path).map_err(io_error)?;
+    for _ in 0..=MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(error!(Io, "it leads through more than {MOST_LINKS} symbolic links"))
+}
+
 /// A file that is written beside its destination, and deleted if it is dropped before [`commit`](Self::commit).
 #[derive(Debug)]
 pub(super) struct Replacement {
@@ -36,7 +49,7 @@ pub(super) struct Replacement {
 impl Replacement {
     /// As writing in place would, this follows a symbolic link, and keeps an existing file's permissions.
     pub fn of(path: &Path) -> Result<Self> {
-        let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(io_error)?;
+        let destination = follow_links(path)?;
         let existing = fs::metadata(&destination).ok();
         if let Some(existing) = &existing {
             check_regular(existing)?;

@@ -17,6 +17,7 @@ use crate::{Device, Element, Tensor};
 /// let x = Tensor::from_ndarray(&gpu, &array![[1, 2, 3], [4, 5, 6]].t())?;
 /// let doubled: Array2<i32> = (&x * 2)?.to_ndarray()?;
 /// assert_eq!(doubled, array![[2, 8], [4, 10], [6, 12]]);
+/// assert_eq!(pollster::block_on(x.to_ndarray_async::<i32, ndarray::Ix2>())?[[2, 1]], 6);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 impl Tensor {
@@ -31,7 +32,7 @@ impl Tensor {
             device.engine().capabilities.stored_bytes(T::DTYPE, array.shape())?;
             let packed = array.as_standard_layout();
             let elements = packed.as_slice().ok_or_else(|| error!(Value, "ndarray did not pack the array"))?;
-            Self::uploaded(device, bytemuck::cast_slice(elements), array.shape(), T::DTYPE)
+            Self::uploaded(device, T::to_element_bytes(elements), array.shape(), T::DTYPE)
         })
     }
 
@@ -42,7 +43,7 @@ impl Tensor {
     /// If `D` has another rank, and as [`to_vec`](Self::to_vec).
     #[cfg(not(target_family = "wasm"))]
     pub fn to_ndarray<T: Element, D: Dimension>(&self) -> Result<Array<T, D>> {
-        named("to_ndarray", || arrange(self.dimension()?, self.to_vec()?))
+        named("to_ndarray", || arrange(self.dimension()?, self.wait_for(Self::read_vec)?))
     }
 
     /// `to_ndarray` without blocking, on every target. The read starts with this call.
@@ -51,11 +52,11 @@ impl Tensor {
     ///
     /// As its blocking twin.
     pub fn to_ndarray_async<T: Element, D: Dimension>(&self) -> impl Future<Output = Result<Array<T, D>>> + use<T, D> {
-        let started = self.dimension().map(|dimension| (dimension, self.to_vec_async()));
+        let started = self.dimension().map(|dimension| (dimension, self.future_of(Self::read_vec)));
         async {
             let (dimension, read) = named("to_ndarray_async", || started)?;
-            let elements = read.await?;
-            named("to_ndarray_async", || arrange(dimension, elements))
+            let elements = read.await;
+            named("to_ndarray_async", || arrange(dimension, elements?))
         }
     }
 

@@ -10,6 +10,10 @@
 //! npz::save(&path, [("x", &x), ("y", &y)], npz::Compression::Deflate)?;
 //! assert_eq!(npz::load(&gpu, &path)?["y"].to_vec::<u8>()?, [0, 1]);
 //! assert_eq!(npz::Reader::open(&path)?.load(&gpu, "x")?.shape(), [2, 2]); // reads no other array
+//!
+//! let bytes = pollster::block_on(npz::to_bytes_async([("x", &x)], npz::Compression::None))?; // as on the web
+//! assert_eq!(npz::from_bytes(&gpu, &bytes)?.len(), 1);
+//! assert!(npz::Reader::new(std::io::Cursor::new(bytes))?.names().eq(["x"]));
 //! # Ok::<(), wgtensor::Error>(())
 //! ```
 

@@ -64,7 +64,8 @@ pub(super) fn write_all_async<F>(
     tensors: &[(String, Tensor)],
     write: fn(&mut F, &str, &[u8]) -> Result<()>,
 ) -> impl Future<Output = Result<F>> + use<F> {
-    let reads: Vec<_> = tensors.iter().map(|(name, tensor)| (name.clone(), tensor.to_bytes_async())).collect();
+    let reads: Vec<_> =
+        tensors.iter().map(|(name, tensor)| (name.clone(), tensor.future_of(Tensor::read_bytes))).collect();
     async move {
         for (name, read) in reads {
             let bytes = read.await;
@@ -82,7 +83,7 @@ pub(super) fn write_all<F>(
     write: fn(&mut F, &str, &[u8]) -> Result<()>,
 ) -> Result<F> {
     for (name, tensor) in tensors {
-        write(&mut file, name, &about_tensor(name, || tensor.to_bytes())?)?;
+        write(&mut file, name, &about_tensor(name, || tensor.wait_for(Tensor::read_bytes))?)?;
     }
     Ok(file)
 }

@@ -43,7 +43,10 @@ impl Engine {
                 Arc::clone(pipelines.entry(launch.kernel.clone()).or_default())
             })
         };
+        // A compile needs a turn. Taken inside the entry's lock, it could wait for a callback that waits for the entry.
+        let turn = entry.get().is_none().then(|| self.runtime.gpu().take_turn());
         let pipeline = entry.get_or_init(|| self.compile(launch)).clone();
+        drop(turn);
         if pipeline.is_err() {
             // The cause may pass, as a lack of memory does.
             lock(&self.pipelines).remove(&launch.kernel);

@@ -68,7 +68,14 @@ struct Tracer<'a> {
 impl Engine {
     /// `view` as a part of another kernel.
     pub(super) fn fuse(&self, view: &View, budget: Budget) -> Result<Fused> {
-        self.fuse_for(view, budget, None)
+        let fused = self.fuse_for(view, budget, None)?;
+        // A node that is too large to store offers no place to cut, but the part of it in view may fit.
+        let part_fits = || self.capabilities.stored_bytes(view.node.dtype, view.layout.distinct().shape()).is_ok();
+        if budget.affords_loops(&fused.cost) || !part_fits() {
+            return Ok(fused);
+        }
+        drop(fused);
+        self.fuse_for(&self.eval(view)?, budget, None)
     }
 
     /// All of a lazy node, for the kernel that stores it.

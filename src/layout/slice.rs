@@ -60,7 +60,8 @@ impl Slice {
         Self::range((start, end.map_or(Bound::Unbounded, Bound::Excluded))).with_step(step)
     }
 
-    /// The same bounds with another step.
+    /// For `s!` alone.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_step(self, step: impl Int) -> Self {
         Self { step: step.widen(), ..self }

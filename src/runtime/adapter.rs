@@ -13,8 +13,7 @@ pub struct Wishes {
 
 impl Wishes {
     pub fn baseline(&self) -> bool {
-        self.baseline
-            .unwrap_or_else(|| std::env::var("WGTENSOR_BASELINE").is_ok_and(|value| value == "1" || value == "true"))
+        self.baseline.unwrap_or_else(|| std::env::var("WGTENSOR_BASELINE").is_ok_and(|value| value == "1"))
     }
 
     fn low_power(&self) -> bool {

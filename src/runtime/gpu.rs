@@ -140,7 +140,8 @@ impl Gpu {
         }
     }
 
-    fn take_turn(&self) -> Option<Turn<'_>> {
+    /// This thread's turn at the one context, where there is only one.
+    pub fn take_turn(&self) -> Option<Turn<'_>> {
         self.has_one_context.then(|| self.turns.take())
     }
 }

@@ -56,7 +56,7 @@ impl Tensor {
     ///
     /// A tensor that is known to be spoiled is an error, and nothing is written. But this call does not wait, so the range
     /// check of a recent [`take`](Self::take) may still be open. The copy then goes ahead, with entry 0 in place of any
-    /// that is out of range. Use [`copy_to_buffer_checked`](Self::copy_to_buffer_checked) to learn of that.
+    /// that is out of range. Use [`copy_to_buffer_async`](Self::copy_to_buffer_async) to learn of that.
     ///
     /// # Errors
     ///
@@ -71,19 +71,26 @@ impl Tensor {
     /// The copy is submitted by this call. The future borrows nothing, and completes on any executor once the copy is
     /// done.
     ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor, wgpu};
+    /// # let gpu = Device::new()?;
+    /// # let usage = wgpu::BufferUsages::COPY_DST;
+    /// # let descriptor = wgpu::BufferDescriptor { label: None, size: 16, usage, mapped_at_creation: false };
+    /// # let buffer = gpu.wgpu_device().create_buffer(&descriptor);
+    /// let copied = Tensor::ones(&gpu, [4], DType::F32)?.copy_to_buffer_async(&buffer, 0);
+    /// pollster::block_on(copied)?;
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As `copy_to_buffer`, and also for what is known only later: an index out of range, a lost device, or anything that
     /// a browser refused.
-    pub fn copy_to_buffer_checked(
-        &self,
-        buffer: &wgpu::Buffer,
-        offset: u64,
-    ) -> impl Future<Output = Result<()>> + use<> {
+    pub fn copy_to_buffer_async(&self, buffer: &wgpu::Buffer, offset: u64) -> impl Future<Output = Result<()>> + use<> {
         let runtime = &self.engine().runtime;
         let fence = self.copied_to(buffer, offset).and_then(|copied| runtime.read(&copied, 0..0, |_| Ok(())));
         let done = runtime.future_of(fence);
-        async { done.await.map_err(|error| error.during("copy_to_buffer_checked")) }
+        async { done.await.map_err(|error| error.during("copy_to_buffer_async")) }
     }
 
     fn copied_to(&self, buffer: &wgpu::Buffer, offset: u64) -> Result<Storage> {

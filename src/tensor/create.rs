@@ -34,7 +34,7 @@ impl Tensor {
             let (shape, given) = (shape.as_ref(), data.len());
             let len = checked_len(shape)?;
             ensure!(given == len, Shape, "shape {shape:?} has {len} elements, but {given} were given");
-            Ok(Self::on(device, device.engine().upload(bytemuck::cast_slice(data), T::DTYPE, shape)?))
+            Ok(Self::on(device, device.engine().upload(T::to_element_bytes(data), T::DTYPE, shape)?))
         })
     }
 

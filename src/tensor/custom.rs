@@ -10,7 +10,7 @@ use crate::kernel::{Custom, Function, Step};
 
 /// An elementwise op made of a WGSL function. It broadcasts, takes scalars and fuses as the built-in ops do.
 ///
-/// An op belongs to no device, and is cheap to clone.
+/// An op belongs to no device, and is cheap to clone. With the default feature `custom-op`.
 ///
 /// ```
 /// # use wgtensor::{CustomOp, Device, Tensor};
@@ -115,6 +115,7 @@ mod sealed {
     use super::Operand;
 
     pub trait IntoOperands {
+        #[doc(hidden)]
         fn into_operands(self) -> Vec<Operand>;
     }
 

@@ -37,10 +37,11 @@ use crate::{DType, Device};
 /// An immutable array on a [`Device`], with a run-time dtype and shape. Cloning is cheap.
 ///
 /// Elementwise ops, casts and views are lazy: they run, fused into as few kernels as will hold them, when a value is
-/// read, [`eval`](Self::eval) is called, or another kind of op needs them. Fusion never changes a result.
+/// read, [`eval`](Self::eval) is called, another kind of op needs them, or a chain outgrows one kernel. Fusion never
+/// changes a result.
 ///
 /// ```
-/// use wgtensor::{DType, Device, Tensor};
+/// use wgtensor::{DType, Device, Tensor, half};
 ///
 /// let gpu = Device::new()?;
 /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0, 3.0, 4.0], [2, 2])?;
@@ -64,6 +65,14 @@ use crate::{DType, Device};
 /// An op that is called *float-valued* computes bool and ints as `f32`. Floats narrower than `f32` are computed as
 /// `f32`, and rounded to their dtype after each op. An error bound is in ULP (units in the last place) of the type
 /// computed in.
+///
+/// Arithmetic may treat subnormals of `f32`, `bf16`, `c64` and hardware `f64` as zero, as GPUs do. Casts, comparisons,
+/// selection and sign changes keep them.
+///
+/// # Errors
+///
+/// Beside the errors that it lists, any op refuses tensors of two devices, an int scalar that does not fit, and a
+/// result past the limits in rank or size. One that queues work also fails if the device is out of memory or lost.
 ///
 /// # Operators
 ///

@@ -10,8 +10,8 @@ use crate::error::{Result, error};
 /// An argument of an elementwise op: `&Tensor`, `Tensor`, `Result<Tensor>` or a Rust scalar.
 ///
 /// A scalar has a kind (bool, int, float or complex) but no width: it takes the tensor's dtype unless its kind is
-/// higher, by the rules of [promotion](Tensor#promotion). An `Err` becomes the op's result, so nested calls need
-/// one `?`.
+/// higher, by the rules of [promotion](Tensor#promotion). Beside a float narrower than `f32` it is held as `f32`,
+/// except in comparisons. An `Err` becomes the op's result, so nested calls need one `?`.
 ///
 /// ```
 /// # use wgtensor::{DType, Device, Tensor};

@@ -11,7 +11,7 @@ macro_rules! read {
         $(#[$doc])*
         #[cfg(not(target_family = "wasm"))]
         pub fn $name$(<$element: Element>)?(&self) -> Result<$output> {
-            named(stringify!($name), || self.engine().runtime.wait_for(self.$start()?))
+            named(stringify!($name), || self.wait_for(Self::$start))
         }
 
         #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") without blocking, on every target.")]
@@ -22,7 +22,7 @@ macro_rules! read {
         ///
         /// As its blocking twin.
         pub fn $twin$(<$element: Element>)?(&self) -> impl Future<Output = Result<$output>> + use<$($element)?> {
-            let read = self.engine().runtime.future_of(self.$start());
+            let read = self.future_of(Self::$start);
             async { read.await.map_err(|error| error.during(stringify!($twin))) }
         }
     };
@@ -98,7 +98,8 @@ impl Tensor {
         named("eval", || Ok(self.with_view(self.engine().eval(&self.view)?)))
     }
 
-    /// The WGSL that computes this tensor from stored ones, to read. Its form may change in any release.
+    /// The WGSL that computes this tensor from stored ones, to read. Its form may change in any release. With the
+    /// default feature `source`.
     ///
     /// A tensor that is stored already, as the result of a reduction is, gives the kernel that would copy it.
     ///
@@ -118,7 +119,21 @@ impl Tensor {
         named("source", || Ok(self.engine().sources(&self.view)?.join("\n// The next kernel:\n\n")))
     }
 
-    fn read_vec<T: Element>(&self) -> Result<Readback<Vec<T>>> {
+    /// Does a read on behalf of a public call, whose name its errors are still open to.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn wait_for<T>(&self, read: fn(&Self) -> Result<Readback<T>>) -> Result<T> {
+        self.engine().runtime.wait_for(read(self)?)
+    }
+
+    /// The same without blocking.
+    pub(crate) fn future_of<T>(
+        &self,
+        read: fn(&Self) -> Result<Readback<T>>,
+    ) -> impl Future<Output = Result<T>> + use<T> {
+        self.engine().runtime.future_of(read(self))
+    }
+
+    pub(crate) fn read_vec<T: Element>(&self) -> Result<Readback<Vec<T>>> {
         self.check_element::<T>()?;
         self.engine().read(&self.view, elements)
     }
@@ -129,7 +144,7 @@ impl Tensor {
         self.engine().read(&self.view, |bytes| Ok(T::from_element_bytes(bytes)))
     }
 
-    fn read_bytes(&self) -> Result<Readback<Vec<u8>>> {
+    pub(crate) fn read_bytes(&self) -> Result<Readback<Vec<u8>>> {
         self.engine().read(&self.view, elements)
     }
 

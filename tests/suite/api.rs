@@ -7,7 +7,7 @@ use num_complex::{Complex32, c32, c64};
 use wgtensor::DType::{self, BF16, Bool, C64, C128, F8E4M3, F16, F32, F64, I8, I16, I32, I64, U8, U64};
 use wgtensor::{Device, Error, ErrorKind, Result, Slice, Tensor, keepdims, s};
 
-use crate::common::{fresh_gpu, gpu};
+use crate::common::{block_on_anywhere, fresh_gpu, gpu};
 use crate::literals::{assert_holds, assert_refused, vector};
 
 fn zeros(shape: &[usize], dtype: DType) -> Tensor {
@@ -241,6 +241,8 @@ fn the_types_work_in_threads_sets_and_boxed_errors() {
         value.clone()
     }
     assert_eq!(&shared::<Device>(gpu()), shared(&zeros(&[], U8)).device());
+    assert_eq!(block_on_anywhere(zeros(&[2], U8).to_bytes_async()).unwrap(), [0, 0]);
+    block_on_anywhere(gpu().synchronize_async()).unwrap();
     assert_eq!(DType::ALL.iter().collect::<HashSet<_>>().len(), 18);
     let boxed: Box<dyn std::error::Error + Send + Sync> = shared(&"f128".parse::<DType>().unwrap_err()).into();
     assert_eq!(boxed.downcast_ref::<Error>().map(Error::kind), Some(ErrorKind::DType));

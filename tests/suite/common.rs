@@ -21,6 +21,11 @@ pub fn gpu_with(testing: Testing) -> Device {
     Device::builder().testing(testing).build().unwrap_or_else(|error| panic!("the tests need an adapter: {error}"))
 }
 
+/// Takes only a future that any executor can run, so that a call to it keeps that promise from slipping.
+pub fn block_on_anywhere<T>(future: impl Future<Output = T> + Send + 'static) -> T {
+    pollster::block_on(future)
+}
+
 /// `WGTENSOR_TEST_SEED`, or 0.
 pub fn seed() -> u64 {
     env::var("WGTENSOR_TEST_SEED").map_or(0, |seed| seed.parse().expect("WGTENSOR_TEST_SEED is a whole number"))

@@ -120,12 +120,32 @@ fn a_short_loop_fuses_and_a_long_one_runs_to_its_end() -> Result<()> {
     let x = Tensor::from_slice(&gpu, &[20_000.0_f32; 64], [64])?;
     let short = unary("var y = x; for (var i = 0; i < 4; i++) { y += 1.0; } return y;")?;
     assert_eq!(short.apply(short.apply(&x))?.to_vec::<f32>()?, [20_008.0; 64]);
-    assert_eq!(gpu.stats().dispatches, 1);
+    let nested =
+        unary("var y = x; for (var i = 1; i <= 2; i++) { for (var j = 0u; j < 6u; j += 2u) { y += 1.0; } } return y;")?;
+    assert_eq!(nested.apply(nested.apply(&x))?.to_vec::<f32>()?, [20_012.0; 64]);
+    assert_eq!(gpu.stats().dispatches, 2);
 
     // lavapipe 22 cuts a thread's loops short after 65,535 trips in all, which four elements or calls would pass.
     let long = unary("var y = 0.0; while y < x { y += 1.0; } return y;")?;
     assert_eq!((0..4).try_fold(x.clone(), |x, _| long.apply(x))?.to_vec::<f32>()?, [20_000.0; 64]);
     assert_eq!(long.apply(&x)?.cumsum(0)?.to_vec::<f32>()?[63], 64.0 * 20_000.0);
+    let part_of_a_vast_result = long.apply(x.broadcast_to([1 << 24, 64]))?.slice(wgtensor::s![0])?;
+    assert_eq!(part_of_a_vast_result.cumsum(0)?.to_vec::<f32>()?[63], 64.0 * 20_000.0);
+    Ok(())
+}
+
+#[test]
+fn a_loop_that_only_looks_short_runs_to_its_end() -> Result<()> {
+    let x = Tensor::from_slice(gpu(), &vec![0.0_f32; 1 << 15], [1 << 15])?;
+    for header in [
+        "for (var i = -599; i < 1; i++) {",
+        "for (var i = i32(x) - 599; i < 1; i++) {",
+        "for (var i = 0; i < 1; i += i32(y == 600.0)) {",
+        "for (var i = 0; i < 1; i++) { i -= i32(y < 599.0);",
+    ] {
+        let counted = unary(&format!("var y = x; {header} y += 1.0; }} return y;"))?.apply(&x)?;
+        assert!(counted.to_vec::<f32>()?.iter().all(|&count| count == 600.0), "{header}");
+    }
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use wgpu::util::DeviceExt;
 use wgtensor::{DType, Device, ErrorKind, Result, Tensor, Testing, s};
 
 use crate::borrowed::{SMALL_BYTES, assert_refused, gpu_within, open, small_gpu};
-use crate::common::fresh_gpu;
+use crate::common::{block_on_anywhere, fresh_gpu};
 
 const BOTH_WAYS: Uses = Uses::COPY_SRC.union(Uses::COPY_DST);
 
@@ -126,13 +126,9 @@ fn a_spoiled_tensor_is_reported_and_once_that_is_known_not_written() -> Result<(
     let table = Tensor::from_slice(gpu, &[7_u32, 8], [2])?;
     let take = |index: i32| table.take(&Tensor::from_slice(gpu, &[index], [1])?, 0);
     let (spoiled, target) = (take(2)?, buffer(gpu, &[0; 4], BOTH_WAYS));
-    assert_refused(
-        pollster::block_on(spoiled.copy_to_buffer_checked(&target, 0)),
-        ErrorKind::Index,
-        &["take: index 2"],
-    );
+    assert_refused(pollster::block_on(spoiled.copy_to_buffer_async(&target, 0)), ErrorKind::Index, &["take: index 2"]);
 
-    pollster::block_on(take(1)?.copy_to_buffer_checked(&target, 0))?;
+    block_on_anywhere(take(1)?.copy_to_buffer_async(&target, 0))?;
     assert_refused(spoiled.add(1)?.copy_to_buffer(&target, 0), ErrorKind::Index, &["take: index 2"]);
     assert_eq!(contents(gpu, &target), [8, 0, 0, 0]);
     Ok(())

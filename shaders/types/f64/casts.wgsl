@@ -11,7 +11,7 @@ fn F64_from_exact_F80(x: F80) -> F64 {
     return F64_negated_if(x.is_negative, F64(digits.x, digits.y + (field << 20u)));
 }
 
-#for S in WORDS
+#for S in WORDINTS
 fn F64_from_S(x: S) -> F64 {
     return F64_from_exact_F80(F80_from_parts(S_signbit(x), U64_magnitude_of_S(x), 0));
 }
@@ -95,7 +95,7 @@ fn BOOL_CAST_F64(x: F64) -> BOOL {
 }
 #end
 
-#for S in BOOL, WORDS, I64, U64, NARROW, F32, F64
+#for S in BOOL, WORDINTS, I64, U64, NARROW, F32, F64
 fn F64_saturating_from_S(x: S) -> F64 {
     let wide = F64_from_S(x);
     return select(wide, F64_copysign(F64_LARGEST, wide), F64_is_inf(wide));

@@ -10,6 +10,9 @@
 //! # let path = folder.path().join("x.npy");
 //! npy::save(&path, &Tensor::arange(&gpu, 0..3, DType::I32)?)?;
 //! assert_eq!(npy::load(&gpu, &path)?.to_vec::<i32>()?, [0, 1, 2]);
+//!
+//! let bytes = pollster::block_on(npy::to_bytes_async(&Tensor::eye(&gpu, 2, DType::F16)?))?; // as on the web
+//! assert_eq!(npy::from_bytes(&gpu, &bytes)?.shape(), [2, 2]);
 //! # Ok::<(), wgtensor::Error>(())
 //! ```
 
@@ -25,7 +28,7 @@ pub(super) use header::header_of;
 use super::stream::{check_room, read_part};
 #[cfg(not(target_family = "wasm"))]
 use super::{disk, stream::io_error};
-use crate::error::{Result, named};
+use crate::error::{Error, Result, named};
 use crate::{Device, Tensor};
 
 /// The array in the file at `path`. Native only.
@@ -59,7 +62,10 @@ pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<Tensor> {
 pub fn save(path: impl AsRef<Path>, tensor: &Tensor) -> Result<()> {
     disk::at_path("npy::save", path.as_ref(), |path| {
         let (header, mut file) = (header_of(tensor)?, disk::Replacement::of(path)?);
-        [header, tensor.to_bytes()?].iter().try_for_each(|part| file.write_all(part)).map_err(io_error)?;
+        [header, tensor.wait_for(Tensor::read_bytes)?]
+            .iter()
+            .try_for_each(|part| file.write_all(part))
+            .map_err(io_error)?;
         file.commit()
     })
 }
@@ -71,7 +77,7 @@ pub fn save(path: impl AsRef<Path>, tensor: &Tensor) -> Result<()> {
 /// If the tensor is bf16 or f8, or cannot be read.
 #[cfg(not(target_family = "wasm"))]
 pub fn to_bytes(tensor: &Tensor) -> Result<Vec<u8>> {
-    named("npy::to_bytes", || Ok([header_of(tensor)?, tensor.to_bytes()?].concat()))
+    named("npy::to_bytes", || Ok([header_of(tensor)?, tensor.wait_for(Tensor::read_bytes)?].concat()))
 }
 
 /// `to_bytes` without blocking, on every target. The read starts with this call.
@@ -80,11 +86,12 @@ pub fn to_bytes(tensor: &Tensor) -> Result<Vec<u8>> {
 ///
 /// As its blocking twin.
 pub fn to_bytes_async(tensor: &Tensor) -> impl Future<Output = Result<Vec<u8>>> + use<> {
-    let started = named("npy::to_bytes_async", || Ok((header_of(tensor)?, tensor.to_bytes_async())));
-    async {
+    let started = header_of(tensor).map(|header| (header, tensor.future_of(Tensor::read_bytes)));
+    let bytes = async {
         let (header, read) = started?;
         Ok([header, read.await?].concat())
-    }
+    };
+    async { bytes.await.map_err(|error: Error| error.during("npy::to_bytes_async")) }
 }
 
 /// Reads one array from a source of at most `len` bytes, and leaves what follows it, as NumPy does.

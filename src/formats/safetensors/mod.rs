@@ -15,6 +15,9 @@
 //!
 //! let model = safetensors::load(&gpu, &path)?;
 //! assert_eq!((model["weight"].dtype(), model["bias"].shape()), (DType::BF16, &[4][..]));
+//!
+//! let bytes = pollster::block_on(safetensors::to_bytes_async(&model, &Metadata::new()))?; // as on the web
+//! assert_eq!(safetensors::from_bytes(&gpu, &bytes)?.len(), 2);
 //! # Ok::<(), wgtensor::Error>(())
 //! ```
 

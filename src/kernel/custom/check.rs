@@ -1,9 +1,9 @@
 //! Refuses what a pure function cannot hold, and weighs the rest.
 
-use naga::{BinaryOperator, Block, Expression, Function, Handle, Literal, Module, Statement};
+use naga::{Block, Expression, Function, Handle, Module, Statement};
 
-use super::Source;
 use super::tokens::Token;
+use super::{Source, loops};
 use crate::error::Result;
 use crate::kernel::Weight;
 
@@ -71,7 +71,7 @@ impl Scale<'_> {
             Statement::Switch { cases, .. } => sum(cases.iter().map(|case| self.block(&case.body))),
             Statement::Loop { body, continuing, .. } => {
                 let once = self.block(body)? + self.block(continuing)?;
-                let trips = self.constant_bound(body).unwrap_or(UNKNOWN_TRIPS);
+                let trips = loops::most_trips(self.module, self.function, body, continuing).unwrap_or(UNKNOWN_TRIPS);
                 Ok(Weight { trips: trips.saturating_mul(once.trips.saturating_add(1)), ..once })
             }
             Statement::Call { function, .. } => Ok(self.callees.get(function.index()).copied().unwrap_or(HEAVIEST)),
@@ -92,29 +92,6 @@ impl Scale<'_> {
             _ => 1,
         };
         Ok(Weight { code, trips: 0 })
-    }
-
-    /// The trips of a loop that starts by testing `i < N` or `i <= N`, taking `i` to count up from 0.
-    fn constant_bound(&self, body: &Block) -> Option<u32> {
-        let first = body.iter().find(|statement| !matches!(statement, Statement::Emit(_)))?;
-        let Statement::If { condition, reject, .. } = first else { return None };
-        let expressions = &self.function.expressions;
-        let (
-            Expression::Binary { op: BinaryOperator::Less | BinaryOperator::LessEqual, right, .. },
-            [Statement::Break],
-        ) = (&expressions[*condition], &reject[..])
-        else {
-            return None;
-        };
-        let bound = match &expressions[*right] {
-            Expression::Constant(constant) => &self.module.global_expressions[self.module.constants[*constant].init],
-            other => other,
-        };
-        match *bound {
-            Expression::Literal(Literal::U32(bound)) => bound.checked_add(1),
-            Expression::Literal(Literal::I32(bound @ 1..)) => Some(bound.unsigned_abs() + 1),
-            _ => None,
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Turns a user's WGSL into a function that kernels can call.
 
 mod check;
+mod loops;
 mod mixing;
 mod rename;
 mod tokens;

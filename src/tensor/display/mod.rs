@@ -21,8 +21,8 @@ const MOST_SHOWN: usize = 1 << 20;
 /// Reads the values and prints them as NumPy's `str` does. It never fails: if the read does, it shows the dtype, the
 /// shape and the error. On the web, where nothing may block, it shows what `Debug` does.
 ///
-/// A float gets the fewest digits that identify it in its dtype, and at most 8 decimals, or as many as `{:.3}` says.
-/// Past 1000 elements only the ends of each axis are shown, and only those are read.
+/// A float gets the fewest digits that identify it in its dtype, and in an array at most 8 decimals, or as many as
+/// `{:.3}` says. Past 1000 elements only the ends of each axis are shown, and only those are read.
 ///
 /// ```
 /// # use wgtensor::{DType, Device, Tensor};

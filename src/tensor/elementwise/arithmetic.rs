@@ -28,7 +28,8 @@ methods! {
         fn floor_div(divisor) { [7, -7], "floor_div(2)", i32: [3, -4] }
         /// `self` to the power `exponent`, for ints, floats (within 4 ULP, with C99's special cases) and complex.
         ///
-        /// An int to a negative power gives 0, unless it is 1 or -1.
+        /// An int to a negative power gives 0, unless it is 1 or -1. A complex `a^b` is within 8 ULP of its magnitude
+        /// times `1 + |b| (1 + |log a|)`.
         fn pow(exponent) { [2, -3], "pow(3)", i32: [8, -27] }
         /// `self * factor + addend`, for ints, floats and complex, within 4 ULP of the larger term.
         fn mul_add(factor, addend) { [1, 2], "mul_add(10, 5)", i32: [15, 25] }

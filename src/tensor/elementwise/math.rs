@@ -4,7 +4,10 @@ methods! {
     /// # Elementary functions
     ///
     /// These are float-valued: bool and ints are computed as `f32`. Each is within 4 ULP over its whole range, and
-    /// within 8 where it accepts complex numbers. NaN, infinities and the sign of zero follow C99.
+    /// NaN, infinities and the sign of zero follow C99.
+    ///
+    /// For finite complex numbers, each part is within 8 ULP of the result's magnitude (for `log`, of at least 1). A
+    /// zero's sign picks the side of a branch cut, but C99's rules for complex infinities are not followed.
     impl Tensor {
         /// The square root, correctly rounded. Accepts complex.
         fn sqrt() { [4, 9], "sqrt()", f32: [2.0, 3.0] }

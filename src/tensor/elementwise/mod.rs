@@ -7,7 +7,7 @@ macro_rules! methods {
         impl $crate::Tensor {$(
             $(#[$doc])*
             #[doc = example!($($example)*)]
-            #[doc = "# Errors\n\nIf the op does not accept the operands' dtypes, or they do not broadcast."]
+            #[doc = "# Errors\n\nIf the op does not accept the operands' dtypes, or they do not broadcast; and [as any op](Self#errors)."]
             pub fn $name(&self, $($operand: impl Into<$crate::Operand>),*) -> $crate::Result<Self> {
                 $crate::tensor::promote::apply($crate::op::$name, [self.into(), $($operand.into()),*])
             }

@@ -2,7 +2,7 @@ use ndarray::{Array, Array1, ArrayD, Ix2, ShapeBuilder, arr0, array, s};
 use wgtensor::{DType, ErrorKind, Tensor};
 
 use super::assert_refused;
-use crate::common::gpu;
+use crate::common::{block_on_anywhere, gpu};
 
 #[test]
 fn any_strides_make_the_round_trip() {
@@ -39,7 +39,12 @@ fn a_wrong_rank_or_dtype_and_a_vast_broadcast_are_errors() {
     let tensor = Tensor::zeros(gpu(), [2], DType::F32).unwrap();
     assert_refused(tensor.to_ndarray::<f32, Ix2>(), ErrorKind::Shape, "to_ndarray: shape [2] does not have rank 2");
     let ints: Result<Array1<i32>, _> = tensor.to_ndarray();
-    assert_refused(ints, ErrorKind::DType, "i32");
+    assert_refused(ints, ErrorKind::DType, "to_ndarray: the tensor is f32, but i32");
+    assert_refused(
+        block_on_anywhere(tensor.to_ndarray_async::<i32, ndarray::Ix1>()),
+        ErrorKind::DType,
+        "to_ndarray_async: ",
+    );
     let one = arr0(1.0_f64);
     assert_refused(Tensor::from_ndarray(gpu(), &one.broadcast([1 << 20; 2]).unwrap()), ErrorKind::Limit, "limit");
 }

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use wgtensor::safetensors::Metadata;
-use wgtensor::{ErrorKind, Result, Tensor, npy, npz, safetensors};
+use wgtensor::{DType, ErrorKind, Result, Tensor, Testing, npy, npz, safetensors};
 
 use super::assert_refused;
-use crate::common::gpu;
+use crate::common::{block_on_anywhere, gpu, gpu_with};
 
 type Save = fn(&Path, &Tensor) -> Result<()>;
 type Load = fn(&Path) -> Tensor;
@@ -45,6 +45,23 @@ fn a_file_is_replaced_only_by_a_complete_one() {
 }
 
 #[test]
+fn a_tensor_that_cannot_be_read_is_an_error_of_the_call_that_saves_it() {
+    let gpu = gpu_with(Testing { memory_limit: Some(1 << 20), ..Default::default() });
+    let x = Tensor::zeros(&gpu, [1 << 20], DType::I32).unwrap();
+    let (none, metadata) = (npz::Compression::None, Metadata::new());
+    for (name, bytes) in [
+        ("npy::to_bytes: ", npy::to_bytes(&x)),
+        ("npy::to_bytes_async: ", block_on_anywhere(npy::to_bytes_async(&x))),
+        ("npz::to_bytes: ", npz::to_bytes([("x", &x)], none)),
+        ("npz::to_bytes_async: ", block_on_anywhere(npz::to_bytes_async([("x", &x)], none))),
+        ("safetensors::to_bytes: ", safetensors::to_bytes([("x", &x)], &metadata)),
+        ("safetensors::to_bytes_async: ", block_on_anywhere(safetensors::to_bytes_async([("x", &x)], &metadata))),
+    ] {
+        assert_refused(bytes, ErrorKind::OutOfMemory, name);
+    }
+}
+
+#[test]
 fn a_path_that_cannot_be_a_file_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     for (save, _) in FORMATS {
@@ -73,4 +90,12 @@ fn links_and_permissions_are_as_after_writing_in_place() {
 
     fs::set_permissions(&file, PermissionsExt::from_mode(0o440)).unwrap();
     assert_refused(npy::save(&file, &vector(&[3])), ErrorKind::Io, "read-only");
+
+    fs::remove_file(&file).unwrap();
+    npy::save(&link, &vector(&[4])).unwrap();
+    assert!(link.is_symlink() && file.is_file());
+
+    fs::remove_file(&file).unwrap();
+    symlink("link", &file).unwrap();
+    assert_refused(npy::save(&link, &vector(&[5])), ErrorKind::Io, "symbolic links");
 }

@@ -23,7 +23,7 @@ pub async fn a_device_and_buffers_can_be_shared_with_wgpu() -> Outcome {
     let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
     let descriptor = wgpu::BufferDescriptor { label: None, size: 8, usage, mapped_at_creation: false };
     let buffer = owner.wgpu_device().create_buffer(&descriptor);
-    Tensor::arange(&owner, 1..4, DType::U8)?.copy_to_buffer_checked(&buffer, 2).await?;
+    Tensor::arange(&owner, 1..4, DType::U8)?.copy_to_buffer_async(&buffer, 2).await?;
     let copy = Tensor::copy_from_buffer(&borrower, &buffer, 1, [5], DType::U8)?;
     assert_eq!(copy.to_vec_async::<u8>().await?, [0, 1, 2, 3, 0]);
     Ok(())
