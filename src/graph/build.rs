@@ -25,7 +25,7 @@ impl Engine {
         if checked_len(shape)? == 0 {
             return Ok(View::empty(step.dtype, shape));
         }
-        let weight = step.weight(arguments.iter().map(Argument::dtype), self.capabilities.library());
+        let weight = self.weight(&step, arguments.iter().map(Argument::dtype).collect());
         // This counts a shared node once for each path to it, so it can only be too high.
         let estimate = arguments.iter().fold(Cost::of_step(weight), |cost, argument| match argument {
             Argument::View(view) => cost + view.node.cost(self),

@@ -4,15 +4,18 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use smallvec::SmallVec;
+
+use crate::dtype::DType;
 use crate::error::Result;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Step, Weight};
 use crate::plan::{Capabilities, Launch};
 use crate::runtime::{Pipeline, Runtime};
 use crate::sync::lock;
 use crate::testing::Testing;
 
-/// A program that keeps making new kinds of expression starts its cache afresh at this size.
-const MOST_PIPELINES: usize = 1024;
+/// A program that keeps making new kinds of expression starts its caches afresh at this size.
+const MOST_CACHED: usize = 1024;
 
 /// Filled outside of the cache's lock, so that only threads that want the same kernel wait for its compile.
 type CacheEntry = Arc<OnceLock<Result<Option<Arc<Pipeline>>>>>;
@@ -23,13 +26,33 @@ pub struct Engine {
     pub dispatches: AtomicU64,
     pub compiles: AtomicU64,
     pipelines: Mutex<HashMap<Kernel, CacheEntry>>,
+    weights: Mutex<HashMap<(Step, SmallVec<[DType; 3]>), Weight>>,
     testing: Testing,
 }
 
 impl Engine {
     pub fn new(runtime: Runtime, capabilities: Capabilities, testing: Testing) -> Self {
         let [dispatches, compiles] = [0; 2].map(AtomicU64::new);
-        Self { runtime, capabilities, dispatches, compiles, pipelines: Mutex::default(), testing }
+        Self {
+            runtime,
+            capabilities,
+            dispatches,
+            compiles,
+            pipelines: Mutex::default(),
+            weights: Mutex::default(),
+            testing,
+        }
+    }
+
+    /// What `step` costs on operands of these dtypes. Finding out means writing its WGSL, which a tiny op would feel.
+    pub(super) fn weight(&self, step: &Step, operands: SmallVec<[DType; 3]>) -> Weight {
+        let mut weights = lock(&self.weights);
+        if weights.len() >= MOST_CACHED {
+            weights.clear();
+        }
+        let weigh =
+            |(step, operands): &(Step, SmallVec<_>)| step.weight(operands.iter().copied(), self.capabilities.library());
+        *weights.entry((step.clone(), operands)).or_insert_with_key(weigh)
     }
 
     /// The compiled kernel of `launch`; none in a dry run.
@@ -37,7 +60,7 @@ impl Engine {
         let entry = {
             let mut pipelines = lock(&self.pipelines);
             pipelines.get(&launch.kernel).cloned().unwrap_or_else(|| {
-                if pipelines.len() >= MOST_PIPELINES {
+                if pipelines.len() >= MOST_CACHED {
                     pipelines.clear();
                 }
                 Arc::clone(pipelines.entry(launch.kernel.clone()).or_default())
