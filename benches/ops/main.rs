@@ -28,6 +28,9 @@ struct Options {
     /// Time by GPU timestamps on a software adapter too
     #[arg(long)]
     timestamps: bool,
+    /// Also time each row on ten times the elements
+    #[arg(long)]
+    scaling: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -55,13 +58,18 @@ fn main() -> Result<()> {
     let is_software = Device::new()?.info().is_software;
     let timestamps = options.timestamps || !is_software;
     let (side, matmul) = if is_software { (2048, 512) } else { (8192, 4096) };
-    let works = works::all(options.side.unwrap_or(side), options.matmul.unwrap_or(matmul));
+    let (side, matmul) = (options.side.unwrap_or(side), options.matmul.unwrap_or(matmul));
+    let works = works::all(side, matmul);
     let rig = Rig::open(wgpu::Features::empty(), timestamps)?;
     let emulating = Rig::open(wgpu::Features::SHADER_F64, timestamps)?;
     println!("{}, timed by {}", rig.gpu.info(), rig.clock_name());
 
     let bench = Bench { options, rig, emulating, repeats: if is_software { 1 } else { 20 } };
     bench.throughput(&works)?;
+    if bench.options.scaling {
+        let [side, matmul] = [side, matmul].map(|side| (10 * side * side).isqrt().next_multiple_of(16));
+        bench.scaling(&works, &works::all(side, matmul))?;
+    }
     if bench.wants("ratios") {
         bench.ratios(&works)?;
     }
@@ -124,6 +132,16 @@ impl Bench {
         Ok(())
     }
 
+    fn scaling(&self, works: &[Work], larger: &[Work]) -> Result<()> {
+        println!("\n| Work | Times the work | Times the time |\n|---|--:|--:|");
+        for (small, large) in works.iter().zip(larger).filter(|(work, _)| self.wants(&work.name)) {
+            let [short, long] = self.race([&self.timer(&self.rig, small)?, &self.timer(&self.rig, large)?])?;
+            let [less, more] = [small, large].map(|work| work.flops.unwrap_or(work.matrix_bytes() as f64));
+            println!("| {} | {:.1} | {:.1} |", small.name, more / less, long / short);
+        }
+        Ok(())
+    }
+
     fn ratios(&self, works: &[Work]) -> Result<()> {
         println!("\n| This | Over this | ms | ms | Ratio |\n|---|---|--:|--:|--:|");
         let row = |this: &str, that: &str, contenders: [Contender; 2]| {
@@ -133,12 +151,13 @@ impl Bench {
         };
         let find = |name: &str| works.iter().find(|work| work.name == name).ok_or("no such work");
         let (rig, add) = (&self.rig, self.timer(&self.rig, find("add")?)?);
-        let raw_add = rig.adder(find("add")?.matrix_bytes() / 4);
-        row(
-            "add",
-            "a hand-written vec4 kernel",
-            [&add, &|| Ok(rig.time(|| raw_add(self.repeats))? / self.repeats as f64)],
-        )?;
+        let bytes = find("add")?.matrix_bytes();
+        // The hand-written kernel binds each buffer whole.
+        if bytes as u64 <= rig.gpu.wgpu_device().limits().max_storage_buffer_binding_size {
+            let raw_add = rig.adder(bytes / 4);
+            let raw_add = || Ok(rig.time(|| raw_add(self.repeats))? / self.repeats as f64);
+            row("add", "a hand-written vec4 kernel", [&add, &raw_add])?;
+        }
         for name in ["add, row broadcast", "add, transposed"] {
             row(name, "add", [&self.timer(rig, find(name)?)?, &add])?;
         }
