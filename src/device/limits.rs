@@ -33,6 +33,7 @@ pub fn capabilities(device: &wgpu::Device, baseline: bool, gpu_tuning: Option<bo
         pairs_words: features.contains(wgpu::Features::SHADER_INT64) && !gpu_tuning && backend == wgpu::Backend::Vulkan,
         bindings: bindings as usize,
         binding_bytes,
+        binding_alignment: alignment,
         // A tensor may take two bindings only where all of an op's can.
         max_tensor_bytes: largest_buffer.min(binding_bytes.saturating_mul((bindings / OP_TENSORS).into())),
         // At most about half a second on the slowest adapters of each kind.

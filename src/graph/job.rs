@@ -110,7 +110,7 @@ impl<'a> Job<'a> {
     /// A buffer that a template declares itself has just one binding.
     fn check_partials(&self) -> Result<()> {
         let limit = self.engine.capabilities.binding_bytes.min(self.engine.capabilities.max_tensor_bytes);
-        for (buffer, &slot) in
+        for (buffer, &(slot, _)) in
             self.plan.launches.iter().flat_map(|launch| launch.kernel.buffers.iter().zip(&launch.slots))
         {
             let bytes = self.plan.slots[slot];
@@ -131,11 +131,11 @@ impl<'a> Job<'a> {
         let Some(pipeline) = self.engine.pipeline(launch)? else { return Ok(()) };
         status.add(&pipeline.compiled);
         let mut bindings = SmallVec::new();
-        for &slot in &launch.slots {
-            let (allocation, end) = (&buffers[slot].allocation, self.plan.slots[slot].max(1).next_multiple_of(PADDING));
-            bindings.push((Arc::clone(allocation), 0..end.min(device.binding_bytes)));
-            if end > device.binding_bytes {
-                bindings.push((Arc::clone(allocation), device.binding_bytes..end));
+        for (slot, bytes) in &launch.slots {
+            let (allocation, seam) = (&buffers[*slot].allocation, bytes.start + device.binding_bytes);
+            bindings.push((Arc::clone(allocation), bytes.start..bytes.end.min(seam)));
+            if bytes.end > seam {
+                bindings.push((Arc::clone(allocation), seam..bytes.end));
             }
         }
         commands.extend(launch.parts(device).map(|part| {

@@ -118,6 +118,14 @@ impl Layout {
         Self::new(self.axes().map(|(size, stride)| (if stride == 0 { size.min(1) } else { size }, stride)), self.offset)
     }
 
+    /// The stretch of its buffer from the lowest element that it reaches to the highest. It must not be empty.
+    pub fn reach(&self) -> std::ops::Range<usize> {
+        let spans = || self.axes().map(|(size, stride)| (size as i64 - 1) * stride);
+        let [lowest, highest] =
+            [i64::min, i64::max].map(|side| self.offset + spans().map(|span| side(span, 0)).sum::<i64>());
+        lowest as usize..highest as usize + 1
+    }
+
     /// Each axis's size and stride.
     pub fn axes(&self) -> impl Iterator<Item = (usize, i64)> {
         self.shape.iter().copied().zip(self.strides.iter().copied())

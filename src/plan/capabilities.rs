@@ -17,6 +17,8 @@ pub struct Capabilities {
     pub bindings: usize,
     /// The most bytes in one binding. A tensor may take two.
     pub binding_bytes: u64,
+    /// What the offset of a binding has to be a multiple of.
+    pub binding_alignment: u64,
     pub max_tensor_bytes: u64,
     /// The estimated instructions in one submit, which has to end well before a driver's 2 s watchdog.
     pub submit_work: u64,

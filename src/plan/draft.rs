@@ -1,9 +1,11 @@
 //! Builds one launch: the kernel's description, and the numbers that it leaves to run time.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::window::Window;
-use super::{Expression, Launch, Place, Plan, Slot, count};
+use super::{Expression, Launch, PADDING, Place, Plan, Slot, count};
 use crate::kernel::{Access, Buffer, Family, Field, Group, Hole, Kernel, Port, Role};
 use crate::layout::Run;
 
@@ -11,6 +13,8 @@ pub struct Draft<'p, 'd> {
     plan: &'p mut Plan<'d>,
     launch: Launch,
     threads: usize,
+    /// The slots of which only some bytes are bound.
+    stretches: Vec<(Slot, Range<u64>)>,
 }
 
 impl<'p, 'd> Draft<'p, 'd> {
@@ -32,7 +36,7 @@ impl<'p, 'd> Draft<'p, 'd> {
         };
         let launch =
             Launch { kernel, slots: SmallVec::new(), params: Vec::with_capacity(24), groups: 0, work_per_group: 0 };
-        Self { plan, launch, threads }.number("Threads", threads)
+        Self { plan, launch, threads, stretches: Vec::new() }.number("Threads", threads)
     }
 
     pub fn number(self, name: &'static str, value: usize) -> Self {
@@ -67,6 +71,13 @@ impl<'p, 'd> Draft<'p, 'd> {
 
     pub fn param(mut self, name: &'static str, value: usize) -> Self {
         self.launch.params.push((Field::Named(name), value as u32));
+        self
+    }
+
+    /// Promises that the kernel reaches no tensor but these, so that one binding may do for part of a large buffer.
+    pub fn reaching<'a>(mut self, places: impl Iterator<Item = &'a Place> + Clone) -> Self {
+        let slots = places.clone().filter_map(|place| place.slot);
+        self.stretches = slots.filter_map(|slot| Some((slot, self.plan.stretch(slot, places.clone())?))).collect();
         self
     }
 
@@ -113,8 +124,10 @@ impl<'p, 'd> Draft<'p, 'd> {
 
     fn access(&mut self, port: &'static str, access: usize, place: &Place, role: Role, window: Window) -> Access {
         let runs = window.runs(&place.layout);
+        let buffer = place.slot.map(|slot| self.bind(slot, role));
+        let unbound = buffer.map_or(0, |buffer| self.launch.slots[buffer].1.start / place.dtype.bytes_for(1));
         let params = &mut self.launch.params;
-        params.push((Field::Offset { port, access }, place.layout.offset() as u32));
+        params.push((Field::Offset { port, access }, (place.layout.offset() - unbound as i64) as u32));
         for (group, runs) in Group::ALL.into_iter().zip(&runs) {
             for (run, &Run { size, stride }) in runs.iter().enumerate() {
                 params.push((Field::Stride { port, access, group, run }, stride as u32));
@@ -123,16 +136,17 @@ impl<'p, 'd> Draft<'p, 'd> {
         }
         let written_bytes = place.slot.filter(|_| role == Role::Write).map(|slot| self.plan.slots[slot]);
         let lanes = window.lanes(place, &runs, written_bytes, self.plan.device.vector_bytes());
-        let buffer = place.slot.map(|slot| self.bind(slot, role));
         Access { buffer, dtype: place.dtype, ranks: runs.each_ref().map(|runs| runs.len()), lanes }
     }
 
     /// The position of `slot` among the kernel's buffers.
     fn bind(&mut self, slot: Slot, role: Role) -> usize {
-        self.launch.slots.iter().position(|&bound| bound == slot).unwrap_or_else(|| {
-            let segmented = self.plan.device.bindings_for(self.plan.slots[slot]) > 1;
+        self.launch.slots.iter().position(|(bound, _)| *bound == slot).unwrap_or_else(|| {
+            let stretch = self.stretches.iter().find(|(of, _)| *of == slot).map(|(_, bytes)| bytes.clone());
+            let bytes = stretch.unwrap_or(0..self.plan.slots[slot].max(1).next_multiple_of(PADDING));
+            let segmented = self.plan.device.bindings_for(bytes.end - bytes.start) > 1;
             self.launch.kernel.buffers.push(Buffer { role, segmented });
-            self.launch.slots.push(slot);
+            self.launch.slots.push((slot, bytes));
             self.launch.slots.len() - 1
         })
     }

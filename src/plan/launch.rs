@@ -1,5 +1,7 @@
 //! A kernel with its parameters, and its division into dispatches.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::{Capabilities, Slot};
@@ -12,8 +14,8 @@ const HEADER: [&str; 4] = ["zero", "first_group", "end_group", "groups_across"];
 
 pub struct Launch {
     pub kernel: Kernel,
-    /// The slot behind each of the kernel's buffers.
-    pub slots: SmallVec<[Slot; 8]>,
+    /// The slot behind each of the kernel's buffers, and the bytes of it that are bound.
+    pub slots: SmallVec<[(Slot, Range<u64>); 4]>,
     pub(super) params: Vec<(Field, u32)>,
     pub(super) groups: u64,
     /// Estimated instructions.

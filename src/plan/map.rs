@@ -30,10 +30,18 @@ struct Tiling {
 impl Plan<'_> {
     /// Stores `expression` in `target`, which has its shape.
     pub fn map(&mut self, expression: &Expression, target: &Place) {
-        let shape = target.layout.shape();
         if target.layout.len() == 0 {
             return;
         }
+        let outermost = target.layout.shape().iter().position(|&size| size != 1);
+        match outermost.and_then(|axis| self.pieces(expression, target, axis)) {
+            Some(pieces) => pieces.iter().for_each(|(expression, target)| self.map_piece(expression, target)),
+            None => self.map_piece(expression, target),
+        }
+    }
+
+    fn map_piece(&mut self, expression: &Expression, target: &Place) {
+        let shape = target.layout.shape();
         let axes: PerAxis<usize> = (0..shape.len()).filter(|&axis| shape[axis] != 1).collect();
         let code = expression.code();
         let lanes = match axes.is_empty() {
@@ -150,5 +158,9 @@ impl Plan<'_> {
 
 fn ports<'p, 'd>(draft: Draft<'p, 'd>, x: &Expression, target: &Place, window: Window) -> Draft<'p, 'd> {
     let draft = draft.number("Rows", window.block[0]).number("Cols", window.block[1]);
-    draft.reads("x", x, window).writes(&Expression::product(target.dtype), target, window)
+    draft.reaching(x.inputs.iter().chain([target])).reads("x", x, window).writes(
+        &Expression::product(target.dtype),
+        target,
+        window,
+    )
 }

@@ -6,6 +6,7 @@ mod gather;
 mod launch;
 mod map;
 mod matmul;
+mod pieces;
 mod reduce;
 mod reducer;
 mod scan;

@@ -108,7 +108,16 @@ impl Plan<'_> {
         let element_work = x.work() + u64::from(per_element(x.weight).code);
         let passes = Passes { reduction, x, epilogue, target, window, element_work };
         if sharing.splits == 1 {
-            return self.pass(&passes, Pass::Whole, sharing);
+            // Rows are shared alike in every piece, so cutting them apart changes no bit.
+            let outermost = kept.iter().find(|&&axis| x.shape[axis] != 1).filter(|_| epilogue.inputs.is_empty());
+            return match outermost.and_then(|&axis| self.pieces(x, target, axis)) {
+                Some(pieces) => {
+                    pieces
+                        .iter()
+                        .for_each(|(x, target)| self.pass(&Passes { x, target, ..passes }, Pass::Whole, sharing));
+                }
+                None => self.pass(&passes, Pass::Whole, sharing),
+            };
         }
         let slot = self.add_slot(rows as u64 * (sharing.splits * accumulator_bytes) as u64);
         self.pass(&passes, Pass::ToPartials(slot), sharing);
@@ -172,6 +181,9 @@ impl Plan<'_> {
             .param("rows_adjacent", rows_adjacent.into())
             .param("setting_low", reduction.setting[0] as usize)
             .param("setting_high", reduction.setting[1] as usize);
+        if matches!(pass, Pass::Whole) && cols > 0 {
+            draft = draft.reaching(x.inputs.iter().chain(&passes.epilogue.inputs).chain([passes.target]));
+        }
         if reads_x {
             draft = draft.reads("x", x, window);
         }

@@ -8,6 +8,7 @@ fn device(tuning: &'static Tuning) -> Capabilities {
         pairs_words: false,
         bindings: 8,
         binding_bytes: 128 << 20,
+        binding_alignment: 256,
         max_tensor_bytes: 256 << 20,
         submit_work: 1 << 33,
         tuning,
@@ -47,6 +48,17 @@ fn paired_words_move_32_bytes_at_a_time_where_rows_allow() {
     assert_eq!(stored(copy(&device, &[1001], Layout::clone)), Lanes::Vector(8));
     assert_eq!(stored(copy(&device, &[64, 64], |x| x.pick([1, 0]))), Lanes::Vector(8));
     assert_eq!([stored(rows_of(24)), stored(rows_of(20))], [Lanes::Vector(8), Lanes::Vector(4)]);
+}
+
+#[test]
+fn a_software_adapter_gets_a_tensor_larger_than_a_binding_in_pieces() {
+    let device = device(&Tuning::SOFTWARE);
+    let mut plan = Plan::new(&device);
+    let x = Expression::of(plan.add_tensor(DType::F32, &[1 << 13, 1 << 13]).unwrap());
+    let target = plan.add_tensor(DType::F32, &x.shape).unwrap();
+    plan.map(&x, &target);
+    assert_eq!(plan.launches.len(), 3);
+    assert!(plan.launches.iter().all(|launch| launch.kernel == copy(&device, &[64, 64], Layout::clone).kernel));
 }
 
 #[test]

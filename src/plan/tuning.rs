@@ -18,6 +18,8 @@ pub struct Tuning {
     pub hoists_params: bool,
     /// Whether a kernel with a transposed operand works in strips that suit a CPU's cache.
     pub strips: bool,
+    /// Whether a branch that no thread takes still costs time, as that between the two bindings of a large tensor does.
+    pub pays_for_branches: bool,
     /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
     pub cooperates: bool,
 }
@@ -32,6 +34,7 @@ impl Tuning {
         across: 8,
         hoists_params: true,
         strips: true,
+        pays_for_branches: true,
         cooperates: false,
     };
 
@@ -43,6 +46,7 @@ impl Tuning {
         across: 256,
         hoists_params: false,
         strips: false,
+        pays_for_branches: false,
         cooperates: true,
     };
 }

@@ -36,7 +36,10 @@ fn both_tunings() -> impl Iterator<Item = Device> {
 
 #[test]
 fn elementwise_ops_casts_and_views_fill_the_largest_tensor() -> Result<()> {
-    let gpu = small_gpu();
+    both_tunings().try_for_each(|gpu| fill_elementwise(&gpu))
+}
+
+fn fill_elementwise(gpu: &Device) -> Result<()> {
     // Both sides of the binding limit, and of the buffer's last word.
     for len in [FULL / 2, FULL / 2 + 1, FULL - 1, FULL] {
         let x = stored(gpu, &[len])?;
@@ -54,6 +57,8 @@ fn elementwise_ops_casts_and_views_fill_the_largest_tensor() -> Result<()> {
     let bytes: Vec<_> = (0..SMALL_BYTES).map(|at| value(at) as u8).collect();
     let narrow = Tensor::from_slice(gpu, &bytes, [SMALL_BYTES])?;
     assert!(narrow.flip(0)?.to_bytes()?.iter().eq(bytes.iter().rev()));
+    let ragged = narrow.slice(s![..255 * 257])?.reshape([255, 257])?.bitwise_not()?.to_bytes()?;
+    assert!(ragged.into_iter().eq(bytes[..255 * 257].iter().map(|byte| !byte)));
     let wide = Tensor::from_bytes(gpu, &bytes, [SMALL_BYTES / 16], DType::C128)?;
     assert!(wide.flip(0)?.to_bytes()?.chunks(16).eq(bytes.rchunks(16)));
     Ok(())
@@ -65,6 +70,9 @@ fn reductions_scans_and_softmax_fill_the_largest_tensor() -> Result<()> {
         let x = stored(&gpu, &[FULL])?.cast(DType::F32)?.eval()?;
         assert_holds(x.sum(..), 1, |_| (0..FULL).map(value).sum());
         assert_holds(x.reshape([128, 128])?.max(0), 128, |col| (col..FULL).step_by(128).map(value).max().unwrap());
+        assert_holds(x.reshape([128, 128])?.sum(1), 128, |row| (128 * row..128 * (row + 1)).map(value).sum());
+        let rows = x.reshape([128, 128])?.softmax(1)?;
+        assert_holds(rows.argmax(1), 128, |row| (0..128).max_by_key(|col| value(128 * row + col)).unwrap() as i32);
         assert_holds(x.broadcast_to([3, FULL])?.sum(0), FULL, |at| 3 * value(at));
         let mut total = 0;
         assert_holds(x.cumsum(0), FULL, |at| {
