@@ -38,8 +38,6 @@ pub struct Kernel {
     pub ports: Vec<Port>,
     /// Whether each thread first copies the parameters.
     pub hoists_params: bool,
-    /// Whether vectors of words are moved as 64-bit ints.
-    pub pairs_words: bool,
     /// Whether its ports have a function that brings an element into the cache.
     pub touches: bool,
 }
@@ -171,6 +169,12 @@ impl Kernel {
         accesses.filter(move |access| access.buffer == Some(buffer)).map(Access::bytes)
     }
 
+    /// Whether vectors are moved as 64-bit ints. Only those of 32 bytes need that, and a kernel that is too heavy for
+    /// them loses by it: the driver's 512-bit registers slow its arithmetic.
+    fn pairs_words(&self) -> bool {
+        (0..self.buffers.len()).any(|buffer| self.access_bytes(buffer).any(|bytes| bytes > 16))
+    }
+
     /// A buffer is declared as an array of its narrowest access, which has this many words.
     fn unit_words(&self, buffer: usize) -> usize {
         self.access_bytes(buffer).min().unwrap_or(1).div_ceil(4)
@@ -190,7 +194,7 @@ impl Kernel {
             ("Written", &buffer.is_written()),
             ("Touched", &self.touches),
             ("PartialWords", &self.access_bytes(number).any(|bytes| bytes < 4)),
-            ("Unit", &if self.pairs_words && narrowest >= 4 { "Pairs" } else { "Words" }),
+            ("Unit", &if self.pairs_words() && narrowest >= 4 { "Pairs" } else { "Words" }),
             ("Narrowest", &narrowest),
             ("Wider", &wider.join(", ")),
         ];

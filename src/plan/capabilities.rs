@@ -11,7 +11,7 @@ use crate::kernel::{self, Library};
 pub struct Capabilities {
     pub hardware_f64: bool,
     pub subgroups: bool,
-    /// Whether memory is best moved as vectors of 64-bit ints.
+    /// Whether light kernels gain from moving 32 bytes at once, as a vector of 64-bit ints.
     pub pairs_words: bool,
     /// The most storage bindings in one kernel.
     pub bindings: usize,

@@ -31,7 +31,6 @@ impl<'p, 'd> Draft<'p, 'd> {
             buffers: SmallVec::new(),
             ports: Vec::with_capacity(3),
             hoists_params: plan.device.tuning.hoists_params,
-            pairs_words: plan.device.pairs_words,
             touches: false,
         };
         let launch =
