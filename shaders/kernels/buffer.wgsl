@@ -1,5 +1,5 @@
 // One tensor's buffer, as an array of units of `Narrowest` words. Indices count in the units that a function moves.
-// A buffer that is larger than a binding is `Segmented` into two. `Unit` is the type of a unit in memory: `Words` or
+// Where one binding is too small, it is `Segmented` into two. `Unit` is the type of a unit in memory: `Words` or
 // `Pairs`, from types/words.wgsl.
 
 #let Stored = Unit_Narrowest

@@ -20,13 +20,16 @@ const MOST_CACHED: usize = 1024;
 /// Filled outside of the cache's lock, so that only threads that want the same kernel wait for its compile.
 type CacheEntry = Arc<OnceLock<Result<Option<Arc<Pipeline>>>>>;
 
+/// The dtypes of a step's operands.
+type Operands = SmallVec<[DType; 3]>;
+
 pub struct Engine {
     pub runtime: Runtime,
     pub capabilities: Capabilities,
     pub dispatches: AtomicU64,
     pub compiles: AtomicU64,
     pipelines: Mutex<HashMap<Kernel, CacheEntry>>,
-    weights: Mutex<HashMap<(Step, SmallVec<[DType; 3]>), Weight>>,
+    weights: Mutex<HashMap<(Step, Operands), Weight>>,
     testing: Testing,
 }
 
@@ -45,13 +48,13 @@ impl Engine {
     }
 
     /// What `step` costs on operands of these dtypes. Finding out means writing its WGSL, which a tiny op would feel.
-    pub(super) fn weight(&self, step: &Step, operands: SmallVec<[DType; 3]>) -> Weight {
+    pub(super) fn weight(&self, step: &Step, operands: Operands) -> Weight {
         let mut weights = lock(&self.weights);
         if weights.len() >= MOST_CACHED {
             weights.clear();
         }
         let weigh =
-            |(step, operands): &(Step, SmallVec<_>)| step.weight(operands.iter().copied(), self.capabilities.library());
+            |(step, operands): &(Step, Operands)| step.weight(operands.iter().copied(), self.capabilities.library());
         *weights.entry((step.clone(), operands)).or_insert_with_key(weigh)
     }
 

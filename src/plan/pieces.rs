@@ -11,8 +11,11 @@ const PIECES: usize = 3;
 impl Plan<'_> {
     /// `x` and `target` cut alike along `axis`, or nothing where they are best left whole.
     pub(super) fn pieces(&self, x: &Expression, target: &Place, axis: usize) -> Option<Vec<(Expression, Place)>> {
-        let mut slots = x.inputs.iter().chain([target]).filter_map(|place| place.slot);
-        if !self.device.tuning.pays_for_branches || slots.all(|slot| self.device.bindings_for(self.slots[slot]) == 1) {
+        let places = x.inputs.iter().chain([target]);
+        let fits = |slot: Slot| {
+            self.device.bindings_for(self.slots[slot]) == 1 || self.stretch(slot, places.clone()).is_some()
+        };
+        if !self.device.tuning.pays_for_branches || places.clone().filter_map(|place| place.slot).all(fits) {
             return None;
         }
         let size = x.shape[axis];
@@ -32,7 +35,7 @@ impl Plan<'_> {
             return None;
         }
         let (lowest, highest) = places
-            .filter(|place| place.slot == Some(slot))
+            .filter(|place| place.slot == Some(slot) && place.layout.len() > 0)
             .map(|place| {
                 (place.dtype.bytes_for(place.layout.reach().start), place.dtype.bytes_for(place.layout.reach().end))
             })

@@ -83,16 +83,18 @@ impl Plan<'_> {
         let accumulator_bytes = reducer.accumulator.fields * dtype.size_in_bytes();
         let stored = if reducer.applies { target.dtype } else { DType::U8 };
         let most_lanes = if reducer.rounds(dtype) { Reducer::producer_copies(dtype) } else { 16 };
+        let widening = Reducer::widening(self.device, count(&x.shape, &reduced));
+        let widened = |lanes: usize, each: Weight| self.device.widened(lanes, each.compiled()).min(lanes * widening);
         let block = if rows_adjacent {
             // Each further row repeats every merge, and takes workgroup memory.
             let per_row = element + merge + merge + merge + weigh(reducer.name, "finish");
             let rows = guide.lanes_along(&kept, stored).min(most_lanes).min(4).min(EXCHANGED_BYTES / accumulator_bytes);
             let rows = lanes_within(rows, 1, per_row.compiled(), UNROLLED_CODE);
-            let wide = self.device.widened(rows, per_row.compiled());
+            let wide = widened(rows, per_row);
             [if wide * accumulator_bytes <= EXCHANGED_BYTES { wide } else { rows }, 1]
         } else {
             let cols = guide.lanes_along(&reduced, stored).min(most_lanes);
-            [1, self.device.widened(lanes_within(cols, 1, element.compiled(), UNROLLED_CODE), element.compiled())]
+            [1, widened(lanes_within(cols, 1, element.compiled(), UNROLLED_CODE), element)]
         };
         let window = Window { groups: [&[], &kept, &reduced], block };
         let window = window.or_single_for(guide, reducer.applies.then_some(stored));
@@ -181,7 +183,7 @@ impl Plan<'_> {
             .param("rows_adjacent", rows_adjacent.into())
             .param("setting_low", reduction.setting[0] as usize)
             .param("setting_high", reduction.setting[1] as usize);
-        if matches!(pass, Pass::Whole) && cols > 0 {
+        if matches!(pass, Pass::Whole) {
             draft = draft.reaching(x.inputs.iter().chain(&passes.epilogue.inputs).chain([passes.target]));
         }
         if reads_x {

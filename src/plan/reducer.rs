@@ -1,5 +1,6 @@
 //! The ops along axes that the reduction kernel runs.
 
+use super::Capabilities;
 use super::tuning::SHORT_TRIPS;
 use crate::dtype::{DType, Kind};
 
@@ -7,6 +8,8 @@ use crate::dtype::{DType, Kind};
 /// which threads share a row does not depend on its producer.
 const BLOCK_TRIPS: usize = 48;
 const ROW_TRIPS: usize = 4096;
+/// Shorter rows gain little from wide vectors, and more from fusing a heavy producer.
+const WIDE_ROW: usize = 64;
 
 /// An op of `shaders/ops/reductions.wgsl` or `statistics.wgsl`.
 #[derive(Clone, Copy, Debug)]
@@ -68,9 +71,14 @@ impl Reducer {
         self.accumulator.rounds && dtype.kind() >= Kind::Float
     }
 
-    /// The most times that a kernel repeats heavy code that produces its floats of `dtype`.
+    /// The most times that a kernel repeats the code that produces its floats of `dtype`, before widening.
     pub fn producer_copies(dtype: DType) -> usize {
         if dtype.size_in_bytes() > 4 { 2 } else { 4 }
+    }
+
+    /// How many times as many elements a block of a row of `len` may take on `device`.
+    pub fn widening(device: &Capabilities, len: usize) -> usize {
+        if len >= WIDE_ROW { device.vector_bytes() / 16 } else { 1 }
     }
 
     /// The loop trips that producing one value may take without changing how a row of `len` is shared among threads.

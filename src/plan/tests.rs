@@ -58,6 +58,10 @@ fn a_software_adapter_gets_a_tensor_larger_than_a_binding_in_pieces() {
     let target = plan.add_tensor(DType::F32, &x.shape).unwrap();
     plan.map(&x, &target);
     assert_eq!(plan.launches.len(), 3);
+    let last_rows = x.viewed(|x| x.narrow(0, 8000, 100, 1));
+    let target = plan.add_tensor(DType::F32, &last_rows.shape).unwrap();
+    plan.map(&last_rows, &target);
+    assert_eq!(plan.launches.len(), 4);
     assert!(plan.launches.iter().all(|launch| launch.kernel == copy(&device, &[64, 64], Layout::clone).kernel));
 }
 

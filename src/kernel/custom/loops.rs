@@ -13,8 +13,10 @@ pub fn most_trips(module: &Module, function: &Function, body: &Block, continuing
 
     let first = body.iter().find(|statement| !matches!(statement, Statement::Emit(_)))?;
     let Statement::If { condition, reject, .. } = first else { return None };
-    let (&Expression::Binary { op: BinaryOperator::Less | BinaryOperator::LessEqual, left, right }, [Statement::Break]) =
-        (&expressions[*condition], &reject[..])
+    let (
+        &Expression::Binary { op: test @ (BinaryOperator::Less | BinaryOperator::LessEqual), left, right },
+        [Statement::Break],
+    ) = (&expressions[*condition], &reject[..])
     else {
         return None;
     };
@@ -37,7 +39,9 @@ pub fn most_trips(module: &Module, function: &Function, body: &Block, continuing
     for start in writes(&function.body, counter).into_iter().filter(|&value| value != Some(advanced)) {
         lowest_start = lowest_start.min(constant(start?)?);
     }
-    u32::try_from((constant(right)? - lowest_start).max(0) / constant(step)? + 1).ok()
+    let span = (constant(right)? + i64::from(test == BinaryOperator::LessEqual) - lowest_start).max(0);
+    // The trip on which the test fails counts too.
+    u32::try_from(span.unsigned_abs().div_ceil(constant(step)?.unsigned_abs()) + 1).ok()
 }
 
 fn small_int(module: &Module, expression: &Expression) -> Option<i64> {
