@@ -1,6 +1,6 @@
 // One tensor's buffer, as an array of units of `Narrowest` words. Indices count in the units that a function moves.
 // Where one binding is too small, it is `Segmented` into two. `Unit` is the type of a unit in memory: `Words` or
-// `Pairs`, from types/words.wgsl.
+// `Pairs`, from pairs.wgsl.
 
 #let Stored = Unit_Narrowest
 #if Written

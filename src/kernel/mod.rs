@@ -144,6 +144,9 @@ impl Kernel {
         let variables: [(&str, &dyn ToString); 2] = [("Fields", &fields), ("Hoisted", &self.hoists_params)];
         template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &variables, out);
 
+        if self.pairs_words() {
+            template::expand(include_str!("../../shaders/kernels/pairs.wgsl"), &[], out);
+        }
         let (mut binding, mut own_binding) = (1, 0);
         for (number, buffer) in self.buffers.iter().enumerate() {
             match buffer.role {

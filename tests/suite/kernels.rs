@@ -83,8 +83,7 @@ fn the_broad_cases_reach_every_function_of_the_library() {
     let lines = OF_CASES.iter().flat_map(|source| source.lines());
     let reached: HashSet<&str> = lines.filter_map(|line| line.strip_prefix("fn ")?.split('(').next()).collect();
     let mut unreached = Testing::library_functions();
-    // WebGPU has no 64-bit ints to pair words in.
-    unreached.retain(|name| !reached.contains(name.as_str()) && !name.starts_with("Pairs_"));
+    unreached.retain(|name| !reached.contains(name.as_str()));
     unreached.sort();
     assert!(unreached.is_empty(), "no case calls {unreached:?}");
 }
