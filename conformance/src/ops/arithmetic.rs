@@ -12,7 +12,11 @@ pub fn rows() -> Vec<Op> {
     table![
         op!(add(a, b)).ints(|[a, b]| a + b).and_bools().floats_and_pairs(|[a, b]| a + b),
         op!(sub(a, b)).ints(|[a, b]| a - b).floats_and_pairs(|[a, b]| a - b),
-        op!(mul(a, b)).ints(|[a, b]| a.wrapping_mul(b)).and_bools().floats(|[a, b]| a * b).complexes(4, |[a, b]| a * b),
+        op!(mul(a, b))
+            .ints(|[a, b]| a.wrapping_mul(b))
+            .and_bools()
+            .floats(|[a, b]| product(a, b))
+            .complexes(4, |[a, b]| a * b),
         op!(neg(x)).ints(|[x]| -x).floats_and_pairs(|[x]| -x).keeps_subnormals(),
         op!(square(x)).ints(|[x]| x.wrapping_mul(x)).floats(|[x]| x * x).complexes(4, |[z]| z * z),
         op!(div(a, b)).floats(|[a, b]| a / b).complexes(8, |[a, b]| a / b).long(),
@@ -75,6 +79,11 @@ pub fn rows() -> Vec<Op> {
         .gives(Output::Saturated)
         .either_zero(),
     ]
+}
+
+/// `a * b`, unrounded where rounding could make a normal number of a subnormal one, which hardware may flush.
+fn product(a: f64, b: f64) -> Real {
+    if (a * b).abs() == f64::MIN_POSITIVE { Real::wide(a) * Real::wide(b) } else { Real::Double(a * b) }
 }
 
 fn int_floor_div(a: i128, b: i128) -> i128 {

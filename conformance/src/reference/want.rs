@@ -85,8 +85,7 @@ impl Near {
         let (stored, wide) = (Format::of(dtype), Format::of(computed(dtype)));
         // Each of the few terms that make up an inexact result may have been flushed.
         let flush_slack = wide.smallest_normal() * if self.bound == 0.0 { 1.0 } else { 4.0 };
-        let may_vanish = self.flushes && !truth.is_zero() && truth.rough().abs() < flush_slack;
-        if may_vanish && got == 0.0 {
+        if self.flushes && got == 0.0 && !truth.is_zero() && truth.abs() < Real::Double(flush_slack) {
             return Some(0.0);
         }
         if self.signed_zero && stored.has_negative_zero() && (got == 0.0 || truth.is_zero()) {
@@ -170,6 +169,15 @@ mod tests {
         for want in values {
             assert_eq!(values.map(|got| Want::exactly(want).admits(got).is_some()), values.map(|got| got == want));
         }
+    }
+
+    #[test]
+    fn only_a_result_that_is_subnormal_before_rounding_may_be_flushed() {
+        let admits_zero = |factor: f64| {
+            let near = Near::new((Real::wide(f64::MIN_POSITIVE) * factor).into(), 0.0, 0.0);
+            Want::Near(Near { flushes: true, ..near }).admits(Element::from_float(F64, 0.0)).is_some()
+        };
+        assert_eq!([1.0_f64.next_down(), 1.0].map(admits_zero), [true, false]);
     }
 
     #[test]
