@@ -15,12 +15,15 @@ use crate::sync::lock;
 impl Engine {
     /// The same values, with the work for them queued. Of a lazy node, only what the view reaches is computed.
     pub fn eval(&self, view: &View) -> Result<View> {
-        let is_part = view.layout.distinct().len() < view.node.len && matches!(view.node.state(), State::Lazy(..));
-        if !is_part {
+        if let State::Stored(_) = view.node.state() {
+            return Ok(view.clone());
+        }
+        let reached = view.layout.distinct();
+        if reached.len() >= view.node.len {
             self.store(&view.node)?;
             return Ok(view.clone());
         }
-        let part = self.cast(&view.with_layout(view.layout.distinct()), view.node.dtype)?;
+        let part = self.cast(&view.with_layout(reached), view.node.dtype)?;
         self.store(&part.node)?;
         Ok(part.with_layout(part.layout.broadcast_to(view.layout.shape())?))
     }
