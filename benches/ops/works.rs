@@ -62,6 +62,11 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
         work("softmax", 2.0, |a, _| a.softmax(1)),
         work("layer_norm", 2.0, |a, _| a.layer_norm(1, 1e-5)),
         work("cumsum", 2.0, |a, _| a.cumsum(1)),
+        Work { side: side.div_ceil(16), ..work("cumsum, one row", 2.0, |a, _| a.reshape([-1])?.cumsum(0)) },
+        Work {
+            side: side.div_ceil(128),
+            ..work("1,000 small adds", 3000.0, |a, b| (0..1000).try_fold(a.clone(), |_, _| (a + b)?.eval()))
+        },
         work("matrix times vector", 1.0, |a, b| a.matmul(&b.slice(s![0])?)),
         work("take rows", 2.0, |a, _| a.take(&Tensor::arange(a.device(), 0..a.shape()[0], DType::I32)?.flip(0)?, 0)),
         work("concat", 2.0, |a, b| Tensor::concat(&[a.slice(s![..;2])?, b.slice(s![..;2])?], 1)),
