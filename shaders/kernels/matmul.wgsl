@@ -128,12 +128,17 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     let unit = group * Threads + thread;
     let unit_size = vec2<u32>(Cols, Rows);
 #end
-    let line = unit / params.units_across;
-    let layer = line / params.units_down;
+    let layer_units = params.units_across * params.units_down;
+    let layer = unit / layer_units;
     if group >= params.end_group || layer >= params.batches * params.splits {
         return;
     }
-    let corner = vec2<u32>(unit - line * params.units_across, line - layer * params.units_down) * unit_size;
+    // Units go down one band of columns before the next, so that the band's part of `b` stays in the cache.
+    let in_layer = unit - layer * layer_units;
+    let left = in_layer / (params.band * params.units_down) * params.band;
+    let in_band = in_layer - left * params.units_down;
+    let width = min(params.band, params.units_across - left);
+    let corner = vec2<u32>(left + in_band % width, in_band / width) * unit_size;
     let split = layer / params.batches;
     let first = split * params.split_len;
     let end = min(first + params.split_len, params.a_last_col + 1u);

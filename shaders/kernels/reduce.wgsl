@@ -2,7 +2,8 @@
 //
 // A team of 2^team_shift threads shares a block of `Rows` rows, each member taking every team-th block of `Cols`
 // columns. Rows that are too long or too few for that are cut into splits: a first pass runs `ToPartials`, and a second
-// `FromPartials`. With `Applies` the result is a function of each element and its row's accumulator.
+// `FromPartials`, or else one thread does a row's splits `InTurn`. With `Applies` the result is a function of each
+// element and its row's accumulator.
 // The order of all merges is fixed by the sizes, so results are the same on every run.
 
 alias Accumulator = T_Acc;
@@ -139,11 +140,19 @@ fn main(
     let row = ((group - split * params.groups_per_split) * teams + team) * Rows;
     let has_row = row <= params.last_row;
     let first = split * params.blocks_per_split;
+#if InTurn
+    let end = select(0u, params.blocks, has_row);
+    var totals = empty_totals();
+    for (var start = 0u; start < end; start += params.blocks_per_split) {
+        totals = merge_totals(totals, own_totals(row, start, min(start + params.blocks_per_split, end), 1u));
+    }
+#else
     let end = select(0u, min(first + params.blocks_per_split, params.blocks), has_row);
 #if FromPartials
     var totals = own_totals(row, member, select(0u, params.merged_blocks, has_row), team_size);
 #else
     var totals = own_totals(row, first + member, end, team_size);
+#end
 #end
 #if Teams
     totals = team_totals(totals, thread, spacing, lanes);

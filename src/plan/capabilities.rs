@@ -30,14 +30,14 @@ impl Capabilities {
         kernel::library(self.hardware_f64)
     }
 
-    /// The most bytes in one load or store.
-    pub fn vector_bytes(&self) -> usize {
-        if self.pairs_words { 32 } else { 16 }
+    /// How many times the usual 16 bytes one load or store may move.
+    pub fn widening(&self) -> usize {
+        if self.pairs_words { 2 } else { 1 }
     }
 
     /// `lanes` that fill 16 bytes, or as many as fill the device's vectors if the `code` for each is light.
     pub fn widened(&self, lanes: usize, code: u32) -> usize {
-        lanes_within(lanes * self.vector_bytes() / 16, lanes, code, LIGHT_CODE)
+        lanes_within(lanes * self.widening(), lanes, code, LIGHT_CODE)
     }
 
     /// The same, where rows of `len` are a whole number of the wider vectors.

@@ -134,7 +134,7 @@ impl<'p, 'd> Draft<'p, 'd> {
             }
         }
         let written_bytes = place.slot.filter(|_| role == Role::Write).map(|slot| self.plan.slots[slot]);
-        let lanes = window.lanes(place, &runs, written_bytes, self.plan.device.vector_bytes());
+        let lanes = window.lanes(place, &runs, written_bytes, 16 * self.plan.device.widening());
         Access { buffer, dtype: place.dtype, ranks: runs.each_ref().map(|runs| runs.len()), lanes }
     }
 

@@ -33,11 +33,8 @@ impl Plan<'_> {
         if target.layout.len() == 0 {
             return;
         }
-        let outermost = target.layout.shape().iter().position(|&size| size != 1);
-        match outermost.and_then(|axis| self.pieces(expression, target, axis)) {
-            Some(pieces) => pieces.iter().for_each(|(expression, target)| self.map_piece(expression, target)),
-            None => self.map_piece(expression, target),
-        }
+        let axes: PerAxis<usize> = (0..expression.shape.len()).collect();
+        self.in_pieces(expression, target, &axes, &mut Self::map_piece);
     }
 
     fn map_piece(&mut self, expression: &Expression, target: &Place) {

@@ -10,6 +10,7 @@ mod pieces;
 mod reduce;
 mod reducer;
 mod scan;
+mod sharing;
 mod tuning;
 mod window;
 

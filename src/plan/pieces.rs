@@ -3,44 +3,74 @@
 use std::ops::Range;
 
 use super::{Expression, PADDING, Place, Plan, Slot};
-use crate::layout::Layout;
+use crate::layout::{Layout, PerAxis};
 
 /// A tensor takes at most two bindings, so a third of it fits one however it is aligned.
 const PIECES: usize = 3;
+/// Enough for an operand and a transposed one. Each further axis would triple the dispatches.
+const MOST_CUT_AXES: usize = 2;
+/// Cutting a shorter axis inside the result's outermost would break up its vectors.
+const SHORTEST_INNER_AXIS: usize = 128;
 
 impl Plan<'_> {
-    /// `x` and `target` cut alike along `axis`, or nothing where they are best left whole.
-    pub(super) fn pieces(&self, x: &Expression, target: &Place, axis: usize) -> Option<Vec<(Expression, Place)>> {
-        let places = x.inputs.iter().chain([target]);
-        let fits = |slot: Slot| {
-            self.device.bindings_for(self.slots[slot]) == 1 || self.stretch(slot, places.clone()).is_some()
+    /// Plans `work` on `x` and `target`: whole, or where that is faster, cut alike along some of `axes`.
+    pub(super) fn in_pieces(
+        &mut self,
+        x: &Expression,
+        target: &Place,
+        axes: &[usize],
+        work: &mut impl FnMut(&mut Self, &Expression, &Place),
+    ) {
+        self.cut(x, target, axes, if self.device.tuning.pays_for_branches { MOST_CUT_AXES } else { 0 }, work);
+    }
+
+    fn cut(
+        &mut self,
+        x: &Expression,
+        target: &Place,
+        axes: &[usize],
+        cuts_left: usize,
+        work: &mut impl FnMut(&mut Self, &Expression, &Place),
+    ) {
+        let Some(axis) = (cuts_left > 0).then(|| self.axis_to_cut(x, target, axes)).flatten() else {
+            return work(self, x, target);
         };
-        if !self.device.tuning.pays_for_branches || places.clone().filter_map(|place| place.slot).all(fits) {
-            return None;
-        }
+        let others: PerAxis<usize> = axes.iter().copied().filter(|&other| other != axis).collect();
         let size = x.shape[axis];
-        // Pieces of a long axis start on whole vectors.
-        let step = size.div_ceil(PIECES).next_multiple_of(if size >= 1024 { PADDING as usize } else { 1 });
-        let piece = |first: usize| {
-            let cut = |layout: &Layout| layout.narrow(axis, first, step.min(size - first), 1);
-            (x.clone().viewed(cut), Place { layout: cut(&target.layout), ..*target })
-        };
-        Some((0..size).step_by(step).map(piece).collect())
+        // Pieces start on whole vectors, as far as they stay well under half of the axis.
+        let step = size.div_ceil(PIECES).next_multiple_of(1 << (size / 16).clamp(1, PADDING as usize).ilog2());
+        for first in (0..size).step_by(step) {
+            let narrow = |layout: &Layout| layout.narrow(axis, first, step.min(size - first), 1);
+            let target = Place { layout: narrow(&target.layout), ..*target };
+            self.cut(&x.clone().viewed(narrow), &target, &others, cuts_left - 1, work);
+        }
+    }
+
+    /// The outermost axis in memory of a tensor that would take two bindings, if it is one of `axes` and worth cutting.
+    fn axis_to_cut(&self, x: &Expression, target: &Place, axes: &[usize]) -> Option<usize> {
+        let places = [target].into_iter().chain(&x.inputs);
+        let is_segmented =
+            |slot: Slot| self.device.bindings_for(self.slots[slot]) > 1 && self.stretch(slot, places.clone()).is_none();
+        let is_outermost = |axis: usize| x.shape[..axis].iter().all(|&size| size == 1);
+        let may_cut =
+            |&axis: &usize| axes.contains(&axis) && (x.shape[axis] >= SHORTEST_INNER_AXIS || is_outermost(axis));
+        places.clone().filter(|place| place.slot.is_some_and(is_segmented)).find_map(|Place { layout, .. }| {
+            let long = (0..layout.shape().len()).filter(|&axis| layout.shape()[axis] > 1);
+            long.max_by_key(|&axis| layout.strides()[axis].abs()).filter(may_cut)
+        })
     }
 
     /// One binding's worth of `slot` that holds all of `places` in it, if the slot is larger and there is one.
     pub(super) fn stretch<'p>(&self, slot: Slot, places: impl Iterator<Item = &'p Place>) -> Option<Range<u64>> {
-        let (bytes, limit) = (self.slots[slot].next_multiple_of(PADDING), self.device.binding_bytes);
-        if bytes <= limit {
+        if self.device.bindings_for(self.slots[slot]) == 1 {
             return None;
         }
-        let (lowest, highest) = places
-            .filter(|place| place.slot == Some(slot) && place.layout.len() > 0)
-            .map(|place| {
-                (place.dtype.bytes_for(place.layout.reach().start), place.dtype.bytes_for(place.layout.reach().end))
-            })
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        let stretch = lowest - lowest % self.device.binding_alignment..highest.next_multiple_of(PADDING);
-        (stretch.end - stretch.start <= limit).then_some(stretch)
+        let reached = places.filter(|place| place.slot == Some(slot) && place.layout.len() > 0).map(|place| {
+            let elements = place.layout.reach();
+            place.dtype.bytes_for(elements.start)..place.dtype.bytes_for(elements.end)
+        });
+        let Range { start, end } = reached.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
+        let stretch = start - start % self.device.binding_alignment..end.next_multiple_of(PADDING);
+        (self.device.bindings_for(stretch.end - stretch.start) == 1).then_some(stretch)
     }
 }

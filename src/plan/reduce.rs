@@ -1,6 +1,7 @@
 //! Reductions, softmax and the norms.
 
 use super::draft::Draft;
+use super::sharing::{Grid, MAX_BLOCKS, SPLITS_IN_TURN, Sharing};
 use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within};
 use super::window::Window;
 use super::{Expression, Place, Plan, Reducer, Slot, count};
@@ -8,10 +9,6 @@ use crate::dtype::{DType, Kind};
 use crate::kernel::{Family, Weight};
 use crate::layout::PerAxis;
 
-/// The most blocks that one thread merges. In two levels of chains, that keeps a sum within about 12 ULP.
-const MAX_BLOCKS: usize = 512;
-/// A thread with fewer blocks than this is not worth a second pass.
-const FEW_BLOCKS: usize = 16;
 /// The most workgroup memory for each thread.
 const EXCHANGED_BYTES: usize = 64;
 
@@ -21,15 +18,6 @@ pub struct Reduction<'a> {
     pub axes: &'a [usize],
     /// The bits of its one parameter, such as a norm's epsilon.
     pub setting: [u32; 2],
-}
-
-/// How the threads of one pass share the rows.
-#[derive(Clone, Copy)]
-struct Sharing {
-    team: usize,
-    splits: usize,
-    /// Whether neighbouring rows, not columns, are neighbours in memory.
-    rows_adjacent: bool,
 }
 
 /// What the passes of one reduction have in common.
@@ -44,9 +32,13 @@ struct Passes<'a> {
 
 #[derive(Clone, Copy)]
 enum Pass {
+    /// One thread does all the splits of a row, if there are several.
     Whole,
     ToPartials(Slot),
-    FromPartials { slot: Slot, per_row: usize },
+    FromPartials {
+        slot: Slot,
+        per_row: usize,
+    },
 }
 
 impl Plan<'_> {
@@ -102,48 +94,40 @@ impl Plan<'_> {
 
         let (rows, cols) = (count(&x.shape, &kept), count(&x.shape, &reduced));
         let (row_blocks, blocks) = (rows.div_ceil(block_rows), cols.div_ceil(block_cols));
+        let blocks_in_time = |producer: Weight| {
+            THREAD_TRIPS as usize / (block_rows * block_cols * (per_element(producer) + merge).trips as usize + 4)
+        };
         let allowed_for = Weight { trips: x.weight.trips.max(Reducer::long_row_trips(dtype)), ..x.weight };
-        let block_trips = block_rows * block_cols * (per_element(allowed_for) + merge).trips as usize + 4;
-        let max_blocks = (THREAD_TRIPS as usize / block_trips).clamp(1, MAX_BLOCKS);
-        let sharing = self.share(row_blocks, blocks, max_blocks, rows_adjacent);
+        let max_blocks = blocks_in_time(allowed_for).clamp(1, MAX_BLOCKS);
+        let grid = Grid { row_blocks, blocks, max_blocks, rows_adjacent };
+        let split_bytes = rows as u64 * accumulator_bytes as u64;
+        let teamless = grid.without_teams(self.device, reducer.applies, split_bytes);
+        let sharing = teamless.unwrap_or_else(|| grid.in_teams(self.device));
+        // The order of the merges is the same, so this may depend on the producer's own loops.
+        let in_turn = teamless.is_some()
+            && reducer.applies
+            && row_blocks >= self.device.tuning.enough_threads
+            && blocks <= blocks_in_time(x.weight);
 
         let element_work = x.work() + u64::from(per_element(x.weight).code);
         let passes = Passes { reduction, x, epilogue, target, window, element_work };
-        if sharing.splits == 1 {
+        if sharing.splits == 1 || in_turn {
             // Rows are shared alike in every piece, so cutting them apart changes no bit.
-            let outermost = kept.iter().find(|&&axis| x.shape[axis] != 1).filter(|_| epilogue.inputs.is_empty());
-            return match outermost.and_then(|&axis| self.pieces(x, target, axis)) {
-                Some(pieces) => {
-                    pieces
-                        .iter()
-                        .for_each(|(x, target)| self.pass(&Passes { x, target, ..passes }, Pass::Whole, sharing));
-                }
-                None => self.pass(&passes, Pass::Whole, sharing),
-            };
+            let cuttable = if epilogue.inputs.is_empty() { &kept[..] } else { &[] };
+            return self.in_pieces(x, target, cuttable, &mut |plan, x, target| {
+                plan.pass(&Passes { x, target, ..passes }, Pass::Whole, sharing);
+            });
         }
-        let slot = self.add_slot(rows as u64 * (sharing.splits * accumulator_bytes) as u64);
+        let slot = self.add_slot(sharing.splits as u64 * split_bytes);
         self.pass(&passes, Pass::ToPartials(slot), sharing);
         // To apply a row's outcome, each split merges all of the row's partials again, which saves a third pass.
         let last = if reducer.applies {
             sharing
         } else {
-            Sharing { splits: 1, ..self.share(row_blocks, sharing.splits, MAX_BLOCKS, false) }
+            let partials = Grid { row_blocks, blocks: sharing.splits, max_blocks: MAX_BLOCKS, rows_adjacent: false };
+            Sharing { splits: 1, ..partials.in_teams(self.device) }
         };
         self.pass(&passes, Pass::FromPartials { slot, per_row: sharing.splits }, last);
-    }
-
-    /// Many short rows get a thread each, longer or fewer ones a team, and a few long ones several teams.
-    fn share(&self, row_blocks: usize, blocks: usize, max_blocks: usize, rows_adjacent: bool) -> Sharing {
-        let tuning = self.device.tuning;
-        let needed = blocks.div_ceil(max_blocks);
-        let useful = tuning.enough_threads.div_ceil(row_blocks).min(blocks / FEW_BLOCKS);
-        let (smallest_team, largest_team) = match rows_adjacent {
-            true => (1, tuning.threads / tuning.coalesced.min(row_blocks.next_power_of_two())),
-            false => (tuning.coalesced.min(blocks), tuning.threads),
-        };
-        let threads = needed.max(useful).max(smallest_team).max(1);
-        let team = threads.next_power_of_two().min(largest_team);
-        Sharing { team, splits: threads.div_ceil(team), rows_adjacent }
     }
 
     fn pass(&mut self, passes: &Passes, pass: Pass, Sharing { team, splits, rows_adjacent }: Sharing) {
@@ -153,6 +137,9 @@ impl Plan<'_> {
         let blocks = cols.div_ceil(window.block[1]);
         let blocks_per_split = blocks.div_ceil(splits);
         let merged_blocks = if let Pass::FromPartials { per_row, .. } = pass { per_row } else { blocks_per_split };
+        let shortest_chain =
+            if matches!(pass, Pass::FromPartials { .. }) && reducer.applies { SPLITS_IN_TURN } else { 8 };
+        let in_turn = matches!(pass, Pass::Whole) && splits > 1;
         let reads_x = reducer.applies || !matches!(pass, Pass::FromPartials { .. });
         let groups_per_split = rows.div_ceil(window.block[0]).div_ceil(device.tuning.threads / team);
         // A subgroup can exchange scalars and vectors, but no structs.
@@ -169,6 +156,7 @@ impl Plan<'_> {
             .flag("Ragged", reads_x && !cols.is_multiple_of(window.block[1]))
             .barrier_flag("Teams", team > 1)
             .flag("Subgroups", team > 1 && device.subgroups && device.tuning.cooperates && plain_accumulator)
+            .flag("InTurn", in_turn)
             .flag("ToPartials", matches!(pass, Pass::ToPartials(_)))
             .flag("FromPartials", matches!(pass, Pass::FromPartials { .. }))
             .param("last_row", rows - 1)
@@ -176,7 +164,7 @@ impl Plan<'_> {
             .param("blocks", blocks)
             .param("blocks_per_split", blocks_per_split)
             .param("merged_blocks", merged_blocks)
-            .param("chain", merged_blocks.div_ceil(team).isqrt().max(8))
+            .param("chain", merged_blocks.div_ceil(team).isqrt().max(shortest_chain))
             .param("team_shift", team.ilog2() as usize)
             .param("splits", splits)
             .param("groups_per_split", groups_per_split)
@@ -197,9 +185,8 @@ impl Plan<'_> {
             Pass::FromPartials { slot, .. } => draft.own(slot, false).writes(passes.epilogue, passes.target, results),
         };
         let thread_blocks = if reads_x { blocks_per_split } else { merged_blocks }.div_ceil(team).max(1);
-        draft.finish(
-            groups_per_split * splits,
-            passes.element_work * (thread_blocks * window.block[0] * window.block[1]) as u64,
-        );
+        let [side_by_side, turns] = if in_turn { [1, splits] } else { [splits, 1] };
+        let thread_elements = turns * thread_blocks * window.block[0] * window.block[1];
+        draft.finish(groups_per_split * side_by_side, passes.element_work * thread_elements as u64);
     }
 }

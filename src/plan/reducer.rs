@@ -78,7 +78,7 @@ impl Reducer {
 
     /// How many times as many elements a block of a row of `len` may take on `device`.
     pub fn widening(device: &Capabilities, len: usize) -> usize {
-        if len >= WIDE_ROW { device.vector_bytes() / 16 } else { 1 }
+        if len >= WIDE_ROW { device.widening() } else { 1 }
     }
 
     /// The loop trips that producing one value may take without changing how a row of `len` is shared among threads.

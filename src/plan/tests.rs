@@ -66,6 +66,18 @@ fn a_software_adapter_gets_a_tensor_larger_than_a_binding_in_pieces() {
 }
 
 #[test]
+fn a_large_transposed_operand_is_cut_along_both_axes() {
+    let device = device(&Tuning::SOFTWARE);
+    let mut plan = Plan::new(&device);
+    let x = Expression::of(plan.add_tensor(DType::F32, &[1 << 13, 1 << 13]).unwrap()).viewed(|x| x.pick([1, 0]));
+    let target = plan.add_tensor(DType::F32, &x.shape).unwrap();
+    plan.map(&x, &target);
+    assert_eq!(plan.launches.len(), 9);
+    let small = copy(&device, &[64, 64], |x| x.pick([1, 0])).kernel;
+    assert!(plan.launches.iter().all(|launch| launch.kernel == small));
+}
+
+#[test]
 fn sizes_are_no_part_of_a_kernel() {
     let device = device(&Tuning::GPU);
     let transposed = |shape: &[usize]| copy(&device, shape, |x| x.pick([1, 0])).kernel;

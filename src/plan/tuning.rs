@@ -20,6 +20,11 @@ pub struct Tuning {
     pub strips: bool,
     /// Whether a branch that no thread takes still costs time, as that between the two bindings of a large tensor does.
     pub pays_for_branches: bool,
+    /// Whether a barrier slows all the code after it. A software driver keeps that code's variables in memory.
+    pub pays_for_barriers: bool,
+    /// The columns of a matrix product that are finished before the next are begun, so that a CPU's cache holds those of
+    /// the right-hand side.
+    pub band: usize,
     /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
     pub cooperates: bool,
 }
@@ -35,6 +40,8 @@ impl Tuning {
         hoists_params: true,
         strips: true,
         pays_for_branches: true,
+        pays_for_barriers: true,
+        band: 64,
         cooperates: false,
     };
 
@@ -47,6 +54,8 @@ impl Tuning {
         hoists_params: false,
         strips: false,
         pays_for_branches: false,
+        pays_for_barriers: false,
+        band: usize::MAX,
         cooperates: true,
     };
 }

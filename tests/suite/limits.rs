@@ -65,6 +65,30 @@ fn fill_elementwise(gpu: &Device) -> Result<()> {
 }
 
 #[test]
+fn operands_that_lie_in_different_orders_fill_the_largest_tensor() -> Result<()> {
+    for gpu in both_tunings() {
+        for (dtype, side) in
+            [(DType::I32, 128), (DType::I32, 127), (DType::I16, 181), (DType::I16, 176), (DType::I64, 90)]
+        {
+            let values = (0..side * side)
+                .flat_map(|at| i64::from(value(at)).to_le_bytes().into_iter().take(dtype.size_in_bytes()));
+            let x = Tensor::from_bytes(&gpu, &values.collect::<Vec<_>>(), [side, side], dtype)?;
+            let differences = x.sub(x.transpose(0, 1)?)?.eval()?.reshape([side * side])?;
+            for first in [0, side * side / 2] {
+                let expected = |at: usize| value(at) - value(at % side * side + at / side);
+                let len = side * side / 2 + first.min(side % 2);
+                assert_holds(differences.slice(s![first..first + len]), len, |at| expected(first + at));
+            }
+        }
+        let cube = stored(&gpu, &[25, 25, 25])?;
+        let turned = |at: usize| at % 25 * 625 + at / 25;
+        let sum = cube.add(cube.permute([1, 2, 0])?)?.add(cube.permute([2, 0, 1])?.flip(..)?);
+        assert_holds(sum, 15_625, |at| value(at) + value(turned(at)) + value(turned(turned(15_624 - at))));
+    }
+    Ok(())
+}
+
+#[test]
 fn reductions_scans_and_softmax_fill_the_largest_tensor() -> Result<()> {
     for gpu in both_tunings() {
         let x = stored(&gpu, &[FULL])?.cast(DType::F32)?.eval()?;

@@ -22,6 +22,7 @@ mod hostile;
 mod kernels;
 mod limits;
 mod literals;
+mod long_rows;
 mod memory;
 mod porting;
 mod translation;
