@@ -135,9 +135,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     }
     // Units go down one band of columns before the next, so that the band's part of `b` stays in the cache.
     let in_layer = unit - layer * layer_units;
-    let left = in_layer / (params.band * params.units_down) * params.band;
+    let left = in_layer / (params.band_units * params.units_down) * params.band_units;
     let in_band = in_layer - left * params.units_down;
-    let width = min(params.band, params.units_across - left);
+    let width = min(params.band_units, params.units_across - left);
     let corner = vec2<u32>(left + in_band % width, in_band / width) * unit_size;
     let split = layer / params.batches;
     let first = split * params.split_len;

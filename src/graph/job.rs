@@ -107,9 +107,8 @@ impl<'a> Job<'a> {
         Ok(Storage { buffer: buffers.swap_remove(slot), bytes: self.plan.slots[slot], status })
     }
 
-    /// A buffer that a template declares itself has just one binding.
     fn check_partials(&self) -> Result<()> {
-        let limit = self.engine.capabilities.binding_bytes.min(self.engine.capabilities.max_tensor_bytes);
+        let limit = self.engine.capabilities.max_partial_bytes();
         for (buffer, &(slot, _)) in
             self.plan.launches.iter().flat_map(|launch| launch.kernel.buffers.iter().zip(&launch.slots))
         {

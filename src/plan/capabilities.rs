@@ -50,6 +50,11 @@ impl Capabilities {
         if bytes.next_multiple_of(PADDING) > self.binding_bytes { 2 } else { 1 }
     }
 
+    /// The most bytes in a buffer that a template declares itself, which has just one binding.
+    pub fn max_partial_bytes(&self) -> u64 {
+        self.binding_bytes.min(self.max_tensor_bytes)
+    }
+
     /// The bytes of a tensor that is about to be stored, which have to fit the device.
     pub fn stored_bytes(&self, dtype: DType, shape: &[usize]) -> Result<u64> {
         let bytes = dtype.bytes_for(crate::layout::checked_len(shape)?);

@@ -103,7 +103,7 @@ impl Plan<'_> {
             .param("batches", batches)
             .param("units_down", down)
             .param("units_across", across)
-            .param("band", across.min(tuning.band / tile.span()[1]))
+            .param("band_units", across.min(tuning.band_cols / tile.span()[1]))
             .param("splits", splits)
             .param("split_len", split_len)
             .param("chain", (2 * split_len.isqrt()).next_multiple_of(tile.depth))

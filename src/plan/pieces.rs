@@ -9,7 +9,7 @@ use crate::layout::{Layout, PerAxis};
 const PIECES: usize = 3;
 /// Enough for an operand and a transposed one. Each further axis would triple the dispatches.
 const MOST_CUT_AXES: usize = 2;
-/// Cutting a shorter axis inside the result's outermost would break up its vectors.
+/// The shortest axis that is cut, other than the result's outermost. Smaller pieces would break up its vectors.
 const SHORTEST_INNER_AXIS: usize = 128;
 
 impl Plan<'_> {

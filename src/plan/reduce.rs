@@ -11,6 +11,8 @@ use crate::layout::PerAxis;
 
 /// The most workgroup memory for each thread.
 const EXCHANGED_BYTES: usize = 64;
+/// Fewer blocks than this round too little to need a second level of chains.
+const SHORTEST_CHAIN: usize = 8;
 
 /// A reducer over some axes.
 pub struct Reduction<'a> {
@@ -32,8 +34,10 @@ struct Passes<'a> {
 
 #[derive(Clone, Copy)]
 enum Pass {
-    /// One thread does all the splits of a row, if there are several.
+    /// Each row is one split.
     Whole,
+    /// One thread does all the splits of a row.
+    InTurn,
     ToPartials(Slot),
     FromPartials {
         slot: Slot,
@@ -103,31 +107,31 @@ impl Plan<'_> {
         let split_bytes = rows as u64 * accumulator_bytes as u64;
         let teamless = grid.without_teams(self.device, reducer.applies, split_bytes);
         let sharing = teamless.unwrap_or_else(|| grid.in_teams(self.device));
-        // The order of the merges is the same, so this may depend on the producer's own loops.
+        // One pass merges in the same order as two, so the choice may depend on the producer's own loops.
         let in_turn = teamless.is_some()
             && reducer.applies
             && row_blocks >= self.device.tuning.enough_threads
             && blocks <= blocks_in_time(x.weight);
+        let steps: &[(Pass, Sharing)] = if sharing.splits == 1 {
+            &[(Pass::Whole, sharing)]
+        } else if in_turn {
+            &[(Pass::InTurn, sharing)]
+        } else {
+            // To apply a row's outcome, each split merges all of the row's partials again, which saves a third pass.
+            let partials = Grid { row_blocks, blocks: sharing.splits, max_blocks: MAX_BLOCKS, rows_adjacent: false };
+            let last = if reducer.applies { sharing } else { Sharing { splits: 1, ..partials.in_teams(self.device) } };
+            let slot = self.add_slot(sharing.splits as u64 * split_bytes);
+            &[(Pass::ToPartials(slot), sharing), (Pass::FromPartials { slot, per_row: sharing.splits }, last)]
+        };
 
         let element_work = x.work() + u64::from(per_element(x.weight).code);
-        let passes = Passes { reduction, x, epilogue, target, window, element_work };
-        if sharing.splits == 1 || in_turn {
-            // Rows are shared alike in every piece, so cutting them apart changes no bit.
-            let cuttable = if epilogue.inputs.is_empty() { &kept[..] } else { &[] };
-            return self.in_pieces(x, target, cuttable, &mut |plan, x, target| {
-                plan.pass(&Passes { x, target, ..passes }, Pass::Whole, sharing);
-            });
-        }
-        let slot = self.add_slot(sharing.splits as u64 * split_bytes);
-        self.pass(&passes, Pass::ToPartials(slot), sharing);
-        // To apply a row's outcome, each split merges all of the row's partials again, which saves a third pass.
-        let last = if reducer.applies {
-            sharing
-        } else {
-            let partials = Grid { row_blocks, blocks: sharing.splits, max_blocks: MAX_BLOCKS, rows_adjacent: false };
-            Sharing { splits: 1, ..partials.in_teams(self.device) }
-        };
-        self.pass(&passes, Pass::FromPartials { slot, per_row: sharing.splits }, last);
+        // Rows are shared alike in every piece, so cutting them apart changes no bit.
+        let has_many_rows = sharing.splits == 1 || teamless.is_some();
+        let cuttable = if has_many_rows && epilogue.inputs.is_empty() { &kept[..] } else { &[] };
+        self.in_pieces(x, target, cuttable, &mut |plan, x, target| {
+            let passes = Passes { reduction, x, epilogue, target, window, element_work };
+            steps.iter().for_each(|&(pass, sharing)| plan.pass(&passes, pass, sharing));
+        });
     }
 
     fn pass(&mut self, passes: &Passes, pass: Pass, Sharing { team, splits, rows_adjacent }: Sharing) {
@@ -138,8 +142,8 @@ impl Plan<'_> {
         let blocks_per_split = blocks.div_ceil(splits);
         let merged_blocks = if let Pass::FromPartials { per_row, .. } = pass { per_row } else { blocks_per_split };
         let shortest_chain =
-            if matches!(pass, Pass::FromPartials { .. }) && reducer.applies { SPLITS_IN_TURN } else { 8 };
-        let in_turn = matches!(pass, Pass::Whole) && splits > 1;
+            if matches!(pass, Pass::FromPartials { .. }) && reducer.applies { SPLITS_IN_TURN } else { SHORTEST_CHAIN };
+        let in_turn = matches!(pass, Pass::InTurn);
         let reads_x = reducer.applies || !matches!(pass, Pass::FromPartials { .. });
         let groups_per_split = rows.div_ceil(window.block[0]).div_ceil(device.tuning.threads / team);
         // A subgroup can exchange scalars and vectors, but no structs.
@@ -170,17 +174,15 @@ impl Plan<'_> {
             .param("groups_per_split", groups_per_split)
             .param("rows_adjacent", rows_adjacent.into())
             .param("setting_low", reduction.setting[0] as usize)
-            .param("setting_high", reduction.setting[1] as usize);
-        if matches!(pass, Pass::Whole) {
-            draft = draft.reaching(x.inputs.iter().chain(&passes.epilogue.inputs).chain([passes.target]));
-        }
+            .param("setting_high", reduction.setting[1] as usize)
+            .reaching(x.inputs.iter().chain(&passes.epilogue.inputs).chain([passes.target]));
         if reads_x {
             draft = draft.reads("x", x, window);
         }
         let per_row = Window { groups: [&[], window.groups[1], &[]], block: [window.block[0], 1] };
         let results = if reducer.applies { window } else { per_row };
         let draft = match pass {
-            Pass::Whole => draft.writes(passes.epilogue, passes.target, results),
+            Pass::Whole | Pass::InTurn => draft.writes(passes.epilogue, passes.target, results),
             Pass::ToPartials(slot) => draft.own(slot, true),
             Pass::FromPartials { slot, .. } => draft.own(slot, false).writes(passes.epilogue, passes.target, results),
         };

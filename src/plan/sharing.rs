@@ -2,7 +2,7 @@
 
 use super::Capabilities;
 
-/// The most blocks that one thread merges. In two levels of chains, that keeps a sum within about 12 ULP.
+/// The most blocks of one split that a thread merges. In two levels of chains, that keeps a sum within about 12 ULP.
 pub const MAX_BLOCKS: usize = 512;
 /// A thread with fewer blocks than this is not worth a second pass.
 const FEW_BLOCKS: usize = 16;
@@ -15,7 +15,7 @@ pub struct Grid {
     pub row_blocks: usize,
     /// Along a row.
     pub blocks: usize,
-    /// The most of those that one thread may take.
+    /// The most of those that a thread may take from one split.
     pub max_blocks: usize,
     /// Whether neighbouring rows, not columns, are neighbours in memory.
     pub rows_adjacent: bool,
@@ -48,7 +48,7 @@ impl Grid {
         let (tuning, splits) = (device.tuning, self.threads_for_each_row(device));
         let many_and_long = self.row_blocks >= tuning.threads && self.blocks > self.max_blocks;
         let gains = if applies { splits <= SPLITS_IN_TURN } else { self.rows_adjacent };
-        let fits = device.bindings_for(splits as u64 * split_bytes) == 1;
+        let fits = splits as u64 * split_bytes <= device.max_partial_bytes();
         let sharing = Sharing { team: 1, splits, rows_adjacent: self.rows_adjacent };
         (tuning.pays_for_barriers && many_and_long && gains && fits).then_some(sharing)
     }

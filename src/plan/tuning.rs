@@ -24,7 +24,7 @@ pub struct Tuning {
     pub pays_for_barriers: bool,
     /// The columns of a matrix product that are finished before the next are begun, so that a CPU's cache holds those of
     /// the right-hand side.
-    pub band: usize,
+    pub band_cols: usize,
     /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
     pub cooperates: bool,
 }
@@ -41,7 +41,7 @@ impl Tuning {
         strips: true,
         pays_for_branches: true,
         pays_for_barriers: true,
-        band: 64,
+        band_cols: 64,
         cooperates: false,
     };
 
@@ -55,7 +55,7 @@ impl Tuning {
         strips: false,
         pays_for_branches: false,
         pays_for_barriers: false,
-        band: usize::MAX,
+        band_cols: usize::MAX,
         cooperates: true,
     };
 }

@@ -2,12 +2,17 @@
 
 use wgtensor::{DType, Device, Result, Tensor, Testing, s};
 
-use crate::common::gpu_with;
+use crate::borrowed::gpu_within;
+use crate::common::{gpu, gpu_with};
 
 type Body = fn(&Tensor, isize) -> Result<Tensor>;
 
+fn software_tuning() -> Testing {
+    Testing { gpu_tuning: Some(false), ..Testing::default() }
+}
+
 fn software_tuned() -> Device {
-    gpu_with(Testing { gpu_tuning: Some(false), ..Testing::default() })
+    gpu_with(software_tuning())
 }
 
 fn value(at: usize) -> u32 {
@@ -66,5 +71,52 @@ fn columns_are_summed_and_searched_exactly() -> Result<()> {
     assert!(x.sum(0)?.to_vec::<f32>()?.into_iter().eq((0..cols).map(|col| column(col).sum::<u32>() as f32)));
     let first_least = |col: usize| column(col).zip(0..).min().unwrap().1;
     assert!(x.argmin(0)?.to_vec::<i64>()?.into_iter().eq((0..cols).map(first_least)));
+    Ok(())
+}
+
+#[test]
+fn a_lazy_tensor_whose_loops_force_two_passes_gives_the_bits_of_a_stored_one() -> Result<()> {
+    let gpu = software_tuned();
+    let x = scattered(&gpu, [512, 4100], 1.0 / 4096.0)?.cast(DType::F64)?.eval()?;
+    let (lazy, stored) = (x.exp()?, x.exp()?.eval()?);
+    let (from_lazy, more_passes) = dispatches(&gpu, || lazy.layer_norm(1, 1e-5))?;
+    let (from_stored, passes) = dispatches(&gpu, || stored.layer_norm(1, 1e-5))?;
+    assert_eq!([passes, more_passes], [1, 2]);
+    assert!(from_lazy.to_bytes()? == from_stored.to_bytes()?);
+    Ok(())
+}
+
+#[test]
+fn pieces_of_one_binding_each_give_the_same_bits_as_the_whole() -> Result<()> {
+    let (softmax, sum): (Body, Body) = (|x, axis| x.softmax(axis), |x, axis| x.sum(axis));
+    let cases = [
+        (softmax, &[513, 4100][..], DType::F32, 1),
+        (softmax, &[513, 4100], DType::F16, 1),
+        (softmax, &[301, 4100], DType::F32, 2),
+        (sum, &[5, 1030, 260], DType::F32, 2),
+    ];
+    for (body, shape, dtype, passes) in cases {
+        let len: usize = shape.iter().product();
+        let binding = (len * dtype.size_in_bytes()) as u64 * 2 / 3 / 4 * 4;
+        let bytes = scattered(gpu(), [1, len], 1.0 / 511.0)?.cast(dtype)?.to_bytes()?;
+        let [whole, in_pieces] = [128 << 20, binding].map(|max_storage_buffer_binding_size| {
+            let limits = wgpu::Limits { max_storage_buffer_binding_size, ..Default::default() };
+            let gpu = gpu_within(limits, software_tuning());
+            let x = Tensor::from_bytes(&gpu, &bytes, shape, dtype)?;
+            let (result, count) = dispatches(&gpu, || body(&x, 1))?;
+            Result::Ok((result.to_bytes()?, count))
+        });
+        let (whole, in_pieces) = (whole?, in_pieces?);
+        assert_eq!([whole.1, in_pieces.1], [passes, 3 * passes], "{dtype} {shape:?}");
+        assert!(whole.0 == in_pieces.0, "{dtype} {shape:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn partial_results_stay_within_a_buffer_that_is_smaller_than_a_binding() -> Result<()> {
+    let gpu = gpu_within(wgpu::Limits { max_buffer_size: 64 << 10, ..Default::default() }, software_tuning());
+    let x = scattered(&gpu, [1, 4096], 1.0)?.broadcast_to([4096, 4096])?;
+    assert!(x.sum(0)?.to_vec::<f32>()?.into_iter().eq((0..4096).map(|at| (4096 * value(at)) as f32)));
     Ok(())
 }

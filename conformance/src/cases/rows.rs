@@ -1,7 +1,7 @@
 //! Scans, softmax and the norms.
 
 use wgtensor::DType::{self, F16, F32, F64, I32, U8};
-use wgtensor::{Result, Tensor};
+use wgtensor::{Result, Tensor, s};
 
 use super::reductions::{EXTENTS, Extent, ONE_AXIS, extents_for};
 use super::{dtypes, level};
@@ -16,6 +16,7 @@ pub fn cases() -> Vec<Case> {
     let mut cases = vec![
         Case::new("rows refusals".into(), Level::Sample, refusals),
         Case::new("rows softmax log_softmax f32 infinite and large".into(), Level::Broad, infinite_and_large),
+        Case::new("rows softmax f32 many long rows".into(), Level::Broad, many_long_rows),
     ];
     for sweep in &SWEEPS {
         // Bools and ints become f32 by a cast that is checked elsewhere, so two of them stand for the rest.
@@ -68,6 +69,18 @@ fn infinite_and_large(trial: &mut Trial) -> Result<()> {
     });
     let mut softmaxes = SWEEPS.iter().filter(|sweep| sweep.name.ends_with("softmax"));
     softmaxes.try_for_each(|sweep| along(trial, sweep, array.clone(), extent))
+}
+
+/// Enough of them that a software adapter gives each to one thread. They are all alike, which spares the reference.
+fn many_long_rows(trial: &mut Trial) -> Result<()> {
+    let (rows, cols) = (512, 4100);
+    let row = samples::everyday(&mut trial.rng, F32, &[cols]);
+    let last = trial.upload(&row)?.broadcast_to([rows, cols])?.softmax(1)?.slice(s![-1])?;
+    let softmax = SWEEPS.iter().filter(|sweep| sweep.name == "softmax");
+    trial.expect("softmax", last, (F32, &[cols]), move || {
+        softmax.flat_map(|sweep| (sweep.wants)(&row.elements, F32)).collect()
+    });
+    Ok(())
 }
 
 fn refusals(trial: &mut Trial) -> Result<()> {
