@@ -4,13 +4,16 @@ use std::sync::OnceLock;
 
 use wgtensor::{Device, ErrorKind, Result, Testing};
 
+use crate::common::gpu;
+
 /// The largest tensor on a [`small_gpu`]. It takes two bindings.
 pub const SMALL_BYTES: usize = 64 << 10;
 
+/// Opens one on the back end that the other tests run on, which is OpenGL where there is no Vulkan driver.
 pub fn open(required_limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue) {
     let descriptor = wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
-        backends: wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY),
+        backends: gpu().wgpu_device().adapter_info().backend.into(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
     let instance = wgpu::Instance::new(descriptor);
