@@ -50,6 +50,10 @@ pub use formats::{npy, npz};
 #[doc(no_inline)]
 pub use half;
 pub use layout::{Axes, Int, IntList, Slice, keepdims};
+/// The version of ndarray whose arrays this crate takes and gives.
+#[cfg(feature = "ndarray")]
+#[doc(no_inline)]
+pub use ndarray;
 /// The version of num-complex whose `Complex` is an [`Element`].
 #[doc(no_inline)]
 pub use num_complex;
@@ -70,6 +74,11 @@ pub use wgpu;
 struct NumpyGuide;
 
 /// Runs the Rust in this guide as doctests.
-#[cfg(all(doctest, feature = "custom-op", feature = "wgpu-31"))]
+#[cfg(all(doctest, feature = "wgpu-31"))]
 #[doc = include_str!("../docs/interop.md")]
 struct InteropGuide;
+
+/// Runs the Rust in this guide as doctests.
+#[cfg(all(doctest, feature = "custom-op"))]
+#[doc = include_str!("../docs/custom-ops.md")]
+struct CustomOpGuide;

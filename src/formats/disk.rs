@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::stream::{about, io_error};
+use super::causes::{about, io_error};
 use crate::error::{Result, ensure, error, named};
 
 /// Runs the body of the public call `op`, whose errors then start with that name and the path.

@@ -7,12 +7,12 @@ use crate::{Device, Element, Tensor};
 
 /// # ndarray
 ///
-/// With the feature `ndarray`, for version 0.17 of that crate.
+/// With the feature `ndarray`, for version 0.17 of that crate, which is re-exported.
 ///
 /// ```
 /// # use wgtensor::{Device, Tensor};
 /// # let gpu = Device::new()?;
-/// use ndarray::{Array2, array};
+/// use wgtensor::ndarray::{self, Array2, array};
 ///
 /// let x = Tensor::from_ndarray(&gpu, &array![[1, 2, 3], [4, 5, 6]].t())?;
 /// let doubled: Array2<i32> = (&x * 2)?.to_ndarray()?;

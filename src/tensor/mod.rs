@@ -15,6 +15,7 @@ mod elementwise;
 mod epilogue;
 mod index;
 mod join;
+mod lazy;
 mod matmul;
 mod operand;
 mod operators;

@@ -5,7 +5,8 @@ use std::io::Read;
 use npyz::{Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use crate::error::{Result, ensure, error};
-use crate::formats::stream::{io_error, read_part};
+use crate::formats::causes::io_error;
+use crate::formats::parts::read_part;
 use crate::{DType, Tensor};
 
 const MAGIC: &[u8] = b"\x93NUMPY";

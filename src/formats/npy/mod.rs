@@ -25,9 +25,9 @@ use std::{io::Write, path::Path};
 use header::Header;
 pub(super) use header::header_of;
 
-use super::stream::{check_room, read_part};
+use super::parts::{check_room, read_part};
 #[cfg(not(target_family = "wasm"))]
-use super::{disk, stream::io_error};
+use super::{causes::io_error, disk};
 use crate::error::{Error, Result, named};
 use crate::{Device, Tensor};
 

@@ -37,9 +37,9 @@ use writer::Packer;
 #[cfg(not(target_family = "wasm"))]
 pub use writer::Writer;
 
-use super::stream::{owned, write_all_async};
+use super::named_tensors::{owned, write_all_async};
 #[cfg(not(target_family = "wasm"))]
-use super::{disk, stream::write_all};
+use super::{disk, named_tensors::write_all};
 use crate::error::{Error, Result, named};
 use crate::{Device, Tensor};
 

@@ -7,9 +7,10 @@ use std::{fs::File, path::Path};
 
 use super::{Entry, MAX_HEADER_BYTES, Metadata};
 use crate::error::{Result, ensure, error, named};
+use crate::formats::causes::{about_tensor, io_error};
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk;
-use crate::formats::stream::{about_tensor, check_room, io_error, read_part};
+use crate::formats::parts::{check_room, read_part};
 use crate::{Device, Tensor};
 
 /// A file whose header has been read and checked against its length, and whose tensors are read on demand.

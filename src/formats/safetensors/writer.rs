@@ -11,9 +11,10 @@ use safetensors::tensor::TensorInfo;
 
 use super::{Entry, MAX_HEADER_BYTES, Metadata};
 use crate::error::{Result, ensure, error};
+use crate::formats::causes::io_error;
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk::{Replacement, at_path};
-use crate::formats::stream::{check_unique, io_error};
+use crate::formats::named_tensors::check_unique;
 
 const METADATA_KEY: &str = "__metadata__";
 

@@ -1,0 +1,27 @@
+//! Names the cause of an error in a file, and the file or tensor that it is about.
+
+use std::fmt::Display;
+use std::io;
+
+use crate::error::{Error, Result, error};
+
+/// Runs `body`, whose errors then say which file or tensor they are about.
+pub(super) fn about<T>(subject: impl Display, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    body().map_err(|error| Error::new(error.kind(), format!("{subject}: {error}")))
+}
+
+pub(super) fn about_tensor<T>(name: &str, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    about(format_args!("tensor {name:?}"), body)
+}
+
+/// Tells bad bytes, which parsers and decompressors report as I/O errors too, from a failure of the system.
+pub(super) fn io_error(error: io::Error) -> Error {
+    use io::ErrorKind::{InvalidData, InvalidInput, OutOfMemory, UnexpectedEof, Unsupported};
+    match error.kind() {
+        UnexpectedEof => error!(Format, "the file is truncated: {error}"),
+        InvalidData | InvalidInput if error.raw_os_error().is_none() => error!(Format, "the file is damaged: {error}"),
+        Unsupported if error.raw_os_error().is_none() => error!(Format, "{error}"),
+        OutOfMemory => error!(OutOfMemory, "the host refused the memory for it"),
+        _ => error!(Io, "{error}"),
+    }
+}

@@ -1,0 +1,53 @@
+//! Hands named tensors to the writer of a format.
+
+use std::borrow::Borrow;
+use std::collections::HashSet;
+
+use super::causes::about_tensor;
+use crate::Tensor;
+use crate::error::{Result, ensure};
+
+pub(super) fn check_unique<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let mut seen = HashSet::new();
+    for name in names {
+        ensure!(seen.insert(name), Value, "two tensors are named {name:?}");
+    }
+    Ok(())
+}
+
+/// A caller's tensors, in a form that borrows nothing.
+pub(super) fn owned(
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+) -> Vec<(String, Tensor)> {
+    tensors.into_iter().map(|(name, tensor)| (name.as_ref().to_owned(), tensor.borrow().clone())).collect()
+}
+
+/// Starts reading every tensor. The future hands each one's name and bytes to `write`, in order, and gives `file` back.
+pub(super) fn write_all_async<F>(
+    mut file: F,
+    tensors: &[(String, Tensor)],
+    write: fn(&mut F, &str, &[u8]) -> Result<()>,
+) -> impl Future<Output = Result<F>> + use<F> {
+    let reads: Vec<_> =
+        tensors.iter().map(|(name, tensor)| (name.clone(), tensor.future_of(Tensor::read_bytes))).collect();
+    async move {
+        for (name, read) in reads {
+            let bytes = read.await;
+            write(&mut file, &name, &about_tensor(&name, || bytes)?)?;
+        }
+        Ok(file)
+    }
+}
+
+/// [`write_all_async`], blocking, and holding one tensor's bytes at a time.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn write_all<F>(
+    mut file: F,
+    tensors: &[(String, Tensor)],
+    write: fn(&mut F, &str, &[u8]) -> Result<()>,
+) -> Result<F> {
+    for (name, tensor) in tensors {
+        write(&mut file, name, &about_tensor(name, || tensor.wait_for(Tensor::read_bytes))?)?;
+    }
+    Ok(file)
+}

@@ -1,0 +1,130 @@
+//! NumPy's `.npz` files: zip archives of named [`.npy`](super::npy) arrays, compressed or not. With the feature `npy`.
+//!
+//! ```
+//! use wgtensor::{DType, Device, Tensor, npz};
+//!
+//! # let gpu = Device::new()?;
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("data.npz");
+//! let (x, y) = (Tensor::eye(&gpu, 2, DType::F32)?, Tensor::arange(&gpu, 0..2, DType::U8)?);
+//! npz::save(&path, [("x", &x), ("y", &y)], npz::Compression::Deflate)?;
+//! assert_eq!(npz::load(&gpu, &path)?["y"].to_vec::<u8>()?, [0, 1]);
+//! assert_eq!(npz::Reader::open(&path)?.load(&gpu, "x")?.shape(), [2, 2]); // reads no other array
+//!
+//! let bytes = pollster::block_on(npz::to_bytes_async([("x", &x)], npz::Compression::None))?; // as on the web
+//! assert_eq!(npz::from_bytes(&gpu, &bytes)?.len(), 1);
+//! assert!(npz::Reader::new(std::io::Cursor::new(bytes))?.names().eq(["x"]));
+//! # Ok::<(), wgtensor::Error>(())
+//! ```
+
+mod reader;
+mod writer;
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+use std::io::Cursor;
+#[cfg(not(target_family = "wasm"))]
+use std::{
+    io::{Seek, Write},
+    path::Path,
+};
+
+pub use reader::Reader;
+use writer::Packer;
+use zip::result::ZipError;
+
+use super::causes::io_error;
+use super::named_tensors::{owned, write_all_async};
+#[cfg(not(target_family = "wasm"))]
+use super::{disk, named_tensors::write_all};
+use crate::error::{Error, Result, error, named};
+use crate::{Device, Tensor};
+
+const SUFFIX: &str = ".npy";
+
+/// How an archive stores its arrays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Compression {
+    /// As they are, like `numpy.savez`.
+    None,
+    /// Compressed, like `numpy.savez_compressed`.
+    Deflate,
+}
+
+/// Every array in the file at `path`, by name. Native only.
+///
+/// # Errors
+///
+/// If the file cannot be read, and as [`from_bytes`].
+#[cfg(not(target_family = "wasm"))]
+pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<BTreeMap<String, Tensor>> {
+    disk::at_path("npz::load", path.as_ref(), |path| Reader::parse(disk::open(path)?)?.load_all(device))
+}
+
+/// Every array in the bytes of a file, by name. [`Reader`] loads only some.
+///
+/// # Errors
+///
+/// If the file is damaged or truncated, or an array has a dtype that tensors lack or does not fit the device.
+pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<BTreeMap<String, Tensor>> {
+    named("npz::from_bytes", || Reader::parse(Cursor::new(bytes))?.load_all(device))
+}
+
+/// Writes named tensors to `path`. A file that is there stays as it is until the new one is complete. Native only.
+///
+/// # Errors
+///
+/// If the file cannot be written, and as [`to_bytes`].
+#[cfg(not(target_family = "wasm"))]
+pub fn save(
+    path: impl AsRef<Path>,
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    compression: Compression,
+) -> Result<()> {
+    disk::at_path("npz::save", path.as_ref(), |path| {
+        write(disk::Replacement::of(path)?, &owned(tensors), compression)?.commit()
+    })
+}
+
+/// The bytes of a file that holds named tensors. Native only.
+///
+/// # Errors
+///
+/// If two tensors have one name, or a tensor is bf16 or f8 or cannot be read.
+#[cfg(not(target_family = "wasm"))]
+pub fn to_bytes(
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    compression: Compression,
+) -> Result<Vec<u8>> {
+    named("npz::to_bytes", || Ok(write(Cursor::new(Vec::new()), &owned(tensors), compression)?.into_inner()))
+}
+
+/// `to_bytes` without blocking, on every target. The reads start with this call.
+///
+/// # Errors
+///
+/// As its blocking twin.
+pub fn to_bytes_async(
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    compression: Compression,
+) -> impl Future<Output = Result<Vec<u8>>> + 'static {
+    let tensors = owned(tensors);
+    let started = Packer::new(Cursor::new(Vec::new()), &tensors, compression)
+        .map(|packer| write_all_async(packer, &tensors, Packer::write));
+    let bytes = async { Ok(started?.await?.finish()?.into_inner()) };
+    async { bytes.await.map_err(|error: Error| error.during("npz::to_bytes_async")) }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], compression: Compression) -> Result<W> {
+    write_all(Packer::new(sink, tensors, compression)?, tensors, Packer::write)?.finish()
+}
+
+fn zip_error(error: ZipError) -> Error {
+    match error {
+        ZipError::Io(error) => io_error(error),
+        ZipError::InvalidArchive(why) => error!(Format, "this is not an .npz file, or it is truncated: {why}"),
+        other => error!(Format, "{other}"),
+    }
+}
