@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-# Installs what driving a browser takes. Scripts source this from the repository's root.
-source scripts/setup.sh
+# Installs what driving a browser takes. Scripts source this from the repository's root, after setup.sh.
 
 require_cargo
 [[ -n ${CHROMIUM:-}$(command -v chromium chromium-browser google-chrome google-chrome-stable) ]] || install_packages chromium

@@ -1,6 +1,12 @@
 # shellcheck shell=bash
 # Set-up that the other scripts share. They source this from the repository's root.
 
+# Prints the comment at the top of the running script and exits, with success only if the argument is --help.
+usage() {
+    sed -n '1d; /^#/!q; s/^# \{0,1\}//p' "scripts/${0##*/}"
+    [[ ${1:-} == --help ]] && exit || exit 2
+}
+
 # Installs whichever of the given Debian packages are missing, and says so first.
 install_packages() {
     local package missing=() as_root=()
@@ -22,6 +28,13 @@ require_cargo() {
     command -v cargo >/dev/null && return
     echo "This needs Rust, and cargo is not on the PATH. Install it from https://rustup.rs and run this again." >&2
     return 1
+}
+
+wasm=wasm32-unknown-unknown
+
+require_wasm_target() {
+    require_cargo
+    [[ -d $(rustc --print target-libdir --target $wasm) ]] || rustup target add $wasm
 }
 
 # Runs a command that opens a device. If it finds no adapter, installs Mesa's software driver and runs it again.

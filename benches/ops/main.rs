@@ -133,11 +133,12 @@ impl Bench {
     }
 
     fn scaling(&self, works: &[Work], larger: &[Work]) -> Result<()> {
-        println!("\n| Work | Times the work | Times the time |\n|---|--:|--:|");
+        println!("\n| Work | Times the work | Times the time | Growth |\n|---|--:|--:|--:|");
         for (small, large) in works.iter().zip(larger).filter(|(work, _)| self.wants(&work.name)) {
             let [short, long] = self.race([&self.timer(&self.rig, small)?, &self.timer(&self.rig, large)?])?;
             let [less, more] = [small, large].map(|work| work.flops.unwrap_or(work.matrix_bytes() as f64));
-            println!("| {} | {:.1} | {:.1} |", small.name, more / less, long / short);
+            let (work, time) = (more / less, long / short);
+            println!("| {} | {work:.1} | {time:.1} | {:.2} |", small.name, time / work);
         }
         Ok(())
     }
