@@ -2,7 +2,9 @@
 
 use super::Tensor;
 use crate::dtype::Element;
-use crate::error::{Result, ensure, error, named};
+#[cfg(not(target_family = "wasm"))]
+use crate::error::named;
+use crate::error::{Result, ensure, error};
 use crate::runtime::Readback;
 
 /// Defines a read as a blocking call for native targets, and its `_async` twin for all.
