@@ -16,7 +16,7 @@
 //! ```
 //!
 //! Open a [`Device`], make a [`Tensor`] on it, and find the ops among that type's methods. Every op returns a
-//! [`Result`], and reports a mistake in shapes or dtypes itself. No input makes the crate panic.
+//! [`Result`], and reports a mistake in shapes or dtypes itself. No shape, dtype or value makes it panic.
 //!
 //! In a browser nothing blocks: use [`Device::request`] and the `_async` reads.
 

@@ -1,9 +1,9 @@
 // Every reduction, softmax and norm: the columns of each row of `x` are merged into an accumulator.
 //
-// A team of 2^team_shift threads shares a block of `Rows` rows, each member taking every team-th block of `Cols`
-// columns. Rows that are too long or too few for that are cut into splits: a first pass runs `ToPartials`, and a second
-// `FromPartials`, or else one thread does a row's splits `InTurn`. With `Applies` the result is a function of each
-// element and its row's accumulator.
+// A team of 2^team_shift threads shares a block of `Rows` rows. Each member takes every team-th block of `Cols` columns,
+// or on a CPU an unbroken run of blocks. Rows that are too long or too few for that are cut into splits: a first pass
+// runs `ToPartials`, and a second `FromPartials`, or else one thread does a row's splits `InTurn`. With `Applies` the
+// result is a function of each element and its row's accumulator.
 // The order of all merges is fixed by the sizes, so results are the same on every run.
 
 alias Accumulator = T_Acc;
@@ -139,7 +139,8 @@ fn main(
     let split = group / params.groups_per_split;
     let row = ((group - split * params.groups_per_split) * teams + team) * Rows;
     let has_row = row <= params.last_row;
-    let first = split * params.blocks_per_split;
+    let split_start = split * params.blocks_per_split;
+    let first = split_start + member * params.member_spacing;
 #if InTurn
     let end = select(0u, params.blocks, has_row);
     var totals = empty_totals();
@@ -147,11 +148,12 @@ fn main(
         totals = merge_totals(totals, own_totals(row, start, min(start + params.blocks_per_split, end), 1u));
     }
 #else
-    let end = select(0u, min(first + params.blocks_per_split, params.blocks), has_row);
+    let split_end = min(split_start + params.blocks_per_split, params.blocks);
+    let end = select(0u, min(first + params.member_span, split_end), has_row);
 #if FromPartials
     var totals = own_totals(row, member, select(0u, params.merged_blocks, has_row), team_size);
 #else
-    var totals = own_totals(row, first + member, end, team_size);
+    var totals = own_totals(row, first, end, params.block_step);
 #end
 #end
 #if Teams
@@ -170,7 +172,7 @@ fn main(
     let result_R = T_Op_finish(totals.row_R, params.cols, setting);
 #end
 #if Applies
-    for (var block = first + member; block < end; block += team_size) {
+    for (var block = first; block < end; block += params.block_step) {
         let values = x_block(0u, row, block * Cols);
         out_store(0u, row, block * Cols, array(
 #for R in 0..Rows

@@ -11,7 +11,7 @@ use crate::kernel::{self, Library};
 pub struct Capabilities {
     pub hardware_f64: bool,
     pub subgroups: bool,
-    /// Whether light kernels gain from moving 32 bytes at once, as a vector of 64-bit ints.
+    /// Whether kernels gain from moving 32 bytes at once, as a vector of 64-bit ints.
     pub pairs_words: bool,
     /// The most storage bindings in one kernel.
     pub bindings: usize,
@@ -35,14 +35,14 @@ impl Capabilities {
         if self.pairs_words { 2 } else { 1 }
     }
 
-    /// `lanes` that fill 16 bytes, or as many as fill the device's vectors if the `code` for each is light.
-    pub fn widened(&self, lanes: usize, code: u32) -> usize {
-        lanes_within(lanes * self.widening(), lanes, code, LIGHT_CODE)
+    /// `lanes` that fill 16 bytes, or as many as fill the device's vectors if that many copies of `code` stay in `budget`.
+    pub fn widened(&self, lanes: usize, code: u32, budget: u32) -> usize {
+        lanes_within(lanes * self.widening(), lanes, code, budget)
     }
 
-    /// The same, where rows of `len` are a whole number of the wider vectors.
+    /// The same for light code, where rows of `len` are a whole number of the wider vectors.
     pub fn widened_for_rows(&self, lanes: usize, code: u32, len: usize) -> usize {
-        Some(self.widened(lanes, code)).filter(|&wide| len.is_multiple_of(wide)).unwrap_or(lanes)
+        Some(self.widened(lanes, code, LIGHT_CODE)).filter(|&wide| len.is_multiple_of(wide)).unwrap_or(lanes)
     }
 
     /// The bindings that a buffer of this size takes.

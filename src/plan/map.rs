@@ -34,7 +34,7 @@ impl Plan<'_> {
             return;
         }
         let axes: PerAxis<usize> = (0..expression.shape.len()).collect();
-        self.in_pieces(expression, target, &axes, &mut Self::map_piece);
+        self.in_pieces([expression], target, &axes, &mut |plan, [piece], target| plan.map_piece(piece, target));
     }
 
     fn map_piece(&mut self, expression: &Expression, target: &Place) {
@@ -56,7 +56,7 @@ impl Plan<'_> {
             Some(tiling) => self.map_tiles(expression, target, &tiling, repeats),
             None => {
                 let is_one_row = leading.is_empty() && !cols.is_empty();
-                let lanes = if is_one_row { self.device.widened(lanes, code) } else { lanes };
+                let lanes = if is_one_row { self.device.widened(lanes, code, UNROLLED_CODE) } else { lanes };
                 self.map_flat(expression, target, Window { groups: [&[], &[], &axes], block: [1, lanes] }, repeats);
             }
         }

@@ -13,42 +13,42 @@ const MOST_CUT_AXES: usize = 2;
 const SHORTEST_INNER_AXIS: usize = 128;
 
 impl Plan<'_> {
-    /// Plans `work` on `x` and `target`: whole, or where that is faster, cut alike along some of `axes`.
-    pub(super) fn in_pieces(
+    /// Plans `work` on `operands` and `target`: whole, or where that is faster, cut alike along some of `axes`.
+    pub(super) fn in_pieces<const N: usize>(
         &mut self,
-        x: &Expression,
+        operands: [&Expression; N],
         target: &Place,
         axes: &[usize],
-        work: &mut impl FnMut(&mut Self, &Expression, &Place),
+        work: &mut impl FnMut(&mut Self, [&Expression; N], &Place),
     ) {
-        self.cut(x, target, axes, if self.device.tuning.pays_for_branches { MOST_CUT_AXES } else { 0 }, work);
+        self.cut(operands, target, axes, if self.device.tuning.pays_for_branches { MOST_CUT_AXES } else { 0 }, work);
     }
 
-    fn cut(
+    fn cut<const N: usize>(
         &mut self,
-        x: &Expression,
+        operands: [&Expression; N],
         target: &Place,
         axes: &[usize],
         cuts_left: usize,
-        work: &mut impl FnMut(&mut Self, &Expression, &Place),
+        work: &mut impl FnMut(&mut Self, [&Expression; N], &Place),
     ) {
-        let Some(axis) = (cuts_left > 0).then(|| self.axis_to_cut(x, target, axes)).flatten() else {
-            return work(self, x, target);
+        let Some(axis) = (cuts_left > 0).then(|| self.axis_to_cut(&operands, target, axes)).flatten() else {
+            return work(self, operands, target);
         };
         let others: PerAxis<usize> = axes.iter().copied().filter(|&other| other != axis).collect();
-        let size = x.shape[axis];
+        let size = operands[0].shape[axis];
         // Pieces start on whole vectors, as far as they stay well under half of the axis.
         let step = size.div_ceil(PIECES).next_multiple_of(1 << (size / 16).clamp(1, PADDING as usize).ilog2());
         for first in (0..size).step_by(step) {
             let narrow = |layout: &Layout| layout.narrow(axis, first, step.min(size - first), 1);
             let target = Place { layout: narrow(&target.layout), ..*target };
-            self.cut(&x.clone().viewed(narrow), &target, &others, cuts_left - 1, work);
+            self.cut(operands.map(|x| x.clone().viewed(narrow)).each_ref(), &target, &others, cuts_left - 1, work);
         }
     }
 
     /// The outermost axis in memory of a tensor that would take two bindings, if it is one of `axes` and worth cutting.
-    fn axis_to_cut(&self, x: &Expression, target: &Place, axes: &[usize]) -> Option<usize> {
-        let places = [target].into_iter().chain(&x.inputs);
+    fn axis_to_cut(&self, operands: &[&Expression], target: &Place, axes: &[usize]) -> Option<usize> {
+        let (x, places) = (operands[0], [target].into_iter().chain(operands.iter().flat_map(|x| &x.inputs)));
         let is_segmented =
             |slot: Slot| self.device.bindings_for(self.slots[slot]) > 1 && self.stretch(slot, places.clone()).is_none();
         let is_outermost = |axis: usize| x.shape[..axis].iter().all(|&size| size == 1);

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::sharing::{Grid, MAX_BLOCKS, SPLITS_IN_TURN, Sharing};
-use super::tuning::{THREAD_TRIPS, UNROLLED_CODE, lanes_within};
+use super::tuning::{LIGHT_CODE, THREAD_TRIPS, UNROLLED_CODE, lanes_within};
 use super::window::Window;
 use super::{Expression, Place, Plan, Reducer, Slot, count};
 use crate::dtype::{DType, Kind};
@@ -80,7 +80,8 @@ impl Plan<'_> {
         let stored = if reducer.applies { target.dtype } else { DType::U8 };
         let most_lanes = if reducer.rounds(dtype) { Reducer::producer_copies(dtype) } else { 16 };
         let widening = Reducer::widening(self.device, count(&x.shape, &reduced));
-        let widened = |lanes: usize, each: Weight| self.device.widened(lanes, each.compiled()).min(lanes * widening);
+        let widened =
+            |lanes: usize, each: Weight| self.device.widened(lanes, each.compiled(), LIGHT_CODE).min(lanes * widening);
         let block = if rows_adjacent {
             // Each further row repeats every merge, and takes workgroup memory.
             let per_row = element + merge + merge + merge + weigh(reducer.name, "finish");
@@ -128,7 +129,7 @@ impl Plan<'_> {
         // Rows are shared alike in every piece, so cutting them apart changes no bit.
         let has_many_rows = sharing.splits == 1 || teamless.is_some();
         let cuttable = if has_many_rows && epilogue.inputs.is_empty() { &kept[..] } else { &[] };
-        self.in_pieces(x, target, cuttable, &mut |plan, x, target| {
+        self.in_pieces([x], target, cuttable, &mut |plan, [x], target| {
             let passes = Passes { reduction, x, epilogue, target, window, element_work };
             steps.iter().for_each(|&(pass, sharing)| plan.pass(&passes, pass, sharing));
         });
@@ -144,6 +145,9 @@ impl Plan<'_> {
         let shortest_chain =
             if matches!(pass, Pass::FromPartials { .. }) && reducer.applies { SPLITS_IN_TURN } else { SHORTEST_CHAIN };
         let in_turn = matches!(pass, Pass::InTurn);
+        let share = blocks_per_split.div_ceil(team);
+        let [member_spacing, member_span, block_step] =
+            if device.tuning.streams && !rows_adjacent { [share, share, 1] } else { [1, blocks_per_split, team] };
         let reads_x = reducer.applies || !matches!(pass, Pass::FromPartials { .. });
         let groups_per_split = rows.div_ceil(window.block[0]).div_ceil(device.tuning.threads / team);
         // A subgroup can exchange scalars and vectors, but no structs.
@@ -167,6 +171,9 @@ impl Plan<'_> {
             .param("cols", cols)
             .param("blocks", blocks)
             .param("blocks_per_split", blocks_per_split)
+            .param("member_spacing", member_spacing)
+            .param("member_span", member_span)
+            .param("block_step", block_step)
             .param("merged_blocks", merged_blocks)
             .param("chain", merged_blocks.div_ceil(team).isqrt().max(shortest_chain))
             .param("team_shift", team.ilog2() as usize)

@@ -31,7 +31,7 @@ impl Plan<'_> {
         let window = window.or_single_for(x, Some(target.dtype));
         let per_segment = Window { block: [window.block[0], 1], ..window };
 
-        let (row_blocks, cols) = (count(&x.shape, &kept).div_ceil(window.block[0]), x.shape[axis]);
+        let cols = x.shape[axis];
         // Segments decide the order of roundings, so their length depends on the shape and not on the layout.
         let long_segments = count(&x.shape, &kept) * (cols / LONG_SEGMENT);
         let long_is_busy = cols <= LONG_SEGMENT || long_segments >= 2 * tuning.enough_threads;
@@ -40,7 +40,8 @@ impl Plan<'_> {
         let segments = cols.div_ceil(segment_len);
 
         let work = (x.work() + u64::from(element.code)) * (segment_len.min(cols) * window.block[0]) as u64;
-        let pass = |plan: &mut Self, carries: Option<&Expression>, target: &Place, totals: bool| {
+        let pass = |plan: &mut Self, x: &Expression, carries: Option<&Expression>, target: &Place, totals: bool| {
+            let row_blocks = count(&x.shape, &kept).div_ceil(window.block[0]);
             let epilogue = plan.cast(Expression::product(dtype), target.dtype);
             let mut draft = Draft::new(plan, Family::Scan)
                 .name("T", dtype.wgsl())
@@ -54,6 +55,7 @@ impl Plan<'_> {
                 .param("segment_len", segment_len)
                 .param("chain", CHAIN)
                 .param("rows_adjacent", rows_adjacent.into())
+                .reaching(x.inputs.iter().chain(carries.iter().flat_map(|carries| &carries.inputs)).chain([target]))
                 .reads("x", x, window);
             if let Some(carries) = carries {
                 draft = draft.reads("carry", carries, per_segment);
@@ -62,15 +64,17 @@ impl Plan<'_> {
             draft.finish((row_blocks * segments).div_ceil(tuning.threads), work);
         };
         if segments == 1 {
-            pass(self, None, target, false);
+            self.in_pieces([x], target, &kept, &mut |plan, [x], target| pass(plan, x, None, target, false));
             return Ok(());
         }
         let mut shape = x.shape.clone();
         shape[axis] = segments;
         let (totals, carries) = (self.add_tensor(dtype, &shape)?, self.add_tensor(dtype, &shape)?);
-        pass(self, None, &totals, true);
+        self.in_pieces([x], &totals, &kept, &mut |plan, [x], totals| pass(plan, x, None, totals, true));
         self.scan(op, &Expression::of(totals), axis, &carries)?;
-        pass(self, Some(&Expression::of(carries)), target, false);
+        self.in_pieces([x, &Expression::of(carries)], target, &kept, &mut |plan, [x, carries], target| {
+            pass(plan, x, Some(carries), target, false);
+        });
         Ok(())
     }
 }

@@ -18,6 +18,8 @@ pub struct Tuning {
     pub hoists_params: bool,
     /// Whether a kernel with a transposed operand works in strips that suit a CPU's cache.
     pub strips: bool,
+    /// Whether each thread that shares a row reads an unbroken run of it, which a CPU prefetches, instead of taking turns.
+    pub streams: bool,
     /// Whether a branch that no thread takes still costs time, as that between the two bindings of a large tensor does.
     pub pays_for_branches: bool,
     /// Whether a barrier slows all the code after it. A software driver keeps that code's variables in memory.
@@ -39,6 +41,7 @@ impl Tuning {
         across: 8,
         hoists_params: true,
         strips: true,
+        streams: true,
         pays_for_branches: true,
         pays_for_barriers: true,
         band_cols: 64,
@@ -53,6 +56,7 @@ impl Tuning {
         across: 256,
         hoists_params: false,
         strips: false,
+        streams: false,
         pays_for_branches: false,
         pays_for_barriers: false,
         band_cols: usize::MAX,

@@ -3,11 +3,11 @@
 use wgtensor::{DType, Device, Result, Tensor, Testing, s};
 
 use crate::borrowed::gpu_within;
-use crate::common::{gpu, gpu_with};
+use crate::common::gpu_with;
 
-type Body = fn(&Tensor, isize) -> Result<Tensor>;
+pub type Body = fn(&Tensor, isize) -> Result<Tensor>;
 
-fn software_tuning() -> Testing {
+pub fn software_tuning() -> Testing {
     Testing { gpu_tuning: Some(false), ..Testing::default() }
 }
 
@@ -20,12 +20,12 @@ fn value(at: usize) -> u32 {
 }
 
 /// Stored f32 of [`value`] times `scale`.
-fn scattered(gpu: &Device, [rows, cols]: [usize; 2], scale: f64) -> Result<Tensor> {
+pub fn scattered(gpu: &Device, [rows, cols]: [usize; 2], scale: f64) -> Result<Tensor> {
     let values = Tensor::arange(gpu, 0..rows * cols, DType::U32)?.mul(0x9e37_79b9_u32)?.shift_right(20)?;
     values.cast(DType::F32)?.mul(scale)?.reshape([rows, cols])?.eval()
 }
 
-fn dispatches(gpu: &Device, work: impl FnOnce() -> Result<Tensor>) -> Result<(Tensor, u64)> {
+pub fn dispatches(gpu: &Device, work: impl FnOnce() -> Result<Tensor>) -> Result<(Tensor, u64)> {
     let before = gpu.stats().dispatches;
     Ok((work()?.eval()?, gpu.stats().dispatches - before))
 }
@@ -83,33 +83,6 @@ fn a_lazy_tensor_whose_loops_force_two_passes_gives_the_bits_of_a_stored_one() -
     let (from_stored, passes) = dispatches(&gpu, || stored.layer_norm(1, 1e-5))?;
     assert_eq!([passes, more_passes], [1, 2]);
     assert!(from_lazy.to_bytes()? == from_stored.to_bytes()?);
-    Ok(())
-}
-
-#[test]
-fn pieces_of_one_binding_each_give_the_same_bits_as_the_whole() -> Result<()> {
-    let (softmax, sum): (Body, Body) = (|x, axis| x.softmax(axis), |x, axis| x.sum(axis));
-    let cases = [
-        (softmax, &[513, 4100][..], DType::F32, 1),
-        (softmax, &[513, 4100], DType::F16, 1),
-        (softmax, &[301, 4100], DType::F32, 2),
-        (sum, &[5, 1030, 260], DType::F32, 2),
-    ];
-    for (body, shape, dtype, passes) in cases {
-        let len: usize = shape.iter().product();
-        let binding = (len * dtype.size_in_bytes()) as u64 * 2 / 3 / 4 * 4;
-        let bytes = scattered(gpu(), [1, len], 1.0 / 511.0)?.cast(dtype)?.to_bytes()?;
-        let [whole, in_pieces] = [128 << 20, binding].map(|max_storage_buffer_binding_size| {
-            let limits = wgpu::Limits { max_storage_buffer_binding_size, ..Default::default() };
-            let gpu = gpu_within(limits, software_tuning());
-            let x = Tensor::from_bytes(&gpu, &bytes, shape, dtype)?;
-            let (result, count) = dispatches(&gpu, || body(&x, 1))?;
-            Result::Ok((result.to_bytes()?, count))
-        });
-        let (whole, in_pieces) = (whole?, in_pieces?);
-        assert_eq!([whole.1, in_pieces.1], [passes, 3 * passes], "{dtype} {shape:?}");
-        assert!(whole.0 == in_pieces.0, "{dtype} {shape:?}");
-    }
     Ok(())
 }
 

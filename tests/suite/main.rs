@@ -24,6 +24,7 @@ mod limits;
 mod literals;
 mod long_rows;
 mod memory;
+mod pieces;
 mod porting;
 mod translation;
 mod wgpu_interop;
