@@ -75,8 +75,13 @@ impl Plan<'_> {
         let units_per_group = if tile.staged { 1 } else { tuning.threads };
         let threads = (batches * down * across).saturating_mul(tuning.threads / units_per_group);
         let useful_splits = (tuning.enough_threads / THREAD_WORTH / threads).min(inner / MIN_SPLIT);
-        let split_len =
-            inner.div_ceil(inner.div_ceil(MAX_SPLIT).max(useful_splits)).next_multiple_of(tile.depth.max(8));
+        // Splits also keep a large product's operands in a CPU's cache, as far as there is room for the partial sums.
+        let room = self.device.max_partial_bytes() / dtype.bytes_for(batches * height * width);
+        let is_large = height.min(width) >= tuning.band_depth;
+        let cached_splits = if is_large { (inner.div_ceil(tuning.band_depth) as u64).min(room) as usize } else { 1 };
+        let split_len = inner
+            .div_ceil(inner.div_ceil(MAX_SPLIT).max(useful_splits).max(cached_splits))
+            .next_multiple_of(tile.depth.max(8));
         let splits = inner.div_ceil(split_len);
 
         let partial_shape = [splits * batches, height, width];

@@ -27,6 +27,8 @@ pub struct Tuning {
     /// The columns of a matrix product that are finished before the next are begun, so that a CPU's cache holds those of
     /// the right-hand side.
     pub band_cols: usize,
+    /// The longest inner stretch of a large matrix product for which that holds.
+    pub band_depth: usize,
     /// Whether matrix products stage their operands in workgroup memory, and reductions use subgroups.
     pub cooperates: bool,
 }
@@ -45,6 +47,7 @@ impl Tuning {
         pays_for_branches: true,
         pays_for_barriers: true,
         band_cols: 64,
+        band_depth: 1 << 10,
         cooperates: false,
     };
 
@@ -60,6 +63,7 @@ impl Tuning {
         pays_for_branches: false,
         pays_for_barriers: false,
         band_cols: usize::MAX,
+        band_depth: usize::MAX,
         cooperates: true,
     };
 }

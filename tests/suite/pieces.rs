@@ -1,6 +1,6 @@
-//! A software adapter cuts work on more than one binding's worth into pieces, which must change no bit.
+//! A software adapter cuts large work into pieces.
 
-use wgtensor::{DType, Device, Result, Tensor};
+use wgtensor::{DType, Device, Result, Tensor, s};
 
 use crate::borrowed::gpu_within;
 use crate::common::{gpu, rng};
@@ -68,6 +68,22 @@ fn any_shape_and_view_gives_the_same_bits() -> Result<()> {
         rng.shuffle(&mut order);
         let (flipped, axis) = (rng.bool().then(|| rng.isize(0..3)), rng.isize(0..3));
         assert_agree([&roomy, &tight], &shape, dtype, |x| body(&x.permute(order)?.flip(flipped.as_slice())?, axis))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_large_matrix_product_is_split_only_where_its_partial_sums_fit() -> Result<()> {
+    let (side, inner) = (1024, 1030);
+    let entry = |at: usize| (at % 251) as i32 - 100;
+    for (binding, passes) in [(8 << 20, 2), (6 << 20, 1)] {
+        let gpu = gpu_with_bindings_of(binding);
+        let a = Tensor::from_slice(&gpu, &(0..side * inner).map(entry).collect::<Vec<_>>(), [side, inner])?;
+        let (product, count) = dispatches(&gpu, || a.matmul(&a.transpose(0, 1)?)?.add(1))?;
+        assert_eq!(count, passes);
+        let dot =
+            |col: usize| (0..inner).map(|at| entry((side - 1) * inner + at) * entry(col * inner + at)).sum::<i32>();
+        assert!(product.slice(s![-1])?.to_vec::<i32>()?.into_iter().eq((0..side).map(|col| dot(col) + 1)));
     }
     Ok(())
 }
