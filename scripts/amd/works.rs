@@ -1,0 +1,104 @@
+//! The works whose kernels are counted, and their targets.
+
+use std::fmt;
+
+use wgtensor::DType::{BF16, C64, C128, F8E4M3, F8E5M2, F16, F32, F64};
+use wgtensor::{DType, Device, Result, Tensor};
+
+use crate::compiler::Usage;
+
+/// What each kernel of a work has to reach, besides spilling nothing.
+#[derive(Clone, Copy)]
+pub enum Target {
+    MostInstructions(u64),
+    FewestSubgroups(u64),
+}
+
+impl Target {
+    pub fn is_met_by(self, usage: &Usage) -> bool {
+        match self {
+            Self::MostInstructions(most) => usage.instructions <= most,
+            Self::FewestSubgroups(fewest) => usage.subgroups >= fewest,
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MostInstructions(most) => write!(f, "at most {most} instructions"),
+            Self::FewestSubgroups(fewest) => write!(f, "at least {fewest} subgroups"),
+        }
+    }
+}
+
+/// The instructions of an f16 op are those for the 8 elements that fill a thread's 16 bytes.
+const TARGETS: [(&str, Target); 5] = [
+    ("add f16", Target::MostInstructions(130)),
+    ("div f16", Target::MostInstructions(450)),
+    ("exp f16", Target::MostInstructions(400)),
+    ("softmax f32 rows of 1024", Target::MostInstructions(450)),
+    ("matmul f32 4096", Target::FewestSubgroups(8)),
+];
+
+/// What a work does with two stored tensors of its shape.
+type Op = fn(&Tensor, &Tensor) -> Result<Tensor>;
+
+pub struct Work {
+    pub name: String,
+    pub target: Option<Target>,
+    dtype: DType,
+    shape: [usize; 2],
+    op: Op,
+}
+
+impl Work {
+    pub fn queue(&self, gpu: &Device) -> Result<()> {
+        let zeros = vec![0; self.shape[0] * self.shape[1] * self.dtype.size_in_bytes()];
+        let stored = || Tensor::from_bytes(gpu, &zeros, self.shape, self.dtype);
+        (self.op)(&stored()?, &stored()?)?.eval().map(drop)
+    }
+}
+
+pub fn works() -> Vec<Work> {
+    const SQUARE: [usize; 2] = [1024, 1024];
+    const LARGE: [usize; 2] = [4096, 4096];
+    const LONG_ROWS: [usize; 2] = [256, 50257];
+
+    let mut works = Vec::new();
+    let mut add = |op_name: &str, detail: &str, dtypes: &[DType], shape: [usize; 2], op: Op| {
+        for &dtype in dtypes {
+            let name = format!("{op_name} {dtype} {detail}").trim_end().to_owned();
+            let target = TARGETS.iter().find(|(of, _)| *of == name).map(|(_, target)| *target);
+            works.push(Work { name, target, dtype, shape, op });
+        }
+    };
+    add("add", "", &[F32, F16, BF16, F8E4M3, F8E5M2], SQUARE, |a, b| a.add(b));
+    add("div", "", &[F32, F16], SQUARE, |a, b| a.div(b));
+    add("sqrt", "", &[F32, F16, C64, C128], SQUARE, |x, _| x.sqrt());
+    add("exp", "", &[F32, F16, F64, C64, C128], SQUARE, |x, _| x.exp());
+    add("log", "", &[C64, C128], SQUARE, |x, _| x.log());
+    add("sin", "", &[C64, C128], SQUARE, |x, _| x.sin());
+    add("cosh", "", &[C64, C128], SQUARE, |x, _| x.cosh());
+    add("tanh", "", &[C64, C128], SQUARE, |x, _| x.tanh());
+    add("add", "transposed", &[F32], LARGE, |a, b| a.add(b.transpose(0, 1)?));
+
+    add("sum", "rows", &[F32], LARGE, |x, _| x.sum(1));
+    add("sum", "columns", &[F32], LARGE, |x, _| x.sum(0));
+    add("mean", "rows", &[F32], LARGE, |x, _| x.mean(1));
+    add("prod", "rows", &[F32], LARGE, |x, _| x.prod(1));
+    add("std", "rows", &[F32], LARGE, |x, _| x.std(1, 0));
+    add("logsumexp", "rows", &[F32], LARGE, |x, _| x.logsumexp(1));
+    add("argmax", "rows", &[F32], LARGE, |x, _| x.argmax(1));
+    for (detail, shape) in [("rows of 1024", [8192, 1024]), ("rows of 50257", LONG_ROWS)] {
+        add("softmax", detail, &[F32], shape, |x, _| x.softmax(1));
+        add("layer_norm", detail, &[F32], shape, |x, _| x.layer_norm(1, 1e-5));
+    }
+    add("cumsum", "rows", &[F32], LARGE, |x, _| x.cumsum(1));
+    add("cumprod", "rows", &[F32], LARGE, |x, _| x.cumprod(1));
+
+    add("matmul", "4096", &[F32], LARGE, |a, b| a.matmul(b));
+    add("matmul", "matrix by vector", &[F32, F16], LARGE, |a, b| a.matmul(&b.slice(wgtensor::s![0])?));
+    add("matmul", "vector by matrix", &[F32, F16], LARGE, |a, b| a.slice(wgtensor::s![0])?.matmul(b));
+    works
+}
