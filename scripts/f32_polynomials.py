@@ -111,7 +111,7 @@ def wgsl(fit: Fit) -> str:
         fn F32_{fit.name}_polynomial(x: F32) -> F32 {{
             var sum: F32 = {highest};
         #for K in {", ".join(others)}
-            sum = F32_mul(sum, x) + K;
+            sum = F32_mul(sum, x) + $K;
         #end
             return F32_barrier(sum);
         }}

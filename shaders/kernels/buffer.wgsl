@@ -2,98 +2,98 @@
 // Where one binding is too small, it is `Segmented` into two. `Unit` is the type of a unit in memory: `Words` or
 // `Pairs`, from pairs.wgsl.
 
-#let Stored = Unit_Narrowest
-#if Written
-#if PartialWords
-alias Name_Element = atomic<u32>;
+#let Stored = $Unit_$Narrowest
+#if $Written
+#if $PartialWords
+alias $Name_Element = atomic<u32>;
 #else
-alias Name_Element = Stored;
+alias $Name_Element = $Stored;
 #end
-@group(0) @binding(Binding) var<storage, read_write> Name: array<Name_Element>;
-#if Segmented
-@group(0) @binding(SecondBinding) var<storage, read_write> Name_rest: array<Name_Element>;
+@group(0) @binding($Binding) var<storage, read_write> $Name: array<$Name_Element>;
+#if $Segmented
+@group(0) @binding($SecondBinding) var<storage, read_write> $Name_rest: array<$Name_Element>;
 #end
 
-#if PartialWords
+#if $PartialWords
 // Threads share a word here, because a row of narrow elements does not end on one or each thread has just one result.
-fn Name_write_bits(index: u32, width: u32, bits: u32) {
+fn $Name_write_bits(index: u32, width: u32, bits: u32) {
     let word = index / (32u / width);
     let shift = (index * width) & 31u;
     let others = ~(((1u << width) - 1u) << shift);
-#if Segmented
-    if word >= arrayLength(&Name) {
-        atomicAnd(&Name_rest[word - arrayLength(&Name)], others);
-        atomicOr(&Name_rest[word - arrayLength(&Name)], bits << shift);
+#if $Segmented
+    if word >= arrayLength(&$Name) {
+        atomicAnd(&$Name_rest[word - arrayLength(&$Name)], others);
+        atomicOr(&$Name_rest[word - arrayLength(&$Name)], bits << shift);
         return;
     }
 #end
-    atomicAnd(&Name[word], others);
-    atomicOr(&Name[word], bits << shift);
+    atomicAnd(&$Name[word], others);
+    atomicOr(&$Name[word], bits << shift);
 }
 #else
-fn Name_write(index: u32, words: Words_Narrowest) {
-#if Unit == Pairs
-    let unit = Stored_from_words(words);
+fn $Name_write(index: u32, words: Words_$Narrowest) {
+#if $Unit == Pairs
+    let unit = $Stored_from_words(words);
 #else
     let unit = words;
 #end
-#if Segmented
-    if index >= arrayLength(&Name) {
-        Name_rest[index - arrayLength(&Name)] = unit;
+#if $Segmented
+    if index >= arrayLength(&$Name) {
+        $Name_rest[index - arrayLength(&$Name)] = unit;
         return;
     }
 #end
-    Name[index] = unit;
+    $Name[index] = unit;
 }
 #end
 #else
-@group(0) @binding(Binding) var<storage, read> Name: array<Stored>;
-#if Segmented
-@group(0) @binding(SecondBinding) var<storage, read> Name_rest: array<Stored>;
+@group(0) @binding($Binding) var<storage, read> $Name: array<$Stored>;
+#if $Segmented
+@group(0) @binding($SecondBinding) var<storage, read> $Name_rest: array<$Stored>;
 #end
 
-fn Name_read_Narrowest(index: u32) -> Words_Narrowest {
-#if Segmented
-    var unit: Stored;
-    if index < arrayLength(&Name) {
-        unit = Name[index];
+fn $Name_read_$Narrowest(index: u32) -> Words_$Narrowest {
+#if $Segmented
+    var unit: $Stored;
+    if index < arrayLength(&$Name) {
+        unit = $Name[index];
     } else {
-        unit = Name_rest[index - arrayLength(&Name)];
+        unit = $Name_rest[index - arrayLength(&$Name)];
     }
 #else
-    let unit = Name[index];
+    let unit = $Name[index];
 #end
-#if Unit == Pairs
-    return Stored_to_words(unit);
+#if $Unit == Pairs
+    return $Stored_to_words(unit);
 #else
     return unit;
 #end
 }
-#for Width, Half in Wider
+#for Width, Half in $Wider
 
-fn Name_read_Width(index: u32) -> Words_Width {
-    return Words_Width(Name_read_Half(2u * index), Name_read_Half(2u * index + 1u));
+fn $Name_read_$Width(index: u32) -> Words_$Width {
+    return Words_$Width($Name_read_$Half(2u * index), $Name_read_$Half(2u * index + 1u));
 }
 #end
-#if PartialWords
+#if $PartialWords
 
-fn Name_read_bits(index: u32, width: u32) -> u32 {
-    return (Name_read_1(index / (32u / width)) >> ((index * width) & 31u)) & ((1u << width) - 1u);
+fn $Name_read_bits(index: u32, width: u32) -> u32 {
+    return ($Name_read_1(index / (32u / width)) >> ((index * width) & 31u)) & ((1u << width) - 1u);
 }
 #end
 #end
-#if Touched
+#if $Touched
 
 // The cheapest load that brings a unit into the cache. A second segment goes without.
-fn Name_touch(index: u32) -> u32 {
-    let at = min(index, arrayLength(&Name) - 1u);
-#if Written_PartialWords == true_true
-    return atomicLoad(&Name[at]);
+fn $Name_touch(index: u32) -> u32 {
+    let at = min(index, arrayLength(&$Name) - 1u);
+#if $Written && $PartialWords
+    return atomicLoad(&$Name[at]);
 #else
-#if Narrowest == 1
-    return Name[at];
+#if $Narrowest == 1
+    return $Name[at];
 #else
-    return u32(Name[at].x);
+    return u32($Name[at].x);
 #end
 #end
 }

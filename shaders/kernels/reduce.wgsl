@@ -6,51 +6,51 @@
 // result is a function of each element and its row's accumulator.
 // The order of all merges is fixed by the sizes, so results are the same on every run.
 
-alias Accumulator = T_Acc;
+alias Accumulator = $T_$Acc;
 
-#if ToPartials
-@group(0) @binding(OwnBinding) var<storage, read_write> partials: array<Accumulator>;
+#if $ToPartials
+@group(0) @binding($OwnBinding) var<storage, read_write> partials: array<Accumulator>;
 #end
-#if FromPartials
-@group(0) @binding(OwnBinding) var<storage, read> partials: array<Accumulator>;
+#if $FromPartials
+@group(0) @binding($OwnBinding) var<storage, read> partials: array<Accumulator>;
 #end
 
 struct Totals {
-#for R in 0..Rows
-    row_R: Accumulator,
+#for R in 0..$Rows
+    row_$R: Accumulator,
 #end
 }
 
 fn empty_totals() -> Totals {
     var totals: Totals;
-#for R in 0..Rows
-    totals.row_R = T_Acc_empty();
+#for R in 0..$Rows
+    totals.row_$R = $T_$Acc_empty();
 #end
     return totals;
 }
 
 fn merge_totals(a: Totals, b: Totals) -> Totals {
     var totals: Totals;
-#for R in 0..Rows
-    totals.row_R = T_Acc_merge(a.row_R, b.row_R);
+#for R in 0..$Rows
+    totals.row_$R = $T_$Acc_merge(a.row_$R, b.row_$R);
 #end
     return totals;
 }
 
 fn block_totals(row: u32, block: u32) -> Totals {
     var totals: Totals;
-#if FromPartials
-#for R in 0..Rows
-    totals.row_R = partials[min(row + R, params.last_row) * params.merged_blocks + block];
+#if $FromPartials
+#for R in 0..$Rows
+    totals.row_$R = partials[min(row + $R, params.last_row) * params.merged_blocks + block];
 #end
 #else
-    let col = block * Cols;
+    let col = block * $Cols;
     let values = x_block(0u, row, col);
-#for R in 0..Rows
-    totals.row_R = T_Acc_lift(values[R * Cols], col);
-#for C in 1..Cols
-    if !Ragged || col + C < params.cols {
-        totals.row_R = T_Acc_merge(totals.row_R, T_Acc_lift(values[R * Cols + C], col + C));
+#for R in 0..$Rows
+    totals.row_$R = $T_$Acc_lift(values[$R * $Cols], col);
+#for C in 1..$Cols
+    if !$Ragged || col + $C < params.cols {
+        totals.row_$R = $T_$Acc_merge(totals.row_$R, $T_$Acc_lift(values[$R * $Cols + $C], col + $C));
     }
 #end
 #end
@@ -61,7 +61,7 @@ fn block_totals(row: u32, block: u32) -> Totals {
 // Merges the blocks `first`, `first + step` and so on, below `end`.
 fn own_totals(row: u32, first: u32, end: u32, step: u32) -> Totals {
     var totals = empty_totals();
-#if Rounds
+#if $Rounds
     // Rounding errors grow with the length of a chain of adds, so short chains are merged into a second one.
     for (var block = first; block < end;) {
         let chain_end = min(end, block + params.chain * step);
@@ -79,8 +79,8 @@ fn own_totals(row: u32, first: u32, end: u32, step: u32) -> Totals {
     return totals;
 }
 
-#if Teams
-var<workgroup> exchange: array<Totals, Threads>;
+#if $Teams
+var<workgroup> exchange: array<Totals, $Threads>;
 
 // Gives every member its team's totals. Members are `spacing` threads apart, and those less than `lanes` apart share
 // a subgroup.
@@ -88,10 +88,10 @@ fn team_totals(own: Totals, thread: u32, spacing: u32, lanes: u32) -> Totals {
     var totals = own;
     let end = spacing << params.team_shift;
     var apart = spacing;
-#if Subgroups
+#if $Subgroups
     for (; apart < min(end, lanes); apart <<= 1u) {
-#for R in 0..Rows
-        totals.row_R = T_Acc_merge(totals.row_R, subgroupShuffleXor(totals.row_R, apart));
+#for R in 0..$Rows
+        totals.row_$R = $T_$Acc_merge(totals.row_$R, subgroupShuffleXor(totals.row_$R, apart));
 #end
     }
 #end
@@ -105,11 +105,11 @@ fn team_totals(own: Totals, thread: u32, spacing: u32, lanes: u32) -> Totals {
 }
 #end
 
-@compute @workgroup_size(Threads)
+@compute @workgroup_size($Threads)
 fn main(
     @builtin(workgroup_id) id: vec3<u32>,
     @builtin(local_invocation_index) local_index: u32,
-#if Subgroups
+#if $Subgroups
     @builtin(num_subgroups) subgroups: u32,
     @builtin(subgroup_size) subgroup_size: u32,
     @builtin(subgroup_id) subgroup: u32,
@@ -120,9 +120,9 @@ fn main(
     if group >= params.end_group {
         return;
     }
-#if Subgroups
+#if $Subgroups
     // Nothing ties the local index to subgroups, so threads are numbered anew, provided that every subgroup is full.
-    let full = subgroups * subgroup_size == Threads;
+    let full = subgroups * subgroup_size == $Threads;
     let thread = select(local_index, subgroup * subgroup_size + lane, full);
     let lanes = select(1u, subgroup_size, full);
 #else
@@ -131,17 +131,17 @@ fn main(
 #end
     // Neighbouring threads read neighbouring memory: they are one team's members unless rows lie side by side.
     let team_size = 1u << params.team_shift;
-    let teams = u32(Threads) >> params.team_shift;
+    let teams = u32($Threads) >> params.team_shift;
     let spacing = select(1u, teams, params.rows_adjacent != 0u);
     let member = (thread >> countTrailingZeros(spacing)) & (team_size - 1u);
     let team = select(thread >> params.team_shift, thread & (teams - 1u), params.rows_adjacent != 0u);
 
     let split = group / params.groups_per_split;
-    let row = ((group - split * params.groups_per_split) * teams + team) * Rows;
+    let row = ((group - split * params.groups_per_split) * teams + team) * $Rows;
     let has_row = row <= params.last_row;
     let split_start = split * params.blocks_per_split;
     let first = split_start + member * params.member_spacing;
-#if InTurn
+#if $InTurn
     let end = select(0u, params.blocks, has_row);
     var totals = empty_totals();
     for (var start = 0u; start < end; start += params.blocks_per_split) {
@@ -150,34 +150,34 @@ fn main(
 #else
     let split_end = min(split_start + params.blocks_per_split, params.blocks);
     let end = select(0u, min(first + params.member_span, split_end), has_row);
-#if FromPartials
+#if $FromPartials
     var totals = own_totals(row, member, select(0u, params.merged_blocks, has_row), team_size);
 #else
     var totals = own_totals(row, first, end, params.block_step);
 #end
 #end
-#if Teams
+#if $Teams
     totals = team_totals(totals, thread, spacing, lanes);
 #end
 
-#if ToPartials
-#for R in 0..Rows
-    if member == 0u && row + R <= params.last_row {
-        partials[(row + R) * params.splits + split] = totals.row_R;
+#if $ToPartials
+#for R in 0..$Rows
+    if member == 0u && row + $R <= params.last_row {
+        partials[(row + $R) * params.splits + split] = totals.row_$R;
     }
 #end
 #else
     let setting = vec2<u32>(params.setting_low, params.setting_high);
-#for R in 0..Rows
-    let result_R = T_Op_finish(totals.row_R, params.cols, setting);
+#for R in 0..$Rows
+    let result_$R = $T_$Op_finish(totals.row_$R, params.cols, setting);
 #end
-#if Applies
+#if $Applies
     for (var block = first; block < end; block += params.block_step) {
-        let values = x_block(0u, row, block * Cols);
-        out_store(0u, row, block * Cols, array(
-#for R in 0..Rows
-#for C in 0..Cols
-            T_Op_apply(values[R * Cols + C], result_R),
+        let values = x_block(0u, row, block * $Cols);
+        out_store(0u, row, block * $Cols, array(
+#for R in 0..$Rows
+#for C in 0..$Cols
+            $T_$Op_apply(values[$R * $Cols + $C], result_$R),
 #end
 #end
         ));
@@ -185,8 +185,8 @@ fn main(
 #else
     if member == 0u && has_row {
         out_store(0u, row, 0u, array(
-#for R in 0..Rows
-            result_R,
+#for R in 0..$Rows
+            result_$R,
 #end
         ));
     }

@@ -79,9 +79,9 @@ fn F32_rank(x: F32) -> i32 {
 }
 
 #for NAME, OPERATOR in eq ==, lt <, le <=
-fn F32_NAME(a: F32, b: F32) -> BOOL {
+fn F32_$NAME(a: F32, b: F32) -> BOOL {
     let are_numbers = max(F32_magnitude_bits(a), F32_magnitude_bits(b)) <= F32_INFINITY_BITS;
-    return are_numbers & (F32_rank(a) OPERATOR F32_rank(b));
+    return are_numbers & (F32_rank(a) $OPERATOR F32_rank(b));
 }
 #end
 

@@ -12,37 +12,37 @@ fn BF16_from_F32(x: F32) -> BF16 {
 // A format is its sign bit's place, its fraction bits, its exponent bias, the code just past its largest finite value,
 // and a NaN.
 #let E4M3 = F8E4M3 7u 3u 7u 0x7fu 0x7fu, F8E4M3FNUZ 7u 3u 8u 0x80u 0x80u
-#for T, SIGN, FRACTION, BIAS, OVERFLOW, NAN in E4M3, F8E5M2 7u 2u 15u 0x7cu 0x7eu, F16 15u 10u 15u 0x7c00u 0x7e00u
-const T_DROPPED = 23u - FRACTION;
-const T_REBIAS = (127u - BIAS) << 23u;
-const T_SMALLEST_NORMAL = (128u - BIAS) << 23u;
-const T_SMALLEST_SUBNORMAL = (128u - BIAS - FRACTION) << 23u;
+#for T, SIGN, FRACTION, BIAS, OVERFLOW, NAN in $E4M3, F8E5M2 7u 2u 15u 0x7cu 0x7eu, F16 15u 10u 15u 0x7c00u 0x7e00u
+const $T_DROPPED = 23u - $FRACTION;
+const $T_REBIAS = (127u - $BIAS) << 23u;
+const $T_SMALLEST_NORMAL = (128u - $BIAS) << 23u;
+const $T_SMALLEST_SUBNORMAL = (128u - $BIAS - $FRACTION) << 23u;
 
-fn F32_from_T(x: T) -> F32 {
-    let code = x & ((1u << SIGN) - 1u);
-    let normal = (code << T_DROPPED) + T_REBIAS;
-    let subnormal = bitcast<u32>(f32(i32(code)) * bitcast<f32>(T_SMALLEST_SUBNORMAL));
-    let finite = select(normal, subnormal, code < (1u << FRACTION));
-#if T == F8E4M3FNUZ
-    let special = select(0u, F32_QUIET_BITS, x == NAN);
+fn F32_from_$T(x: $T) -> F32 {
+    let code = x & ((1u << $SIGN) - 1u);
+    let normal = (code << $T_DROPPED) + $T_REBIAS;
+    let subnormal = bitcast<u32>(f32(i32(code)) * bitcast<f32>($T_SMALLEST_SUBNORMAL));
+    let finite = select(normal, subnormal, code < (1u << $FRACTION));
+#if $T == F8E4M3FNUZ
+    let special = select(0u, F32_QUIET_BITS, x == $NAN);
 #else
     // The fraction bits stay, and they tell a NaN from infinity.
-    let special = select(0u, F32_INFINITY_BITS, code >= OVERFLOW);
+    let special = select(0u, F32_INFINITY_BITS, code >= $OVERFLOW);
 #end
-    return bitcast<f32>(finite | special | ((x >> SIGN) << 31u));
+    return bitcast<f32>(finite | special | ((x >> $SIGN) << 31u));
 }
 
-fn T_from_F32(x: F32) -> T {
+fn $T_from_F32(x: F32) -> $T {
     let magnitude = F32_magnitude_bits(x);
-    let is_odd = (magnitude >> T_DROPPED) & 1u;
-    let normal = (magnitude + is_odd - (T_REBIAS + 1u - (1u << (T_DROPPED - 1u)))) >> T_DROPPED;
+    let is_odd = (magnitude >> $T_DROPPED) & 1u;
+    let normal = (magnitude + is_odd - ($T_REBIAS + 1u - (1u << ($T_DROPPED - 1u)))) >> $T_DROPPED;
     // Adding a float whose last place is the smallest subnormal has the hardware do the rounding.
-    let rounder = T_SMALLEST_SUBNORMAL + (23u << 23u);
+    let rounder = $T_SMALLEST_SUBNORMAL + (23u << 23u);
     let subnormal = bitcast<u32>(bitcast<f32>(magnitude) + bitcast<f32>(rounder)) - rounder;
-    let rounded = min(select(normal, subnormal, magnitude < T_SMALLEST_NORMAL), OVERFLOW);
-    let code = select(rounded, NAN, F32_is_nan(x));
-    let sign_bit = (bitcast<u32>(x) >> 31u) << SIGN;
-#if T == F8E4M3FNUZ
+    let rounded = min(select(normal, subnormal, magnitude < $T_SMALLEST_NORMAL), $OVERFLOW);
+    let code = select(rounded, $NAN, F32_is_nan(x));
+    let sign_bit = (bitcast<u32>(x) >> 31u) << $SIGN;
+#if $T == F8E4M3FNUZ
     // What would be -0 is this format's NaN.
     return select(code | sign_bit, 0u, code == 0u);
 #else

@@ -10,21 +10,21 @@ fn BOOL_to_bits(x: BOOL) -> u32 {
 
 // Bits past the type's width are dropped, which is also how arithmetic wraps.
 #for T, SPARE in I8 24u, I16 16u, I32 0u, U8 24u, U16 16u, U32 0u
-fn T_from_bits(bits: u32) -> T {
-    return T(bits << SPARE) >> SPARE;
+fn $T_from_bits(bits: u32) -> $T {
+    return $T(bits << $SPARE) >> $SPARE;
 }
 
-fn T_to_bits(x: T) -> u32 {
-    return u32(x) & (0xffffffffu >> SPARE);
+fn $T_to_bits(x: $T) -> u32 {
+    return u32(x) & (0xffffffffu >> $SPARE);
 }
 #end
 
-#for T in I64, U64, F64, NARROW
-fn T_from_bits(bits: T) -> T {
+#for T in I64, U64, F64, $NARROW
+fn $T_from_bits(bits: $T) -> $T {
     return bits;
 }
 
-fn T_to_bits(x: T) -> T {
+fn $T_to_bits(x: $T) -> $T {
     return x;
 }
 #end
@@ -53,21 +53,21 @@ fn C128_to_bits(z: C128) -> vec4<u32> {
     return vec4(z.re, z.im);
 }
 
-#for T in WORDINTS
-fn T_one() -> T {
-    return T(1);
+#for T in $WORDINTS
+fn $T_one() -> $T {
+    return $T(1);
 }
 #end
 
 #for T in I64, U64
-fn T_one() -> T {
-    return T(1u, 0u);
+fn $T_one() -> $T {
+    return $T(1u, 0u);
 }
 #end
 
-#for T in WORDINTS, I64, U64
-fn T_zero() -> T {
-    return T();
+#for T in $WORDINTS, I64, U64
+fn $T_zero() -> $T {
+    return $T();
 }
 #end
 
@@ -88,8 +88,8 @@ fn F64_one() -> F64 {
     return F64(opaque_zero, 0x3ff00000u);
 }
 
-#for T in BOOL, WORDINTS, I64, U64, F64, NARROW
-fn T_select(condition: bool, a: T, b: T) -> T {
+#for T in BOOL, $WORDINTS, I64, U64, F64, $NARROW
+fn $T_select(condition: bool, a: $T, b: $T) -> $T {
     return select(b, a, condition);
 }
 #end
@@ -100,15 +100,15 @@ fn F32_select(condition: bool, a: F32, b: F32) -> F32 {
 }
 
 #for C, F in C64 F32, C128 F64
-fn C_zero() -> C {
-    return C(F_zero(), F_zero());
+fn $C_zero() -> $C {
+    return $C($F_zero(), $F_zero());
 }
 
-fn C_one() -> C {
-    return C(F_one(), F_zero());
+fn $C_one() -> $C {
+    return $C($F_one(), $F_zero());
 }
 
-fn C_select(condition: bool, a: C, b: C) -> C {
-    return C(F_select(condition, a.re, b.re), F_select(condition, a.im, b.im));
+fn $C_select(condition: bool, a: $C, b: $C) -> $C {
+    return $C($F_select(condition, a.re, b.re), $F_select(condition, a.im, b.im));
 }
 #end

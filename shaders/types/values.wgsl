@@ -4,28 +4,28 @@ alias BOOL = bool;
 
 // Narrow ints are kept sign- or zero-extended.
 #for T in I8, I16, I32
-alias T = i32;
+alias $T = i32;
 #end
 #for T in U8, U16, U32
-alias T = u32;
+alias $T = u32;
 #end
 
 // The low word, then the high word. An f64 stays in this form on hardware that has f64, too.
 #for T in I64, U64, F64
-alias T = vec2<u32>;
+alias $T = vec2<u32>;
 #end
 
 // Narrow floats are their bits, zero-extended. All they can do is convert: their ops run on F32.
-#for T in NARROW
-alias T = u32;
+#for T in $NARROW
+alias $T = u32;
 #end
 
 alias F32 = f32;
 
 #for C, F in C64 F32, C128 F64
-struct C {
-    re: F,
-    im: F,
+struct $C {
+    re: $F,
+    im: $F,
 }
 #end
 

@@ -48,46 +48,46 @@ fn U64_divide(a: U64, b: U64) -> U64_Division {
 }
 
 #for T, HIGH in I64 i32, U64 u32
-fn T_add(a: T, b: T) -> T {
+fn $T_add(a: $T, b: $T) -> $T {
     let low = a.x + b.x;
-    return T(low, a.y + b.y + u32(low < a.x));
+    return $T(low, a.y + b.y + u32(low < a.x));
 }
 
-fn T_sub(a: T, b: T) -> T {
-    return T(a.x - b.x, a.y - b.y - u32(a.x < b.x));
+fn $T_sub(a: $T, b: $T) -> $T {
+    return $T(a.x - b.x, a.y - b.y - u32(a.x < b.x));
 }
 
-fn T_mul(a: T, b: T) -> T {
+fn $T_mul(a: $T, b: $T) -> $T {
     let low = U32_mul_wide(a.x, b.x);
-    return T(low.x, low.y + a.x * b.y + a.y * b.x);
+    return $T(low.x, low.y + a.x * b.y + a.y * b.x);
 }
 
-fn T_eq(a: T, b: T) -> BOOL {
+fn $T_eq(a: $T, b: $T) -> BOOL {
     return (a.x == b.x) & (a.y == b.y);
 }
 
-fn T_lt(a: T, b: T) -> BOOL {
-    return (HIGH(a.y) < HIGH(b.y)) | ((a.y == b.y) & (a.x < b.x));
+fn $T_lt(a: $T, b: $T) -> BOOL {
+    return ($HIGH(a.y) < $HIGH(b.y)) | ((a.y == b.y) & (a.x < b.x));
 }
 
-fn T_signbit(x: T) -> BOOL {
-    return HIGH(x.y) < HIGH(0);
+fn $T_signbit(x: $T) -> BOOL {
+    return $HIGH(x.y) < $HIGH(0);
 }
 
-fn T_shift_left(x: T, count: T) -> T {
-    return select(T(), U64_shl(x, count.x), U64_lt(count, U64(64u, 0u)));
+fn $T_shift_left(x: $T, count: $T) -> $T {
+    return select($T(), U64_shl(x, count.x), U64_lt(count, U64(64u, 0u)));
 }
 
-fn T_shift_right(x: T, count: T) -> T {
-    let fill = T(select(0u, 0xffffffffu, T_signbit(x)));
-    return select(T(), U64_shr(x ^ fill, count.x), U64_lt(count, U64(64u, 0u))) ^ fill;
+fn $T_shift_right(x: $T, count: $T) -> $T {
+    let fill = $T(select(0u, 0xffffffffu, $T_signbit(x)));
+    return select($T(), U64_shr(x ^ fill, count.x), U64_lt(count, U64(64u, 0u))) ^ fill;
 }
 
-fn T_rotate_left(x: T, count: T) -> T {
+fn $T_rotate_left(x: $T, count: $T) -> $T {
     return U64_shl(x, count.x) | U64_shr(x, 0u - count.x);
 }
 
-fn T_count_ones(x: T) -> T {
-    return T(countOneBits(x.x) + countOneBits(x.y), 0u);
+fn $T_count_ones(x: $T) -> $T {
+    return $T(countOneBits(x.x) + countOneBits(x.y), 0u);
 }
 #end

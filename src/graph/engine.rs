@@ -81,7 +81,7 @@ impl Engine {
     }
 
     fn compile(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
-        let mut source = launch.source(&self.capabilities);
+        let mut source = launch.source(&self.capabilities)?;
         if let Some(rewrite) = &self.testing.rewrite {
             source = rewrite(&source);
         }

@@ -5,6 +5,7 @@ use std::ops::{Add, Range};
 use std::sync::OnceLock;
 
 use super::template;
+use crate::error::Result;
 
 /// What a piece of WGSL costs once the driver has inlined every call in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,15 +40,16 @@ struct Item {
 pub struct Library {
     source: String,
     items: HashMap<String, Item>,
+    /// The first mistake in its templates, which fails every kernel.
+    expanded: Result<()>,
 }
 
 impl Library {
     /// Expands the templates in `files` and indexes the result.
     pub fn new(files: &[&str], hardware_f64: bool) -> Self {
         let mut source = String::new();
-        for file in files {
-            template::expand(file, &[("HardwareF64", &hardware_f64)], &mut source);
-        }
+        let expanded =
+            files.iter().try_for_each(|file| template::expand(file, &[("HardwareF64", &hardware_f64)], &mut source));
         let mut starts = Vec::new();
         let mut at = 0;
         for line in source.split_inclusive('\n') {
@@ -59,11 +61,12 @@ impl Library {
             items.insert(name, Item { text: start..at, weight: OnceLock::new() });
             at = start;
         }
-        Self { source, items }
+        Self { source, items, expanded }
     }
 
     /// `kernel`, then every declaration that it refers to, directly or not.
-    pub fn link(&self, kernel: &str) -> String {
+    pub fn link(&self, kernel: &str) -> Result<String> {
+        self.expanded.clone()?;
         let mut linked = kernel.to_owned();
         let mut seen: HashSet<&str> = kernel.lines().filter_map(declared_name).collect();
         let mut unscanned = vec![kernel];
@@ -76,7 +79,7 @@ impl Library {
                 }
             }
         }
-        linked
+        Ok(linked)
     }
 
     /// The names of its functions.
@@ -130,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_kernel_gets_only_what_it_calls() {
-        let linked = Library::new(&[FILE], false).link("fn main() { b(1u); }");
+        let linked = Library::new(&[FILE], false).link("fn main() { b(1u); }").unwrap();
         assert!(["fn b", "fn a", "const K"].iter().all(|item| linked.matches(item).count() == 1));
         assert!(!linked.contains("unused"));
     }
@@ -138,6 +141,7 @@ mod tests {
     #[test]
     fn no_name_is_declared_twice() {
         for library in [false, true].map(crate::kernel::library) {
+            library.expanded.clone().unwrap();
             let mut seen = HashSet::new();
             assert_eq!(library.source.lines().filter_map(declared_name).find(|name| !seen.insert(*name)), None);
         }

@@ -21,6 +21,8 @@ pub use params::Field;
 pub use port::{Access, Group, Lanes, Port};
 pub use program::{Function, Program, Step, Value};
 
+use crate::error::Result;
+
 /// The WGSL library for adapters with or without f64.
 pub fn library(hardware_f64: bool) -> &'static Library {
     const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
@@ -108,17 +110,16 @@ impl fmt::Display for Hole {
 
 impl Kernel {
     /// The complete WGSL module, whose parameter block holds `fields`.
-    pub fn source(&self, fields: &[Field], library: &Library) -> String {
+    pub fn source(&self, fields: &[Field], library: &Library) -> Result<String> {
         let mut text = String::new();
-        // Writing to a `String` cannot fail.
-        let _ = self.write(fields, &mut text);
-        let mut linked = library.link(&text);
+        self.write(fields, &mut text)?;
+        let mut linked = library.link(&text)?;
         if library::identifiers(&linked).any(|word| word == "f64") {
             linked.insert_str(0, "enable wgpu_f64;\n");
         }
         // After linking, so that none of a user's names is taken for one of the library's.
         self.user_code().into_iter().for_each(|code| linked.extend(["\n", code, "\n"]));
-        linked
+        Ok(linked)
     }
 
     /// The WGSL of each custom op in it.
@@ -139,31 +140,31 @@ impl Kernel {
         format!("wgtensor {}: {} -> {}", self.family.name_and_template().0, names.join(" "), dtype.unwrap_or_default())
     }
 
-    fn write(&self, fields: &[Field], out: &mut String) -> fmt::Result {
+    fn write(&self, fields: &[Field], out: &mut String) -> Result<()> {
         let fields = fields.iter().map(Field::to_string).collect::<Vec<_>>().join(", ");
         let variables: [(&str, &dyn ToString); 2] = [("Fields", &fields), ("Hoisted", &self.hoists_params)];
-        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &variables, out);
+        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &variables, out)?;
 
         if self.pairs_words() {
-            template::expand(include_str!("../../shaders/kernels/pairs.wgsl"), &[], out);
+            template::expand(include_str!("../../shaders/kernels/pairs.wgsl"), &[], out)?;
         }
         let (mut binding, mut own_binding) = (1, 0);
         for (number, buffer) in self.buffers.iter().enumerate() {
             match buffer.role {
                 Role::Own { .. } => own_binding = binding,
-                Role::Read | Role::Write => self.write_buffer(number, binding, out),
+                Role::Read | Role::Write => self.write_buffer(number, binding, out)?,
             }
             binding += 1 + usize::from(buffer.segmented);
         }
-        self.ports.iter().try_for_each(|port| port.write(out))?;
+        // Writing to a `String` cannot fail.
+        let _ = self.ports.iter().try_for_each(|port| port.write(out));
         if self.touches {
-            self.ports.iter().try_for_each(|port| port.write_touch(|buffer| self.unit_words(buffer), out))?;
+            let _ = self.ports.iter().try_for_each(|port| port.write_touch(|buffer| self.unit_words(buffer), out));
         }
 
         let mut variables: Vec<(&str, &dyn ToString)> = vec![("OwnBinding", &own_binding)];
         variables.extend(self.holes.iter().map(|(name, value)| (*name, value as &dyn ToString)));
-        template::expand(self.family.name_and_template().1, &variables, out);
-        Ok(())
+        template::expand(self.family.name_and_template().1, &variables, out)
     }
 
     /// The bytes of each load or store of a buffer.
@@ -184,7 +185,7 @@ impl Kernel {
     }
 
     /// Declares a buffer, with a function for each width up to the widest in use.
-    fn write_buffer(&self, number: usize, binding: usize, out: &mut String) {
+    fn write_buffer(&self, number: usize, binding: usize, out: &mut String) -> Result<()> {
         let (narrowest, widest) = (self.unit_words(number), self.access_bytes(number).max().unwrap_or(0) / 4);
         let wider = [2, 4, 8].into_iter().filter(|&words| narrowest < words && words <= widest);
         let wider: Vec<_> = wider.map(|words| format!("{words} {}", words / 2)).collect();
@@ -201,6 +202,6 @@ impl Kernel {
             ("Narrowest", &narrowest),
             ("Wider", &wider.join(", ")),
         ];
-        template::expand(include_str!("../../shaders/kernels/buffer.wgsl"), &variables, out);
+        template::expand(include_str!("../../shaders/kernels/buffer.wgsl"), &variables, out)
     }
 }

@@ -33,8 +33,14 @@ impl<'p, 'd> Draft<'p, 'd> {
             hoists_params: plan.device.tuning.hoists_params,
             touches: false,
         };
-        let launch =
-            Launch { kernel, slots: SmallVec::new(), params: Vec::with_capacity(24), groups: 0, work_per_group: 0 };
+        let launch = Launch {
+            kernel,
+            slots: SmallVec::new(),
+            params: Vec::with_capacity(24),
+            groups: 0,
+            work_per_group: 0,
+            bytes_moved: 0,
+        };
         Self { plan, launch, threads, stretches: Vec::new() }.number("Threads", threads)
     }
 
@@ -125,6 +131,7 @@ impl<'p, 'd> Draft<'p, 'd> {
         let runs = window.runs(&place.layout);
         let buffer = place.slot.map(|slot| self.bind(slot, role));
         let unbound = buffer.map_or(0, |buffer| self.launch.slots[buffer].1.start / place.dtype.bytes_for(1));
+        self.launch.bytes_moved += buffer.map_or(0, |_| place.dtype.bytes_for(place.layout.distinct().len()));
         let params = &mut self.launch.params;
         params.push((Field::Offset { port, access }, (place.layout.offset() - unbound as i64) as u32));
         for (group, runs) in Group::ALL.into_iter().zip(&runs) {

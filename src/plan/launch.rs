@@ -5,6 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::{Capabilities, Slot};
+use crate::error::Result;
 use crate::kernel::{Field, Kernel};
 
 const MAX_GROUPS_ACROSS: u64 = 65_535;
@@ -20,6 +21,8 @@ pub struct Launch {
     pub(super) groups: u64,
     /// Estimated instructions.
     pub(super) work_per_group: u64,
+    /// The bytes of the elements that it reads and writes, each counted once.
+    pub(super) bytes_moved: u64,
 }
 
 /// A stretch of a launch's workgroups that is short enough for one submit.
@@ -27,10 +30,11 @@ pub struct Part {
     pub params: Vec<u32>,
     pub grid: [u32; 2],
     pub work: u64,
+    pub bytes_moved: u64,
 }
 
 impl Launch {
-    pub fn source(&self, device: &Capabilities) -> String {
+    pub fn source(&self, device: &Capabilities) -> Result<String> {
         let fields = HEADER.into_iter().map(Field::Named).chain(self.params.iter().map(|(field, _)| *field));
         self.kernel.source(&fields.collect::<Vec<_>>(), device.library())
     }
@@ -47,6 +51,7 @@ impl Launch {
             Part {
                 params: header.into_iter().chain(self.params.iter().map(|(_, value)| *value)).collect(),
                 grid: [across as u32, down as u32],
+                bytes_moved: if part == 0 { self.bytes_moved } else { 0 },
                 work: groups.saturating_mul(self.work_per_group),
             }
         })

@@ -67,7 +67,7 @@ impl Plan<'_> {
         let (tuning, lanes) = (self.device.tuning, window.block[1]);
         let blocks = target.layout.len().div_ceil(lanes);
         let repeats = repeats.min(blocks.div_ceil(tuning.threads));
-        ports(Draft::new(self, Family::Map).flag("Flat", true), x, target, window)
+        ports(Draft::new(self, Family::Map).flag("Flat", true).flag("Strips", false), x, target, window)
             .number("Across", tuning.across)
             .param("span", tuning.across * repeats * lanes)
             .finish(blocks.div_ceil(tuning.threads * repeats), x.work() * (lanes * repeats) as u64);
@@ -93,7 +93,8 @@ impl Plan<'_> {
         let [patches_down, patches_across] = [down.div_ceil(depth * steps_down), across.div_ceil(width * steps_across)];
         let widest = x.inputs.iter().chain([target]).map(|place| place.dtype.size_in_bytes()).max().unwrap_or(1);
 
-        let draft = Draft::with_threads(self, Family::Map, threads).touch_flag("Strips", tiling.strips);
+        let draft =
+            Draft::with_threads(self, Family::Map, threads).flag("Flat", false).touch_flag("Strips", tiling.strips);
         ports(draft, x, target, window)
             .param("span", width * steps_across * cols)
             .param("height", depth * steps_down * rows)

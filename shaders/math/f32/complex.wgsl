@@ -80,10 +80,10 @@ fn C64_pow(a: C64, b: C64) -> C64 {
 }
 
 #for NAME, RE, IM in sinh sine cosine, cosh cosine sine
-fn C64_NAME(z: C64) -> C64 {
+fn C64_$NAME(z: C64) -> C64 {
     let growth = F32_hyperbolic(z.re);
     let turn = F32_circular(z.im);
-    return C64_scaled(C64(F32_mul(growth.RE, turn.cosine), F32_mul(growth.IM, turn.sine)), growth.exponent);
+    return C64_scaled(C64(F32_mul(growth.$RE, turn.cosine), F32_mul(growth.$IM, turn.sine)), growth.exponent);
 }
 #end
 
@@ -106,7 +106,7 @@ fn C64_cos(z: C64) -> C64 {
 }
 
 #for NAME, HYPERBOLIC in sin sinh, tan tanh
-fn C64_NAME(z: C64) -> C64 {
-    return C64_neg(C64_times_i(C64_HYPERBOLIC(C64_times_i(z))));
+fn C64_$NAME(z: C64) -> C64 {
+    return C64_neg(C64_times_i(C64_$HYPERBOLIC(C64_times_i(z))));
 }
 #end

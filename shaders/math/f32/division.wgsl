@@ -81,7 +81,7 @@ fn F32_remainder(a: F32, b: F32) -> F32 {
 
 // The built-ins are exact, but not to be trusted with NaN, infinity or the sign of zero.
 #for NAME in floor, ceil, trunc, round
-fn F32_NAME(x: F32) -> F32 {
-    return F32_select(F32_is_within(x, 0x1p23f), F32_copysign(NAME(x), x), x);
+fn F32_$NAME(x: F32) -> F32 {
+    return F32_select(F32_is_within(x, 0x1p23f), F32_copysign($NAME(x), x), x);
 }
 #end

@@ -87,9 +87,9 @@ fn F32_hyperbolic(x: F32) -> F32_Hyperbolic {
 }
 
 #for NAME, PART in sinh sine, cosh cosine
-fn F32_NAME(x: F32) -> F32 {
+fn F32_$NAME(x: F32) -> F32 {
     let both = F32_hyperbolic(x);
-    return F32_scaled(both.PART, both.exponent);
+    return F32_scaled(both.$PART, both.exponent);
 }
 #end
 

@@ -14,16 +14,16 @@ fn F32_log_domain(x: F32, result: F32) -> F32 {
 
 // Each base comes with its logarithms of e and of 2, the second in two parts.
 #let NATURAL = log 1.0 F32_LN2_HIGH F32_LN2_LOW
-#for NAME, UNIT, HIGH, LOW in NATURAL, log2 F32_LOG2_E 1.0 0.0, log10 0.4342945 0x1.344p-2f 4.605039e-6
-fn F32_NAME_of_power(power: F32_Power) -> F32 {
+#for NAME, UNIT, HIGH, LOW in $NATURAL, log2 F32_LOG2_E 1.0 0.0, log10 0.4342945 0x1.344p-2f 4.605039e-6
+fn F32_$NAME_of_power(power: F32_Power) -> F32 {
     let doublings = f32(power.exponent);
     let curve = F32_mul(F32_square(power.excess), F32_log_polynomial(power.excess));
-    let small_terms = F32_mul_add(curve, UNIT, F32_mul(doublings, LOW));
-    return F32_add(doublings * HIGH, F32_mul_add(power.excess, UNIT, small_terms));
+    let small_terms = F32_mul_add(curve, $UNIT, F32_mul(doublings, $LOW));
+    return F32_add(doublings * $HIGH, F32_mul_add(power.excess, $UNIT, small_terms));
 }
 
-fn F32_NAME(x: F32) -> F32 {
-    return F32_log_domain(x, F32_NAME_of_power(F32_as_power(x)));
+fn F32_$NAME(x: F32) -> F32 {
+    return F32_log_domain(x, F32_$NAME_of_power(F32_as_power(x)));
 }
 #end
 

@@ -76,8 +76,8 @@ fn F32_pair_product(a: F32_Pair, b: F32_Pair) -> F32_Pair {
 
 // Odd functions near zero, each over the range of its polynomial.
 #for NAME in sin, tan, asin, atan, sinh, tanh
-fn F32_small_NAME(x: F32) -> F32 {
+fn F32_small_$NAME(x: F32) -> F32 {
     let squared = F32_square(x);
-    return F32_mul_add(x, F32_mul(squared, F32_NAME_polynomial(squared)), x);
+    return F32_mul_add(x, F32_mul(squared, F32_$NAME_polynomial(squared)), x);
 }
 #end

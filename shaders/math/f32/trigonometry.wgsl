@@ -15,7 +15,7 @@ fn F32_quarter_turns(x: F32) -> U64 {
     let start = u32(F32_exponent(x) + 7);
     var words = vec4(0u, 0xa2f9836eu, 0x4e441529u, 0xfc2757d1u);
 #for FROM, WORD in 32u 0xf534ddc0u, 64u 0xdb629599u, 96u 0x3c439041u, 128u 0xfe5163abu
-    words = select(words, vec4(words.yzw, WORD), start >= FROM);
+    words = select(words, vec4(words.yzw, $WORD), start >= $FROM);
 #end
     let window = (words.xyz << vec3(start & 31u)) | ((words.yzw >> vec3(1u)) >> vec3(~start & 31u));
     let digits = F32_significand(x);
@@ -55,8 +55,8 @@ fn F32_circular(x: F32) -> F32_Circular {
 }
 
 #for NAME, PART in sin sine, cos cosine
-fn F32_NAME(x: F32) -> F32 {
-    return F32_circular(x).PART;
+fn F32_$NAME(x: F32) -> F32 {
+    return F32_circular(x).$PART;
 }
 #end
 

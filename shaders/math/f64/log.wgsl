@@ -37,8 +37,8 @@ fn F80_log(x: F80) -> F80 {
 }
 
 #for NAME, FACTOR in log2 LOG2E, log10 LOG10E
-fn F80_NAME(x: F80) -> F80 {
-    return F80_mul(F80_log(x), F80_FACTOR);
+fn F80_$NAME(x: F80) -> F80 {
+    return F80_mul(F80_log(x), F80_$FACTOR);
 }
 #end
 

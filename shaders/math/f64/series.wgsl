@@ -26,10 +26,10 @@ fn F80_from_Q62(x: Q62) -> F80 {
 // The tables come from scripts/f64_constants.py. The bounds are constant so that Mesa unrolls the loop: lavapipe 22
 // runs it 25 times slower rolled. SwiftShader leaves it rolled, which halves its compile time.
 #for NAME, COUNT in EXP 12, ATANH 9, SINE 9, ATAN 14, ERFCX 24
-fn Q62_series_NAME(x: Q64) -> Q62 {
-    var terms: array<Q62, COUNT> = Q62_NAME_TERMS;
-    var sum = Q62_NAME_TERMS[0];
-    for (var at = 1u; at < COUNT; at++) { // trips: COUNT
+fn Q62_series_$NAME(x: Q64) -> Q62 {
+    var terms: array<Q62, $COUNT> = Q62_$NAME_TERMS;
+    var sum = Q62_$NAME_TERMS[0];
+    for (var at = 1u; at < $COUNT; at++) { // trips: $COUNT
         sum = U64_add(I64_mul_Q64(sum, x), terms[at]);
     }
     return sum;

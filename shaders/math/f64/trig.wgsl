@@ -54,8 +54,8 @@ fn F80_sine_of_quarters(angle: F80_Quarters, advance: u32) -> F80 {
 }
 
 #for NAME, ADVANCE in sin 0u, cos 1u
-fn F80_NAME(x: F80) -> F80 {
-    return F80_sine_of_quarters(F80_quarters(x), ADVANCE);
+fn F80_$NAME(x: F80) -> F80 {
+    return F80_sine_of_quarters(F80_quarters(x), $ADVANCE);
 }
 #end
 

@@ -14,21 +14,21 @@ fn C128_from_C160(z: C160) -> C128 {
 }
 
 #for NAME in sqrt, exp, log, sin, cos, tan, sinh, cosh, tanh
-fn C128_NAME(z: C128) -> C128 {
-    return C128_from_C160(C160_NAME(C160_from_C128(z)));
+fn C128_$NAME(z: C128) -> C128 {
+    return C128_from_C160(C160_$NAME(C160_from_C128(z)));
 }
 #end
 
-#for C, F, Name, Wanted in C160 F80 product true, C128 F64 mul HardwareF64
-#if Wanted
-fn C_Name(a: C, b: C) -> C {
-    return C(F_sub(F_mul(a.re, b.re), F_mul(a.im, b.im)), F_add(F_mul(a.re, b.im), F_mul(a.im, b.re)));
+#for C, F, Name, Wanted in C160 F80 product true, C128 F64 mul $HardwareF64
+#if $Wanted
+fn $C_$Name(a: $C, b: $C) -> $C {
+    return $C($F_sub($F_mul(a.re, b.re), $F_mul(a.im, b.im)), $F_add($F_mul(a.re, b.im), $F_mul(a.im, b.re)));
 }
 #end
 #end
 
 // Without hardware, one rounding at the end is half the code of a rounding after each step.
-#if HardwareF64
+#if $HardwareF64
 fn C128_norm_sqr(z: C128) -> F64 {
     return F64_add(F64_square(z.re), F64_square(z.im));
 }
@@ -90,10 +90,10 @@ fn C128_pow(a: C128, b: C128) -> C128 {
 }
 
 #for NAME, SAME, OTHER in sinh sine cosine, cosh cosine sine
-fn C160_NAME(z: C160) -> C160 {
+fn C160_$NAME(z: C160) -> C160 {
     let hyperbolic = F80_sinh_cosh(z.re);
     let circular = F80_sin_cos(z.im);
-    return C160(F80_mul(hyperbolic.SAME, circular.cosine), F80_mul(hyperbolic.OTHER, circular.sine));
+    return C160(F80_mul(hyperbolic.$SAME, circular.cosine), F80_mul(hyperbolic.$OTHER, circular.sine));
 }
 #end
 
@@ -114,8 +114,8 @@ fn C160_cos(z: C160) -> C160 {
 }
 
 #for NAME, HYPERBOLIC in sin sinh, tan tanh
-fn C160_NAME(z: C160) -> C160 {
-    let turned = C160_HYPERBOLIC(C160_times_i(z));
+fn C160_$NAME(z: C160) -> C160 {
+    let turned = C160_$HYPERBOLIC(C160_times_i(z));
     return C160(turned.im, F80_neg(turned.re));
 }
 #end

@@ -2,23 +2,23 @@
 
 #let EXPONENTIAL = exp, exp2, expm1, sinh, cosh, tanh, erf, sigmoid, softplus
 #let LOGARITHMIC = log, log2, log10, log1p, asinh, acosh, atanh
-#for NAME in EXPONENTIAL, LOGARITHMIC, sin, cos, tan, asin, acos, atan, rsqrt
-fn F64_NAME(x: F64) -> F64 {
-    return F64_from_F80(F80_NAME(F80_from_F64(x)));
+#for NAME in $EXPONENTIAL, $LOGARITHMIC, sin, cos, tan, asin, acos, atan, rsqrt
+fn F64_$NAME(x: F64) -> F64 {
+    return F64_from_F80(F80_$NAME(F80_from_F64(x)));
 }
 #end
 
 #for NAME in atan2, hypot, logaddexp, pow
-fn F64_NAME(a: F64, b: F64) -> F64 {
-    return F64_from_F80(F80_NAME(F80_from_F64(a), F80_from_F64(b)));
+fn F64_$NAME(a: F64, b: F64) -> F64 {
+    return F64_from_F80(F80_$NAME(F80_from_F64(a), F80_from_F64(b)));
 }
 #end
 
 // `x * gate(x)`, and 0 at -infinity.
 #for NAME, GATE in silu sigmoid, gelu normal_cdf, fast_gelu fast_gelu_gate, hardswish hard_sigmoid
-fn F64_NAME(x: F64) -> F64 {
+fn F64_$NAME(x: F64) -> F64 {
     let wide = F80_from_F64(x);
-    return select(F64_from_F80(F80_mul(wide, F80_GATE(wide))), F64_zero(), U64_eq(x, F64_neg(F64_INFINITY)));
+    return select(F64_from_F80(F80_mul(wide, F80_$GATE(wide))), F64_zero(), U64_eq(x, F64_neg(F64_INFINITY)));
 }
 #end
 

@@ -23,7 +23,7 @@ fn F64_software_add(a: F64, b: F64) -> F64 {
     return select(finite, special, field == 0x7ffu);
 }
 
-#if HardwareF64
+#if $HardwareF64
 fn F64_to_hardware(x: F64) -> f64 {
     return bitcast<f64>((u64(x.y) << 32u) | u64(x.x));
 }
@@ -31,10 +31,10 @@ fn F64_to_hardware(x: F64) -> f64 {
 // The operands are made opaque in different words, so that no driver folds `x - x` or `x * 0`. Being opaque, the result
 // has to be rounded here.
 #for NAME, OPERATOR in add +, mul *
-fn F64_NAME(a: F64, b: F64) -> F64 {
+fn F64_$NAME(a: F64, b: F64) -> F64 {
     let left = F64_to_hardware(F64(a.x | opaque_zero, a.y));
     let right = F64_to_hardware(F64(b.x, b.y | opaque_zero));
-    let bits = bitcast<u64>(left OPERATOR right);
+    let bits = bitcast<u64>(left $OPERATOR right);
     return F64(u32(bits), u32(bits >> 32u)) | F64(opaque_zero);
 }
 #end

@@ -20,8 +20,8 @@ fn F64_summary(x: F64) -> u32 {
 }
 
 #for TEST, OPERATOR in is_nan >, is_inf ==, is_finite <
-fn F64_TEST(x: F64) -> BOOL {
-    return F64_summary(x) OPERATOR F64_INFINITY.y;
+fn F64_$TEST(x: F64) -> BOOL {
+    return F64_summary(x) $OPERATOR F64_INFINITY.y;
 }
 #end
 
@@ -56,7 +56,7 @@ fn F64_rank(x: F64) -> I64 {
 }
 
 #for NAME in eq, lt, le
-fn F64_NAME(a: F64, b: F64) -> BOOL {
-    return (max(F64_summary(a), F64_summary(b)) <= F64_INFINITY.y) & I64_NAME(F64_rank(a), F64_rank(b));
+fn F64_$NAME(a: F64, b: F64) -> BOOL {
+    return (max(F64_summary(a), F64_summary(b)) <= F64_INFINITY.y) & I64_$NAME(F64_rank(a), F64_rank(b));
 }
 #end

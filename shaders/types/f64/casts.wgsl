@@ -11,15 +11,15 @@ fn F64_from_exact_F80(x: F80) -> F64 {
     return F64_negated_if(x.is_negative, F64(digits.x, digits.y + (field << 20u)));
 }
 
-#for S in WORDINTS
-fn F64_from_S(x: S) -> F64 {
-    return F64_from_exact_F80(F80_from_parts(S_signbit(x), U64_magnitude_of_S(x), 0));
+#for S in $WORDINTS
+fn F64_from_$S(x: $S) -> F64 {
+    return F64_from_exact_F80(F80_from_parts($S_signbit(x), U64_magnitude_of_$S(x), 0));
 }
 #end
 
 #for S in I64, U64
-fn F64_from_S(x: S) -> F64 {
-    return F64_from_F80(F80_from_parts(S_signbit(x), U64_magnitude_of_S(x), 0));
+fn F64_from_$S(x: $S) -> F64 {
+    return F64_from_F80(F80_from_parts($S_signbit(x), U64_magnitude_of_$S(x), 0));
 }
 #end
 
@@ -31,9 +31,9 @@ fn F64_from_F32(x: F32) -> F64 {
     return F64_from_exact_F80(F80_from_parts(F32_signbit(x), U64(significand, 0u), power));
 }
 
-#for S in NARROW
-fn F64_from_S(x: S) -> F64 {
-    return F64_from_F32(F32_from_S(x));
+#for S in $NARROW
+fn F64_from_$S(x: $S) -> F64 {
+    return F64_from_F32(F32_from_$S(x));
 }
 #end
 
@@ -43,10 +43,10 @@ fn F64_from_F64(x: F64) -> F64 {
 
 // To an odd last digit where inexact, so that a second rounding, to a narrow float, is as good as one.
 #for HOW in nearest, odd
-fn F32_HOW_of_F64(x: F64) -> F32 {
+fn F32_$HOW_of_F64(x: F64) -> F32 {
     let field = i32(F64_exponent_field(x)) - 897;
     let digits = U64_shr_sticky(U64_shl_short(F64_significand(x), 3u), u32(max(-field, 0)));
-#if HOW == nearest
+#if $HOW == nearest
     let kept = digits.y + u32(digits.x > 0x80000000u - (digits.y & 1u));
 #else
     let kept = digits.y | min(digits.x, 1u);
@@ -64,10 +64,10 @@ fn F32_saturating_from_F64(x: F64) -> F32 {
     return F32_saturating_from_F32(F32_from_F64(x));
 }
 
-#for T in NARROW
+#for T in $NARROW
 #for CAST in from, saturating_from
-fn T_CAST_F64(x: F64) -> T {
-    return T_CAST_F32(F32_odd_of_F64(x));
+fn $T_$CAST_F64(x: F64) -> $T {
+    return $T_$CAST_F32(F32_odd_of_F64(x));
 }
 #end
 #end
@@ -84,25 +84,25 @@ fn U32_magnitude_of_F64(x: F64) -> U32 {
 }
 
 #for CAST in from, saturating_from
-#for T, M in MAGNITUDES
-fn T_CAST_F64(x: F64) -> T {
-    return T_clamped(F64_signbit(x), M_magnitude_of_F64(x));
+#for T, M in $MAGNITUDES
+fn $T_$CAST_F64(x: F64) -> $T {
+    return $T_clamped(F64_signbit(x), $M_magnitude_of_F64(x));
 }
 #end
 
-fn BOOL_CAST_F64(x: F64) -> BOOL {
+fn BOOL_$CAST_F64(x: F64) -> BOOL {
     return !F64_is_zero(x);
 }
 #end
 
-#for S in BOOL, WORDINTS, I64, U64, NARROW, F32, F64
-fn F64_saturating_from_S(x: S) -> F64 {
-    let wide = F64_from_S(x);
+#for S in BOOL, $WORDINTS, I64, U64, $NARROW, F32, F64
+fn F64_saturating_from_$S(x: $S) -> F64 {
+    let wide = F64_from_$S(x);
     return select(wide, F64_copysign(F64_LARGEST, wide), F64_is_inf(wide));
 }
 
-fn C128_from_S(x: S) -> C128 {
-    return C128(F64_from_S(x), F64_zero());
+fn C128_from_$S(x: $S) -> C128 {
+    return C128(F64_from_$S(x), F64_zero());
 }
 #end
 
@@ -111,8 +111,8 @@ fn C64_from_F64(x: F64) -> C64 {
 }
 
 #for C, F, OTHER, PART in C128 F64 C64 F32, C64 F32 C128 F64
-fn C_from_OTHER(z: OTHER) -> C {
-    return C(F_from_PART(z.re), F_from_PART(z.im));
+fn $C_from_$OTHER(z: $OTHER) -> $C {
+    return $C($F_from_$PART(z.re), $F_from_$PART(z.im));
 }
 #end
 

@@ -71,8 +71,8 @@ fn U64_divide_scaled(dividend: U64, divisor: U64) -> U64_Division {
     let rate = U64_digit_rate(divisor);
     var rest = dividend;
 #for PLACE in 0..4
-    let digit_PLACE = U64_next_digit(rest, rate);
-    rest = U64_sub(U64_shl_short(rest, 15u), U64_mul_digit(divisor, digit_PLACE));
+    let digit_$PLACE = U64_next_digit(rest, rate);
+    rest = U64_sub(U64_shl_short(rest, 15u), U64_mul_digit(divisor, digit_$PLACE));
 #end
     let fits = !U64_lt(rest, divisor);
     let upper = (digit_0 << 15u) + digit_1;
@@ -101,10 +101,10 @@ fn U64_root_scaled(square: U64) -> U64 {
     var rest = U64_sub(U64_shl_short(square, 15u), U64(0u, (leading * leading) << 13u));
     var root = U64(0u, leading << 13u);
 #for PLACE in 30u, 15u, 0u
-    let digit_PLACE = U64_next_digit(rest, rate);
-    let longer_PLACE = U64_add(root, U64(digit_PLACE << PLACE, (digit_PLACE >> 1u) >> (31u - PLACE)));
-    rest = U64_sub(U64_shl_short(rest, 15u), U64_mul_digit(U64_add(root, longer_PLACE), digit_PLACE));
-    root = longer_PLACE;
+    let digit_$PLACE = U64_next_digit(rest, rate);
+    let longer_$PLACE = U64_add(root, U64(digit_$PLACE << $PLACE, (digit_$PLACE >> 1u) >> (31u - $PLACE)));
+    rest = U64_sub(U64_shl_short(rest, 15u), U64_mul_digit(U64_add(root, longer_$PLACE), digit_$PLACE));
+    root = longer_$PLACE;
 #end
     return U64_add_word(root, u32(U64_lt(U64_shl_short(root, 1u), rest)));
 }

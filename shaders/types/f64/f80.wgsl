@@ -125,8 +125,8 @@ fn F80_is_indeterminate(a: i32, b: i32) -> bool {
 }
 
 #for NAME, HOW in mul rough, mul_sticky sticky
-fn F80_NAME(a: F80, b: F80) -> F80 {
-    let product = U64_mul_high_HOW(a.mantissa, b.mantissa);
+fn F80_$NAME(a: F80, b: F80) -> F80 {
+    let product = U64_mul_high_$HOW(a.mantissa, b.mantissa);
     let carry = product.y >> 31u;
     return F80(
         select(U64_shl_short(product, 1u), product, carry != 0u),
