@@ -25,6 +25,7 @@
 // wgpu's types are neither `Send` nor `Sync` on the web, where the same `Arc`s serve one thread.
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
+mod cache;
 mod device;
 mod dtype;
 mod error;

@@ -13,7 +13,6 @@ use std::sync::atomic::Ordering;
 pub use builder::DeviceBuilder;
 pub use info::{DeviceInfo, Stats};
 
-use crate::DType;
 use crate::error::{Result, ensure};
 use crate::graph::Engine;
 use crate::runtime::Readback;
@@ -82,7 +81,7 @@ impl Device {
     pub fn stats(&self) -> Stats {
         let engine = self.engine();
         Stats {
-            dispatches: engine.dispatches.load(Ordering::Relaxed),
+            dispatches: engine.runtime.dispatches(),
             pipelines: engine.compiles.load(Ordering::Relaxed),
             bytes_allocated: engine.runtime.bytes_allocated(),
         }
@@ -128,7 +127,7 @@ impl Device {
 
     /// An empty read. It ends after all work before it, and unlike a poll it notices a lost device on every backend.
     fn fence(&self) -> Result<Readback<()>> {
-        self.engine().read(&self.engine().upload(&[], DType::U8, &[0])?, |_| Ok(()))
+        self.engine().runtime.fence()
     }
 
     pub(crate) fn engine(&self) -> &Engine {

@@ -1,11 +1,11 @@
 //! One device's runtime, limits and compiled kernels.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::SmallVec;
 
+use crate::cache::Cache;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Kernel, Step, Weight};
@@ -14,7 +14,7 @@ use crate::runtime::{Pipeline, Runtime};
 use crate::sync::lock;
 use crate::testing::Testing;
 
-/// A program that keeps making new kinds of expression starts its caches afresh at this size.
+/// A program that keeps making new kinds of expression forgets old ones at this many.
 const MOST_CACHED: usize = 1024;
 
 /// Filled outside of the cache's lock, so that only threads that want the same kernel wait for its compile.
@@ -26,56 +26,40 @@ type Operands = SmallVec<[DType; 3]>;
 pub struct Engine {
     pub runtime: Runtime,
     pub capabilities: Capabilities,
-    pub dispatches: AtomicU64,
     pub compiles: AtomicU64,
-    pipelines: Mutex<HashMap<Kernel, CacheEntry>>,
-    weights: Mutex<HashMap<(Step, Operands), Weight>>,
+    pipelines: Mutex<Cache<Kernel, CacheEntry>>,
+    weights: Mutex<Cache<(Step, Operands), Weight>>,
     testing: Testing,
 }
 
 impl Engine {
     pub fn new(runtime: Runtime, capabilities: Capabilities, testing: Testing) -> Self {
-        let [dispatches, compiles] = [0; 2].map(AtomicU64::new);
         Self {
             runtime,
             capabilities,
-            dispatches,
-            compiles,
-            pipelines: Mutex::default(),
-            weights: Mutex::default(),
+            compiles: AtomicU64::new(0),
+            pipelines: Mutex::new(Cache::new(MOST_CACHED)),
+            weights: Mutex::new(Cache::new(MOST_CACHED)),
             testing,
         }
     }
 
     /// What `step` costs on operands of these dtypes. Finding out means writing its WGSL, which a tiny op would feel.
     pub(super) fn weight(&self, step: &Step, operands: Operands) -> Weight {
-        let mut weights = lock(&self.weights);
-        if weights.len() >= MOST_CACHED {
-            weights.clear();
-        }
-        let weigh =
-            |(step, operands): &(Step, Operands)| step.weight(operands.iter().copied(), self.capabilities.library());
-        *weights.entry((step.clone(), operands)).or_insert_with_key(weigh)
+        let key = (step.clone(), operands);
+        lock(&self.weights).get_or_make(&key, || step.weight(key.1.iter().copied(), self.capabilities.library()))
     }
 
     /// The compiled kernel of `launch`; none in a dry run.
     pub(super) fn pipeline(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
-        let entry = {
-            let mut pipelines = lock(&self.pipelines);
-            pipelines.get(&launch.kernel).cloned().unwrap_or_else(|| {
-                if pipelines.len() >= MOST_CACHED {
-                    pipelines.clear();
-                }
-                Arc::clone(pipelines.entry(launch.kernel.clone()).or_default())
-            })
-        };
+        let entry = lock(&self.pipelines).get_or_make(&launch.kernel, CacheEntry::default);
         // A compile needs a turn. Taken inside the entry's lock, it could wait for a callback that waits for the entry.
         let turn = entry.get().is_none().then(|| self.runtime.gpu().take_turn());
         let pipeline = entry.get_or_init(|| self.compile(launch)).clone();
         drop(turn);
         if pipeline.is_err() {
             // The cause may pass, as a lack of memory does.
-            lock(&self.pipelines).remove(&launch.kernel);
+            lock(&self.pipelines).remove_where(|kernel| *kernel == launch.kernel);
         }
         pipeline
     }

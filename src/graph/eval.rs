@@ -9,7 +9,7 @@ use super::{Engine, Node, State, View};
 use crate::error::Result;
 use crate::layout::Layout;
 use crate::plan::{Expression, Place};
-use crate::runtime::{Readback, Storage};
+use crate::runtime::{Collect, Readback, Storage};
 use crate::sync::lock;
 
 impl Engine {
@@ -44,10 +44,10 @@ impl Engine {
         Ok((storage, start..start + bytes))
     }
 
-    /// Starts reading the elements of `view` through `convert`.
-    pub fn read<T: Send + 'static>(&self, view: &View, convert: fn(&[u8]) -> Result<T>) -> Result<Readback<T>> {
+    /// Starts reading the elements of `view` through `collect`.
+    pub fn read<T: Send + 'static>(&self, view: &View, collect: Collect<T>) -> Result<Readback<T>> {
         let (storage, bytes) = self.contiguous(view)?;
-        self.runtime.read(&storage, bytes, convert)
+        self.runtime.read(&storage, bytes, collect)
     }
 
     /// Queues the kernel that computes `node`, unless that has been done.

@@ -10,7 +10,7 @@ use super::{Engine, Node};
 use crate::error::{Result, ensure};
 use crate::kernel::Role;
 use crate::plan::{Expression, Launch, PADDING, Place, Plan, Slot};
-use crate::runtime::{Command, Dispatch, Lease, Status, Storage};
+use crate::runtime::{Binding, Dispatch, Fault, Lease, Status, Storage};
 
 pub struct Job<'a> {
     engine: &'a Engine,
@@ -67,6 +67,7 @@ impl<'a> Job<'a> {
     pub fn run_checked(mut self, result: &Place, fault: Option<FaultCheck>) -> Result<Storage> {
         let (runtime, mut status) = (&self.engine.runtime, Status::default());
         let mut buffers = SmallVec::<[Arc<Lease>; 8]>::new();
+        let fault = fault.map(|(slot, verdict)| (slot, Fault::new(verdict)));
         self.check_partials()?;
         self.inputs.sort_unstable_by_key(|(slot, _)| *slot);
         let mut inputs = self.inputs.iter().peekable();
@@ -76,6 +77,8 @@ impl<'a> Job<'a> {
                     status.inherit(&storage.status);
                     Arc::clone(&storage.buffer)
                 }
+                // The runtime holds the fault's words, so any buffer stands in.
+                None if fault.as_ref().is_some_and(|(faulty, _)| *faulty == slot) => Arc::clone(&buffers[0]),
                 None => {
                     let lease = runtime.allocate(bytes.next_multiple_of(PADDING))?;
                     status.add(&lease.allocation.created);
@@ -83,20 +86,11 @@ impl<'a> Job<'a> {
                 }
             });
         }
-        let mut commands = Vec::new();
+        let mut dispatches = SmallVec::new();
         for launch in &self.plan.launches {
-            self.add_dispatches(launch, &buffers, &mut commands, &mut status)?;
+            self.add_dispatches(launch, &buffers, fault.as_ref(), &mut dispatches, &mut status)?;
         }
-        let dispatches = commands.len() as u64;
-        if let Some((slot, receiver)) = fault {
-            let (download, checked) =
-                runtime.download(&buffers[slot], 0..self.plan.slots[slot], &mut status, receiver)?;
-            commands.insert(0, Command::Clear(Arc::clone(&buffers[slot].allocation)));
-            commands.push(download);
-            status.add(&checked);
-        }
-        runtime.record(commands, &mut status);
-        self.engine.dispatches.fetch_add(dispatches, Ordering::Relaxed);
+        runtime.record(dispatches, &mut status);
 
         self.fused_nodes.sort_unstable_by_key(Arc::as_ptr);
         self.fused_nodes.dedup_by_key(|node| Arc::as_ptr(node));
@@ -123,7 +117,8 @@ impl<'a> Job<'a> {
         &self,
         launch: &Launch,
         buffers: &[Arc<Lease>],
-        commands: &mut Vec<Command>,
+        fault: Option<&(Slot, Fault)>,
+        dispatches: &mut SmallVec<[Dispatch; 2]>,
         status: &mut Status,
     ) -> Result<()> {
         let device = &self.engine.capabilities;
@@ -131,15 +126,19 @@ impl<'a> Job<'a> {
         status.add(&pipeline.compiled);
         let mut bindings = SmallVec::new();
         for (slot, bytes) in &launch.slots {
+            if let Some((_, fault)) = fault.filter(|(faulty, _)| faulty == slot) {
+                bindings.push(Binding::Fault(fault.clone()));
+                continue;
+            }
             let (allocation, seam) = (&buffers[*slot].allocation, bytes.start + device.binding_bytes);
-            bindings.push((Arc::clone(allocation), bytes.start..bytes.end.min(seam)));
+            bindings.push(Binding::Bytes(Arc::clone(allocation), bytes.start..bytes.end.min(seam)));
             if bytes.end > seam {
-                bindings.push((Arc::clone(allocation), seam..bytes.end));
+                bindings.push(Binding::Bytes(Arc::clone(allocation), seam..bytes.end));
             }
         }
-        commands.extend(launch.parts(device).map(|part| {
+        dispatches.extend(launch.parts(device).map(|part| {
             let (pipeline, bindings) = (Arc::clone(&pipeline), bindings.clone());
-            Command::Dispatch(Dispatch { pipeline, params: part.params, bindings, grid: part.grid, work: part.work })
+            Dispatch { pipeline, params: part.params, bindings, grid: part.grid, work: part.work, bytes_moved: 0 }
         }));
         Ok(())
     }

@@ -10,8 +10,9 @@ use std::sync::{Arc, MutexGuard};
 
 use smallvec::SmallVec;
 
+use super::fault::REPORT_BYTES;
 use super::memory::Allocation;
-use super::{ARENA_BYTES, Check, Download, Pipeline, Runtime, Status};
+use super::{ARENA_BYTES, Check, Download, Fault, Pipeline, Runtime, Status};
 use crate::sync::lock;
 
 /// More submits than this in flight make their author wait, which bounds the memory that they hold.
@@ -19,14 +20,32 @@ const MAX_IN_FLIGHT: usize = 4;
 /// An allocation of this size may well be refused.
 const DOUBTFUL_BYTES: u64 = 16 << 20;
 
+/// What is behind a storage binding.
+#[derive(Clone)]
+pub enum Binding {
+    Bytes(Arc<Allocation>, Range<u64>),
+    Fault(Fault),
+}
+
+impl Binding {
+    pub(super) fn bytes(&self) -> Option<(&Arc<Allocation>, &Range<u64>)> {
+        match self {
+            Self::Bytes(allocation, bytes) => Some((allocation, bytes)),
+            Self::Fault(_) => None,
+        }
+    }
+}
+
 pub struct Dispatch {
     pub pipeline: Arc<Pipeline>,
     pub params: Vec<u32>,
-    /// The bytes behind each storage binding.
-    pub bindings: SmallVec<[(Arc<Allocation>, Range<u64>); 4]>,
+    pub bindings: SmallVec<[Binding; 4]>,
     pub grid: [u32; 2],
     /// Estimated instructions.
     pub work: u64,
+    /// Read and written, counted from the shapes.
+    #[allow(dead_code)]
+    pub bytes_moved: u64,
 }
 
 pub enum Command {
@@ -42,7 +61,7 @@ impl Command {
             Self::Clear(allocation) => (&[][..], [Some(allocation), None]),
             Self::Download(download) => (&[][..], [Some(&download.source), download.staging()]),
         };
-        bound.iter().map(|(allocation, _)| allocation).chain(other.into_iter().flatten())
+        bound.iter().filter_map(Binding::bytes).map(|(allocation, _)| allocation).chain(other.into_iter().flatten())
     }
 
     /// Whether a browser may yet refuse one of its buffers, and with that the whole batch. It then goes alone.
@@ -75,8 +94,36 @@ impl Batch {
 }
 
 impl Runtime {
-    /// Queues `commands`, and adds to `status` what their outputs then depend on.
-    pub fn record(&self, commands: impl IntoIterator<Item = Command>, status: &mut Status) {
+    /// Queues `dispatches`, and adds to `status` what their outputs then depend on.
+    pub fn record(&self, dispatches: impl IntoIterator<Item = Dispatch>, status: &mut Status) {
+        for mut dispatch in dispatches {
+            let mut report = None;
+            for binding in &mut dispatch.bindings {
+                let Binding::Fault(fault) = binding.clone() else { continue };
+                let prepared = self.allocate(REPORT_BYTES).and_then(|words| {
+                    Ok((self.download(&words, 0..REPORT_BYTES, status, move |report| fault.judge(report))?, words))
+                });
+                match prepared {
+                    Ok(((download, checked), words)) => {
+                        status.add(&checked);
+                        self.record_commands([Command::Clear(Arc::clone(&words.allocation))], status);
+                        *binding = Binding::Bytes(Arc::clone(&words.allocation), 0..REPORT_BYTES);
+                        report = Some((download, words));
+                    }
+                    Err(error) => {
+                        let refused = Check::pending();
+                        refused.settle(Err(error));
+                        return status.add(&refused);
+                    }
+                }
+            }
+            let (download, _words) = report.unzip();
+            self.record_commands([Command::Dispatch(dispatch)].into_iter().chain(download), status);
+            self.dispatches.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    fn record_commands(&self, commands: impl IntoIterator<Item = Command>, status: &mut Status) {
         for command in commands {
             let doubtful = command.is_doubtful();
             if self.push(command, status) >= self.batch_work || doubtful {

@@ -67,7 +67,11 @@ impl Arena {
     }
 
     fn bind(&self, gpu: &Gpu, dispatch: &Dispatch, params: Range<u64>) -> wgpu::BindGroup {
-        let storage = dispatch.bindings.iter().map(|(allocation, bytes)| (&allocation.buffer, bytes));
+        let storage = dispatch
+            .bindings
+            .iter()
+            .filter_map(super::Binding::bytes)
+            .map(|(allocation, bytes)| (&allocation.buffer, bytes));
         let entries: SmallVec<[_; 9]> = (0..)
             .zip([(&self.buffer, &params)].into_iter().chain(storage))
             .map(|(binding, (buffer, bytes))| {

@@ -5,6 +5,7 @@ mod batch;
 #[cfg(feature = "wgpu-31")]
 mod copy;
 mod encode;
+mod fault;
 mod gpu;
 mod memory;
 mod pipeline;
@@ -18,18 +19,20 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 
-pub use batch::{Command, Dispatch};
+pub use batch::{Binding, Dispatch};
 pub use encode::ARENA_BYTES;
+pub use fault::Fault;
 pub use gpu::Gpu;
 pub use memory::Lease;
 pub use pipeline::Pipeline;
 pub use status::{Check, Status};
-pub use transfer::{Download, Readback};
+pub use transfer::{Collect, Readback};
 
 use crate::error::{ErrorKind, Result};
-use batch::Batch;
+use batch::{Batch, Command};
 use encode::Arena;
 use memory::{Pool, Usage};
+use transfer::Download;
 
 /// The bytes of a tensor on the device, and what has to succeed for them to be right.
 #[derive(Clone)]
@@ -65,6 +68,7 @@ pub struct Runtime {
     submitted: AtomicU64,
     in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
     batch_work: u64,
+    dispatches: AtomicU64,
     #[cfg(not(target_family = "wasm"))]
     poller: poller::Poller,
 }
@@ -77,6 +81,7 @@ impl Runtime {
             batch: Mutex::new(Batch::numbered(1)),
             submitted: AtomicU64::new(0),
             in_flight: Mutex::default(),
+            dispatches: AtomicU64::new(0),
             batch_work: budgets.batch_work,
             #[cfg(not(target_family = "wasm"))]
             poller: poller::Poller::default(),
@@ -86,6 +91,10 @@ impl Runtime {
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    pub fn dispatches(&self) -> u64 {
+        self.dispatches.load(std::sync::atomic::Ordering::Relaxed)
     }
 
     /// The bytes of all buffers, in use or pooled.

@@ -16,6 +16,10 @@ const UPLOAD_OVERHEAD: u64 = 1 << 16;
 /// Receives the bytes of a download, or refuses them.
 type Receiver = Box<dyn FnOnce(&[u8]) -> Result<()> + Send>;
 
+/// Builds the value of a read: from what the earlier pieces gave, the next piece, and the size of all of them together.
+/// A piece ends between two elements.
+pub type Collect<T> = fn(Option<T>, &[u8], u64) -> Result<T>;
+
 /// A copy of some bytes to the host.
 pub struct Download {
     pub(super) source: Arc<Allocation>,
@@ -167,16 +171,17 @@ impl Runtime {
         Ok((Command::Download(download), done))
     }
 
-    /// Submits all queued work and starts reading `bytes` of `storage` through `convert`.
+    /// Submits all queued work and starts reading `bytes` of `storage` through `collect`.
     pub fn read<T: Send + 'static>(
         &self,
         storage: &Storage,
         bytes: Range<u64>,
-        convert: fn(&[u8]) -> Result<T>,
+        collect: Collect<T>,
     ) -> Result<Readback<T>> {
         let received = Arc::new(Mutex::new(None));
         let (inbox, mut status) = (Arc::clone(&received), storage.status.clone());
-        let receiver = move |bytes: &[u8]| convert(bytes).map(|value| *lock(&inbox) = Some(value));
+        let receiver =
+            move |bytes: &[u8]| collect(None, bytes, bytes.len() as u64).map(|value| *lock(&inbox) = Some(value));
         let (command, done) = self.download(&storage.buffer, bytes, &mut status, receiver)?;
         self.push(command, &mut status);
         let _submission = self.submit();
@@ -187,6 +192,11 @@ impl Runtime {
             #[cfg(not(target_family = "wasm"))]
             submission: _submission,
         })
+    }
+
+    /// An empty read, which ends after all work before it.
+    pub fn fence(&self) -> Result<Readback<()>> {
+        self.read(&self.upload(&[], 0)?, 0..0, |_, _, _| Ok(()))
     }
 
     /// Blocks until a read is done.

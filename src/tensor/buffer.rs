@@ -88,7 +88,7 @@ impl Tensor {
     /// a browser refused.
     pub fn copy_to_buffer_async(&self, buffer: &wgpu::Buffer, offset: u64) -> impl Future<Output = Result<()>> + use<> {
         let runtime = &self.engine().runtime;
-        let fence = self.copied_to(buffer, offset).and_then(|copied| runtime.read(&copied, 0..0, |_| Ok(())));
+        let fence = self.copied_to(buffer, offset).and_then(|copied| runtime.read(&copied, 0..0, |_, _, _| Ok(())));
         let done = runtime.future_of(fence);
         async { done.await.map_err(|error| error.during("copy_to_buffer_async")) }
     }

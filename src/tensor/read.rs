@@ -109,7 +109,7 @@ impl Tensor {
     fn read_scalar<T: Element>(&self) -> Result<Readback<T>> {
         self.check_element::<T>()?;
         ensure!(self.len() == 1, Shape, "shape {:?} has {} elements, not one", self.shape(), self.len());
-        self.engine().read(&self.view, |bytes| Ok(T::from_element_bytes(bytes)))
+        self.engine().read(&self.view, |_, bytes, _| Ok(T::from_element_bytes(bytes)))
     }
 
     pub(crate) fn read_bytes(&self) -> Result<Readback<Vec<u8>>> {
@@ -123,11 +123,12 @@ impl Tensor {
     }
 }
 
-fn elements<T: Element>(bytes: &[u8]) -> Result<Vec<T>> {
-    let (mut elements, chunks) = (Vec::new(), bytes.chunks_exact(size_of::<T>()));
+fn elements<T: Element>(so_far: Option<Vec<T>>, bytes: &[u8], total: u64) -> Result<Vec<T>> {
+    let (mut elements, chunks) = (so_far.unwrap_or_default(), bytes.chunks_exact(size_of::<T>()));
+    let len = usize::try_from(total / size_of::<T>() as u64).unwrap_or(usize::MAX);
     elements
-        .try_reserve_exact(chunks.len())
-        .map_err(|_| error!(OutOfMemory, "the host refused {} bytes", bytes.len()))?;
+        .try_reserve_exact(len - elements.len())
+        .map_err(|_| error!(OutOfMemory, "the host refused {total} bytes"))?;
     // One copy is as fast in a debug build as in any other, where a loop is a hundred times slower.
     match T::in_place(bytes) {
         Some(all) => elements.extend_from_slice(all),

@@ -50,8 +50,7 @@ impl Tensor {
         let axes: Vec<_> = self.shape().iter().map(|&size| Axis::new(size, self.len() > SUMMARY_THRESHOLD)).collect();
         let (shown, dtype) = (self.shown_part(&axes), self.dtype());
         ensure!(shown.len() <= MOST_SHOWN, Limit, "{} values to print are past the limit of {MOST_SHOWN}", shown.len());
-        let bytes = self.engine().read(&shown.converted(dtype.computed_in())?.view, |bytes| Ok(bytes.to_vec()))?;
-        let bytes = self.engine().runtime.wait_for(bytes)?;
+        let bytes = shown.converted(dtype.computed_in())?.wait_for(Self::read_bytes)?;
         let style = Style { dtype: dtype.part(), precision, alone: axes.is_empty() };
         let words = match dtype.kind() {
             Kind::Bool => bools(&bytes, style.alone),
