@@ -12,7 +12,7 @@ pub struct Op {
 }
 
 /// The kinds of dtype that an op accepts after promotion: Bool, Int, Float and Complex.
-/// `V` is float-valued: floats, with bool and ints cast to `f32`.
+/// `V` is float-valued: floats, with bool and ints cast to the device's default float.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kinds(pub &'static str);
 
@@ -30,7 +30,7 @@ pub enum Gives {
 
 impl Kinds {
     /// The dtype that operands promoted to `dtype` are given to the op in.
-    pub fn admit(self, dtype: DType) -> Result<DType> {
+    pub fn admit(self, dtype: DType, default_float: DType) -> Result<DType> {
         let kinds = [
             ('B', Kind::Bool, "bool"),
             ('I', Kind::Int, "int"),
@@ -42,7 +42,7 @@ impl Kinds {
             .iter()
             .filter(|(letter, kind, _)| self.0.contains(*letter) || (float_valued && *kind != Kind::Complex));
         if accepted.clone().any(|(_, kind, _)| *kind == dtype.kind()) {
-            return Ok(if float_valued { dtype.float_valued() } else { dtype });
+            return Ok(if float_valued { dtype.float_valued(default_float) } else { dtype });
         }
         let names: Vec<_> = accepted.map(|(.., name)| *name).collect();
         Err(error!(DType, "not defined for {dtype}, only for {} dtypes", names.join(", ")))

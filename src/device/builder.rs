@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Device, DeviceInfo, Shared, limits};
-use crate::error::Result;
+use crate::DType;
+use crate::error::{Result, ensure};
 use crate::graph::Engine;
 use crate::runtime::adapter::{self, Wishes};
 use crate::runtime::{Budgets, Gpu, Runtime};
@@ -23,6 +24,7 @@ use crate::testing::Testing;
 #[must_use]
 pub struct DeviceBuilder {
     wishes: Wishes,
+    default_float: Option<DType>,
     pool_limit: Option<u64>,
     testing: Testing,
 }
@@ -44,6 +46,22 @@ impl DeviceBuilder {
     /// hardware. What works in this mode works in a browser.
     pub fn baseline(mut self, baseline: bool) -> Self {
         self.wishes.baseline = Some(baseline);
+        self
+    }
+
+    /// The dtype that bool, ints and bare scalars take where an op needs a float: `f32`, the default, or `f64` as in
+    /// NumPy. With `f64` they take `c128` where it needs a complex number. Float tensors keep their width.
+    ///
+    /// ```
+    /// # use wgtensor::{DType, Device, Tensor};
+    /// let gpu = Device::builder().default_float(DType::F64).build()?;
+    /// assert_eq!(Tensor::arange(&gpu, 1..3, DType::I32)?.div(3)?.to_vec::<f64>()?, [1.0 / 3.0, 2.0 / 3.0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// Any other dtype is an error when the device is opened.
+    pub fn default_float(mut self, dtype: DType) -> Self {
+        self.default_float = Some(dtype);
         self
     }
 
@@ -82,6 +100,9 @@ impl DeviceBuilder {
     }
 
     pub(crate) fn build_on(self, gpu: Gpu) -> Result<Device> {
+        let default_float = self.default_float.unwrap_or(DType::F32);
+        let is_full_width = matches!(default_float, DType::F32 | DType::F64);
+        ensure!(is_full_width, DType, "`default_float` has to be f32 or f64, not {default_float}");
         limits::check(&gpu.device.limits())?;
         let adapter = gpu.device.adapter_info();
         let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
@@ -102,7 +123,7 @@ impl DeviceBuilder {
             max_tensor_bytes: device.max_tensor_bytes,
         };
         let engine = Engine::new(Runtime::new(Arc::new(gpu), &budgets)?, device, self.testing);
-        Ok(Device(Arc::new(Shared { engine, info })))
+        Ok(Device(Arc::new(Shared { engine, info, default_float })))
     }
 }
 
@@ -112,6 +133,7 @@ impl fmt::Debug for DeviceBuilder {
             .field("adapter_name", &self.wishes.name)
             .field("low_power", &self.wishes.low_power)
             .field("baseline", &self.wishes.baseline)
+            .field("default_float", &self.default_float)
             .field("pool_limit", &self.pool_limit)
             .finish()
     }

@@ -34,6 +34,7 @@ pub struct Device(Arc<Shared>);
 struct Shared {
     engine: Engine,
     info: DeviceInfo,
+    default_float: DType,
 }
 
 impl Device {
@@ -132,6 +133,11 @@ impl Device {
 
     pub(crate) fn engine(&self) -> &Engine {
         &self.0.engine
+    }
+
+    /// The dtype that bool, ints and bare scalars take where an op needs a float.
+    pub(crate) fn default_float(&self) -> DType {
+        self.0.default_float
     }
 
     pub(crate) fn check_same(&self, other: &Self) -> Result<()> {

@@ -130,9 +130,9 @@ impl DType {
         if self.is_float() && self.size_in_bytes() < 4 { Self::F32 } else { self }
     }
 
-    /// This dtype, or `f32` in place of bool and ints.
-    pub(crate) fn float_valued(self) -> Self {
-        if self.kind() < Kind::Float { Self::F32 } else { self }
+    /// This dtype, or the device's `default_float` in place of bool and ints.
+    pub(crate) fn float_valued(self, default_float: Self) -> Self {
+        if self.kind() < Kind::Float { default_float } else { self }
     }
 
     /// The dtype of a complex number's parts; a real dtype is its own.
@@ -174,11 +174,11 @@ impl DType {
     }
 
     /// The dtype of an op between a tensor of this dtype and a Rust scalar, which has a kind but no width.
-    pub(crate) fn promote_scalar(self, scalar: Kind) -> Self {
+    pub(crate) fn promote_scalar(self, scalar: Kind, default_float: Self) -> Self {
         match scalar {
             Kind::Int if scalar > self.kind() => Self::I64,
-            Kind::Float if scalar > self.kind() => Self::F32,
-            Kind::Complex => self.complex(),
+            Kind::Float => self.float_valued(default_float),
+            Kind::Complex => self.float_valued(default_float).complex(),
             _ => self,
         }
     }

@@ -43,7 +43,7 @@ fn epilogue<const N: usize>(
 ) -> Result<Tensor> {
     named(name, || {
         let operands = Operands::new(operands)?;
-        let dtype = accepts.admit(operands.promoted(0)?)?;
+        let dtype = accepts.admit(operands.promoted(0)?, operands.device.default_float())?;
         let wide = dtype.computed_in();
         let arguments = (0..N).map(|at| operands.argument(at, wide)).collect::<Result<Vec<_>>>()?;
         let context = Steps { operands, wide };

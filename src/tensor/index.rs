@@ -61,6 +61,11 @@ impl Tensor {
         })
     }
 
+    /// `take`, for `u32` indices of rank 1 that the caller knows to be in range.
+    pub(super) fn take_in_range(&self, indices: &Self, axis: usize) -> Result<Self> {
+        self.take(indices, axis)
+    }
+
     fn gather(
         &self,
         op: &'static str,

@@ -21,7 +21,7 @@ impl Tensor {
     pub fn matmul(&self, other: &Self) -> Result<Self> {
         named("matmul", || {
             self.device.check_same(&other.device)?;
-            let dtype = Kinds("IFC").admit(self.dtype().promote(other.dtype())?)?;
+            let dtype = Kinds("IFC").admit(self.dtype().promote(other.dtype())?, self.device.default_float())?;
             let refusal =
                 |why: &str| error!(Shape, "shapes {:?} and {:?} do not fit: {why}", self.shape(), other.shape());
             let a = if self.rank() == 1 { self.with_new_axis(0)? } else { self.clone() };

@@ -67,6 +67,9 @@ use crate::{DType, Device};
 /// `f32`, and rounded to their dtype after each op. An error bound is in ULP (units in the last place) of the type
 /// computed in.
 ///
+/// On a device whose [`default_float`](crate::DeviceBuilder::default_float) is `f64`, bool, ints and bare scalars get
+/// `f64` and `c128` wherever these docs give them `f32` and `c64`.
+///
 /// Arithmetic may treat subnormals of `f32`, `bf16`, `c64` and hardware `f64` as zero, as GPUs do. Casts, comparisons,
 /// selection and sign changes keep them.
 ///

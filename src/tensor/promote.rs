@@ -10,7 +10,7 @@ use crate::error::{Result, error, named};
 use crate::graph::Argument;
 use crate::kernel::{Function, Step};
 use crate::layout::{PerAxis, broadcast_shapes, checked_len};
-use crate::op::{Gives, Op};
+use crate::op::{Gives, Kinds, Op};
 
 /// The operands of one call, on one device and with shapes that broadcast.
 pub struct Operands {
@@ -38,7 +38,7 @@ impl Operands {
         let values = &self.values[first..];
         let of_tensors = tensors(values).try_fold(DType::Bool, |dtype, tensor| dtype.promote(tensor.dtype()))?;
         Ok(values.iter().fold(of_tensors, |dtype, value| match value {
-            Value::Scalar(scalar) => dtype.promote_scalar(scalar.kind()),
+            Value::Scalar(scalar) => dtype.promote_scalar(scalar.kind(), self.device.default_float()),
             Value::Tensor(_) => dtype,
         }))
     }
@@ -62,7 +62,7 @@ impl Operands {
 
     /// `op` on the operands. Those before `first` are conditions, which are not promoted.
     pub fn apply(mut self, op: &'static Op, first: usize) -> Result<Tensor> {
-        let dtype = op.accepts.admit(self.promoted(first)?)?;
+        let dtype = op.accepts.admit(self.promoted(first)?, self.device.default_float())?;
         let has_scalar = self.values.iter().any(|value| matches!(value, Value::Scalar(_)));
         // Choosing between tensors needs no conversion, and so keeps every bit.
         let computed_in = if first > 0 && !has_scalar { dtype } else { dtype.computed_in() };
@@ -79,6 +79,13 @@ impl Operands {
         }
         let arguments = (0..self.values.len()).map(|at| self.argument(at, scalar_dtype)).collect::<Result<_>>()?;
         self.node(Step { function: Function::Op(op), computed_in, dtype: op.gives.dtype(dtype) }, arguments)
+    }
+}
+
+impl Tensor {
+    /// The dtype that an op which `accepts` these kinds takes this tensor in.
+    pub(super) fn admitted(&self, accepts: Kinds) -> Result<DType> {
+        accepts.admit(self.dtype(), self.device.default_float())
     }
 }
 

@@ -118,7 +118,7 @@ impl Tensor {
         named("hamming_distance", || {
             let (dtype, other_dtype) = (self.dtype(), other.dtype());
             ensure!(dtype == other_dtype, DType, "the dtypes have to be the same, not {dtype} and {other_dtype}");
-            Kinds("I").admit(dtype)?;
+            self.admitted(Kinds("I"))?;
             let differing = Operands::new([self.into(), other.into()])?.apply(op::bitwise_xor, 0)?;
             let counts = Operands::new([differing.into()])?.apply(op::count_ones, 0)?;
             counts.reduce(Reducer::SUM, &axes.into(), DType::I64, DType::I64, [0; 2])
@@ -186,12 +186,12 @@ impl Tensor {
     }
 
     fn statistic(&self, reducer: Reducer, accepts: Kinds, axes: &Axes, correction: usize) -> Result<Self> {
-        let dtype = accepts.admit(self.dtype())?;
+        let dtype = self.admitted(accepts)?;
         self.reduce(reducer, axes, dtype.computed_in(), dtype, [correction.try_into().unwrap_or(u32::MAX), 0])
     }
 
     fn normalised(&self, reducer: Reducer, axis: impl Int, eps: f64) -> Result<Self> {
-        let dtype = Kinds("V").admit(self.dtype())?;
+        let dtype = self.admitted(Kinds("V"))?;
         let mut eps = Scalar::Float(eps).to(dtype.computed_in())?.words();
         let setting = [eps.next(), eps.next()].map(Option::unwrap_or_default);
         self.reduce(reducer, &crate::keepdims(self.axis(axis)?), dtype.computed_in(), dtype, setting)
@@ -205,7 +205,7 @@ impl Tensor {
     }
 
     fn extreme(&self, reducer: Reducer, axes: &Axes, result: DType) -> Result<Self> {
-        let (dtype, shape) = (Kinds("BIF").admit(self.dtype())?, self.shape());
+        let (dtype, shape) = (self.admitted(Kinds("BIF"))?, self.shape());
         for axis in axes.resolve(shape)? {
             ensure!(shape[axis] != 0, Shape, "axis {axis} of shape {shape:?} is empty");
         }

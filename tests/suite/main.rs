@@ -12,6 +12,7 @@ mod concurrency;
 mod conformance;
 mod counts;
 mod custom_op;
+mod default_float;
 mod display;
 mod errors;
 #[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
