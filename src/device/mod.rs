@@ -13,6 +13,7 @@ use std::sync::atomic::Ordering;
 pub use builder::DeviceBuilder;
 pub use info::{DeviceInfo, Stats};
 
+use crate::DType;
 use crate::error::{Result, ensure};
 use crate::graph::Engine;
 use crate::runtime::Readback;
