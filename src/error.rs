@@ -83,6 +83,15 @@ pub(crate) fn named<T>(op: &'static str, body: impl FnOnce() -> Result<T>) -> Re
     body().map_err(|error| error.during(op))
 }
 
+/// The same for an op that is made of other public calls, whose names would mean nothing to its caller. The error of
+/// an operand has to be returned before this, or it loses its own name.
+pub(crate) fn composed<T>(op: &'static str, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    body().map_err(|mut error| {
+        Arc::make_mut(&mut error.0).op = Some(op.into());
+        error
+    })
+}
+
 /// An [`Error`] of the given kind with a formatted message.
 macro_rules! error {
     ($kind:ident, $($message:tt)*) => {

@@ -35,6 +35,7 @@ mod kernel;
 mod layout;
 mod op;
 mod plan;
+pub mod prelude;
 mod runtime;
 mod sync;
 mod tensor;
@@ -60,7 +61,7 @@ pub use ndarray;
 pub use num_complex;
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
-pub use tensor::{Operand, Tensor};
+pub use tensor::{Operand, Pad, Tensor};
 #[cfg(feature = "unstable-testing")]
 #[doc(hidden)]
 pub use testing::Testing;

@@ -14,6 +14,11 @@ use super::DType;
 /// # use wgtensor::{DType, Element};
 /// assert_eq!(<wgtensor::num_complex::Complex<f32>>::DTYPE, DType::C64);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "no dtype has elements of `{Self}`",
+    label = "use `bool`, an int of 8 to 64 bits, `f16`, `bf16`, `f32`, `f64` or a `Complex`",
+    note = "data is one flat slice, with its shape beside it; indices are `i64`, not `usize`"
+)]
 pub trait Element: sealed::Bytes + Copy + Send + Sync + 'static {
     /// The dtype of a tensor of these.
     const DTYPE: DType;

@@ -61,6 +61,14 @@ impl Axes {
         self.resolve(shape)
     }
 
+    /// `resolve_plain`, for an op that can be done along one axis twice.
+    pub(crate) fn resolve_with_repeats(&self, shape: &[usize]) -> Result<PerAxis<usize>> {
+        match &self.chosen {
+            Some(axes) if !self.keepdims => axes.iter().map(|&axis| resolve_axis(axis, shape.len(), shape)).collect(),
+            _ => self.resolve_plain(shape),
+        }
+    }
+
     /// The chosen axes of `shape` in the order given, each at most once.
     pub(crate) fn resolve(&self, shape: &[usize]) -> Result<PerAxis<usize>> {
         let Some(chosen) = &self.chosen else { return Ok((0..shape.len()).collect()) };

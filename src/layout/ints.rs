@@ -10,6 +10,10 @@ use super::PerAxis;
 /// assert_eq!(x.unsqueeze(-1)?.shape(), x.unsqueeze(x.rank())?.shape());
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "an axis or a bound is an `i32`, `i64`, `isize` or `usize`, not `{Self}`",
+    label = "for another int, write `as i64` after it"
+)]
 pub trait Int: sealed::Widen {}
 
 /// Axes or sizes: one [`Int`], an array, slice or `Vec` of them, or a tuple of up to eight. This trait is sealed.
@@ -31,9 +35,20 @@ pub(super) mod sealed {
         fn widen(self) -> i128;
     }
 
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is no list of axes or sizes",
+        label = "write one int, or an array, slice, `Vec` or tuple of them, as in `(rows, -1)`",
+        note = "each is an `i32`, `i64`, `isize` or `usize`"
+    )]
     pub trait WidenAll {
         #[doc(hidden)]
         fn widen_all(&self) -> super::PerAxis<i128>;
+
+        /// Tells `[3]` from `3`.
+        #[doc(hidden)]
+        fn is_list(&self) -> bool {
+            true
+        }
     }
 }
 
@@ -52,6 +67,10 @@ macro_rules! ints {
         impl WidenAll for $int {
             fn widen_all(&self) -> PerAxis<i128> {
                 [*self][..].widen_all()
+            }
+
+            fn is_list(&self) -> bool {
+                false
             }
         }
     )*};
@@ -74,6 +93,10 @@ impl<T: Int> WidenAll for Vec<T> {
 impl<T: WidenAll + ?Sized> WidenAll for &T {
     fn widen_all(&self) -> PerAxis<i128> {
         T::widen_all(self)
+    }
+
+    fn is_list(&self) -> bool {
+        T::is_list(self)
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
-use super::{Int, Layout, PerAxis};
+use super::{Int, Layout, PerAxis, checked_len};
 use crate::error::{Result, ensure};
 
-/// What [`Tensor::slice`](crate::Tensor::slice) takes of one axis: a range with a step, or one index.
+/// What [`Tensor::slice`](crate::Tensor::slice) takes of one axis: a range with a step, or one index. It may also be an
+/// ellipsis or a new axis.
 ///
-/// Write slices with [`s!`](crate::s), or build them at run time from ranges, indices and [`Slice::new`].
+/// Write slices with [`s!`](crate::s), or build them at run time from ranges, indices, [`Slice::new`] and the two
+/// constants.
 ///
 /// ```
 /// # use wgtensor::{DType, Device, Slice, Tensor};
@@ -15,6 +17,7 @@ use crate::error::{Result, ensure};
 /// let x = Tensor::arange(&gpu, 0..12, DType::I32)?.reshape([2, 6])?;
 /// let slices = vec![Slice::from(-1), Slice::new(None, Some(1), -2)]; // x[-1, :1:-2]
 /// assert_eq!(x.slice(&slices)?.to_vec::<i32>()?, [11, 9]);
+/// assert_eq!(x.slice([Slice::ELLIPSIS, Slice::NEW_AXIS])?.shape(), [2, 6, 1]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,8 @@ pub struct Slice {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Extent {
+    Ellipsis,
+    NewAxis,
     Index(i128),
     Range { start: Bound<i128>, end: Bound<i128> },
 }
@@ -33,6 +38,7 @@ enum Extent {
 ///
 /// Negative bounds count from the end, and bounds past an end are clamped. A bare index drops its axis. With a
 /// negative step the range runs from its first bound *down* to its second, as in Python and unlike in ndarray.
+/// `...` stands for the axes that the other slices leave, and `None` adds one of size 1.
 ///
 /// ```
 /// # use wgtensor::{DType, Device, Tensor, s};
@@ -40,20 +46,45 @@ enum Extent {
 /// let x = Tensor::arange(&gpu, 0..12, DType::I32)?.reshape([2, 6])?;
 /// assert_eq!(x.slice(s![.., 1..-1;2])?.to_vec::<i32>()?, [1, 3, 7, 9]); // x[:, 1:-1:2]
 /// assert_eq!(x.slice(s![0, 4..1;-1])?.to_vec::<i32>()?, [4, 3, 2]); // x[0, 4:1:-1]
+/// assert_eq!(x.slice(s![None, ..., 0])?.shape(), [1, 2]); // x[None, ..., 0]
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 #[macro_export]
 macro_rules! s {
-    ($($extent:expr $(; $step:expr)?),* $(,)?) => {
-        &[$({
+    (@[$($done:expr,)*]) => {
+        &[$($done),*] as &[$crate::Slice]
+    };
+    (@[$($done:expr,)*] ... $(, $($rest:tt)*)?) => {
+        $crate::s!(@[$($done,)* $crate::Slice::ELLIPSIS,] $($($rest)*)?)
+    };
+    (@[$($done:expr,)*] None $(, $($rest:tt)*)?) => {
+        $crate::s!(@[$($done,)* $crate::Slice::NEW_AXIS,] $($($rest)*)?)
+    };
+    (@[$($done:expr,)*] $extent:expr $(; $step:expr)? $(, $($rest:tt)*)?) => {
+        $crate::s!(@[$($done,)* {
             #[allow(clippy::reversed_empty_ranges)]
             let slice = $crate::Slice::from($extent);
             slice$(.with_step($step))?
-        }),*] as &[$crate::Slice]
+        },] $($($rest)*)?)
+    };
+    (@[$($done:expr,)*] $($rest:tt)*) => {
+        ::core::compile_error!("write `..` for Python's `:`, and `;` before a step, as in `s![.., 1..-1;2, ..., None]`")
+    };
+    ($(,)?) => {
+        $crate::s!(@[])
+    };
+    ($($slices:tt)*) => {
+        $crate::s!(@[] $($slices)*)
     };
 }
 
 impl Slice {
+    /// Python's `...`: whole axes, as many as the other slices leave.
+    pub const ELLIPSIS: Self = Self { extent: Extent::Ellipsis, step: 1 };
+
+    /// Python's `None`: a new axis of size 1.
+    pub const NEW_AXIS: Self = Self { extent: Extent::NewAxis, step: 1 };
+
     /// Python's `start:end:step`. A step of 0 is an error when the slice is used.
     pub fn new(start: Option<isize>, end: Option<isize>, step: isize) -> Self {
         let start = start.map_or(Bound::Unbounded, Bound::Included);
@@ -100,25 +131,43 @@ ranges!(Range RangeFrom RangeTo RangeInclusive RangeToInclusive);
 impl Layout {
     pub fn slice(&self, slices: &[Slice]) -> Result<Self> {
         let shape = self.shape();
-        ensure!(slices.len() <= shape.len(), Shape, "{} slices are too many for shape {shape:?}", slices.len());
-        let mut layout = self.clone();
-        let mut kept: PerAxis<usize> = (0..shape.len()).collect();
-        for (axis, &Slice { extent, step }) in slices.iter().enumerate() {
+        let count = |extent| slices.iter().filter(|slice| slice.extent == extent).count();
+        let ellipses = count(Extent::Ellipsis);
+        let sliced = slices.len() - ellipses - count(Extent::NewAxis);
+        ensure!(ellipses <= 1, Value, "there can be one ellipsis, not {ellipses}");
+        ensure!(sliced <= shape.len(), Shape, "{sliced} slices are too many for shape {shape:?}");
+        let (mut axes, mut offset, mut axis) = (PerAxis::new(), self.offset(), 0);
+        for &Slice { extent, step } in slices {
             ensure!(step != 0, Value, "the step for axis {axis} of shape {shape:?} is 0");
-            let size = shape[axis] as i128;
-            let (first, len) = match extent {
-                Extent::Range { start, end } => resolve_range(start, end, step, size),
+            let first = match extent {
+                Extent::NewAxis => {
+                    axes.push((1, 0));
+                    continue;
+                }
+                Extent::Ellipsis => {
+                    axes.extend(self.axes().skip(axis).take(shape.len() - sliced));
+                    axis += shape.len() - sliced;
+                    continue;
+                }
+                Extent::Range { start, end } => {
+                    let (first, len) = resolve_range(start, end, step, shape[axis] as i128);
+                    axes.push((len as usize, if len > 1 { self.strides()[axis] * step as i64 } else { 0 }));
+                    first
+                }
                 Extent::Index(index) => {
+                    let size = shape[axis] as i128;
                     ensure!(step == 1, Value, "index {index} for axis {axis} cannot have the step {step}");
                     let in_range = (-size..size).contains(&index);
                     ensure!(in_range, Index, "index {index} is out of range for axis {axis} of shape {shape:?}");
-                    kept.retain(|kept| *kept != axis);
-                    (index.rem_euclid(size), 1)
+                    index.rem_euclid(size)
                 }
             };
-            layout = layout.narrow(axis, first.max(0) as usize, len as usize, if len > 1 { step as i64 } else { 1 });
+            offset += first as i64 * self.strides()[axis];
+            axis += 1;
         }
-        Ok(layout.pick(kept))
+        let layout = Self::new(axes.into_iter().chain(self.axes().skip(axis)), offset);
+        checked_len(layout.shape())?;
+        Ok(layout)
     }
 }
 

@@ -61,6 +61,11 @@ impl Tensor {
         if dtype == self.dtype() { Ok(self.clone()) } else { self.changed(Function::Cast, dtype) }
     }
 
+    /// The same values as a node of their own, whose layout is row-major.
+    pub(super) fn copied(&self) -> Result<Self> {
+        self.changed(Function::Cast, self.dtype())
+    }
+
     /// `saturating_cast`, for use within another op.
     pub(super) fn saturated(&self, dtype: DType) -> Result<Self> {
         let from = self.dtype();

@@ -115,6 +115,33 @@ impl Tensor {
         named("full", || Self::filled(device, shape.as_ref(), value.into(), dtype))
     }
 
+    /// [`zeros`](Self::zeros) of this tensor's shape and dtype, on its device.
+    #[doc = example!([7_u8, 8], "zeros_like()", u8: [0, 0])]
+    /// # Errors
+    ///
+    /// [As any op](Self#errors).
+    pub fn zeros_like(&self) -> Result<Self> {
+        named("zeros_like", || Self::filled(&self.device, self.shape(), 0.into(), self.dtype()))
+    }
+
+    /// [`ones`](Self::ones) of this tensor's shape and dtype, on its device.
+    #[doc = example!([7_u8, 8], "ones_like()", u8: [1, 1])]
+    /// # Errors
+    ///
+    /// [As any op](Self#errors).
+    pub fn ones_like(&self) -> Result<Self> {
+        named("ones_like", || Self::filled(&self.device, self.shape(), 1.into(), self.dtype()))
+    }
+
+    /// [`full`](Self::full) of this tensor's shape and dtype, on its device.
+    #[doc = example!([7_u8, 8], "full_like(2.5)", u8: [2, 2])]
+    /// # Errors
+    ///
+    /// As `full`.
+    pub fn full_like(&self, value: impl Into<Operand>) -> Result<Self> {
+        named("full_like", || Self::filled(&self.device, self.shape(), value.into(), self.dtype()))
+    }
+
     /// The ints of `range`, each [cast](Self::cast) to `dtype`. A range that does not ascend gives an empty tensor.
     ///
     /// ```
@@ -202,7 +229,8 @@ impl Tensor {
         }
     }
 
-    fn indices(device: &Device, len: usize) -> Result<Self> {
+    /// `0..len` as `u32`.
+    pub(super) fn indices(device: &Device, len: usize) -> Result<Self> {
         Ok(Self::on(device, View::indices(checked_len(&[len])?)))
     }
 

@@ -5,14 +5,14 @@
 macro_rules! example {
     ($data:tt $(in $shape:tt)?, $call:literal, about $expected:tt) => {
         example!(@block $data $($shape)?, concat!(
-            "let y = x.", $call, "?.to_vec::<f32>()?; // about ", stringify!($expected), "\n",
+            "let y = x.", $call, ".to_vec::<f32>()?; // about ", stringify!($expected), "\n",
             "# let expected = ", stringify!($expected), ";\n",
             "# assert!(y.len() == expected.len() && y.iter().zip(expected).all(|(y, e): (_, f32)| (y - e).abs() < 1e-4), \"{y:?}\");"
         ))
     };
     ($data:tt $(in $shape:tt)?, $call:literal, $type:ty: $expected:tt) => {
         example!(@block $data $($shape)?, concat!(
-            "assert_eq!(x.", $call, "?.to_vec::<", stringify!($type), ">()?, ", stringify!($expected), ");"
+            "assert_eq!(x.", $call, ".to_vec::<", stringify!($type), ">()?, ", stringify!($expected), ");"
         ))
     };
     (@block [$($element:expr),*], $check:expr) => {
@@ -29,7 +29,7 @@ macro_rules! example {
         concat!(
             "\n```\n",
             "# use num_complex::Complex32;\n",
-            "# use wgtensor::*;\n",
+            "# use wgtensor::{Error, prelude::*};\n",
             "# let gpu = Device::new()?;\n",
             "let x = Tensor::from_slice(&gpu, &", $arguments, ")?;\n",
             $check,

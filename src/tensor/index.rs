@@ -66,6 +66,16 @@ impl Tensor {
         self.take(indices, axis)
     }
 
+    /// These indices as `u32`. One that is out of range for `len` spoils the result with `refusal`.
+    pub(super) fn checked_below(
+        &self,
+        len: usize,
+        refusal: impl FnOnce(i128) -> crate::Error + Send + 'static,
+    ) -> Result<Self> {
+        let (all, spread) = (Self::indices(&self.device, len)?, |table: &Layout| table.repeat_at(1, self.shape()));
+        Ok(self.with_view(self.engine().gather(&all.view, spread, &self.view, refusal)?))
+    }
+
     fn gather(
         &self,
         op: &'static str,

@@ -9,16 +9,21 @@ mod cast;
 mod create;
 #[cfg(feature = "custom-op")]
 mod custom;
+mod differences;
 #[cfg(not(target_family = "wasm"))]
 mod display;
 mod elementwise;
 mod epilogue;
+mod extend;
 mod index;
 mod join;
 mod lazy;
+mod masks;
 mod matmul;
+mod mistakes;
 mod operand;
 mod operators;
+mod parts;
 mod promote;
 mod read;
 mod reduce;
@@ -28,6 +33,7 @@ use std::fmt;
 
 #[cfg(feature = "custom-op")]
 pub use custom::{CustomOp, OperandList};
+pub use extend::Pad;
 pub use operand::Operand;
 
 use crate::error::{Result, error};
@@ -82,12 +88,22 @@ use crate::{DType, Device};
 ///
 /// `+ - * / % & | ^ << >>`, unary `-` and `!` stand for the methods, and return a [`Result`] as those do. `/` is
 /// [`div`](Self::div) and `%` is [`remainder`](Self::remainder). A tensor takes any [`Operand`] on its right, and on
-/// its left a `Result<Tensor>`, an `i64` or an `f64`. So `(&a * &b + &c)?` needs one `?`, but `(&x * 2.0)? + 1.0`
-/// needs its inner one, as does `(&a * &b)? + &c * &d`: Rust's orphan rule allows no operator between a `Result` and a
-/// number or another `Result`.
+/// its left a `Result<Tensor>`, an `i64` or an `f64`. So `(&a * &b + &c)?` needs one `?`.
 ///
-/// With `std::ops::Add` in scope, `x.add(..)` on an owned `x` is the trait's method and moves `x`. The same goes for
-/// `sub`, `mul`, `div` and `neg`. Write `&x + ..` there.
+/// Rust's orphan rule allows no operator without a tensor on one side, nor a message of ours for it. Use the method,
+/// which the [prelude](crate::prelude) gives to a `Result`, or put a `?` after one side:
+///
+/// | The compiler refuses | Write |
+/// |---|---|
+/// | `&x * 2.0 + 1.0` | `(&x * 2.0).add(1.0)` |
+/// | `1.0 - x.exp()` | `1.0 - x.exp()?` |
+/// | `&a * &b + &c * &d` | `(&a * &b).add(&c * &d)` |
+/// | `-x.exp()` | `x.exp().neg()` |
+/// | `x > 0`, `x == y` | `x.gt(0)`, `x.eq(&y)`: those operators have to give a `bool` |
+///
+/// With `std::ops::Add` in scope, `x.add(..)` on an owned tensor or `Result` is that trait's method: it moves `x`, and
+/// on a `Result` takes only a tensor. The same goes for `sub`, `mul` and `div`, and for `neg` on a tensor. Write
+/// `x?.add(..)` or `&x + ..` there.
 #[derive(Clone)]
 pub struct Tensor {
     device: Device,

@@ -7,7 +7,8 @@ use super::Tensor;
 use crate::dtype::Scalar;
 use crate::error::{Result, error};
 
-/// An argument of an elementwise op: `&Tensor`, `Tensor`, `Result<Tensor>` or a Rust scalar.
+/// An argument of an elementwise op: `&Tensor`, `Tensor`, a `Result<Tensor>` or a reference to one, or a Rust
+/// scalar.
 ///
 /// A scalar has a kind (bool, int, float or complex) but no width: it takes the tensor's dtype unless its kind is
 /// higher, by the rules of [promotion](Tensor#promotion). Beside a float narrower than `f32` it is held as `f32`,
@@ -32,6 +33,13 @@ pub enum Value {
     Scalar(Scalar),
 }
 
+impl Operand {
+    /// The error that it holds, if any, as `op` would return it.
+    pub(super) fn check(&self, op: &'static str) -> Result<()> {
+        self.0.as_ref().map(drop).map_err(|error| error.clone().during(op))
+    }
+}
+
 impl From<Tensor> for Operand {
     fn from(tensor: Tensor) -> Self {
         Ok(tensor).into()
@@ -47,6 +55,12 @@ impl From<&Tensor> for Operand {
 impl From<Result<Tensor>> for Operand {
     fn from(tensor: Result<Tensor>) -> Self {
         Self(tensor.map(Value::Tensor))
+    }
+}
+
+impl From<&Result<Tensor>> for Operand {
+    fn from(tensor: &Result<Tensor>) -> Self {
+        tensor.clone().into()
     }
 }
 

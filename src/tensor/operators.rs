@@ -10,7 +10,7 @@ macro_rules! binary {
     ($($trait:ident $method:ident $op:ident,)*) => {$(
         binary!(@right $trait $method $op: Tensor, &Tensor);
         // A second float type on the left would leave `1.0 - &x` without an inferred type, and likewise for ints.
-        binary!(@left $trait $method $op: Result<Tensor>, i64, f64);
+        binary!(@left $trait $method $op: Result<Tensor>, &Result<Tensor>, i64, f64);
     )*};
     (@right $trait:ident $method:ident $op:ident: $($left:ty),*) => {$(
         impl<T: Into<Operand>> ops::$trait<T> for $left {

@@ -1,8 +1,8 @@
 //! Other ways to see the same elements.
 
 use super::Tensor;
-use crate::error::{Result, ensure, error, named};
-use crate::layout::{Axes, Int, IntList, PerAxis, Slice, checked_len, resolve_axis};
+use crate::error::{Result, composed, ensure, error, named};
+use crate::layout::{Axes, Int, IntList, Layout, PerAxis, checked_len, resolve_axis};
 
 /// # Views
 ///
@@ -11,7 +11,7 @@ impl Tensor {
     /// The same elements, in row-major order, in another shape. One size may be -1, and is then inferred.
     ///
     /// Where NumPy would have to copy, so does this, though the copy may fuse away.
-    #[doc = example!([1, 2, 3, 4], "reshape([-1, 2])?.sum(1)", i64: [3, 7])]
+    #[doc = example!([1, 2, 3, 4], "reshape([-1, 2]).sum(1)", i64: [3, 7])]
     /// # Errors
     ///
     /// If `shape` holds another number of elements, or has a negative size other than one -1.
@@ -21,9 +21,36 @@ impl Tensor {
             if let Some(layout) = self.layout().reshape(&shape) {
                 return Ok(self.with_layout(layout));
             }
-            let copy = self.with_view(self.engine().cast(&self.view, self.dtype())?);
-            Ok(copy.with_layout(crate::layout::Layout::contiguous(&shape)))
+            Ok(self.copied()?.with_layout(Layout::contiguous(&shape)))
         })
+    }
+
+    /// With the axes from `first` to `last`, both included, merged into one by [`reshape`](Self::reshape). A tensor of
+    /// rank 0 counts as one of shape `[1]`.
+    #[doc = example!([1, 2, 3, 4] in [1, 2, 2], "flatten(0, -1).slice(s![1..3])", i32: [2, 3])]
+    /// # Errors
+    ///
+    /// If an axis is out of range, or `first` comes after `last`.
+    pub fn flatten(&self, first: impl Int, last: impl Int) -> Result<Self> {
+        composed("flatten", || {
+            let shape = if self.rank() == 0 { &[1] } else { self.shape() };
+            let resolve = |axis| resolve_axis(axis, shape.len(), self.shape());
+            let (first, last) = (resolve(first.widen())?, resolve(last.widen())?);
+            ensure!(first <= last, Shape, "axis {first} of shape {shape:?} comes after axis {last}");
+            self.reshape([&shape[..first], &[shape[first..=last].iter().product()], &shape[last + 1..]].concat())
+        })
+    }
+
+    /// The same values, side by side in row-major order: a copy, unless they lie so already.
+    ///
+    /// No op needs this. The copy is lazy and may fuse away, so [`eval`](Self::eval) it to keep a layout that many
+    /// later ops will read.
+    #[doc = example!([1, 2, 3, 4] in [2, 2], "t().contiguous().eval()", i32: [1, 3, 2, 4])]
+    /// # Errors
+    ///
+    /// [As any op](Self#errors).
+    pub fn contiguous(&self) -> Result<Self> {
+        named("contiguous", || if self.layout().is_contiguous() { Ok(self.clone()) } else { self.copied() })
     }
 
     fn infer_shape(&self, wanted: &[i128]) -> Result<PerAxis<usize>> {
@@ -77,8 +104,39 @@ impl Tensor {
         })
     }
 
+    /// A matrix transposed. A vector or a single number stays as it is.
+    #[doc = example!([1, 2, 3, 4] in [2, 2], "t()", i32: [1, 3, 2, 4])]
+    /// # Errors
+    ///
+    /// If the rank is past 2, where NumPy reverses all axes and a batch of matrices needs only two swapped.
+    pub fn t(&self) -> Result<Self> {
+        named("t", || {
+            let shape = self.shape();
+            ensure!(shape.len() <= 2, Shape, "shape {shape:?} is no matrix; for a batch, use `transpose(-2, -1)`");
+            Ok(self.with_layout(self.layout().pick((0..shape.len()).rev())))
+        })
+    }
+
+    /// With each axis of `source` moved to its place in `destination`. The others keep their order.
+    #[doc = example!([1, 2, 3, 4, 5, 6] in [1, 2, 3], "moveaxis(-1, 0)", i32: [1, 4, 2, 5, 3, 6])]
+    /// # Errors
+    ///
+    /// If an axis is out of range or twice in one list, or the lists differ in length.
+    pub fn moveaxis(&self, source: impl IntList, destination: impl IntList) -> Result<Self> {
+        named("moveaxis", || {
+            let (from, to) =
+                (Axes::from(source).resolve(self.shape())?, Axes::from(destination).resolve(self.shape())?);
+            ensure!(from.len() == to.len(), Shape, "axes {:?} cannot move to the places {:?}", &from[..], &to[..]);
+            let mut moves: PerAxis<_> = to.into_iter().zip(from.iter().copied()).collect();
+            moves.sort_unstable();
+            let mut order: PerAxis<_> = (0..self.rank()).filter(|axis| !from.contains(axis)).collect();
+            moves.into_iter().for_each(|(place, axis)| order.insert(place, axis));
+            Ok(self.with_layout(self.layout().pick(order)))
+        })
+    }
+
     /// Without the given axes of size 1, or with `..` without all such axes.
-    #[doc = example!([1, 2] in [2, 1], "squeeze(-1)?.add(x.squeeze(..))", i32: [2, 4])]
+    #[doc = example!([1, 2] in [2, 1], "squeeze(-1).add(x.squeeze(..))", i32: [2, 4])]
     /// # Errors
     ///
     /// If an axis is out of range or has another size.
@@ -95,7 +153,7 @@ impl Tensor {
     }
 
     /// With a new axis of size 1, which is axis `axis` of the result.
-    #[doc = example!([1, 2], "unsqueeze(1)?.mul(&x)", i32: [1, 2, 2, 4])]
+    #[doc = example!([1, 2], "unsqueeze(1).mul(&x)", i32: [1, 2, 2, 4])]
     /// # Errors
     ///
     /// If `axis` is out of range, or the rank would exceed 32.
@@ -125,16 +183,6 @@ impl Tensor {
                 layout.narrow(axis, size.saturating_sub(1), size, -1)
             })))
         })
-    }
-
-    /// A part, chosen as Python's `x[..]` chooses it: by [`s!`](crate::s), or a list of [`Slice`]. Axes that have no
-    /// slice stay whole.
-    #[doc = example!([1, 2, 3, 4, 5, 6] in [2, 3], "slice(s![-1, ..;2])", i32: [4, 6])]
-    /// # Errors
-    ///
-    /// If there are more slices than axes, a step is 0, or a bare index is out of range.
-    pub fn slice(&self, slices: impl AsRef<[Slice]>) -> Result<Self> {
-        named("slice", || Ok(self.with_layout(self.layout().slice(slices.as_ref())?)))
     }
 
     pub(super) fn axis(&self, axis: impl Int) -> Result<usize> {

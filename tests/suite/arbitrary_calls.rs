@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wgtensor::{Axes, CustomOp, DType, Device, ErrorKind, Operand, Result, Slice, Tensor, Testing, keepdims};
+use wgtensor::{Axes, CustomOp, DType, Device, ErrorKind, Operand, Pad, Result, Slice, Tensor, Testing, keepdims};
 use wgtensor_conformance::Rng;
 
 use crate::borrowed::{gpu_within, small_limits};
@@ -80,7 +80,8 @@ impl Caller {
     }
 
     fn slice(&mut self) -> Slice {
-        match self.rng.u8(..5) {
+        match self.rng.u8(..6) {
+            5 => self.one_of(&[Slice::ELLIPSIS, Slice::NEW_AXIS]),
             0 => self.int().into(),
             1 => Slice::from(self.size()..=self.size()).with_step(self.size()),
             _ => Slice::new(self.rng.bool().then(|| self.int()), self.rng.bool().then(|| self.int()), self.int()),
@@ -103,6 +104,18 @@ impl Caller {
             ]),
             _ => self.tensor().into(),
         }
+    }
+
+    fn pad(&mut self) -> Pad {
+        let constant = self.operand().into();
+        self.one_of(&[constant, Pad::Edge, Pad::Reflect, Pad::Symmetric, Pad::Wrap])
+    }
+
+    /// One of the parts that `cut` makes of `x`, unless it might list millions of them.
+    fn part(&mut self, x: &Tensor, cut: fn(&mut Self, &Tensor) -> Result<Vec<Tensor>>) -> Result<Tensor> {
+        let is_long = x.shape().iter().any(|size| (1 << 10..1 << 60).contains(size));
+        let parts = if is_long { Vec::new() } else { cut(self, x)? };
+        Ok(if parts.is_empty() { x.clone() } else { self.one_of(&parts) })
     }
 
     fn indices(&mut self) -> Result<Tensor> {
@@ -149,6 +162,25 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     x.broadcast_to([c.shape(), x.shape().to_vec()].concat());
     x.broadcast_to(c.shape());
     x.slice(c.list(Caller::slice));
+    any_method!(c, x, contiguous t zeros_like ones_like, ());
+    x.full_like(c.operand());
+    x.flatten(c.int(), c.int());
+    x.moveaxis(c.list(Caller::int), c.list(Caller::int));
+    x.narrow(c.int(), c.int(), c.size());
+    c.part(x, |c, x| x.split(c.size(), c.int()));
+    c.part(x, |c, x| x.split(c.list(Caller::size), c.int()));
+    c.part(x, |c, x| x.chunk(c.one_of(&[0, 1, 3, 257, usize::MAX]), c.int()));
+    c.part(x, |c, x| x.unstack(c.int()));
+    x.diagonal(c.int(), c.int(), c.int());
+    x.sliding_window(c.list(Caller::size), c.axes());
+    x.pad(c.list(|c| (c.size(), c.size())), c.pad());
+    x.roll(c.list(Caller::int), c.axes());
+    x.tile(c.shape());
+    x.repeat(c.size(), c.int());
+    any_method!(c, x, tril triu, (c.int()));
+    c.indices()?.one_hot(c.size());
+    x.diff(c.one_of(&[0, 1, 3, usize::MAX]), c.int());
+    x.is_close(c.operand(), c.float(), c.float());
     any_method!(c, x, cast saturating_cast bitcast, (c.dtype()));
     any_method!(c, x, neg square abs sign floor round relu sqrt recip exp log tanh erf gelu signbit conj real imag angle
         norm_sqr is_nan logical_not bitwise_not count_ones, ());
@@ -188,7 +220,7 @@ fn no_call_panics() -> Result<()> {
         gpu,
     };
     let mut successes = BTreeMap::from_iter(CALLS.iter().map(|(text, _)| (*text, 0)));
-    for _ in 0..12_000 {
+    for _ in 0..16_000 {
         let ((text, call), x) = (caller.one_of(CALLS), caller.tensor());
         match call(&mut caller, &x) {
             Ok(result) => {

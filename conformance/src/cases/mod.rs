@@ -3,9 +3,11 @@
 mod casts;
 mod creation;
 mod elementwise;
+mod extending;
 mod indexing;
 mod layout;
 mod matmul;
+mod powers;
 mod promotion;
 mod reductions;
 mod rows;
@@ -19,6 +21,7 @@ use crate::reference::dtypes::{Kind, kind};
 pub fn cases(level: Level) -> Vec<Case> {
     let families = [
         elementwise::cases,
+        powers::cases,
         casts::cases,
         promotion::cases,
         creation::cases,
@@ -27,6 +30,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         rows::cases,
         matmul::cases,
         indexing::cases,
+        extending::cases,
     ];
     families.into_iter().flat_map(|family| family()).filter(|case| case.level <= level).collect()
 }

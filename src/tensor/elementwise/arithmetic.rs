@@ -26,11 +26,6 @@ methods! {
         fn fmod(divisor) { [7, -7], "fmod(3)", i32: [1, -1] }
         /// The quotient rounded down, as Python's `//`. An int by zero gives 0; a float is a whole number within 4 ULP.
         fn floor_div(divisor) { [7, -7], "floor_div(2)", i32: [3, -4] }
-        /// `self` to the power `exponent`, for ints, floats (within 4 ULP, with C99's special cases) and complex.
-        ///
-        /// An int to a negative power gives 0, unless it is 1 or -1. A complex `a^b` is within 8 ULP of its magnitude
-        /// times `1 + |b| (1 + |log a|)`.
-        fn pow(exponent) { [2, -3], "pow(3)", i32: [8, -27] }
         /// `self * factor + addend`, for ints, floats and complex, within 4 ULP of the larger term.
         fn mul_add(factor, addend) { [1, 2], "mul_add(10, 5)", i32: [15, 25] }
         /// The magnitude, for ints (the lowest wraps), floats and complex, which gives its part's dtype within 4 ULP.

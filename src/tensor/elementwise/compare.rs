@@ -55,7 +55,7 @@ methods! {
 
 impl Tensor {
     /// `if_true` where this bool tensor is true, else `if_false`. The two are promoted to one dtype.
-    #[doc = example!([-1.0_f32, 2.0], "gt(0)?.select(&x, 0.0)", f32: [0.0, 2.0])]
+    #[doc = example!([-1.0_f32, 2.0], "gt(0).select(&x, 0.0)", f32: [0.0, 2.0])]
     /// # Errors
     ///
     /// If this tensor is not bool, or the three do not broadcast.

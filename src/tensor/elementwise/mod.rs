@@ -20,3 +20,4 @@ mod bitwise;
 mod compare;
 mod complex;
 mod math;
+mod pow;

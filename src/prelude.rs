@@ -1,0 +1,196 @@
+//! What most programs need, in one import. With it, a chain of ops takes one `?`.
+//!
+//! ```
+//! use wgtensor::prelude::*;
+//!
+//! let gpu = Device::new()?;
+//! let x = Tensor::arange(&gpu, 0..6, DType::F32).reshape([2, 3])?;
+//! let y = x.matmul(&x.t()?).add(1).sqrt().floor().sum(keepdims(-1))?;
+//! assert_eq!(y.slice(s![.., 0]).to_vec::<f32>()?, [5.0, 10.0]);
+//! # Ok::<(), wgtensor::Error>(())
+//! ```
+
+use std::borrow::Borrow;
+
+use crate::{Axes, Element, Int, IntList, Operand, Result};
+#[doc(no_inline)]
+pub use crate::{DType, Device, Pad, Slice, Tensor, keepdims, s};
+
+/// Methods that call `Tensor`'s of the same name. A row is a signature, then every method that has it. The signature
+/// leaves out `&self`, and the `Result` around what it returns.
+macro_rules! forward {
+    ($($kind:ident $(<$($generic:ident: $bound:path),+>)? ($($parameters:tt)*) -> $output:ty: $($name:ident)+;)*) => {$(
+        forward!(@row $kind [$($($generic: $bound),+)?] ($($parameters)*) $output: $($name)+);
+    )*};
+    (@row $kind:ident $generics:tt $parameters:tt $output:ty: $($name:ident)+) => {$(
+        forward!(@method $kind $name $generics $parameters $output, concat!("As [`Tensor::", stringify!($name), "`]."));
+    )+};
+    (@method fallible $name:ident [$($generics:tt)*] ($($parameter:ident: $type:ty),*) $output:ty, $doc:expr) => {
+        #[doc = $doc]
+        fn $name<$($generics)*>(&self, $($parameter: $type),*) -> Result<$output> {
+            Tensor::$name(tensor(self)?, $($parameter),*)
+        }
+    };
+    (@method infallible $name:ident [] () $output:ty, $doc:expr) => {
+        #[doc = $doc]
+        fn $name(&self) -> Result<$output> {
+            tensor(self).map(Tensor::$name)
+        }
+    };
+    (@method future $name:ident [$($generic:ident: $bound:path),*] ($($parameter:ident: $type:ty),*) $output:ty, $doc:expr) => {
+        #[doc = $doc]
+        fn $name<$($generic: $bound),*>(
+            &self,
+            $($parameter: $type),*
+        ) -> impl Future<Output = Result<$output>> + use<Self, $($generic),*> {
+            let started = tensor(self).map(|tensor| Tensor::$name::<$($generic),*>(tensor, $($parameter),*));
+            async { started?.await }
+        }
+    };
+}
+
+/// Every method of [`Tensor`], on `Result<Tensor>`. This trait is sealed.
+///
+/// `result.op(..)` gives what `result?.op(..)` would, and an `Err` passes down the chain unchanged, so the error still
+/// names the call that made the mistake. Like a tensor's methods, these only borrow.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let x = Tensor::ones(&gpu, [2, 3], DType::F32)?;
+/// assert_eq!((&x * 2).add(1).sum(..).to_scalar::<f32>()?, 18.0);
+///
+/// let error = x.matmul(&x).relu().shape().unwrap_err();
+/// assert!(error.to_string().starts_with("matmul: shapes [2, 3] and [2, 3]"));
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+///
+/// A parameter that is a `&Tensor`, as in `matmul`, `take` and `concat`, takes no `Result`: write
+/// `x.matmul(&w.t()?)`. For `+` and the like, see [operators](Tensor#operators).
+pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
+    forward! {
+        infallible() -> &[usize]: shape;
+        infallible() -> DType: dtype;
+        infallible() -> usize: rank len;
+        infallible() -> bool: is_empty;
+        infallible() -> &Device: device;
+
+        fallible() -> Tensor: neg square recip abs sign floor ceil trunc round bitwise_not count_ones;
+        fallible() -> Tensor: logical_not is_nan is_inf is_finite signbit conj real imag angle norm_sqr;
+        fallible() -> Tensor: sqrt rsqrt exp exp2 expm1 log log2 log10 log1p erf;
+        fallible() -> Tensor: sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh;
+        fallible() -> Tensor: relu sigmoid softplus silu gelu fast_gelu hardswish;
+        fallible(other: impl Into<Operand>) -> Tensor: add sub mul div remainder fmod floor_div pow copysign;
+        fallible(other: impl Into<Operand>) -> Tensor: logaddexp atan2 hypot maximum minimum fmax fmin;
+        fallible(other: impl Into<Operand>) -> Tensor: eq ne lt le gt ge nan_eq logical_and logical_or logical_xor;
+        fallible(other: impl Into<Operand>) -> Tensor: bitwise_and bitwise_or bitwise_xor;
+        fallible(count: impl Into<Operand>) -> Tensor: shift_left shift_right rotate_left rotate_right;
+        fallible(factor: impl Into<Operand>, addend: impl Into<Operand>) -> Tensor: mul_add;
+        fallible(low: impl Into<Operand>, high: impl Into<Operand>) -> Tensor: clamp;
+        fallible(if_true: impl Into<Operand>, if_false: impl Into<Operand>) -> Tensor: select;
+        fallible(other: impl Into<Operand>, rtol: f64, atol: f64) -> Tensor: is_close;
+        fallible(dtype: DType) -> Tensor: cast saturating_cast bitcast;
+
+        fallible(other: impl Into<Operand>) -> Tensor: add_relu add_silu add_hardswish add_fast_gelu mul_fast_gelu;
+        fallible(other: impl Into<Operand>, low: impl Into<Operand>, high: impl Into<Operand>) -> Tensor: add_clamp;
+        fallible(other: impl Into<Operand>, scale: impl Into<Operand>) -> Tensor: scale_add;
+        fallible(other: impl Into<Operand>, alpha: impl Into<Operand>, beta: impl Into<Operand>) -> Tensor: bilinear;
+        fallible(
+            addend: impl Into<Operand>,
+            scale_in: impl Into<Operand>,
+            scale_wei: impl Into<Operand>,
+            scale_out: impl Into<Operand>,
+            dtype: DType
+        ) -> Tensor: conv_scale_add;
+
+        fallible() -> Tensor: zeros_like ones_like;
+        fallible(value: impl Into<Operand>) -> Tensor: full_like;
+
+        fallible() -> Tensor: contiguous t;
+        fallible(shape: impl IntList) -> Tensor: reshape;
+        fallible(first: impl Int, last: impl Int) -> Tensor: flatten;
+        fallible(axes: impl IntList) -> Tensor: permute;
+        fallible(a: impl Int, b: impl Int) -> Tensor: transpose;
+        fallible(source: impl IntList, destination: impl IntList) -> Tensor: moveaxis;
+        fallible(axes: impl Into<Axes>) -> Tensor: squeeze flip;
+        fallible(axis: impl Int) -> Tensor: unsqueeze;
+        fallible(shape: impl AsRef<[usize]>) -> Tensor: broadcast_to;
+
+        fallible(slices: impl AsRef<[Slice]>) -> Tensor: slice;
+        fallible(axis: impl Int, start: impl Int, len: usize) -> Tensor: narrow;
+        fallible(sizes: impl IntList, axis: impl Int) -> Vec<Tensor>: split;
+        fallible(count: usize, axis: impl Int) -> Vec<Tensor>: chunk;
+        fallible(axis: impl Int) -> Vec<Tensor>: unstack;
+        fallible(offset: impl Int, rows: impl Int, columns: impl Int) -> Tensor: diagonal;
+        fallible(sizes: impl IntList, axes: impl Into<Axes>) -> Tensor: sliding_window;
+
+        fallible(widths: impl AsRef<[(usize, usize)]>, mode: impl Into<Pad>) -> Tensor: pad;
+        fallible(shifts: impl IntList, axes: impl Into<Axes>) -> Tensor: roll;
+        fallible(counts: impl IntList) -> Tensor: tile;
+        fallible(count: usize, axis: impl Int) -> Tensor: repeat;
+        fallible(offset: impl Int) -> Tensor: tril triu;
+        fallible(classes: usize) -> Tensor: one_hot;
+        fallible(order: usize, axis: impl Int) -> Tensor: diff;
+
+        fallible(indices: &Tensor, axis: impl Int) -> Tensor: take take_along_axis;
+        fallible(slices: impl AsRef<[Slice]>, value: impl Into<Operand>) -> Tensor: slice_assign;
+
+        fallible(axes: impl Into<Axes>) -> Tensor: sum prod mean logsumexp max min argmax argmin all any;
+        fallible(axes: impl Into<Axes>, correction: usize) -> Tensor: var std;
+        fallible(other: &Tensor, axes: impl Into<Axes>) -> Tensor: hamming_distance;
+        fallible(axis: impl Int) -> Tensor: cumsum cumprod softmax log_softmax;
+        fallible(axis: impl Int, eps: f64) -> Tensor: layer_norm rms_norm;
+        fallible(other: &Tensor) -> Tensor: matmul;
+
+        fallible() -> Tensor: eval;
+        future<T: Element>() -> Vec<T>: to_vec_async;
+        future<T: Element>() -> T: to_scalar_async;
+        future() -> Vec<u8>: to_bytes_async;
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    forward! {
+        fallible<T: Element>() -> Vec<T>: to_vec;
+        fallible<T: Element>() -> T: to_scalar;
+        fallible() -> Vec<u8>: to_bytes;
+    }
+
+    #[cfg(feature = "source")]
+    forward! {
+        fallible() -> String: source;
+    }
+
+    #[cfg(feature = "wgpu-31")]
+    forward! {
+        fallible(buffer: &wgpu::Buffer, offset: u64) -> (): copy_to_buffer;
+        future(buffer: &wgpu::Buffer, offset: u64) -> (): copy_to_buffer_async;
+    }
+
+    #[cfg(feature = "ndarray")]
+    forward! {
+        future<T: Element, D: ndarray::Dimension>() -> ndarray::Array<T, D>: to_ndarray_async;
+    }
+
+    #[cfg(all(feature = "ndarray", not(target_family = "wasm")))]
+    forward! {
+        fallible<T: Element, D: ndarray::Dimension>() -> ndarray::Array<T, D>: to_ndarray;
+    }
+
+    /// As [`Tensor::dims`].
+    fn dims<const N: usize>(&self) -> Result<[usize; N]> {
+        tensor(self)?.dims()
+    }
+}
+
+// Borrowing also keeps `add` and its kin from being ambiguous beside those of `std::ops`, which take `self`.
+impl TensorResult for Result<Tensor> {}
+
+fn tensor(result: &(impl Borrow<Result<Tensor>> + ?Sized)) -> Result<&Tensor> {
+    result.borrow().as_ref().map_err(Clone::clone)
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for crate::Result<crate::Tensor> {}
+}
