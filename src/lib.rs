@@ -41,7 +41,7 @@ mod sync;
 mod tensor;
 mod testing;
 
-pub use device::{Device, DeviceBuilder, DeviceInfo, Stats};
+pub use device::{Device, DeviceBuilder, DeviceInfo, KernelProfile, Profile, Profiler, Stats};
 pub use dtype::{DType, Element};
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "safetensors")]

@@ -14,8 +14,9 @@ pub struct Testing {
     pub gpu_tuning: Option<bool>,
     /// Generates kernels, but compiles and runs none.
     pub dry_run: bool,
-    /// Refuses allocations past this many bytes, as a full device would.
-    pub memory_limit: Option<u64>,
+    /// Checks serial numbers as on Metal, and leaves out the compute pass of this number as a failing GPU would. They
+    /// count from 1.
+    pub abandoned_pass: Option<u32>,
 }
 
 #[cfg(feature = "unstable-testing")]

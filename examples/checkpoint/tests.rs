@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use half::bf16;
 use tempfile::TempDir;
+use wgtensor::Element;
 use wgtensor::safetensors::{self, Metadata};
-use wgtensor::{Element, Testing};
 
 use super::*;
 
@@ -116,8 +116,7 @@ fn a_tensor_that_the_device_cannot_hold_goes_in_pieces() {
     let folder = Folder::new();
     let values: Vec<f32> = (0..1_000_003).map(|n| n as f32).collect();
     folder.save("a", &[("w", &values)]);
-    let testing = Testing { memory_limit: Some(2 << 20), ..Testing::default() };
-    let small = Device::builder().testing(testing).build().unwrap();
+    let small = Device::builder().memory_limit(2 << 20).build().unwrap();
     // In one piece it fails, and only after the output has been begun.
     folder.assert_fails_on(&small, "a --to bf16", "tensor \"w\"");
     folder.run_on(&small, "a --to bf16 -o out", 1 << 16).unwrap();

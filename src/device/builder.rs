@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Device, DeviceInfo, Shared, limits};
 use crate::DType;
 use crate::error::{Result, ensure};
 use crate::graph::Engine;
 use crate::runtime::adapter::{self, Wishes};
-use crate::runtime::{Budgets, Gpu, Runtime};
+use crate::runtime::{Budgets, Gpu, Runtime, SerialCheck};
 use crate::testing::Testing;
 
 /// Options for opening a [`Device`]. What is set here wins over the environment.
@@ -26,6 +27,7 @@ pub struct DeviceBuilder {
     wishes: Wishes,
     default_float: Option<DType>,
     pool_limit: Option<u64>,
+    memory_limit: Option<u64>,
     testing: Testing,
 }
 
@@ -65,10 +67,25 @@ impl DeviceBuilder {
         self
     }
 
-    /// The most bytes of unused buffers that are kept for reuse. The default is 256 MiB, or up to 1 GiB on a device
-    /// whose tensors can be that large.
+    /// The most bytes of unused buffers that are kept for reuse. With or without it, a device holds no more than one and a
+    /// half times the peak of [`bytes_live`](crate::Stats::bytes_live), plus 16 MiB, for their sake.
     pub fn pool_limit(mut self, bytes: u64) -> Self {
         self.pool_limit = Some(bytes);
+        self
+    }
+
+    /// The most [`bytes_allocated`](crate::Stats::bytes_allocated). A call that needs more, even once the pool is emptied
+    /// and all work is done, fails as on a full device.
+    ///
+    /// ```
+    /// # use wgtensor::{Device, ErrorKind, Tensor};
+    /// let gpu = Device::builder().memory_limit(1 << 20).build()?;
+    /// let error = Tensor::from_slice(&gpu, &vec![0_u8; 2 << 20], [2 << 20]).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
         self
     }
 
@@ -83,7 +100,7 @@ impl DeviceBuilder {
     ///
     /// # Errors
     ///
-    /// If there is no such adapter. The error says which there are, or what to install.
+    /// If there is no such adapter, or none that opens. The error says which there are, or what to install.
     #[cfg(not(target_family = "wasm"))]
     pub fn build(self) -> Result<Device> {
         pollster::block_on(self.build_async())
@@ -95,21 +112,30 @@ impl DeviceBuilder {
     ///
     /// If there is no such adapter, or the browser has no WebGPU.
     pub async fn build_async(self) -> Result<Device> {
-        let gpu = adapter::open(&self.wishes).await;
-        gpu.and_then(|gpu| self.build_on(gpu)).map_err(|error| error.during("opening a device"))
+        let opened = async {
+            // A wrong option is no adapter's fault.
+            self.checked_default_float()?;
+            adapter::open(&self.wishes, |gpu| self.clone().build_on(gpu)).await
+        };
+        opened.await.map_err(|error| error.during("opening a device"))
     }
 
-    pub(crate) fn build_on(self, gpu: Gpu) -> Result<Device> {
+    fn checked_default_float(&self) -> Result<DType> {
         let default_float = self.default_float.unwrap_or(DType::F32);
         let is_full_width = matches!(default_float, DType::F32 | DType::F64);
         ensure!(is_full_width, DType, "`default_float` has to be f32 or f64, not {default_float}");
+        Ok(default_float)
+    }
+
+    pub(crate) fn build_on(self, gpu: Gpu) -> Result<Device> {
+        let default_float = self.checked_default_float()?;
         limits::check(&gpu.device.limits())?;
         let adapter = gpu.device.adapter_info();
         let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
         let device = limits::capabilities(&gpu.device, self.wishes.baseline(), self.testing.gpu_tuning);
         let budgets = Budgets {
-            pool_bytes: self.pool_limit.unwrap_or(device.max_tensor_bytes.clamp(256 << 20, 1 << 30)),
-            memory_bytes: self.testing.memory_limit.unwrap_or(u64::MAX),
+            pool_bytes: self.pool_limit.unwrap_or(u64::MAX),
+            memory_bytes: self.memory_limit,
             // Enough to dwarf the cost of a submit, and little enough that the device starts while the host goes on.
             batch_work: device.submit_work >> 8,
         };
@@ -122,8 +148,13 @@ impl DeviceBuilder {
             baseline: self.wishes.baseline(),
             max_tensor_bytes: device.max_tensor_bytes,
         };
-        let engine = Engine::new(Runtime::new(Arc::new(gpu), &budgets)?, device, self.testing);
-        Ok(Device(Arc::new(Shared { engine, info, default_float })))
+        let abandoned_pass = self.testing.abandoned_pass;
+        let checks_serials = adapter.backend == wgpu::Backend::Metal || abandoned_pass.is_some();
+        let serial_check = checks_serials.then_some(SerialCheck { abandoned_pass });
+        let engine = Engine::new(Runtime::new(Arc::new(gpu), &budgets, serial_check)?, device, self.testing);
+        static OPENED: AtomicU64 = AtomicU64::new(0);
+        let number = OPENED.fetch_add(1, Ordering::Relaxed) + 1;
+        Ok(Device(Arc::new(Shared { engine, info, number, default_float })))
     }
 }
 
@@ -135,6 +166,7 @@ impl fmt::Debug for DeviceBuilder {
             .field("baseline", &self.wishes.baseline)
             .field("default_float", &self.default_float)
             .field("pool_limit", &self.pool_limit)
+            .field("memory_limit", &self.memory_limit)
             .finish()
     }
 }

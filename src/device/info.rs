@@ -56,6 +56,14 @@ pub struct Stats {
     pub dispatches: u64,
     /// Kernels compiled since the device was opened.
     pub pipelines: u64,
+    /// Batches of work handed to the driver since the device was opened. Each read and `synchronize` is at least one.
+    pub submits: u64,
     /// The bytes of the buffers held now, by tensors, pending work and the pool.
     pub bytes_allocated: u64,
+    /// The bytes of the stored tensors that are held now, by the program or by lazy results. Each is rounded up to a
+    /// multiple of 64.
+    pub bytes_live: u64,
+    /// The bytes that kernels and copies on the device have read and written since it was opened, counted from their
+    /// shapes. Uploads and reads do not count.
+    pub bytes_moved: u64,
 }

@@ -7,6 +7,8 @@ use crate::runtime::adapter::HARDWARE_F64;
 
 /// More would let a loop without `eval` keep more inputs alive, and gain little.
 const MOST_BINDINGS: u32 = 8;
+/// Shaders count the bytes of a binding in 32 bits.
+const LARGEST_BINDING: u64 = u32::MAX as u64;
 /// The most tensors that one op needs at once: three operands and a result.
 const OP_TENSORS: u32 = 4;
 
@@ -20,7 +22,7 @@ pub fn capabilities(device: &wgpu::Device, baseline: bool, gpu_tuning: Option<bo
     let bindings = limits.max_storage_buffers_per_shader_stage.min(MOST_BINDINGS);
     let largest_buffer = limits.max_buffer_size / PADDING * PADDING;
     let alignment = PADDING.max(limits.min_storage_buffer_offset_alignment.into());
-    let binding_bytes = limits.max_storage_buffer_binding_size / alignment * alignment;
+    let binding_bytes = limits.max_storage_buffer_binding_size.min(LARGEST_BINDING) / alignment * alignment;
     let fits_gpu_tuning = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
         >= Tuning::GPU.threads as u32
         && limits.max_compute_workgroup_storage_size >= 16 << 10;
@@ -58,6 +60,7 @@ pub fn check(limits: &wgpu::Limits) -> Result<()> {
         max_storage_buffers_per_shader_stage: OP_TENSORS,
         max_storage_buffer_binding_size: 4 << 10,
         max_uniform_buffers_per_shader_stage: 1,
+        max_dynamic_uniform_buffers_per_pipeline_layout: 1,
         max_uniform_buffer_binding_size: 4 << 10,
         max_bind_groups: 1,
         max_bindings_per_bind_group: 1 + MOST_BINDINGS,

@@ -3,6 +3,7 @@
 mod builder;
 mod info;
 mod limits;
+mod profile;
 #[cfg(feature = "wgpu-31")]
 mod sharing;
 
@@ -12,9 +13,10 @@ use std::sync::atomic::Ordering;
 
 pub use builder::DeviceBuilder;
 pub use info::{DeviceInfo, Stats};
+pub use profile::{KernelProfile, Profile, Profiler};
 
 use crate::DType;
-use crate::error::{Result, ensure};
+use crate::error::{Result, error};
 use crate::graph::Engine;
 use crate::runtime::Readback;
 
@@ -35,11 +37,14 @@ pub struct Device(Arc<Shared>);
 struct Shared {
     engine: Engine,
     info: DeviceInfo,
+    /// Counts the devices that the program has opened, from 1.
+    number: u64,
     default_float: DType,
 }
 
 impl Device {
-    /// Opens the best adapter: a real GPU where there is one, else a software adapter.
+    /// Opens the best adapter: a real GPU where there is one, else a software adapter. If it cannot be opened, the next
+    /// best is tried.
     ///
     /// It honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF` and `WGTENSOR_BASELINE`.
     /// Native only; [`request`](Self::request) works everywhere.
@@ -85,7 +90,10 @@ impl Device {
         Stats {
             dispatches: engine.runtime.dispatches(),
             pipelines: engine.compiles.load(Ordering::Relaxed),
+            submits: engine.runtime.submits(),
             bytes_allocated: engine.runtime.bytes_allocated(),
+            bytes_live: engine.runtime.bytes_live(),
+            bytes_moved: engine.runtime.bytes_moved(),
         }
     }
 
@@ -142,8 +150,15 @@ impl Device {
     }
 
     pub(crate) fn check_same(&self, other: &Self) -> Result<()> {
-        ensure!(self == other, DeviceMismatch, "the tensors are on two devices, {} and {}", self.info(), other.info());
-        Ok(())
+        if self == other {
+            return Ok(());
+        }
+        let ([one, two], info) = ([self, other].map(|device| device.0.number), self.info());
+        let which = match info == other.info() {
+            true => format!("#{one} and #{two}, each opened by itself on {info}. To share a device, clone it"),
+            false => format!("#{one} on {info} and #{two} on {}", other.info()),
+        };
+        Err(error!(DeviceMismatch, "the tensors are on two devices, {which}"))
     }
 }
 
@@ -158,6 +173,6 @@ impl Eq for Device {}
 
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Device({})", self.info())
+        write!(f, "Device(#{} on {})", self.0.number, self.info())
     }
 }

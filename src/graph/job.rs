@@ -138,7 +138,14 @@ impl<'a> Job<'a> {
         }
         dispatches.extend(launch.parts(device).map(|part| {
             let (pipeline, bindings) = (Arc::clone(&pipeline), bindings.clone());
-            Dispatch { pipeline, params: part.params, bindings, grid: part.grid, work: part.work, bytes_moved: 0 }
+            Dispatch {
+                pipeline,
+                params: part.params,
+                bindings,
+                grid: part.grid,
+                work: part.work,
+                bytes_moved: part.bytes_moved,
+            }
         }));
         Ok(())
     }

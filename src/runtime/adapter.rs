@@ -1,7 +1,11 @@
-//! Finds an adapter and opens a device on it.
+//! Opens a device on the best adapter that allows it.
 
 use super::Gpu;
-use crate::error::{Result, error};
+#[cfg(target_family = "wasm")]
+use super::browser::Adapters;
+#[cfg(not(target_family = "wasm"))]
+use super::search::Adapters;
+use crate::error::{Error, Result, error};
 
 /// What the caller asked for. The environment fills in what is left open.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +20,7 @@ impl Wishes {
         self.baseline.unwrap_or_else(|| std::env::var("WGTENSOR_BASELINE").is_ok_and(|value| value == "1"))
     }
 
-    fn low_power(&self) -> bool {
+    pub(super) fn low_power(&self) -> bool {
         self.low_power.unwrap_or_else(|| wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower))
     }
 }
@@ -24,93 +28,64 @@ impl Wishes {
 /// Together these give kernels f64 values and their bits.
 pub const HARDWARE_F64: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::Features::SHADER_INT64);
 
-pub async fn open(wishes: &Wishes) -> Result<Gpu> {
-    let adapter = find(wishes).await?;
+/// What `build` makes of the best adapter that can be opened, and that it accepts.
+pub async fn open<T>(wishes: &Wishes, mut build: impl FnMut(Gpu) -> Result<T>) -> Result<T> {
+    let (mut adapters, mut failures) = (Adapters::new(wishes), Vec::new());
+    while let Some(adapter) = adapters.next().await {
+        match request(&adapter, wishes).await.and_then(&mut build) {
+            Ok(built) => return Ok(built),
+            Err(cause) => {
+                let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
+                failures
+                    .push((cause.kind(), format!("{name} [{backend}] could not be opened: {cause}").trim().to_owned()));
+            }
+        }
+    }
+    failures.dedup();
+    let Some(&(kind, _)) = failures.first() else { return Err(adapters.why_none()) };
+    Err(Error::new(kind, failures.into_iter().map(|(_, failure)| failure).collect::<Vec<_>>().join("; ")))
+}
+
+async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
     let offered = adapter.limits();
     let mut required_limits = wgpu::Limits::default().or_worse_values_from(&offered);
     let mut required_features = wgpu::Features::empty();
     if !wishes.baseline() {
         required_limits.max_buffer_size = offered.max_buffer_size;
         required_limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
-        // Timestamps are for those who share the device and profile on it.
         required_features =
             adapter.features() & (HARDWARE_F64 | wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY);
     }
     let descriptor =
         wgpu::DeviceDescriptor { label: Some("wgtensor"), required_features, required_limits, ..Default::default() };
-    let opened = adapter.request_device(&descriptor).await;
-    let (device, queue) =
-        opened.map_err(|cause| error!(NoAdapter, "{} could not be opened: {cause}", adapter.get_info().name))?;
+    #[cfg(target_family = "wasm")]
+    let opened = super::browser::with_known_limits(|| adapter.request_device(&descriptor));
+    #[cfg(not(target_family = "wasm"))]
+    let opened = adapter.request_device(&descriptor);
+    let (device, queue) = opened.await.map_err(|cause| error!(NoAdapter, "{cause}"))?;
     Ok(Gpu::owned(device, queue))
 }
 
-#[cfg(target_family = "wasm")]
-async fn find(wishes: &Wishes) -> Result<wgpu::Adapter> {
-    let missing = || {
-        error!(
-            NoAdapter,
-            "this browser offers no WebGPU adapter. Use a current Chrome, Edge, Firefox or Safari with hardware acceleration on, and serve the page from HTTPS or localhost"
-        )
-    };
-    // Without WebGPU, making an instance panics.
-    if !wgpu::util::is_browser_webgpu_supported().await {
-        return Err(missing());
-    }
-    let power_preference =
-        if wishes.low_power() { wgpu::PowerPreference::LowPower } else { wgpu::PowerPreference::HighPerformance };
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-    instance
-        .request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() })
-        .await
-        .map_err(|_| missing())
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[cfg(not(target_family = "wasm"))]
-async fn find(wishes: &Wishes) -> Result<wgpu::Adapter> {
-    use wgpu::{Backends, DeviceType};
-
-    let allowed = Backends::from_env().unwrap_or_default();
-    let wanted = wishes.name.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default();
-    let rank = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
-        DeviceType::DiscreteGpu => u8::from(wishes.low_power()),
-        DeviceType::IntegratedGpu => u8::from(!wishes.low_power()),
-        DeviceType::VirtualGpu | DeviceType::Other => 2,
-        DeviceType::Cpu => 3,
-    };
-    let (mut matching, mut others) = (Vec::new(), Vec::new());
-    // Starting OpenGL takes time, so it is tried only where the others offer no GPU.
-    for backends in [allowed - Backends::GL, allowed & Backends::GL].into_iter().filter(|backends| !backends.is_empty())
-    {
-        // wgpu's debug builds would load the driver's validation layers, which slow every dispatch.
-        let flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL.with_env();
-        let descriptor = wgpu::InstanceDescriptor {
-            backends,
-            flags,
-            ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+    #[test]
+    fn an_adapter_that_fails_gives_way_to_the_next_and_the_error_names_them_all() {
+        let (wishes, mut tried) = (Wishes::default(), Vec::new());
+        let refuse = |gpu: Gpu| -> Result<()> {
+            tried.push(gpu.device.adapter_info());
+            Err(error!(Limit, "refusal {}", tried.len()))
         };
-        for adapter in wgpu::Instance::new(descriptor).enumerate_adapters(backends).await {
-            let name = adapter.get_info().name;
-            let computes = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
-            match name.to_lowercase().contains(&wanted.to_lowercase()) {
-                true if computes => matching.push(adapter),
-                false if computes => others.push(name),
-                _ => {}
-            }
+        let error = pollster::block_on(open(&wishes, refuse)).unwrap_err().to_string();
+        for (number, wgpu::AdapterInfo { name, backend, .. }) in (1..).zip(&tried) {
+            assert!(error.contains(&format!("{name} [{backend}] could not be opened: refusal {number}")), "{error}");
         }
-        if matching.iter().any(|adapter| rank(adapter) < 3) {
-            break;
-        }
+        let mut left = tried.len();
+        let take_last = |gpu: Gpu| {
+            left -= 1;
+            if left == 0 { Ok(gpu.device.adapter_info()) } else { Err(error!(Limit, "refused")) }
+        };
+        assert_eq!(pollster::block_on(open(&wishes, take_last)).ok(), Some(tried.pop().unwrap()));
     }
-    matching.into_iter().min_by_key(rank).ok_or_else(|| {
-        if !others.is_empty() {
-            return error!(NoAdapter, "no adapter's name contains {wanted:?}; there are {others:?}");
-        }
-        let narrowed =
-            std::env::var("WGPU_BACKEND").map(|names| format!(" with WGPU_BACKEND={names}")).unwrap_or_default();
-        error!(
-            NoAdapter,
-            "no GPU adapter was found{narrowed}. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
-             software driver (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
-        )
-    })
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::{Check, Runtime, Status, Storage};
 use crate::error::{ErrorKind, Result, error};
@@ -24,20 +25,20 @@ impl Runtime {
     pub fn copy_alone(&self, stretches: &[Stretch], target: &wgpu::Buffer, status: &mut Status) -> Result<()> {
         self.submit();
         status.so_far()?;
-        let (gpu, copied) = (&self.gpu, Check::pending());
-        gpu.submitting(&copied, || {
-            let label = Some("wgtensor copy");
-            let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
+        let copied = Check::pending();
+        self.queue.submit(&copied, |encoding| {
             for (source, words, offset) in stretches {
-                encoder.copy_buffer_to_buffer(source, words.start, target, *offset, words.end - words.start);
+                encoding.copies().copy_buffer_to_buffer(source, words.start, target, *offset, words.end - words.start);
             }
-            gpu.queue.submit([encoder.finish()])
         });
-        gpu.check_alive()?;
+        self.gpu().check_alive()?;
         status.add(&copied);
         copied.so_far().map_err(|error| match error.kind() {
             ErrorKind::Driver => error!(Value, "the buffer is mapped, destroyed or of another device, so {error}"),
             _ => error,
-        })
+        })?;
+        let bytes: u64 = stretches.iter().map(|(_, words, _)| words.end - words.start).sum();
+        self.bytes_moved.fetch_add(2 * bytes, Ordering::Relaxed);
+        Ok(())
     }
 }

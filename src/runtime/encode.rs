@@ -1,89 +1,140 @@
-//! Turns a batch's commands into a wgpu command buffer.
+//! Builds one wgpu command buffer. Dispatches share a compute pass until a copy comes between them.
 
-use std::num::NonZeroU64;
 use std::ops::Range;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Check, Command, Dispatch, Gpu};
-use crate::error::Result;
+use super::bind::{BindGroups, Bound};
+use super::download::{Download, Receiver};
+use super::fault::REPORT_BYTES;
+use super::queue::Queue;
+use super::{Binding, Dispatch, Lease, Pipeline};
 
-/// The parameters of all of a batch's dispatches share one uniform buffer of this size.
-pub const ARENA_BYTES: usize = 64 << 10;
+const LABEL: Option<&str> = Some("wgtensor batch");
 
-/// The uniform buffer that holds a batch's parameters.
-pub struct Arena {
-    buffer: wgpu::Buffer,
-    pub alignment: usize,
+pub struct Encoding<'a> {
+    pub queue: &'a Queue,
+    pass: Option<wgpu::ComputePass<'static>>,
+    encoder: wgpu::CommandEncoder,
+    /// The pipeline that the open pass has set.
+    pipeline: Option<*const Pipeline>,
+    passes: u32,
+    /// Whether a pass has begun since the last copy.
+    ends_in_pass: bool,
+    parameters: Vec<u8>,
+    reports: u64,
+    downloads: Vec<(Download, Box<dyn Receiver>)>,
 }
 
-impl Arena {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some("wgtensor parameters"),
-            size: ARENA_BYTES as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
+impl<'a> Encoding<'a> {
+    pub fn new(queue: &'a Queue) -> Self {
+        Self {
+            queue,
+            pass: None,
+            encoder: queue.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: LABEL }),
+            pipeline: None,
+            passes: 0,
+            ends_in_pass: false,
+            parameters: Vec::new(),
+            reports: 0,
+            downloads: Vec::new(),
+        }
+    }
+
+    /// The encoder, for commands that a pass cannot hold.
+    pub fn copies(&mut self) -> &mut wgpu::CommandEncoder {
+        self.end_pass();
+        self.ends_in_pass = false;
+        &mut self.encoder
+    }
+
+    /// Starts a new pass.
+    pub fn begin_pass(&mut self, timestamp_writes: Option<wgpu::ComputePassTimestampWrites>) {
+        self.end_pass();
+        if let Some(serials) = &self.queue.serials {
+            serials.announce(&mut self.encoder, self.passes);
+        }
+        let descriptor = wgpu::ComputePassDescriptor { label: LABEL, timestamp_writes };
+        self.pass = Some(self.encoder.begin_compute_pass(&descriptor).forget_lifetime());
+        (self.pipeline, self.passes, self.ends_in_pass) = (None, self.passes + 1, true);
+    }
+
+    fn end_pass(&mut self) {
+        if let (Some(mut pass), Some(serials)) = (self.pass.take(), &self.queue.serials)
+            && !serials.abandons(self.passes)
+        {
+            serials.stamp(&mut pass);
+        }
+    }
+
+    /// Ends the pass. Where serial numbers are checked, the latest then vouches for every command so far.
+    fn seal(&mut self) {
+        if self.queue.serials.is_some() && !self.ends_in_pass {
+            self.begin_pass(None);
+        }
+        self.end_pass();
+    }
+
+    /// Each of its faults takes the next place in the buffer of reports.
+    pub fn dispatch(&mut self, dispatch: &Dispatch, groups: &BindGroups) {
+        let queue = self.queue;
+        let offset = self.parameters.len().next_multiple_of(queue.alignment);
+        self.parameters.resize(offset, 0);
+        self.parameters.extend_from_slice(bytemuck::cast_slice(&dispatch.params));
+
+        let mut bindings = SmallVec::<[Bound; 9]>::new();
+        bindings.push((&queue.parameters.allocation, 0..(4 * dispatch.params.len() as u64).next_multiple_of(16)));
+        for binding in &dispatch.bindings {
+            bindings.push(match binding {
+                Binding::Bytes(allocation, bytes) => (allocation, bytes.clone()),
+                Binding::Fault(_) => {
+                    let start = self.reports * queue.alignment as u64;
+                    self.reports += 1;
+                    (&queue.reports.allocation, start..start + REPORT_BYTES)
+                }
+            });
+        }
+        if dispatch.is_refused() {
+            return;
+        }
+        if self.pass.is_none() {
+            self.begin_pass(None);
+        }
+        let is_abandoned = queue.serials.as_ref().is_some_and(|serials| serials.abandons(self.passes));
+        let Some(pass) = self.pass.as_mut().filter(|_| !is_abandoned) else { return };
+        let pipeline = Arc::as_ptr(&dispatch.pipeline);
+        if self.pipeline.replace(pipeline) != Some(pipeline) {
+            pass.set_pipeline(&dispatch.pipeline.pipeline);
+        }
+        pass.set_bind_group(0, &groups.get(&queue.gpu, &dispatch.pipeline, &bindings), &[offset as u32]);
+        pass.dispatch_workgroups(dispatch.grid[0], dispatch.grid[1], 1);
+    }
+
+    /// Copies `bytes` of `source` to `staging`, which `receiver` gets once it is mapped. Only downloads may follow.
+    pub fn download(&mut self, source: &wgpu::Buffer, bytes: Range<u64>, staging: Lease, receiver: impl Receiver) {
+        self.seal();
+        let serial = self.queue.serials.as_ref().map(|serials| {
+            serials.copy_latest(&mut self.encoder, &staging.allocation.buffer);
+            serials.of_pass(self.passes)
+        });
+        let download = Download::encode(self.queue, &mut self.encoder, source, bytes, staging, serial);
+        self.downloads.push((download, Box::new(receiver)));
+    }
+
+    pub fn submit(mut self) -> Option<wgpu::SubmissionIndex> {
+        self.seal();
+        let Self { queue, encoder, parameters, passes, downloads, .. } = self;
+        if !parameters.is_empty() {
+            // This lands after the previous submit and before this one, so one buffer serves every batch.
+            queue.gpu.queue.write_buffer(&queue.parameters.allocation.buffer, 0, &parameters);
+        }
+        let submit = || queue.gpu.queue.submit([encoder.finish()]);
+        let index = match &queue.serials {
+            Some(serials) => serials.numbering(&queue.gpu, passes, submit),
+            None => submit(),
         };
-        let created = Check::pending();
-        let buffer = gpu.checked(&created, || gpu.device.create_buffer(&descriptor));
-        created.so_far()?;
-        Ok(Self { buffer, alignment: gpu.device.limits().min_uniform_buffer_offset_alignment.max(256) as usize })
-    }
-
-    pub fn encode(&self, gpu: &Gpu, commands: &[Command]) -> wgpu::CommandBuffer {
-        let label = Some("wgtensor batch");
-        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
-        let (mut params, mut pass) = (Vec::<u8>::new(), None);
-        for command in commands.iter().filter(|command| !command.is_refused()) {
-            match command {
-                Command::Dispatch(dispatch) => {
-                    let start = params.len().next_multiple_of(self.alignment);
-                    params.resize(start, 0);
-                    params.extend_from_slice(bytemuck::cast_slice(&dispatch.params));
-                    let group = self.bind(gpu, dispatch, start as u64..params.len().next_multiple_of(16) as u64);
-                    let descriptor = wgpu::ComputePassDescriptor { label, timestamp_writes: None };
-                    let pass = pass.get_or_insert_with(|| encoder.begin_compute_pass(&descriptor).forget_lifetime());
-                    pass.set_pipeline(&dispatch.pipeline.pipeline);
-                    pass.set_bind_group(0, &group, &[]);
-                    pass.dispatch_workgroups(dispatch.grid[0], dispatch.grid[1], 1);
-                }
-                Command::Clear(allocation) => {
-                    pass = None;
-                    encoder.clear_buffer(&allocation.buffer, 0, None);
-                }
-                Command::Download(download) => {
-                    pass = None;
-                    download.encode(&mut encoder);
-                }
-            }
-        }
-        drop(pass);
-        if !params.is_empty() {
-            // This lands after the previous submit and before this one, so one arena serves every batch.
-            gpu.queue.write_buffer(&self.buffer, 0, &params);
-        }
-        encoder.finish()
-    }
-
-    fn bind(&self, gpu: &Gpu, dispatch: &Dispatch, params: Range<u64>) -> wgpu::BindGroup {
-        let storage = dispatch
-            .bindings
-            .iter()
-            .filter_map(super::Binding::bytes)
-            .map(|(allocation, bytes)| (&allocation.buffer, bytes));
-        let entries: SmallVec<[_; 9]> = (0..)
-            .zip([(&self.buffer, &params)].into_iter().chain(storage))
-            .map(|(binding, (buffer, bytes))| {
-                let bound =
-                    wgpu::BufferBinding { buffer, offset: bytes.start, size: NonZeroU64::new(bytes.end - bytes.start) };
-                wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(bound) }
-            })
-            .collect();
-        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &dispatch.pipeline.layout,
-            entries: &entries,
-        })
+        downloads.into_iter().for_each(|(download, receiver)| download.map(receiver));
+        index
     }
 }

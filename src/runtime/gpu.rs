@@ -1,11 +1,15 @@
 //! A wgpu device whose failures become errors. Left alone, wgpu panics on them or reports them nowhere.
 
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use super::Check;
 use super::status::WeakCheck;
 use crate::error::{Error, Result, error};
 use crate::sync::{Turn, Turns, lock};
+
+/// A wait that times out sooner than this has failed.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -25,10 +29,11 @@ struct Health {
 }
 
 impl Health {
-    fn lose(&self, cause: &str) {
+    fn lose(&self, cause: &str) -> Error {
         let loss = self.loss.get_or_init(|| error!(DeviceLost, "the device was lost ({cause})"));
         let awaited = std::mem::take(&mut *lock(&self.awaited));
         awaited.iter().filter_map(WeakCheck::upgrade).for_each(|check| check.settle(Err(loss.clone())));
+        loss.clone()
     }
 }
 
@@ -55,7 +60,7 @@ impl Gpu {
         #[cfg(not(target_family = "wasm"))]
         gpu.device.set_device_lost_callback({
             let health = Arc::clone(&gpu.health);
-            move |reason, message| health.lose(format!("{reason:?} {message}").trim())
+            move |reason, message| drop(health.lose(format!("{reason:?} {message}").trim()))
         });
         gpu
     }
@@ -73,6 +78,11 @@ impl Gpu {
 
     pub fn check_alive(&self) -> Result<()> {
         self.health.loss.get().map_or(Ok(()), |loss| Err(loss.clone()))
+    }
+
+    /// Gives the device up, and returns the error that every later call gets.
+    pub fn lose(&self, cause: &str) -> Error {
+        self.health.lose(cause)
     }
 
     /// A check that fails if the device is lost before it is settled.
@@ -132,11 +142,14 @@ impl Gpu {
         if cfg!(target_family = "wasm") {
             return;
         }
-        let _turn = self.take_turn();
+        let poll = || {
+            let _turn = self.take_turn();
+            self.device.poll(wgpu::PollType::Wait { submission_index: submission_index.clone(), timeout: None })
+        };
         // wgpu reports a device that is lost during a poll by panicking.
-        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(poll)).is_err() {
-            self.health.lose("the driver failed while waiting for it");
+        let finished = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| outlast_timeouts(poll, PATIENCE)));
+        if !finished.unwrap_or(false) {
+            self.lose("the driver failed while waiting for it");
         }
     }
 
@@ -146,9 +159,41 @@ impl Gpu {
     }
 }
 
+/// Repeats `poll` while it times out, as on OpenGL it does after 2.147 s whatever it is told. wgpu reports a wait that
+/// failed as a timeout too, so this returns false once several in a row have ended within `patience`.
+fn outlast_timeouts(mut poll: impl FnMut() -> Result<wgpu::PollStatus, wgpu::PollError>, patience: Duration) -> bool {
+    let mut failures = 0;
+    while failures < 10 {
+        let start = Instant::now();
+        if !matches!(poll(), Err(wgpu::PollError::Timeout)) {
+            return true;
+        }
+        let waited = start.elapsed();
+        failures = if waited < patience { failures + 1 } else { 0 };
+        std::thread::sleep(patience.saturating_sub(waited));
+    }
+    false
+}
+
 fn translate(error: &wgpu::Error) -> Error {
     match error {
         wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the device is out of memory"),
         other => error!(Driver, "the driver refused the work: {other}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_outlasts_any_number_of_timeouts_but_not_a_driver_that_refuses_to_wait() {
+        let mut polls = 0;
+        let slow = || {
+            polls += 1;
+            if polls < 100 { Err(wgpu::PollError::Timeout) } else { Ok(wgpu::PollStatus::QueueEmpty) }
+        };
+        assert_eq!((outlast_timeouts(slow, Duration::ZERO), polls), (true, 100));
+        assert!(!outlast_timeouts(|| Err(wgpu::PollError::Timeout), Duration::from_millis(20)));
     }
 }

@@ -1,37 +1,50 @@
 //! Buffers and their pool. A fresh buffer costs a pass that zeroes it, so buffers are reused.
 
-use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::{Budgets, Check, Gpu};
+use super::bind::BindGroups;
+use super::shelves::{Limits, Request, Shelves, Usage};
+use super::{Check, Gpu};
 use crate::error::{ErrorKind, Result, error};
 use crate::sync::lock;
 
-const SMALLEST_BUFFER: u64 = 256;
-/// What even a tiny pooled buffer counts for, which bounds their number and the host memory behind them.
-const SMALLEST_CHARGE: u64 = 16 << 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Usage {
-    Tensor,
-    Readback,
-}
+/// An allocation of this size may well be refused.
+const DOUBTFUL_BYTES: u64 = 16 << 20;
 
 /// A wgpu buffer. Recorded commands hold it, so it lives until its last submit.
 pub struct Allocation {
     pub buffer: wgpu::Buffer,
     /// The web reports a refused allocation only later.
     pub created: Check,
+    /// No other allocation ever has it.
+    pub(super) id: u64,
     /// The number of the last batch that has a command on it.
-    pub last_batch: AtomicU64,
-    usage: Usage,
-    bytes_allocated: Arc<AtomicU64>,
+    pub(super) last_batch: AtomicU64,
+    size: u64,
+    account: Arc<Account>,
+}
+
+/// What a pool's allocations have to leave when they are freed, which may be after the pool is.
+#[derive(Default)]
+struct Account {
+    bytes: AtomicU64,
+    bind_groups: BindGroups,
+}
+
+impl Allocation {
+    /// Whether a browser may yet refuse it, and with it every batch that uses it.
+    pub(super) fn is_doubtful(&self) -> bool {
+        self.size >= DOUBTFUL_BYTES && self.created.is_pending()
+    }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        self.bytes_allocated.fetch_sub(self.buffer.size(), Ordering::Relaxed);
+        if *self.last_batch.get_mut() != 0 {
+            self.account.bind_groups.forget(self.id);
+        }
+        self.account.bytes.fetch_sub(self.size, Ordering::Relaxed);
         // A browser would hold the memory until its garbage collector runs.
         if cfg!(target_family = "wasm") {
             self.buffer.destroy();
@@ -41,118 +54,133 @@ impl Drop for Allocation {
 
 /// The sole right to write an allocation. Dropping it returns the allocation to the pool, where later commands may
 /// take it at once, since commands run in order.
+///
+/// Whatever is to read a tensor's buffer by a command that is not queued yet holds its `Arc<Lease>`. So the only holder of
+/// one may have it overwritten.
 pub struct Lease {
     pub allocation: Arc<Allocation>,
+    request: Request,
     pool: Arc<Pool>,
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.pool.give_back(Arc::clone(&self.allocation));
+        let allocation = Arc::clone(&self.allocation);
+        let evicted = lock(&self.pool.shelves).put_back(&self.request, allocation.size, allocation);
+        drop(evicted);
+        // Emptying the pool gives the next attempt room.
+        if self.allocation.created.has_failed() {
+            self.pool.clear();
+        }
     }
 }
 
+/// Buffers are never freed while the shelves are locked, since that calls the driver.
 pub struct Pool {
-    idle: Mutex<Idle>,
-    idle_limit: u64,
-    memory_limit: u64,
-    largest_buffer: u64,
-    bytes_allocated: Arc<AtomicU64>,
-}
-
-#[derive(Default)]
-struct Idle {
-    /// For each usage and size, its buffers from oldest to newest.
-    shelves: HashMap<(Usage, u64), VecDeque<Shelved>>,
-    charge: u64,
-    returns: u64,
-}
-
-struct Shelved {
-    allocation: Arc<Allocation>,
-    returned_at: u64,
+    shelves: Mutex<Shelves<Arc<Allocation>>>,
+    memory_limit: Option<u64>,
+    pub largest_buffer: u64,
+    account: Arc<Account>,
 }
 
 impl Pool {
-    pub fn new(gpu: &Gpu, budgets: &Budgets) -> Self {
-        Self {
-            idle: Mutex::default(),
-            idle_limit: budgets.pool_bytes,
-            memory_limit: budgets.memory_bytes,
+    pub fn new(gpu: &Gpu, limits: Limits) -> Arc<Self> {
+        Arc::new(Self {
+            shelves: Mutex::new(Shelves::new(limits)),
+            memory_limit: limits.total,
             largest_buffer: gpu.device.limits().max_buffer_size / 4 * 4,
-            bytes_allocated: Arc::default(),
-        }
+            account: Arc::default(),
+        })
     }
 
     pub fn bytes_allocated(&self) -> u64 {
-        self.bytes_allocated.load(Ordering::Relaxed)
+        self.account.bytes.load(Ordering::Relaxed)
+    }
+
+    pub fn bytes_live(&self) -> u64 {
+        lock(&self.shelves).live_bytes()
+    }
+
+    pub fn bind_groups(&self) -> &BindGroups {
+        &self.account.bind_groups
     }
 
     pub fn clear(&self) {
-        drop(std::mem::take(&mut *lock(&self.idle)));
+        let evicted = lock(&self.shelves).clear();
+        drop(evicted);
     }
 
+    /// A buffer of at least `bytes`.
     pub fn lease(self: &Arc<Self>, gpu: &Gpu, bytes: u64, usage: Usage) -> Result<Lease> {
-        // Eight sizes to each doubling: similar tensors share buffers, and at most an eighth is wasted.
-        let step = (bytes.next_power_of_two() / 16).max(SMALLEST_BUFFER);
-        let size = bytes.max(1).next_multiple_of(step).min(self.largest_buffer);
-        let allocation = match self.take(usage, size) {
-            Some(allocation) => allocation,
-            None => Arc::new(self.create(gpu, usage, size)?),
-        };
-        Ok(Lease { allocation, pool: Arc::clone(self) })
+        self.lease_or_flush(gpu, bytes, usage, || ())
     }
 
-    fn take(&self, usage: Usage, size: u64) -> Option<Arc<Allocation>> {
-        let mut idle = lock(&self.idle);
-        let allocation = idle.shelves.get_mut(&(usage, size))?.pop_back()?.allocation;
-        idle.charge -= size.max(SMALLEST_CHARGE);
-        if allocation.created.so_far().is_err() {
-            // The browser refused it after it was returned. Emptying the pool gives the next attempt room.
-            *idle = Idle::default();
-            return None;
+    /// The same. It calls `flush` where a new buffer has no room beside those that only queued commands still hold.
+    pub fn lease_or_flush(
+        self: &Arc<Self>,
+        gpu: &Gpu,
+        bytes: u64,
+        usage: Usage,
+        flush: impl FnOnce(),
+    ) -> Result<Lease> {
+        let request = Request::new(usage, bytes, self.largest_buffer);
+        let lease_of = |allocation| Lease { allocation, request, pool: Arc::clone(self) };
+        let pooled = lock(&self.shelves).take(&request);
+        // A browser may have refused it after it was returned.
+        if let Some(lease) = pooled.map(lease_of).filter(|lease| !lease.allocation.created.has_failed()) {
+            return Ok(lease);
         }
-        Some(allocation)
+        let mut shelves = lock(&self.shelves);
+        let evicted = shelves.make_room(&request);
+        let room = shelves.budget(&request).saturating_sub(request.size).max(shelves.held_bytes());
+        drop(shelves);
+        drop(evicted);
+        if self.bytes_allocated() > room {
+            flush();
+        }
+        let allocation = self.create(gpu, usage, request.size)?;
+        lock(&self.shelves).note_lent(&request, request.size);
+        Ok(lease_of(Arc::new(allocation)))
     }
 
     fn create(&self, gpu: &Gpu, usage: Usage, size: u64) -> Result<Allocation> {
         use wgpu::BufferUsages as Uses;
-        let held = self.bytes_allocated();
-        let refusal = || error!(OutOfMemory, "the device is out of memory: it refused {size} bytes with {held} in use");
-        if held + size > self.memory_limit {
-            return Err(refusal());
-        }
+        static CREATED: AtomicU64 = AtomicU64::new(0);
+        let held = self.reserve(size)?;
         let (label, uses) = match usage {
             Usage::Tensor => ("wgtensor tensor", Uses::STORAGE | Uses::COPY_SRC | Uses::COPY_DST),
             Usage::Readback => ("wgtensor readback", Uses::MAP_READ | Uses::COPY_DST),
+            Usage::Parameters => ("wgtensor parameters", Uses::UNIFORM | Uses::COPY_DST),
+            Usage::Uploads => ("wgtensor uploads", Uses::COPY_SRC | Uses::COPY_DST),
+            Usage::Reports => ("wgtensor reports", Uses::STORAGE | Uses::COPY_SRC | Uses::COPY_DST),
+            Usage::Timestamps => ("wgtensor timestamps", Uses::QUERY_RESOLVE | Uses::COPY_SRC),
         };
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage: uses, mapped_at_creation: false };
         let created = Check::pending();
-        let buffer = gpu.checked(&created, || gpu.device.create_buffer(&descriptor));
-        created.so_far().map_err(|error| if error.kind() == ErrorKind::OutOfMemory { refusal() } else { error })?;
-        self.bytes_allocated.fetch_add(size, Ordering::Relaxed);
-        let bytes_allocated = Arc::clone(&self.bytes_allocated);
-        Ok(Allocation { buffer, created, last_batch: AtomicU64::new(0), usage, bytes_allocated })
+        let allocation = Allocation {
+            buffer: gpu.checked(&created, || gpu.device.create_buffer(&descriptor)),
+            created,
+            id: CREATED.fetch_add(1, Ordering::Relaxed),
+            last_batch: AtomicU64::new(0),
+            size,
+            account: Arc::clone(&self.account),
+        };
+        allocation.created.so_far().map_err(|error| match error.kind() {
+            ErrorKind::OutOfMemory => error!(OutOfMemory, "{error}: it refused {size} bytes with {held} in use"),
+            _ => error,
+        })?;
+        Ok(allocation)
     }
 
-    fn give_back(&self, allocation: Arc<Allocation>) {
-        if allocation.created.so_far().is_err() {
-            return self.clear();
-        }
-        let size = allocation.buffer.size();
-        if size.max(SMALLEST_CHARGE) > self.idle_limit {
-            return;
-        }
-        let mut idle = lock(&self.idle);
-        idle.charge += size.max(SMALLEST_CHARGE);
-        idle.returns += 1;
-        let returned_at = idle.returns;
-        idle.shelves.entry((allocation.usage, size)).or_default().push_back(Shelved { allocation, returned_at });
-        while idle.charge > self.idle_limit {
-            let oldest =
-                idle.shelves.values_mut().min_by_key(|shelf| shelf.front().map_or(u64::MAX, |first| first.returned_at));
-            let Some(evicted) = oldest.and_then(VecDeque::pop_front) else { break };
-            idle.charge -= evicted.allocation.buffer.size().max(SMALLEST_CHARGE);
-        }
+    /// Counts `size` more bytes as allocated, and returns how many were before.
+    fn reserve(&self, size: u64) -> Result<u64> {
+        let limit = self.memory_limit.unwrap_or(u64::MAX);
+        let more = |held: u64| held.checked_add(size).filter(|&total| total <= limit);
+        self.account.bytes.try_update(Ordering::Relaxed, Ordering::Relaxed, more).map_err(|held| {
+            error!(
+                OutOfMemory,
+                "the device is out of memory: {size} bytes with {held} in use would pass its memory limit of {limit}"
+            )
+        })
     }
 }

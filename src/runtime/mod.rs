@@ -2,8 +2,12 @@
 
 pub mod adapter;
 mod batch;
+mod bind;
+#[cfg(target_family = "wasm")]
+mod browser;
 #[cfg(feature = "wgpu-31")]
 mod copy;
+mod download;
 mod encode;
 mod fault;
 mod gpu;
@@ -11,28 +15,37 @@ mod memory;
 mod pipeline;
 #[cfg(not(target_family = "wasm"))]
 mod poller;
+mod profile;
+mod queue;
+mod read;
+#[cfg(not(target_family = "wasm"))]
+mod search;
+mod serial;
+mod shelves;
 mod status;
-mod transfer;
+mod upload;
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use batch::{Binding, Dispatch};
-pub use encode::ARENA_BYTES;
 pub use fault::Fault;
 pub use gpu::Gpu;
 pub use memory::Lease;
 pub use pipeline::Pipeline;
+pub use profile::Recording;
+pub use queue::ARENA_BYTES;
+pub use read::{Collect, Readback};
+pub use serial::SerialCheck;
 pub use status::{Check, Status};
-pub use transfer::{Collect, Readback};
 
 use crate::error::{ErrorKind, Result};
-use batch::{Batch, Command};
-use encode::Arena;
-use memory::{Pool, Usage};
-use transfer::Download;
+use batch::Batch;
+use memory::Pool;
+use queue::Queue;
+use shelves::{Limits, Usage};
 
 /// The bytes of a tensor on the device, and what has to succeed for them to be right.
 #[derive(Clone)]
@@ -53,53 +66,69 @@ pub struct Budgets {
     /// The most bytes of unused buffers that are kept for reuse.
     pub pool_bytes: u64,
     /// The most bytes that are ever held; past it, allocations are refused as a full device would refuse them.
-    pub memory_bytes: u64,
+    pub memory_bytes: Option<u64>,
     /// The estimated instructions at which a batch is submitted without being asked for.
     pub batch_work: u64,
 }
 
 /// One wgpu device, with the work that is queued on it.
 pub struct Runtime {
-    gpu: Arc<Gpu>,
+    queue: Arc<Queue>,
     pool: Arc<Pool>,
-    arena: Arena,
     batch: Mutex<Batch>,
     /// The number of the last batch that has reached the queue.
     submitted: AtomicU64,
     in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
+    /// Whether so many submits are in flight that the next op has to wait.
+    is_ahead: AtomicBool,
     batch_work: u64,
+    /// Made for the first upload that has to wait for its place among the commands.
+    waiting_room: OnceLock<Lease>,
     dispatches: AtomicU64,
-    #[cfg(not(target_family = "wasm"))]
-    poller: poller::Poller,
+    bytes_moved: AtomicU64,
 }
 
 impl Runtime {
-    pub fn new(gpu: Arc<Gpu>, budgets: &Budgets) -> Result<Self> {
+    pub fn new(gpu: Arc<Gpu>, budgets: &Budgets, serial_check: Option<SerialCheck>) -> Result<Self> {
         Ok(Self {
-            pool: Arc::new(Pool::new(&gpu, budgets)),
-            arena: Arena::new(&gpu)?,
+            pool: Pool::new(&gpu, Limits { idle: budgets.pool_bytes, total: budgets.memory_bytes }),
+            queue: Arc::new(Queue::new(gpu, serial_check)?),
             batch: Mutex::new(Batch::numbered(1)),
             submitted: AtomicU64::new(0),
             in_flight: Mutex::default(),
-            dispatches: AtomicU64::new(0),
+            is_ahead: AtomicBool::new(false),
             batch_work: budgets.batch_work,
-            #[cfg(not(target_family = "wasm"))]
-            poller: poller::Poller::default(),
-            gpu,
+            waiting_room: OnceLock::new(),
+            dispatches: AtomicU64::new(0),
+            bytes_moved: AtomicU64::new(0),
         })
     }
 
     pub fn gpu(&self) -> &Gpu {
-        &self.gpu
+        &self.queue.gpu
     }
 
     pub fn dispatches(&self) -> u64 {
-        self.dispatches.load(std::sync::atomic::Ordering::Relaxed)
+        self.dispatches.load(Ordering::Relaxed)
     }
 
-    /// The bytes of all buffers, in use or pooled.
+    pub fn submits(&self) -> u64 {
+        self.queue.submits()
+    }
+
+    /// The bytes that kernels and copies on the device have read and written.
+    pub fn bytes_moved(&self) -> u64 {
+        self.bytes_moved.load(Ordering::Relaxed)
+    }
+
+    /// The bytes of all buffers of tensors and reads, in use or pooled.
     pub fn bytes_allocated(&self) -> u64 {
         self.pool.bytes_allocated()
+    }
+
+    /// The bytes that were asked of `allocate`, and are still leased.
+    pub fn bytes_live(&self) -> u64 {
+        self.pool.bytes_live()
     }
 
     /// A buffer of at least `bytes` for a kernel to write.
@@ -108,26 +137,18 @@ impl Runtime {
     }
 
     fn lease(&self, bytes: u64, usage: Usage) -> Result<Lease> {
-        self.gpu.check_alive()?;
-        self.pool.lease(&self.gpu, bytes, usage).or_else(|error| {
+        let gpu = self.gpu();
+        gpu.check_alive()?;
+        self.pool.lease_or_flush(gpu, bytes, usage, || self.submit()).or_else(|error| {
             if error.kind() != ErrorKind::OutOfMemory {
                 return Err(error);
             }
             // Memory is given back only once the work that uses it is done, and finished reads refill the pool.
             self.submit();
-            self.gpu.wait(None);
+            gpu.wait(None);
             self.pool.clear();
-            self.gpu.wait(None);
-            self.pool.lease(&self.gpu, bytes, usage)
+            gpu.wait(None);
+            self.pool.lease(gpu, bytes, usage)
         })
-    }
-}
-
-impl Drop for Runtime {
-    fn drop(&mut self) {
-        // A pending read's callback holds the wgpu device, which would never be freed without a last poll.
-        #[cfg(not(target_family = "wasm"))]
-        self.poller.stop();
-        self.gpu.wait(None);
     }
 }

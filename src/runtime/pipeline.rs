@@ -1,5 +1,7 @@
 //! Compiles a kernel.
 
+use std::sync::Arc;
+
 use super::{Check, Gpu};
 use crate::error::Result;
 
@@ -7,6 +9,9 @@ use crate::error::Result;
 pub struct Pipeline {
     pub(super) pipeline: wgpu::ComputePipeline,
     pub(super) layout: wgpu::BindGroupLayout,
+    /// A bit for each storage binding that the kernel writes. With their number, it tells the layout.
+    pub(super) written: u64,
+    pub(super) label: Arc<str>,
     /// The web reports a refused kernel only later.
     pub compiled: Check,
 }
@@ -20,7 +25,8 @@ impl Pipeline {
             .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
                 binding,
                 visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+                // The place of the parameters is no part of a bind group, which can then be used again.
+                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: binding == 0, min_binding_size: None },
                 count: None,
             })
             .collect();
@@ -50,6 +56,7 @@ impl Pipeline {
             (pipeline, layout)
         });
         compiled.so_far()?;
-        Ok(Self { pipeline, layout, compiled })
+        let written = written.iter().fold(0, |bits, &written| bits << 1 | u64::from(written));
+        Ok(Self { pipeline, layout, written, label: label.unwrap_or_default().into(), compiled })
     }
 }

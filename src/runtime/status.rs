@@ -62,6 +62,9 @@ impl Check {
     }
 
     fn result(&self) -> Option<&Result<()>> {
+        if let Some(result) = self.0.result.get() {
+            return Some(result);
+        }
         if let Some(verdict) = self.take_verdict() {
             self.settle(verdict());
         }
@@ -74,6 +77,10 @@ impl Check {
 
     pub fn is_pending(&self) -> bool {
         self.result().is_none()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.result(), Some(Err(_)))
     }
 
     /// Its error, if it is known to have failed.
@@ -123,8 +130,15 @@ impl Status {
         self.extend(&other.0);
     }
 
+    pub fn has(&self, check: &Check) -> bool {
+        self.0.binary_search_by_key(&check.0.number, |known| known.0.number).is_ok()
+    }
+
     fn extend(&mut self, checks: &[Check]) {
-        self.0.extend(checks.iter().cloned());
+        // Nearly always a check has passed or is the open batch's, and there is nothing to do.
+        let is_news = |check: &Check| !matches!(check.result(), Some(Ok(()))) && !self.has(check);
+        let Some(first) = checks.iter().position(is_news) else { return };
+        self.0.extend(checks[first..].iter().cloned());
         self.0.sort_by_key(|check| check.0.number);
         self.0.dedup_by_key(|check| check.0.number);
         // One failure of each kind is enough, and keeps a long chain of failures from growing the list.

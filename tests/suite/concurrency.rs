@@ -106,6 +106,9 @@ fn two_devices_work_side_by_side_but_never_in_one_op() -> Result<()> {
     ] {
         assert_refused(result, ErrorKind::DeviceMismatch, &[op, "two devices"]);
     }
+    let [one, other] = devices.each_ref().map(|gpu| format!("{gpu:?}").split(['(', ' ']).nth(1).unwrap().to_owned());
+    assert_ne!(one, other);
+    assert_refused(a.add(&b), ErrorKind::DeviceMismatch, &[&format!("{one} and {other}, each opened by itself")]);
     Ok(())
 }
 

@@ -5,6 +5,7 @@
 
 mod api;
 mod arbitrary_calls;
+mod batches;
 mod borrowed;
 mod built_ins;
 mod common;
@@ -29,5 +30,6 @@ mod memory;
 mod pieces;
 mod porting;
 mod prelude;
+mod profile;
 mod translation;
 mod wgpu_interop;

@@ -1,9 +1,9 @@
 //! Memory stays flat under load, and running out of it is an error.
 
-use wgtensor::{DType, Device, ErrorKind, Result, Tensor, Testing};
+use wgtensor::{DType, Device, ErrorKind, Result, Tensor};
 
 use crate::borrowed::assert_refused;
-use crate::common::{fresh_gpu, gpu_with, rng};
+use crate::common::{fresh_gpu, rng};
 use crate::heap;
 
 const MIB: usize = 1 << 20;
@@ -55,6 +55,31 @@ fn a_loop_over_4_mib_tensors_holds_at_most_64_mib_without_eval() -> Result<()> {
 }
 
 #[test]
+fn tensors_of_ever_other_sizes_hold_at_most_half_again_their_peak_and_16_mib() -> Result<()> {
+    let gpu = fresh_gpu();
+    let (one, mut peak) = (Tensor::from_slice(&gpu, &[1_u8], [1])?, 0);
+    for len in (1..40).map(|step| step * MIB / 3).chain((1..20).rev().map(|step| step * MIB / 2)) {
+        // The queued kernel holds each buffer after its tensor has gone.
+        let stored = one.add(Tensor::zeros(&gpu, [len], DType::U8)?)?.eval()?;
+        let stats = gpu.stats();
+        peak = stats.bytes_live.max(peak);
+        assert!(stats.bytes_allocated <= peak * 3 / 2 + 16 * MIB as u64, "{stats:?} at {}", stored.len());
+    }
+    assert!(peak >= 13 * MIB as u64);
+    Ok(())
+}
+
+#[test]
+fn a_growing_concat_holds_little() -> Result<()> {
+    let gpu = fresh_gpu();
+    let row = Tensor::from_slice(&gpu, &[7_u32; 7680], [1, 7680])?;
+    let grown = (1..100).try_fold(row.clone(), |grown, _| Tensor::concat(&[&grown, &row], 0)?.eval())?;
+    assert!(held(&gpu)?.1 <= 18 * MIB as u64, "{:?}", gpu.stats());
+    assert!(grown.to_vec::<u32>()? == vec![7; 768_000]);
+    Ok(())
+}
+
+#[test]
 fn a_dropped_read_leaks_nothing() -> Result<()> {
     let gpu = Device::builder().pool_limit(0).build()?;
     let x = Tensor::from_slice(&gpu, &[7_u8; 1000], [1000])?;
@@ -72,7 +97,7 @@ fn a_dropped_read_leaks_nothing() -> Result<()> {
 }
 
 fn gpu_of(bytes: usize) -> Device {
-    gpu_with(Testing { memory_limit: Some(bytes as u64), ..Testing::default() })
+    Device::builder().memory_limit(bytes as u64).build().unwrap()
 }
 
 #[test]

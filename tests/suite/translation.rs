@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use naga::back::{glsl, hlsl, msl, spv};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::kernels::{self, Kernel};
 
@@ -31,10 +32,14 @@ fn to_msl() {
     });
 }
 
+/// Without DXC, wgpu falls back to FXC and shader model 5.1, and then offers no subgroups and no types but those of 32 bits.
 #[test]
 fn to_hlsl() {
-    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
     assert_translates(false, |kernel| {
+        let suits_fxc =
+            Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&kernel.module).is_ok();
+        let shader_model = if suits_fxc { hlsl::ShaderModel::V5_1 } else { hlsl::ShaderModel::V6_0 };
+        let options = hlsl::Options { shader_model, ..Default::default() };
         let info = hlsl::Writer::new(String::new(), &options, &Default::default()).write(
             &kernel.module,
             &kernel.info,

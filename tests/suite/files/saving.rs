@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use wgtensor::safetensors::Metadata;
-use wgtensor::{DType, ErrorKind, Result, Tensor, Testing, npy, npz, safetensors};
+use wgtensor::{DType, ErrorKind, Result, Tensor, npy, npz, safetensors};
 
 use super::assert_refused;
-use crate::common::{block_on_anywhere, gpu, gpu_with};
+use crate::common::{block_on_anywhere, gpu};
 
 type Save = fn(&Path, &Tensor) -> Result<()>;
 type Load = fn(&Path) -> Tensor;
@@ -46,7 +46,7 @@ fn a_file_is_replaced_only_by_a_complete_one() {
 
 #[test]
 fn a_tensor_that_cannot_be_read_is_an_error_of_the_call_that_saves_it() {
-    let gpu = gpu_with(Testing { memory_limit: Some(1 << 20), ..Default::default() });
+    let gpu = wgtensor::Device::builder().memory_limit(1 << 20).build().unwrap();
     let x = Tensor::zeros(&gpu, [1 << 20], DType::I32).unwrap();
     let (none, metadata) = (npz::Compression::None, Metadata::new());
     for (name, bytes) in [

@@ -1,0 +1,83 @@
+//! Finds a browser's adapters, and opens them also where the browser is older than wgpu.
+
+use wasm_bindgen_futures::js_sys::{self, Array, Function, Object, Proxy, Reflect};
+use wasm_bindgen_futures::wasm_bindgen::closure::Closure;
+use wasm_bindgen_futures::wasm_bindgen::{JsCast, JsValue};
+
+use super::adapter::Wishes;
+use crate::error::{Error, error};
+
+/// A browser lists no adapters, but may answer another request with another.
+pub struct Adapters {
+    /// The last comes next. Each says whether to ask for low power, and whether for a software adapter.
+    requests: Vec<(bool, bool)>,
+}
+
+impl Adapters {
+    pub fn new(wishes: &Wishes) -> Self {
+        let low_power = wishes.low_power();
+        Self { requests: vec![(low_power, true), (!low_power, false), (low_power, false)] }
+    }
+
+    pub async fn next(&mut self) -> Option<wgpu::Adapter> {
+        use wgpu::PowerPreference::{HighPerformance, LowPower};
+        // Without WebGPU, making an instance panics.
+        if !wgpu::util::is_browser_webgpu_supported().await {
+            return None;
+        }
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        while let Some((low_power, force_fallback_adapter)) = self.requests.pop() {
+            let power_preference = if low_power { LowPower } else { HighPerformance };
+            let options =
+                wgpu::RequestAdapterOptions { power_preference, force_fallback_adapter, ..Default::default() };
+            if let Ok(adapter) = instance.request_adapter(&options).await {
+                return Some(adapter);
+            }
+        }
+        None
+    }
+
+    pub fn why_none(&self) -> Error {
+        error!(
+            NoAdapter,
+            "this browser offers no WebGPU adapter. Use a current Chrome, Edge, Firefox or Safari with hardware acceleration on, and serve the page from HTTPS or localhost"
+        )
+    }
+}
+
+/// Runs `request`, whose call of `requestDevice` then asks only for limits that the adapter has.
+///
+/// wgpu asks for every limit that it knows by name, and a browser refuses a request with a name that it does not know.
+/// wgpu has no way to leave one out, and does not hand over its adapter. So the method is wrapped for just this call,
+/// during which no other script can run.
+pub fn with_known_limits<T>(request: impl FnOnce() -> T) -> T {
+    let prototype = property(&property(&js_sys::global(), "GPUAdapter"), "prototype");
+    let original = property(&prototype, "requestDevice");
+    if !original.is_function() {
+        return request();
+    }
+    let apply = Closure::<dyn Fn(Function, JsValue, Array) -> Result<JsValue, JsValue>>::new(request_known_limits);
+    let (handler, name) = (Object::new(), JsValue::from("requestDevice"));
+    // Where a page has frozen the prototype, the request goes as it is.
+    let _ = Reflect::set(&handler, &"apply".into(), apply.as_ref());
+    let _ = Reflect::set(&prototype, &name, &Proxy::new(&original, &handler));
+    let requested = request();
+    let _ = Reflect::set(&prototype, &name, &original);
+    requested
+}
+
+fn request_known_limits(original: Function, adapter: JsValue, arguments: Array) -> Result<JsValue, JsValue> {
+    let known = property(&adapter, "limits");
+    if let Some(asked) = property(&arguments.get(0), "requiredLimits").dyn_ref::<Object>() {
+        for name in Object::keys(asked).iter() {
+            if !Reflect::has(&known, &name)? {
+                Reflect::delete_property(asked, &name)?;
+            }
+        }
+    }
+    original.apply(&adapter, &arguments)
+}
+
+fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or(JsValue::UNDEFINED)
+}

@@ -1,0 +1,83 @@
+//! The way onto wgpu's queue, with the buffers that every submit shares.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::encode::Encoding;
+use super::memory::Pool;
+use super::serial::{SerialCheck, Serials};
+use super::shelves::{Limits, Usage};
+use super::{Check, Gpu, Lease};
+use crate::error::Result;
+
+/// The parameters of all of a batch's dispatches share one buffer of this size, and so do their fault reports.
+pub const ARENA_BYTES: usize = 64 << 10;
+
+/// A long read holds this to fetch its later pieces, so it may outlive the runtime.
+pub struct Queue {
+    pub gpu: Arc<Gpu>,
+    /// The runtime's own buffers, which are few and count against no limit.
+    own: Arc<Pool>,
+    pub parameters: Lease,
+    pub reports: Lease,
+    /// The distance between two dispatches' places in those two buffers is a multiple of this.
+    pub alignment: usize,
+    pub serials: Option<Serials>,
+    submits: AtomicU64,
+    #[cfg(not(target_family = "wasm"))]
+    poller: super::poller::Poller,
+}
+
+impl Queue {
+    pub fn new(gpu: Arc<Gpu>, serial_check: Option<SerialCheck>) -> Result<Self> {
+        let (own, limits) = (Pool::new(&gpu, Limits { idle: 512 << 10, total: None }), gpu.device.limits());
+        let parameters = own.lease(&gpu, ARENA_BYTES as u64, Usage::Parameters)?;
+        let alignment = limits.min_uniform_buffer_offset_alignment.max(limits.min_storage_buffer_offset_alignment);
+        Ok(Self {
+            reports: own.lease(&gpu, ARENA_BYTES as u64, Usage::Reports)?,
+            alignment: alignment.max(256) as usize,
+            serials: serial_check.map(|check| Serials::new(&gpu, &own, &parameters, check)).transpose()?,
+            submits: AtomicU64::new(0),
+            #[cfg(not(target_family = "wasm"))]
+            poller: super::poller::Poller::default(),
+            parameters,
+            own,
+            gpu,
+        })
+    }
+
+    /// A buffer for the runtime's own use.
+    pub fn lease(&self, bytes: u64, usage: Usage) -> Result<Lease> {
+        self.own.lease(&self.gpu, bytes, usage)
+    }
+
+    pub fn submits(&self) -> u64 {
+        self.submits.load(Ordering::Relaxed)
+    }
+
+    /// Submits what `encode` adds, and settles `check` with what wgpu makes of that.
+    pub fn submit(&self, check: &Check, encode: impl FnOnce(&mut Encoding)) -> Option<wgpu::SubmissionIndex> {
+        let _turn = self.gpu.turns.take();
+        self.submits.fetch_add(1, Ordering::Relaxed);
+        self.gpu.submitting(check, || {
+            let mut encoding = Encoding::new(self);
+            encode(&mut encoding);
+            encoding.submit()
+        })
+    }
+
+    /// Sees to it that the callbacks of `submission` run, without blocking. A browser does that itself.
+    pub fn poll_until(&self, _submission: Option<wgpu::SubmissionIndex>) {
+        #[cfg(not(target_family = "wasm"))]
+        self.poller.poll_until(&self.gpu, _submission);
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // A pending read's callback holds the wgpu device, which would never be freed without a last poll.
+        #[cfg(not(target_family = "wasm"))]
+        self.poller.stop();
+        self.gpu.wait(None);
+    }
+}
