@@ -13,6 +13,8 @@ from mpmath import mp, mpf
 
 OUTPUT = Path(__file__).resolve().parent.parent / "shaders/math/f64/constants.wgsl"
 ERFCX_SCALE = 2
+EXP_REST = 0.3467
+EXP_TERMS = 10
 TWO_OVER_PI_WORDS = 39
 TWO_OVER_PI_ZERO_WORDS = 3
 
@@ -110,6 +112,32 @@ def scalars() -> list[str]:
     ]
 
 
+def for_hardware() -> list[str]:
+    """What exp needs where it runs on the adapter's own f64."""
+
+    def curve(x: mpf) -> mpf:
+        return (mp.expm1(x) - x) / x**2
+
+    ln2_head = mp.floor(mp.ln2 * 2**32) / 2**32
+    values = {"LOG2E": 1 / mp.ln2, "LN2_HEAD": ln2_head, "LN2_TAIL": mp.ln2 - ln2_head}
+    terms = [float(term) for term in mp.chebyfit(curve, [-EXP_REST, EXP_REST], EXP_TERMS)]
+    points = mp.linspace(-EXP_REST, EXP_REST, 200)
+    error = max(abs(mp.polyval(terms, x) - curve(x)) * x**2 / mp.exp(x) for x in points)
+    return [
+        "",
+        "#if $HardwareF64",
+        *(f"const F64_{name} = {float(value)!r}lf;" for name, value in values.items()),
+        "",
+        f"// exp(x) = 1 + x + x^2 P(x), for |x| up to {EXP_REST}. Relative error 2^{float(mp.log(error, 2)):.1f}.",
+        "fn F64_exp_polynomial(x: f64) -> f64 {",
+        f"    var sum = {terms[0]!r}lf;",
+        *(f"    sum = F64_barrier(sum * x) + {term!r}lf;" for term in terms[1:]),
+        "    return F64_barrier(sum);",
+        "}",
+        "#end",
+    ]
+
+
 def two_over_pi() -> list[str]:
     bits = 32 * (TWO_OVER_PI_WORDS - TWO_OVER_PI_ZERO_WORDS)
     with mp.workprec(bits + 64):
@@ -124,7 +152,7 @@ def main() -> None:
     lines = ["// Written by scripts/f64_constants.py: change that, not this.", "", *scalars(), *two_over_pi()]
     for series in SERIES:
         lines += table(series)
-    OUTPUT.write_text("\n".join(lines) + "\n")
+    OUTPUT.write_text("\n".join(lines + for_hardware()) + "\n")
 
 
 if __name__ == "__main__":

@@ -68,6 +68,9 @@ macro_rules! ops {
     )+)*};
 }
 
+/// Where their operands and result all fit `f16`, these are the cheaper WGSL function `F32_short_<name>`.
+pub const WITH_SHORT_FORM: [&Op; 3] = [div, sqrt, exp];
+
 ops! {
     "BIFC" Same: add mul maximum minimum fmax fmin select;
     "IFC" Same: sub neg square pow mul_add conj;

@@ -130,6 +130,11 @@ impl DType {
         if self.is_float() && self.size_in_bytes() < 4 { Self::F32 } else { self }
     }
 
+    /// Whether it is a float whose values are all those of an `f16` too.
+    pub(crate) const fn fits_f16(self) -> bool {
+        matches!(self, Self::F16 | Self::F8E4M3 | Self::F8E4M3Fnuz | Self::F8E5M2)
+    }
+
     /// This dtype, or the device's `default_float` in place of bool and ints.
     pub(crate) fn float_valued(self, default_float: Self) -> Self {
         if self.kind() < Kind::Float { default_float } else { self }

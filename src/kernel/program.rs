@@ -95,6 +95,8 @@ impl Step {
 
     /// The WGSL expression for these operands.
     fn call(&self, operands: impl Iterator<Item = (DType, String)>) -> String {
+        let mut is_short = self.dtype.fits_f16();
+        let operands = operands.inspect(|(dtype, _)| is_short &= dtype.fits_f16());
         let converted = operands.enumerate().map(|(at, (dtype, operand))| match &self.function {
             Function::Op(op) if *op == op::select && at == 0 => operand,
             #[cfg(feature = "custom-op")]
@@ -105,7 +107,8 @@ impl Step {
         let (from, to) = (self.computed_in.wgsl(), self.dtype.wgsl());
         match &self.function {
             Function::Op(op) => {
-                convert(format!("{from}_{}({operands})", op.name), op.gives.dtype(self.computed_in), self.dtype)
+                let form = if is_short && op::WITH_SHORT_FORM.contains(op) { "short_" } else { "" };
+                convert(format!("{from}_{form}{}({operands})", op.name), op.gives.dtype(self.computed_in), self.dtype)
             }
             Function::Cast => convert(operands, self.computed_in, self.dtype),
             Function::SaturatingCast => format!("{to}_saturating_from_{from}({operands})"),

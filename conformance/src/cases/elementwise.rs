@@ -1,7 +1,7 @@
 //! Every op and epilogue in every dtype.
 
 use fastrand::Rng;
-use wgtensor::DType::{self, Bool, C64, C128, F32, F64, I32, I64};
+use wgtensor::DType::{self, Bool, C64, C128, F16, F32, F64, I32, I64};
 use wgtensor::{Result, Tensor};
 
 use super::{dtypes, is_narrow, level};
@@ -39,6 +39,7 @@ impl OpProbe {
             I32 | I64 => self.op.operand_dtype(self.dtype) == self.dtype,
             F64 => is_one_of(&["add", "sub", "mul", "div", "sqrt", "lt", "exp", "sin"]),
             C128 => is_one_of(&["mul"]),
+            F16 => is_one_of(&["add", "mul", "div", "sqrt", "exp"]),
             dtype => is_narrow(dtype) && is_one_of(&["add", "mul"]),
         };
         level(is_sample, !is_narrow(self.dtype) && self.op.operand_dtype(self.dtype) == self.dtype)

@@ -2,7 +2,7 @@
 
 // exp(-|x|), and 0 for a NaN.
 fn F32_decay(x: F32) -> F32 {
-    return F32_power_value(F32_power_of_e(F32_neg(F32_capped(F32_abs(x), F32_EXP_LIMIT))));
+    return F32_power_value(F32_power_of_e(F32_neg(F32_capped(F32_abs(x), F32_REAL_EXP_LIMIT))));
 }
 
 // The sigmoid of a number. Its bound leaves room for hardware division, which only has to be kept from passing 1.

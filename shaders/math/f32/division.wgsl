@@ -7,29 +7,32 @@ struct F32_Quotient {
 }
 
 fn F32_divide(a: F32, b: F32) -> F32_Quotient {
+    let a_size = F32_magnitude_bits(a);
+    let b_size = F32_magnitude_bits(b);
+    // Above its fraction bits this is the quotient's exponent, since a smaller significand in `a` borrows one.
+    let gap = i32(a_size - b_size);
     let divisor = i32(F32_significand(b));
-    let doubling = u32(F32_significand(a) < F32_significand(b));
-    let dividend = F32_significand(a) << doubling;
+    // The significands as floats. That of `b` is from 2 to 4, and that of `a` from 2^23 to 2^24 times as much.
+    let b_scaled = (b_size & 0x007fffffu) | 0x40000000u;
+    let a_scaled = b_scaled + u32(gap & 0x007fffff) + (23u << 23u);
 
-    // The significand is 2^23 dividend / divisor. A guess is a few units off, so what it leaves fits in the low word.
-    let reciprocal = 1.0 / f32(divisor);
-    let guess = i32(f32(i32(dividend)) * 0x1p23f * reciprocal);
-    let guess_rest = i32((dividend << 23u) - u32(guess) * u32(divisor));
-    let correction = i32(floor(f32(guess_rest) * reciprocal));
-    let rest = guess_rest - correction * divisor;
-    // A quotient of two floats is never a tie.
-    let rounds_up = 2 * rest > divisor;
-    let significand = u32(guess + correction + i32(rounds_up));
+    // The significand is dividend / divisor. A guess is a few units off, so what it leaves fits in the low word.
+    let dividend = a_size << ((a_scaled >> 23u) & 31u);
+    let reciprocal = F32_barrier(1.0 / bitcast<f32>(b_scaled));
+    let guess = bitcast<u32>(bitcast<f32>(a_scaled) * reciprocal) - (149u << 23u);
+    // With half the divisor taken off, the nearest int is the floor. A quotient of two floats is never a tie.
+    let past_half = i32(dividend - guess * u32(divisor)) - (divisor >> 1u);
+    let correction = F32_nearest_int(f32(past_half) * reciprocal * 0x1p-22f);
+    let steps = correction + i32(past_half > correction * divisor);
 
-    let exponent = F32_exponent(a) - F32_exponent(b) - i32(doubling);
-    let must_vanish = F32_is_tiny(a) | F32_is_inf(b);
-    let must_overflow = F32_is_inf(a) | F32_is_tiny(b);
-    var bits = (u32(exponent + 126) << 23u) + significand;
-    bits = select(bits, 0u, must_vanish | (exponent < -126));
-    bits = select(bits, F32_INFINITY_BITS, must_overflow | (exponent > 127));
-    bits = select(bits, F32_QUIET_BITS, (must_vanish & must_overflow) | F32_is_nan(a) | F32_is_nan(b));
+    let must_vanish = F32_is_tiny(a) | !F32_is_finite(b) | (gap < -126 * 0x00800000);
+    let must_overflow = !F32_is_finite(a) | F32_is_tiny(b) | (gap >= 128 * 0x00800000);
+    var bits = guess + u32(steps) + (u32(gap) & 0xff800000u) + (126u << 23u);
+    bits = select(bits, 0u, must_vanish);
+    bits = select(bits, F32_INFINITY_BITS, must_overflow);
+    bits = select(bits, F32_QUIET_BITS, (must_vanish & must_overflow) | (max(a_size, b_size) > F32_INFINITY_BITS));
     let sign_bit = (bitcast<u32>(a) ^ bitcast<u32>(b)) & F32_SIGN_BIT;
-    return F32_Quotient(bitcast<f32>(bits | sign_bit), select(rest, rest - divisor, rounds_up));
+    return F32_Quotient(bitcast<f32>(bits | sign_bit), past_half + (divisor >> 1u) - steps * divisor);
 }
 
 fn F32_div(a: F32, b: F32) -> F32 {

@@ -8,16 +8,18 @@ const F32_LOG2_E = 1.442695f;
 
 // Exponentials are taken of arguments capped here: far past the range of f32, and within that of F32_scaled.
 const F32_EXP_LIMIT = 174.0f;
+// The same within the range of F32_power_value, for a result that no small factor brings back into range.
+const F32_REAL_EXP_LIMIT = 128.0f;
 
 struct F32_Whole {
     value: F32,
     count: i32,
 }
 
-// The nearest whole number to a small `x`. The sum's last place is 1, so its low bits are the count.
+// The nearest whole number to a small `x`.
 fn F32_nearest_whole(x: F32) -> F32_Whole {
-    let sum = F32_add(x, 0x1.8p23f);
-    return F32_Whole(F32_add(sum, -0x1.8p23f), bitcast<i32>(sum) - 0x4b400000);
+    let value = round(x);
+    return F32_Whole(value, F32_nearest_int(value));
 }
 
 // The value 2^exponent (1 + excess).
@@ -26,8 +28,10 @@ struct F32_Power {
     excess: F32,
 }
 
+// For an exponent from -250 to 252. One product overflows or underflows, as the other half of the scaling cannot.
 fn F32_power_value(power: F32_Power) -> F32 {
-    return F32_scaled(F32_add(1.0, power.excess), power.exponent);
+    let first = power.exponent >> 1u;
+    return F32_mul(F32_shifted(1.0 + power.excess, first), F32_power_of_two(power.exponent - first));
 }
 
 // exp(x) - 1 - x, for |x| up to log(2) / 2.
@@ -47,15 +51,15 @@ fn F32_quick_exp2(x: F32) -> F32 {
     let whole = F32_nearest_whole(x);
     let rest = F32_barrier(x - whole.value);
     let factor = F32_mul_add(rest, F32_exp2_polynomial(rest), 1.0);
-    return bitcast<f32>(bitcast<u32>(factor) + (u32(whole.count) << 23u));
+    return F32_shifted(factor, whole.count);
 }
 
 fn F32_exp(x: F32) -> F32 {
-    return F32_unless_nan(x, F32_power_value(F32_power_of_e(F32_capped(x, F32_EXP_LIMIT))));
+    return F32_unless_nan(x, F32_power_value(F32_power_of_e(F32_capped(x, F32_REAL_EXP_LIMIT))));
 }
 
 fn F32_exp2(x: F32) -> F32 {
-    let bounded = F32_capped(x, 252.0);
+    let bounded = F32_capped(x, 192.0);
     let whole = F32_nearest_whole(bounded);
     let rest = F32_mul(F32_sub(bounded, whole.value), F32_LN2);
     return F32_unless_nan(x, F32_power_value(F32_Power(whole.count, F32_add(rest, F32_exp_curve(rest)))));
@@ -83,7 +87,8 @@ fn F32_hyperbolic(x: F32) -> F32_Hyperbolic {
     let rising = F32_mul(F32_add(1.0, growth.excess), F32_power_of_two(kept - 1));
     let falling = F32_mul(F32_add(1.0, F32_power_of_e(F32_neg(size)).excess), F32_power_of_two(-kept - 1));
     let sine = F32_copysign(F32_select(F32_is_within(x, 1.0), F32_small_sinh(size), F32_sub(rising, falling)), x);
-    return F32_Hyperbolic(F32_unless_nan(x, sine), F32_unless_nan(x, F32_add(rising, falling)), growth.exponent - kept);
+    let cosine = F32_select(F32_is_finite(x), F32_add(rising, falling), F32_abs(x));
+    return F32_Hyperbolic(F32_select(F32_is_finite(x), sine, x), cosine, growth.exponent - kept);
 }
 
 #for NAME, PART in sinh sine, cosh cosine

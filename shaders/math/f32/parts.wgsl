@@ -9,6 +9,10 @@ fn F32_is_tiny(x: F32) -> bool {
     return F32_magnitude_bits(x) < 0x00800000u;
 }
 
+fn F32_is_positive_normal(x: F32) -> bool {
+    return bitcast<u32>(x) - 0x00800000u < 0x7f000000u;
+}
+
 // For a function that treats a subnormal as zero in one place, and so has to in all, whatever the driver does.
 fn F32_flushed(x: F32) -> F32 {
     return bitcast<f32>(bitcast<u32>(x) & select(0xffffffffu, F32_SIGN_BIT, F32_is_tiny(x)));
@@ -30,6 +34,17 @@ fn F32_significand(x: F32) -> u32 {
 // For an exponent from -126 to 127.
 fn F32_power_of_two(exponent: i32) -> F32 {
     return bitcast<f32>(u32(exponent + 127) << 23u);
+}
+
+// x * 2^exponent, where that and `x` are normal numbers.
+fn F32_shifted(x: F32, exponent: i32) -> F32 {
+    return bitcast<f32>(bitcast<u32>(x) + (u32(exponent) << 23u));
+}
+
+// The nearest int to a small `x`, or either one of a tie. The sum's last place is 1, so its low bits are the count.
+// That is one instruction, where WGSL's conversion clamps first.
+fn F32_nearest_int(x: F32) -> i32 {
+    return bitcast<i32>(x + 0x1.8p23f) - 0x4b400000;
 }
 
 // x * 2^exponent, for an exponent from -252 to 254.

@@ -72,3 +72,24 @@ const Q62_ERFCX_TERMS = array<Q62, 24>(
     Q62(0x82e613a9u, 0x09696bf6u), Q62(0x714caa33u, 0x05e7a8eau), Q62(0xd52e6963u, 0xcd14f0deu),
     Q62(0x76be2a7bu, 0x5b22a995u), Q62(0xc7d24964u, 0xa62985f0u), Q62(0xc7d24735u, 0x362985f0u),
 );
+
+#if $HardwareF64
+const F64_LOG2E = 1.4426950408889634lf;
+const F64_LN2_HEAD = 0.6931471803691238lf;
+const F64_LN2_TAIL = 1.9082149292705877e-10lf;
+
+// exp(x) = 1 + x + x^2 P(x), for |x| up to 0.3467. Relative error 2^-55.8.
+fn F64_exp_polynomial(x: f64) -> f64 {
+    var sum = 2.51004110820149e-08lf;
+    sum = F64_barrier(sum * x) + 2.7620121717381933e-07lf;
+    sum = F64_barrier(sum * x) + 2.7557268406190795e-06lf;
+    sum = F64_barrier(sum * x) + 2.4801521225986432e-05lf;
+    sum = F64_barrier(sum * x) + 0.00019841269863088255lf;
+    sum = F64_barrier(sum * x) + 0.0013888888917258759lf;
+    sum = F64_barrier(sum * x) + 0.008333333333330055lf;
+    sum = F64_barrier(sum * x) + 0.04166666666662404lf;
+    sum = F64_barrier(sum * x) + 0.16666666666666669lf;
+    sum = F64_barrier(sum * x) + 0.5000000000000001lf;
+    return F64_barrier(sum);
+}
+#end

@@ -1,6 +1,6 @@
 // The inexact F64 ops. Each unpacks its operands, works in F80 and rounds once.
 
-#let EXPONENTIAL = exp, exp2, expm1, sinh, cosh, tanh, erf, sigmoid, softplus
+#let EXPONENTIAL = exp2, expm1, sinh, cosh, tanh, erf, sigmoid, softplus
 #let LOGARITHMIC = log, log2, log10, log1p, asinh, acosh, atanh
 #for NAME in $EXPONENTIAL, $LOGARITHMIC, sin, cos, tan, asin, acos, atan, rsqrt
 fn F64_$NAME(x: F64) -> F64 {

@@ -5,6 +5,7 @@ mod rewrite;
 
 use std::sync::Arc;
 
+use half::f16;
 use wgtensor::{Device, Result, Tensor, Testing};
 use wgtensor_conformance::{Level, cases};
 
@@ -67,6 +68,18 @@ fn division_fails_without_its_fix_up() {
 #[test]
 fn sqrt_fails_without_its_fix_up() {
     assert_needs_precaution("fn F32_sqrt(x: f32) -> f32 { return sqrt(x); }", |[a, ..]| a.sqrt(), |a, _, _| a.sqrt());
+}
+
+/// A quotient of halves can lie just over 2 ULP of `f32` from a tie, or where it is subnormal on one.
+#[test]
+fn halves_divide_exactly_for_every_pair_of_significands() {
+    let gpu = hostile_gpu(None);
+    let binade = |first: u16| (first..first + 1024).map(f16::from_bits).collect::<Vec<_>>();
+    let (dividends, divisors) = ([binade(0x3c00), binade(0)].concat(), binade(0x4000));
+    let column = Tensor::from_slice(&gpu, &dividends, [dividends.len(), 1]).unwrap();
+    let got = column.div(Tensor::from_slice(&gpu, &divisors, [divisors.len()])).unwrap().to_vec::<f16>().unwrap();
+    let pairs = dividends.iter().flat_map(|a| divisors.iter().map(move |b| (a, b)));
+    assert_eq!(pairs.zip(got).find(|((a, b), got)| f16::from_f32(a.to_f32() / b.to_f32()) != *got), None);
 }
 
 #[test]
