@@ -5,7 +5,7 @@ use wgtensor::Tensor;
 use super::Op;
 use super::row::{Output, Row, Truth, table};
 use crate::reference::dtypes::float_valued;
-use crate::reference::{Complex, Real};
+use crate::reference::{Complex, Real, annex_g};
 
 pub fn rows() -> Vec<Op> {
     let rounding = |row: Row<1>, round: fn(f64) -> f64| row.ints(|[x]| x).floats(move |[x]| round(x));
@@ -36,6 +36,7 @@ pub fn rows() -> Vec<Op> {
             .ints(|[x]| x.abs())
             .floats(|[x]| x.abs())
             .complexes(4, |[z]| z.re.hypot(z.im))
+            .specials(annex_g::abs)
             .gives(Output::Part)
             .keeps_subnormals(),
         op!(sign(x))
@@ -56,7 +57,7 @@ pub fn rows() -> Vec<Op> {
         op!(conj(x)).ints(|[x]| x).floats_and_pairs(|[z]| z.conj()).keeps_subnormals(),
         op!(real(x)).ints(|[x]| x).floats_and_pairs(|[z]| z.re).gives(Output::Part).keeps_subnormals(),
         op!(imag(x)).ints(|[_]| 0).floats_and_pairs(|[z]| z.im).gives(Output::Part).keeps_subnormals(),
-        op!(angle(z)).complexes(4, |[z]| z.angle()).gives(Output::Part),
+        op!(angle(z)).complexes(4, |[z]| z.angle()).specials(annex_g::angle).gives(Output::Part),
         op!(norm_sqr(z)).complexes(4, |[z]| z.norm_sqr()).gives(Output::Part),
         Row::new("complex", |[re, im]| Tensor::complex(re, im))
             .floats(|[re, im]| Complex { re: re.into(), im: im.into() })

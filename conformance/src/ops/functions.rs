@@ -3,22 +3,22 @@
 use super::Op;
 use super::row::{Row, Truth, table};
 use crate::reference::dtypes::computed;
-use crate::reference::{Complex, Format, Real};
+use crate::reference::{Complex, Format, Real, annex_g};
 
 pub fn elementary() -> Vec<Op> {
     let real = |row: Row<1>, function: fn(Real) -> Real| row.reals(4, move |[x]| function(x));
     let both =
         |row, on_reals, function: fn(Complex) -> Complex| real(row, on_reals).complexes(8, move |[z]| function(z));
     table![
-        op!(sqrt(x)).floats(|[x]| x.sqrt()).complexes(8, |[z]| z.sqrt()),
-        both(op!(exp(x)), Real::exp, Complex::exp),
-        real(op!(log(x)), Real::log).complexes(8, |[z]| Truth::scaled(z.log(), 1.0)),
-        both(op!(sin(x)), Real::sin, Complex::sin),
-        both(op!(cos(x)), Real::cos, Complex::cos),
-        both(op!(tan(x)), Real::tan, Complex::tan),
-        both(op!(sinh(x)), Real::sinh, Complex::sinh),
-        both(op!(cosh(x)), Real::cosh, Complex::cosh),
-        both(op!(tanh(x)), Real::tanh, Complex::tanh),
+        op!(sqrt(x)).floats(|[x]| x.sqrt()).complexes(8, |[z]| z.sqrt()).specials(annex_g::sqrt),
+        both(op!(exp(x)), Real::exp, Complex::exp).specials(annex_g::exp),
+        real(op!(log(x)), Real::log).complexes(8, |[z]| Truth::scaled(z.log(), 1.0)).specials(annex_g::log),
+        both(op!(sin(x)), Real::sin, Complex::sin).specials(annex_g::sin),
+        both(op!(cos(x)), Real::cos, Complex::cos).specials(annex_g::cos),
+        both(op!(tan(x)), Real::tan, Complex::tan).specials(annex_g::tan),
+        both(op!(sinh(x)), Real::sinh, Complex::sinh).specials(annex_g::sinh),
+        both(op!(cosh(x)), Real::cosh, Complex::cosh).specials(annex_g::cosh),
+        both(op!(tanh(x)), Real::tanh, Complex::tanh).specials(annex_g::tanh),
         real(op!(rsqrt(x)), |x| Real::ONE / x.sqrt()),
         real(op!(exp2(x)), |x| (x * x.ln_2()).exp()),
         real(op!(expm1(x)), Real::expm1),

@@ -18,6 +18,7 @@ use std::sync::LazyLock;
 use wgtensor::{DType, Result, Tensor};
 
 use self::row::{Output, Rule, Truth};
+use crate::reference::annex_g::Specials;
 use crate::reference::dtypes::{Kind, computed, float_valued, is_whole, kind, part};
 use crate::reference::{Array, Element, Format, Near, Want};
 
@@ -53,6 +54,7 @@ pub struct Op {
     ints: Option<Box<IntRule>>,
     reals: Option<Rule>,
     complexes: Option<Rule>,
+    specials: Option<Specials>,
     output: Output,
     keeps_subnormals: bool,
     signed_zero: bool,
@@ -119,6 +121,10 @@ impl Op {
         let dtype = self.operand_dtype(operands[0].dtype);
         if dtype != operands[0].dtype {
             return self.want(&operands.iter().map(|operand| operand.cast(dtype)).collect::<Vec<_>>(), flushes);
+        }
+        let specials = self.specials.filter(|_| kind(dtype) == Kind::Complex);
+        if let Some(special) = specials.and_then(|specials| specials(operands[0].parts())) {
+            return Want::Special(special, self.bound(dtype));
         }
         match (self.output(dtype), self.rule(dtype), &self.ints) {
             (Some(output), None, Some(ints)) => Want::Bits(Element::from_int(output, ints(operands))),

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use wgtensor::{DType, Result, Tensor};
 
 use super::Op;
+use crate::reference::annex_g::Specials;
 use crate::reference::{Complex, Element, Real};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,6 +117,7 @@ impl<const N: usize> Row<N> {
             ints: None,
             reals: None,
             complexes: None,
+            specials: None,
             output: Output::Same,
             keeps_subnormals: false,
             signed_zero: true,
@@ -174,6 +176,11 @@ impl<const N: usize> Row<N> {
             operands.iter().all(|z| z.is_finite()).then(|| formula(operands)).truth()
         };
         Self(Op { complexes: Rule::new(bound, truth), ..self.0 })
+    }
+
+    /// The results for the complex operands that `complexes` leaves open.
+    pub fn specials(self, specials: Specials) -> Self {
+        Self(Op { specials: Some(specials), ..self.0 })
     }
 
     pub fn gives(self, output: Output) -> Self {

@@ -1,5 +1,6 @@
 //! Numbers and arrays on the CPU, and what it means for a result to be right.
 
+pub mod annex_g;
 mod array;
 mod complex;
 pub mod dtypes;

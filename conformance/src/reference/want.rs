@@ -4,6 +4,7 @@ use std::fmt;
 
 use wgtensor::DType;
 
+use super::annex_g::Special;
 use super::dtypes::{Kind, computed, is_whole, kind, part};
 use super::{Complex, Element, Format, Real};
 
@@ -14,6 +15,8 @@ pub enum Want {
     /// Every bit, a NaN's too.
     Bits(Element),
     Near(Near),
+    /// A special value. A part that is none, such as an angle, may be off by this many ULP.
+    Special(Special, f64),
 }
 
 /// A true value, and how far from it a float or complex result may lie.
@@ -48,6 +51,16 @@ impl Want {
         match self {
             Self::Anything => Some(0.0),
             Self::Bits(element) => (got == *element).then_some(0.0),
+            Self::Special(special, bound) => {
+                let admits_part = |part: usize| {
+                    let (truth, found) = (special.parts[part], got.parts()[part]);
+                    let found = if special.open_signs[part] { found.copysign(truth) } else { found };
+                    let bound = if truth.fract() == 0.0 { 0.0 } else { *bound };
+                    let near = Near { signed_zero: true, ..Near::new(Complex::ZERO, bound, 0.0) };
+                    near.admits_part(got.dtype, found, Real::Double(truth), truth.abs())
+                };
+                admits_part(0).and(admits_part(1)).map(|_| 0.0)
+            }
             Self::Near(near) => {
                 let size = near.value.size().max(near.scale);
                 let [re, im] = got.parts();
@@ -65,6 +78,7 @@ impl Want {
         match self {
             Self::Anything => None,
             Self::Bits(element) => Some(*element),
+            Self::Special(Special { parts: [re, im], .. }, _) => Some(Element::from_parts(dtype, *re, *im)),
             Self::Near(near) => {
                 let [re, im] = [near.value.re, near.value.im].map(|part| near.correctly_rounded(dtype, part));
                 Some(Element::from_parts(dtype, re, im))
@@ -128,6 +142,7 @@ impl fmt::Display for Want {
         match self {
             Self::Anything => write!(f, "anything"),
             Self::Bits(element) => write!(f, "{element:?} (bits {:#x})", element.bits),
+            Self::Special(Special { parts: [re, im], .. }, _) => write!(f, "{re:?}{im:+?}i"),
             Self::Near(Near { value, bound, .. }) => {
                 write!(f, "{:?}", value.re.to_f64())?;
                 if !value.im.is_zero() {
@@ -141,7 +156,7 @@ impl fmt::Display for Want {
 
 #[cfg(test)]
 mod tests {
-    use wgtensor::DType::{F8E4M3, F16, F32, F64};
+    use wgtensor::DType::{C64, F8E4M3, F16, F32, F64};
 
     use super::*;
 
@@ -169,6 +184,15 @@ mod tests {
         for want in values {
             assert_eq!(values.map(|got| Want::exactly(want).admits(got).is_some()), values.map(|got| got == want));
         }
+    }
+
+    #[test]
+    fn a_special_value_has_its_signs_unless_they_are_open() {
+        let want = Want::Special(Special { parts: [f64::INFINITY, 0.0], open_signs: [true, false] }, 8.0);
+        let admits = |(re, im)| want.admits(Element::from_parts(C64, re, im)).is_some();
+        let results =
+            [(f64::INFINITY, 0.0), (-f64::INFINITY, 0.0), (f64::INFINITY, -0.0), (3e38, 0.0), (f64::NAN, 0.0)];
+        assert_eq!(results.map(admits), [true, true, false, false, false]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-// The arithmetic and functions of C64.
+// The arithmetic of C64, and the formulas of its functions. ops/complex_limits.wgsl adds their special values.
 
 // The value `z * 2^exponent`, where z's larger part is near 1, so that its squares neither overflow nor vanish.
 struct C64_Balanced {
@@ -50,28 +50,28 @@ fn C64_flushed(z: C64) -> C64 {
     return C64(F32_flushed(z.re), F32_flushed(z.im));
 }
 
-fn C64_sqrt(z: C64) -> C64 {
+fn C64_plain_sqrt(z: C64) -> C64 {
     let balanced = C64_balanced(C64_flushed(z));
     let mean = F32_mul(0.5, F32_add(F32_abs(balanced.z.re), F32_sqrt(C64_norm_sqr(balanced.z))));
     let larger = F32_mul(F32_sqrt(mean), F32_power_of_two(balanced.exponent >> 1u));
     let smaller = F32_select(F32_is_zero(larger), larger, F32_div(F32_abs(z.im), F32_add(larger, larger)));
     let root = C64_select(F32_signbit(z.re), C64(smaller, larger), C64(larger, smaller));
-    return C64_select(F32_is_inf(z.im), C64(F32_infinity(), z.im), C64(root.re, F32_copysign(root.im, z.im)));
+    return C64(root.re, F32_copysign(root.im, z.im));
 }
 
-fn C64_exp(z: C64) -> C64 {
+fn C64_plain_exp(z: C64) -> C64 {
     let power = F32_power_of_e(F32_capped(z.re, F32_EXP_LIMIT));
-    let size = F32_unless_nan(z.re, F32_add(1.0, power.excess));
+    let size = F32_select(F32_is_finite(z.re), F32_add(1.0, power.excess), F32_relu(z.re));
     let turn = F32_circular(z.im);
     return C64_scaled(C64(F32_mul(size, turn.cosine), F32_mul(size, turn.sine)), power.exponent);
 }
 
-fn C64_log(z: C64) -> C64 {
+fn C64_plain_log(z: C64) -> C64 {
     let balanced = C64_balanced(C64_flushed(z));
     let squared = C64_norm_sqr(balanced.z);
     let power = F32_as_power(squared);
     let doubled = F32_log_of_power(F32_Power(power.exponent + 2 * balanced.exponent, power.excess));
-    return C64(F32_log_domain(squared, F32_mul(0.5, doubled)), C64_angle(z));
+    return C64(F32_log_domain(squared, F32_mul(0.5, doubled)), C64_angle(C64_flushed(z)));
 }
 
 fn C64_pow(a: C64, b: C64) -> C64 {
@@ -80,7 +80,7 @@ fn C64_pow(a: C64, b: C64) -> C64 {
 }
 
 #for NAME, RE, IM in sinh sine cosine, cosh cosine sine
-fn C64_$NAME(z: C64) -> C64 {
+fn C64_plain_$NAME(z: C64) -> C64 {
     let growth = F32_hyperbolic(z.re);
     let turn = F32_circular(z.im);
     return C64_scaled(C64(F32_mul(growth.$RE, turn.cosine), F32_mul(growth.$IM, turn.sine)), growth.exponent);
@@ -88,7 +88,7 @@ fn C64_$NAME(z: C64) -> C64 {
 #end
 
 // (sinh x cosh x + i sin y cos y) / (sinh^2 x + cos^2 y), in which nothing cancels.
-fn C64_tanh(z: C64) -> C64 {
+fn C64_plain_tanh(z: C64) -> C64 {
     // Here the squares still fit, and the imaginary part has already left the normal range.
     let growth = F32_hyperbolic(F32_limited(z.re, 44.5));
     let turn = F32_circular(z.im);
@@ -96,17 +96,3 @@ fn C64_tanh(z: C64) -> C64 {
     let numerator = C64(F32_mul(growth.sine, growth.cosine), F32_mul(turn.sine, turn.cosine));
     return C64(F32_div(numerator.re, denominator), F32_div(numerator.im, denominator));
 }
-
-fn C64_times_i(z: C64) -> C64 {
-    return C64(F32_neg(z.im), z.re);
-}
-
-fn C64_cos(z: C64) -> C64 {
-    return C64_cosh(C64_times_i(z));
-}
-
-#for NAME, HYPERBOLIC in sin sinh, tan tanh
-fn C64_$NAME(z: C64) -> C64 {
-    return C64_neg(C64_times_i(C64_$HYPERBOLIC(C64_times_i(z))));
-}
-#end

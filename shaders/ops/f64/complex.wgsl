@@ -13,8 +13,9 @@ fn C128_from_C160(z: C160) -> C128 {
     return C128(F64_from_F80(z.re), F64_from_F80(z.im));
 }
 
-#for NAME in sqrt, exp, log, sin, cos, tan, sinh, cosh, tanh
-fn C128_$NAME(z: C128) -> C128 {
+// ops/complex_limits.wgsl adds their special values.
+#for NAME in sqrt, exp, log, sinh, cosh, tanh
+fn C128_plain_$NAME(z: C128) -> C128 {
     return C128_from_C160(C160_$NAME(C160_from_C128(z)));
 }
 #end
@@ -104,18 +105,3 @@ fn C160_tanh(z: C160) -> C160 {
     let numerator = C160(F80_mul(hyperbolic.sine, hyperbolic.cosine), F80_mul(circular.sine, circular.cosine));
     return C160_divided(numerator, F80_sum_of_squares(hyperbolic.sine, circular.cosine));
 }
-
-fn C160_times_i(z: C160) -> C160 {
-    return C160(F80_neg(z.im), z.re);
-}
-
-fn C160_cos(z: C160) -> C160 {
-    return C160_cosh(C160_times_i(z));
-}
-
-#for NAME, HYPERBOLIC in sin sinh, tan tanh
-fn C160_$NAME(z: C160) -> C160 {
-    let turned = C160_$HYPERBOLIC(C160_times_i(z));
-    return C160(turned.im, F80_neg(turned.re));
-}
-#end

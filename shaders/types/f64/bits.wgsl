@@ -5,6 +5,10 @@ const F64_INFINITY = F64(0u, 0x7ff00000u);
 const F64_NAN = F64(0u, 0x7ff80000u);
 const F64_LARGEST = F64(0xffffffffu, 0x7fefffffu);
 
+fn F64_infinity() -> F64 {
+    return F64_INFINITY;
+}
+
 fn F64_exponent_field(x: F64) -> u32 {
     return (x.y >> 20u) & 0x7ffu;
 }
