@@ -168,7 +168,8 @@ impl Tensor {
     }
 
     /// `count` evenly spaced values from `first` to `last`, both included. As in NumPy, they are computed in `f64`, and
-    /// rounded down for an int dtype.
+    /// rounded down for an int dtype. The steps are even also where they are subnormal or the span overflows, and
+    /// between an infinite end and the other each value is their sum.
     ///
     /// ```
     /// # use wgtensor::{DType, Device, Tensor};
@@ -188,10 +189,7 @@ impl Tensor {
         dtype: DType,
     ) -> Result<Self> {
         named("linspace", || {
-            let (first, last, steps) = (first.into(), last.into(), count.saturating_sub(1).max(1));
-            let indices = Self::indices(device, count)?;
-            let values = indices.converted(DType::F64)?.mul((last - first) / steps as f64)?.add(first)?;
-            let values = indices.eq(steps)?.select(last, values)?;
+            let values = Self::evenly_spaced(device, first.into(), last.into(), count)?;
             if dtype.kind() == Kind::Int { values.floor()? } else { values }.converted(dtype)
         })
     }
@@ -227,6 +225,35 @@ impl Tensor {
                 Ok(tensor.with_layout(tensor.layout().broadcast_to(shape)?))
             }
         }
+    }
+
+    /// `linspace` in `f64`.
+    fn evenly_spaced(device: &Device, first: f64, last: f64, count: usize) -> Result<Self> {
+        /// From this step on, no value between the ends is subnormal, which hardware may flush.
+        const SMALL_STEP: f64 = f64::MIN_POSITIVE / (f64::EPSILON * f64::EPSILON);
+        /// 2^256, which lifts any step above that.
+        const LIFT: f64 = f64::from_bits((1023 + 256) << 52);
+
+        let (indices, steps) = (Self::indices(device, count)?, count.saturating_sub(1).max(1));
+        let step = |scale: f64| (last * scale - first * scale) / steps as f64;
+        let scaled = |scale: f64| indices.converted(DType::F64)?.mul(step(scale))?.add(first * scale);
+        let constant = |value: f64| Self::filled(device, &[count], value.into(), DType::F64);
+        let is_ordinary = (SMALL_STEP..f64::INFINITY).contains(&step(1.0).abs()) && !first.is_subnormal();
+        let values = if is_ordinary {
+            scaled(1.0)?
+        } else {
+            let between = if !(first.is_finite() && last.is_finite()) {
+                constant(first + last)?
+            } else if first == last {
+                constant(last)?
+            } else {
+                let scale = if step(1.0).abs() < SMALL_STEP { LIFT } else { 0.25 };
+                // Unlike a product, a quotient keeps subnormals on every adapter.
+                scaled(scale)?.div(scale)?
+            };
+            indices.eq(0)?.select(first, between)?
+        };
+        indices.eq(steps)?.select(last, values)
     }
 
     /// `0..len` as `u32`.

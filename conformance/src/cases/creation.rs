@@ -1,6 +1,6 @@
 //! Tensors made on the device, and bytes that only pass through it.
 
-use wgtensor::DType::{self, Bool, F32, I64};
+use wgtensor::DType::{self, Bool, F32, F64, I64};
 use wgtensor::{Result, Tensor};
 
 use super::{ONE_OF_EACH_SIZE, dtypes, level};
@@ -11,7 +11,7 @@ use crate::samples;
 use crate::trial::Trial;
 
 pub fn cases() -> Vec<Case> {
-    let mut cases = Vec::new();
+    let mut cases = vec![Case::new("creation linspace edges f64".into(), Level::Sample, linspace_edges)];
     for dtype in dtypes() {
         cases.push(Case::new(format!("creation round trip {dtype}"), Level::Sample, move |trial| {
             round_trip(trial, dtype)
@@ -52,6 +52,30 @@ fn generated(trial: &mut Trial, dtype: DType) -> Result<()> {
             Tensor::linspace(gpu, 2.0, 34.0, 17, dtype)?,
             ints(&[17], |index| 2 * index[0] + 2),
         );
+    }
+    Ok(())
+}
+
+fn linspace_edges(trial: &mut Trial) -> Result<()> {
+    const INFINITY: f64 = f64::INFINITY;
+    let (least, normal, huge) = (f64::from_bits(1), f64::MIN_POSITIVE, libm::scalbn(1.0, 1023));
+    let sequences: [(&str, &[f64]); 12] = [
+        ("equal infinite ends", &[INFINITY; 4]),
+        ("an infinite last end", &[1.0, INFINITY, INFINITY, INFINITY]),
+        ("an infinite first end", &[-INFINITY, -INFINITY, -INFINITY, 2.0]),
+        ("opposed infinite ends", &[-INFINITY, f64::NAN, f64::NAN, INFINITY]),
+        ("one value", &[-INFINITY]),
+        ("equal subnormal ends", &[least; 4]),
+        ("equal huge ends", &[f64::MAX; 4]),
+        ("a step that underflows", &[0.0, 0.0, 1.0, 1.0, 2.0, 2.0, 3.0, 3.0, 4.0, 4.0].map(|units| units * least)),
+        ("a step that rounds up", &[0.0, 2.0, 3.0, 5.0, 6.0, 8.0].map(|units| units * least)),
+        ("normal ends around subnormals", &[1.5 * normal, 0.25 * normal, -normal]),
+        ("a subnormal first end", &[least, 1.0, 2.0]),
+        ("a span that overflows", &[-1.5 * huge, -0.75 * huge, 0.0, 0.75 * huge, 1.5 * huge]),
+    ];
+    for (name, values) in sequences {
+        let spaced = Tensor::linspace(&trial.gpu, values[0], values[values.len() - 1], values.len(), F64)?;
+        trial.expect_values(name, spaced, Array::from_floats(F64, values));
     }
     Ok(())
 }
