@@ -62,13 +62,16 @@ pub use num_complex;
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
 pub use tensor::{Operand, Pad, Tensor};
-#[cfg(feature = "unstable-testing")]
-#[doc(hidden)]
-pub use testing::Testing;
 /// The version of wgpu whose types this crate takes and gives.
 #[cfg(feature = "wgpu-31")]
 #[doc(no_inline)]
 pub use wgpu;
+#[cfg(feature = "unstable-testing")]
+#[doc(hidden)]
+pub use {
+    kernel::{Conversions, Narrowing, Widening},
+    testing::Testing,
+};
 
 /// Runs the Rust in this guide as doctests.
 #[cfg(doctest)]

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::kernel::Conversions;
+
 /// Sees each kernel's WGSL, and returns what to compile in its place.
 type Rewrite = Arc<dyn Fn(&str) -> String + Send + Sync>;
 
@@ -17,12 +19,25 @@ pub struct Testing {
     /// Checks serial numbers as on Metal, and leaves out the compute pass of this number as a failing GPU would. They
     /// count from 1.
     pub abandoned_pass: Option<u32>,
+    /// Converts `f16` in these ways, whatever the device and unchecked.
+    pub conversions: Option<Conversions>,
+}
+
+impl Testing {
+    pub(crate) fn rewritten(&self, source: String) -> String {
+        self.rewrite.as_ref().map(|rewrite| rewrite(&source)).unwrap_or(source)
+    }
+
+    /// The conversions that take the place of a check, which a dry run cannot make.
+    pub(crate) fn assumed_conversions(&self) -> Option<Conversions> {
+        self.conversions.or(self.dry_run.then(Conversions::default))
+    }
 }
 
 #[cfg(feature = "unstable-testing")]
 impl Testing {
     /// The name of every function in the WGSL library for adapters without f64.
     pub fn library_functions() -> Vec<String> {
-        crate::kernel::library(false).functions().map(str::to_owned).collect()
+        crate::kernel::library(false, Conversions::default()).functions().map(str::to_owned).collect()
     }
 }

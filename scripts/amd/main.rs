@@ -12,7 +12,7 @@ use std::{fs, mem};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use wgtensor::{Device, Testing};
+use wgtensor::{Conversions, Device, Narrowing, Testing, Widening};
 use wgtensor_conformance::{Level, cases};
 
 use crate::compiler::{Compiler, Usage};
@@ -38,8 +38,13 @@ struct Options {
     wgsl: Option<PathBuf>,
 }
 
+/// What an AMD GPU's check of its conversions should find, going by the machine code. RADV compiles `pack2x16float` to
+/// `v_cvt_pkrtz_f16_f32`, which rounds toward zero, and a cast to `v_cvt_f16_f32`, which rounds to nearest.
+const CONVERSIONS: Conversions = Conversions { widening: Widening::Unpack, narrowing: Narrowing::Cast };
+
 const ASSUMED: &str = "Kernels are planned with the tuning for GPUs, within lavapipe's features and limits, and \
-                       compiled without bounds checks.";
+                       compiled without bounds checks. Outside baseline mode, the GPU is assumed to pass the check \
+                       of `unpack2x16float` and of the cast to `f16`, and to fail that of `pack2x16float`.";
 
 fn main() -> ExitCode {
     run(&Options::parse()).unwrap_or_else(|error| {
@@ -122,7 +127,14 @@ impl Planner {
             written.lock().expect("nothing panics with the lock held").push(source.to_owned());
             source.to_owned()
         });
-        let testing = Testing { rewrite: Some(rewrite), gpu_tuning: Some(true), dry_run: true, ..Testing::default() };
+        let conversions = (!options.baseline).then_some(CONVERSIONS);
+        let testing = Testing {
+            rewrite: Some(rewrite),
+            gpu_tuning: Some(true),
+            dry_run: true,
+            conversions,
+            ..Testing::default()
+        };
         let gpu = Device::builder().adapter_name("llvmpipe").baseline(options.baseline).testing(testing).build()?;
         Ok(Self { gpu, sources })
     }

@@ -1,4 +1,5 @@
-// The floats of 8 and 16 bits, to and from F32. No float operation here has a subnormal that matters as an operand.
+// The floats of 8 and 16 bits, to and from F32, on any device. No float operation here has a subnormal that matters as
+// an operand. half_instructions.wgsl has the shorter ways of some devices.
 
 fn F32_from_BF16(x: BF16) -> F32 {
     return bitcast<f32>(x << 16u);
@@ -18,7 +19,7 @@ const $T_REBIAS = (127u - $BIAS) << 23u;
 const $T_SMALLEST_NORMAL = (128u - $BIAS) << 23u;
 const $T_SMALLEST_SUBNORMAL = (128u - $BIAS - $FRACTION) << 23u;
 
-fn F32_from_$T(x: $T) -> F32 {
+fn $T_decoded(x: $T) -> F32 {
     let code = x & ((1u << $SIGN) - 1u);
     let normal = (code << $T_DROPPED) + $T_REBIAS;
     let subnormal = bitcast<u32>(f32(i32(code)) * bitcast<f32>($T_SMALLEST_SUBNORMAL));
@@ -32,16 +33,19 @@ fn F32_from_$T(x: $T) -> F32 {
     return bitcast<f32>(finite | special | ((x >> $SIGN) << 31u));
 }
 
-fn $T_from_F32(x: F32) -> $T {
-    let magnitude = F32_magnitude_bits(x);
-    let is_odd = (magnitude >> $T_DROPPED) & 1u;
-    let normal = (magnitude + is_odd - ($T_REBIAS + 1u - (1u << ($T_DROPPED - 1u)))) >> $T_DROPPED;
-    // Adding a float whose last place is the smallest subnormal has the hardware do the rounding.
-    let rounder = $T_SMALLEST_SUBNORMAL + (23u << 23u);
-    let subnormal = bitcast<u32>(bitcast<f32>(magnitude) + bitcast<f32>(rounder)) - rounder;
-    let rounded = min(select(normal, subnormal, magnitude < $T_SMALLEST_NORMAL), $OVERFLOW);
+fn $T_encoded(x: F32) -> $T {
+    let magnitude = min(F32_magnitude_bits(x), ($OVERFLOW << $T_DROPPED) + $T_REBIAS);
+    let binade = max(magnitude & F32_INFINITY_BITS, $T_SMALLEST_NORMAL);
+    // Adding a float whose last place is the result's has the hardware round, and leaves the digits in the low bits.
+    // Their leading one, and a carry, add themselves to the exponent.
+    let digits = bitcast<u32>(bitcast<f32>(magnitude) + bitcast<f32>(binade + ($T_DROPPED << 23u)));
+    let rounded = (digits + (binade >> $T_DROPPED) - ($T_SMALLEST_NORMAL >> $T_DROPPED)) & ((2u << $SIGN) - 1u);
+#if $NAN == $OVERFLOW
+    let code = rounded;
+#else
     let code = select(rounded, $NAN, F32_is_nan(x));
-    let sign_bit = (bitcast<u32>(x) >> 31u) << $SIGN;
+#end
+    let sign_bit = (bitcast<u32>(x) >> (31u - $SIGN)) & (1u << $SIGN);
 #if $T == F8E4M3FNUZ
     // What would be -0 is this format's NaN.
     return select(code | sign_bit, 0u, code == 0u);

@@ -117,7 +117,11 @@ impl DeviceBuilder {
             self.checked_default_float()?;
             adapter::open(&self.wishes, |gpu| self.clone().build_on(gpu)).await
         };
-        opened.await.map_err(|error| error.during("opening a device"))
+        let device = opened.await.map_err(|error| error.during("opening a device"))?;
+        if cfg!(target_family = "wasm") {
+            device.engine().choose_conversions().await;
+        }
+        Ok(device)
     }
 
     fn checked_default_float(&self) -> Result<DType> {

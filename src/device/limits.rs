@@ -1,6 +1,7 @@
 //! What a wgpu device's features and limits mean for tensors.
 
 use crate::error::{Result, ensure};
+use crate::kernel::Conversions;
 use crate::plan::{Capabilities, PADDING, Tuning};
 use crate::runtime::ARENA_BYTES;
 use crate::runtime::adapter::HARDWARE_F64;
@@ -31,6 +32,10 @@ pub fn capabilities(device: &wgpu::Device, baseline: bool, gpu_tuning: Option<bo
         hardware_f64: features.contains(HARDWARE_F64),
         // Browsers want a directive for subgroups that naga rejects.
         subgroups: features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
+        conversions: match gpu_tuning && !baseline {
+            true => Conversions::candidates(features.contains(wgpu::Features::SHADER_F16)),
+            false => &[],
+        },
         // Of the software adapters, only lavapipe is known to gain.
         pairs_words: features.contains(wgpu::Features::SHADER_INT64) && !gpu_tuning && backend == wgpu::Backend::Vulkan,
         bindings: bindings as usize,

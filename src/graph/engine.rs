@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::cache::Cache;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::kernel::{Kernel, Step, Weight};
+use crate::kernel::{Conversions, Kernel, Step, Weight};
 use crate::plan::{Capabilities, Launch};
 use crate::runtime::{Pipeline, Runtime};
 use crate::sync::lock;
@@ -29,7 +29,9 @@ pub struct Engine {
     pub compiles: AtomicU64,
     pipelines: Mutex<Cache<Kernel, CacheEntry>>,
     weights: Mutex<Cache<(Step, Operands), Weight>>,
-    testing: Testing,
+    /// Unset until the device has been checked.
+    pub(super) conversions: OnceLock<Conversions>,
+    pub(super) testing: Testing,
 }
 
 impl Engine {
@@ -40,6 +42,7 @@ impl Engine {
             compiles: AtomicU64::new(0),
             pipelines: Mutex::new(Cache::new(MOST_CACHED)),
             weights: Mutex::new(Cache::new(MOST_CACHED)),
+            conversions: testing.assumed_conversions().map_or_else(OnceLock::new, OnceLock::from),
             testing,
         }
     }
@@ -53,9 +56,13 @@ impl Engine {
     /// The compiled kernel of `launch`; none in a dry run.
     pub(super) fn pipeline(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
         let entry = lock(&self.pipelines).get_or_make(&launch.kernel, CacheEntry::default);
-        // A compile needs a turn. Taken inside the entry's lock, it could wait for a callback that waits for the entry.
-        let turn = entry.get().is_none().then(|| self.runtime.gpu().take_turn());
-        let pipeline = entry.get_or_init(|| self.compile(launch)).clone();
+        if let Some(Ok(pipeline)) = entry.get() {
+            return Ok(pipeline.clone());
+        }
+        // Each may wait. Inside the entry's lock, that could be for a callback that waits for the entry.
+        let source = self.source(launch)?;
+        let turn = self.runtime.gpu().take_turn();
+        let pipeline = entry.get_or_init(|| self.compile(launch, source)).clone();
         drop(turn);
         if pipeline.is_err() {
             // The cause may pass, as a lack of memory does.
@@ -64,11 +71,8 @@ impl Engine {
         pipeline
     }
 
-    fn compile(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
-        let mut source = launch.source(&self.capabilities)?;
-        if let Some(rewrite) = &self.testing.rewrite {
-            source = rewrite(&source);
-        }
+    fn compile(&self, launch: &Launch, source: String) -> Result<Option<Arc<Pipeline>>> {
+        let source = self.testing.rewritten(source);
         if self.testing.dry_run {
             return Ok(None);
         }

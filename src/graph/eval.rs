@@ -73,7 +73,7 @@ impl Engine {
             self.cast(view, view.node.dtype)?
         };
         let (job, _) = self.job_for(&lazy.node)?;
-        job.plan.launches.iter().map(|launch| launch.source(&self.capabilities)).collect()
+        job.plan.launches.iter().map(|launch| self.source(launch)).collect()
     }
 
     /// The work that stores `node`, and where it does.

@@ -5,6 +5,7 @@
 
 mod budget;
 mod build;
+mod conversions;
 #[cfg(feature = "wgpu-31")]
 mod copy;
 mod engine;

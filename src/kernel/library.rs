@@ -46,10 +46,9 @@ pub struct Library {
 
 impl Library {
     /// Expands the templates in `files` and indexes the result.
-    pub fn new(files: &[&str], hardware_f64: bool) -> Self {
+    pub fn new(files: &[&str], variables: &[(&str, &dyn ToString)]) -> Self {
         let mut source = String::new();
-        let expanded =
-            files.iter().try_for_each(|file| template::expand(file, &[("HardwareF64", &hardware_f64)], &mut source));
+        let expanded = files.iter().try_for_each(|file| template::expand(file, variables, &mut source));
         let mut starts = Vec::new();
         let mut at = 0;
         for line in source.split_inclusive('\n') {
@@ -64,7 +63,7 @@ impl Library {
         Self { source, items, expanded }
     }
 
-    /// `kernel`, then every declaration that it refers to, directly or not.
+    /// `kernel`, then every declaration that it refers to, directly or not, after the directives that they need.
     pub fn link(&self, kernel: &str) -> Result<String> {
         self.expanded.clone()?;
         let mut linked = kernel.to_owned();
@@ -77,6 +76,11 @@ impl Library {
                     linked.extend(["\n", text.trim_end(), "\n"]);
                     unscanned.push(text);
                 }
+            }
+        }
+        for (scalar, directive) in [("f64", "enable wgpu_f64;\n"), ("f16", "enable f16;\n")] {
+            if identifiers(&linked).any(|word| word == scalar) {
+                linked.insert_str(0, directive);
             }
         }
         Ok(linked)
@@ -133,14 +137,14 @@ mod tests {
 
     #[test]
     fn a_kernel_gets_only_what_it_calls() {
-        let linked = Library::new(&[FILE], false).link("fn main() { b(1u); }").unwrap();
+        let linked = Library::new(&[FILE], &[]).link("fn main() { b(1u); }").unwrap();
         assert!(["fn b", "fn a", "const K"].iter().all(|item| linked.matches(item).count() == 1));
         assert!(!linked.contains("unused"));
     }
 
     #[test]
     fn no_name_is_declared_twice() {
-        for library in [false, true].map(crate::kernel::library) {
+        for library in [false, true].map(|hardware_f64| crate::kernel::library(hardware_f64, Default::default())) {
             library.expanded.clone().unwrap();
             let mut seen = HashSet::new();
             assert_eq!(library.source.lines().filter_map(declared_name).find(|name| !seen.insert(*name)), None);
@@ -149,6 +153,6 @@ mod tests {
 
     #[test]
     fn weight_counts_every_call_site() {
-        assert_eq!(Library::new(&[FILE], false).weight("b"), Weight { code: 4, trips: 7 });
+        assert_eq!(Library::new(&[FILE], &[]).weight("b"), Weight { code: 4, trips: 7 });
     }
 }

@@ -1,5 +1,6 @@
 //! Turns the description of a kernel into WGSL. Nothing here knows of wgpu, sizes or values.
 
+mod conversions;
 #[cfg(feature = "custom-op")]
 mod custom;
 mod library;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+pub use conversions::{Conversions, Narrowing, Widening};
 #[cfg(feature = "custom-op")]
 pub use custom::Custom;
 pub use library::{Library, Weight};
@@ -23,11 +25,15 @@ pub use program::{Function, Program, Step, Value};
 
 use crate::error::Result;
 
-/// The WGSL library for adapters with or without f64.
-pub fn library(hardware_f64: bool) -> &'static Library {
+/// The WGSL library for adapters with or without f64, and with these conversions.
+pub fn library(hardware_f64: bool, conversions: Conversions) -> &'static Library {
     const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
-    static LIBRARIES: [OnceLock<Library>; 2] = [OnceLock::new(), OnceLock::new()];
-    LIBRARIES[usize::from(hardware_f64)].get_or_init(|| Library::new(FILES, hardware_f64))
+    static LIBRARIES: [[[OnceLock<Library>; 3]; 3]; 2] = [const { [const { [const { OnceLock::new() }; 3] }; 3] }; 2];
+    let Conversions { widening, narrowing } = conversions;
+    LIBRARIES[usize::from(hardware_f64)][widening as usize][narrowing as usize].get_or_init(|| {
+        let (widening, narrowing) = (format!("{widening:?}"), format!("{narrowing:?}"));
+        Library::new(FILES, &[("HardwareF64", &hardware_f64), ("Widening", &widening), ("Narrowing", &narrowing)])
+    })
 }
 
 /// Everything that a kernel's WGSL depends on, which makes it the key of the pipeline cache.
@@ -114,9 +120,6 @@ impl Kernel {
         let mut text = String::new();
         self.write(fields, &mut text)?;
         let mut linked = library.link(&text)?;
-        if library::identifiers(&linked).any(|word| word == "f64") {
-            linked.insert_str(0, "enable wgpu_f64;\n");
-        }
         // After linking, so that none of a user's names is taken for one of the library's.
         self.user_code().into_iter().for_each(|code| linked.extend(["\n", code, "\n"]));
         Ok(linked)

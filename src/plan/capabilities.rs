@@ -4,13 +4,15 @@ use super::PADDING;
 use super::tuning::{LIGHT_CODE, Tuning, lanes_within};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
-use crate::kernel::{self, Library};
+use crate::kernel::{self, Conversions, Library};
 
 /// All that planning knows of a device.
 #[derive(Clone, Debug)]
 pub struct Capabilities {
     pub hardware_f64: bool,
     pub subgroups: bool,
+    /// The hardware's conversions of `f16` that kernels may use once they have passed a check.
+    pub conversions: &'static [Conversions],
     /// Whether kernels gain from moving 32 bytes at once, as a vector of 64-bit ints.
     pub pairs_words: bool,
     /// The most storage bindings in one kernel.
@@ -27,7 +29,7 @@ pub struct Capabilities {
 
 impl Capabilities {
     pub fn library(&self) -> &'static Library {
-        kernel::library(self.hardware_f64)
+        kernel::library(self.hardware_f64, Conversions::default())
     }
 
     /// How many times the usual 16 bytes one load or store may move.

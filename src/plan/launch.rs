@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Capabilities, Slot};
 use crate::error::Result;
-use crate::kernel::{Field, Kernel};
+use crate::kernel::{Field, Kernel, Library};
 
 const MAX_GROUPS_ACROSS: u64 = 65_535;
 
@@ -34,9 +34,9 @@ pub struct Part {
 }
 
 impl Launch {
-    pub fn source(&self, device: &Capabilities) -> Result<String> {
+    pub fn source(&self, library: &Library) -> Result<String> {
         let fields = HEADER.into_iter().map(Field::Named).chain(self.params.iter().map(|(field, _)| *field));
-        self.kernel.source(&fields.collect::<Vec<_>>(), device.library())
+        self.kernel.source(&fields.collect::<Vec<_>>(), library)
     }
 
     pub fn parts(&self, device: &Capabilities) -> impl Iterator<Item = Part> {

@@ -4,6 +4,7 @@ use crate::kernel::Lanes;
 fn device(tuning: &'static Tuning) -> Capabilities {
     Capabilities {
         hardware_f64: false,
+        conversions: &[],
         subgroups: false,
         pairs_words: false,
         bindings: 8,

@@ -53,8 +53,8 @@ async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
     if !wishes.baseline() {
         required_limits.max_buffer_size = offered.max_buffer_size;
         required_limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
-        required_features =
-            adapter.features() & (HARDWARE_F64 | wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY);
+        required_features = adapter.features()
+            & (HARDWARE_F64 | wgpu::Features::SUBGROUP | wgpu::Features::SHADER_F16 | wgpu::Features::TIMESTAMP_QUERY);
     }
     let descriptor =
         wgpu::DeviceDescriptor { label: Some("wgtensor"), required_features, required_limits, ..Default::default() };

@@ -143,27 +143,31 @@ impl Batch {
 impl Runtime {
     /// Queues `dispatches`, and adds to `status` what their outputs then depend on.
     pub fn record(&self, dispatches: impl IntoIterator<Item = Dispatch>, status: &mut Status) {
-        let alignment = self.queue.alignment;
         for dispatch in dispatches {
             self.dispatches.fetch_add(1, Ordering::Relaxed);
             self.bytes_moved.fetch_add(dispatch.bytes_moved, Ordering::Relaxed);
-            let faults: Vec<_> = dispatch.faults().map(|fault| (fault.clone(), self.gpu().awaited_check())).collect();
-            faults.iter().for_each(|(_, check)| status.add(check));
-            let parameter_bytes = (4 * dispatch.params.len()).next_multiple_of(alignment);
-            let goes_alone = dispatch.allocations().any(Allocation::is_doubtful);
-
-            let mut batch = self.batch_where(|batch| {
-                // One place among the reports stays free, which leaves their download room for a serial number.
-                let report_bytes = (batch.faults.len() + faults.len() + 1) * alignment;
-                !goes_alone && (batch.parameter_bytes + parameter_bytes).max(report_bytes) <= ARENA_BYTES
-            });
-            dispatch.allocations().for_each(|held| held.last_batch.store(batch.number, Ordering::Release));
-            batch.parameter_bytes += parameter_bytes;
-            batch.faults.extend(faults);
-            let work = if goes_alone { u64::MAX } else { dispatch.work };
-            batch.commands.push(Command::Dispatch(dispatch));
-            self.leave(batch, work, Some(status));
+            self.record_uncounted(dispatch, status);
         }
+    }
+
+    pub(super) fn record_uncounted(&self, dispatch: Dispatch, status: &mut Status) {
+        let alignment = self.queue.alignment;
+        let faults: Vec<_> = dispatch.faults().map(|fault| (fault.clone(), self.gpu().awaited_check())).collect();
+        faults.iter().for_each(|(_, check)| status.add(check));
+        let parameter_bytes = (4 * dispatch.params.len()).next_multiple_of(alignment);
+        let goes_alone = dispatch.allocations().any(Allocation::is_doubtful);
+
+        let mut batch = self.batch_where(|batch| {
+            // One place among the reports stays free, which leaves their download room for a serial number.
+            let report_bytes = (batch.faults.len() + faults.len() + 1) * alignment;
+            !goes_alone && (batch.parameter_bytes + parameter_bytes).max(report_bytes) <= ARENA_BYTES
+        });
+        dispatch.allocations().for_each(|held| held.last_batch.store(batch.number, Ordering::Release));
+        batch.parameter_bytes += parameter_bytes;
+        batch.faults.extend(faults);
+        let work = if goes_alone { u64::MAX } else { dispatch.work };
+        batch.commands.push(Command::Dispatch(dispatch));
+        self.leave(batch, work, Some(status));
     }
 
     /// Queues a copy of `data` to `target`, which takes its place among the commands by way of `room`.

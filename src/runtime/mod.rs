@@ -20,6 +20,7 @@ mod queue;
 mod read;
 #[cfg(not(target_family = "wasm"))]
 mod search;
+mod self_check;
 mod serial;
 mod shelves;
 mod status;

@@ -1,11 +1,12 @@
 //! Finds operations that are right on software drivers by luck: WGSL promises too little of them.
 //!
 //! f32 `/`, `sqrt` and `inverseSqrt` may be used as estimates, because the hostile mode makes them as bad as WGSL allows.
+//! The hardware may convert halves in the two functions that each device checks before any kernel has them.
 
 use std::collections::BTreeSet;
 
 use naga::valid::FunctionInfo;
-use naga::{BinaryOperator, Expression, Handle, MathFunction, Module, Scalar, ScalarKind};
+use naga::{BinaryOperator, Expression, Function, Handle, MathFunction, Module, Scalar, ScalarKind};
 
 use crate::kernels::{self, Kernel};
 
@@ -42,10 +43,26 @@ fn weakness(
     Some(reason.to_owned())
 }
 
+/// Whether `expression` is a conversion, in the function whose every result the device has to get right.
+fn is_checked_conversion(function: &Function, expression: &Expression) -> bool {
+    matches!(
+        (function.name.as_deref(), expression),
+        (Some("F32_from_F16"), Expression::Math { fun: MathFunction::Unpack2x16float, .. })
+            | (
+                Some("F16_from_F32"),
+                Expression::Math { fun: MathFunction::Pack2x16float, .. }
+                    | Expression::As { .. }
+                    | Expression::Literal(_)
+                    | Expression::Compose { .. }
+            )
+    )
+}
+
 fn weaknesses(kernel: &Kernel) -> impl Iterator<Item = String> {
     kernel.functions().flat_map(|(function, info)| {
-        let reasons =
-            function.expressions.iter().filter_map(|(at, expression)| weakness(&kernel.module, info, at, expression));
+        let unchecked =
+            function.expressions.iter().filter(|(_, expression)| !is_checked_conversion(function, expression));
+        let reasons = unchecked.filter_map(|(at, expression)| weakness(&kernel.module, info, at, expression));
         reasons.map(|reason| format!("{}: {reason}", function.name.as_deref().unwrap_or_default()))
     })
 }
@@ -59,13 +76,14 @@ fn no_kernel_relies_on_a_weak_guarantee() {
 #[test]
 fn weak_operations_are_found() {
     let count = |expression: &str| {
-        let source = format!("enable wgpu_f64; fn f(x: f32, d: f64, n: u32) {{ let result = {expression}; }}");
+        let source =
+            format!("enable f16; enable wgpu_f64; fn f(x: f32, d: f64, n: u32) {{ let result = {expression}; }}");
         weaknesses(&Kernel::parse(&source)).count()
     };
     let functions =
         ["pow(x, x)", "sin(x)", "tanh(x)", "exp2(x)", "max(x, x)", "fma(x, x, x)", "ldexp(x, 3)", "sqrt(d)"];
     let others = ["pack2x16float(vec2(x))", "unpack2x16float(n)", "x % x", "vec2(x) % x", "x != x", "d / d", "f32(d)"];
-    for weak in functions.into_iter().chain(others) {
+    for weak in functions.into_iter().chain(others).chain(["f16(x)"]) {
         assert_eq!(count(weak), 1, "{weak}");
     }
     for sound in ["x * x + x", "floor(x)", "max(n, n) % n", "d * d"] {

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Function, Module};
-use wgtensor::{DType, Device, Result, Tensor, Testing};
+use wgtensor::{Conversions, DType, Device, Narrowing, Result, Tensor, Testing, Widening};
 use wgtensor_conformance::{Level, cases};
 
 use crate::common::level_or;
@@ -40,31 +40,46 @@ pub fn validate(module: &Module, source: &str) -> ModuleInfo {
 /// The kernels of the broad cases at WebGPU's defaults, which is what a browser compiles.
 static OF_CASES: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     let cases = cases(level_or(Level::Broad).max(Level::Broad));
-    gather(true, false, |gpu| cases.iter().try_for_each(|case| case.queue_kernels(gpu)))
+    gather(true, false, None, |gpu| cases.iter().try_for_each(|case| case.queue_kernels(gpu)))
 });
 
-/// Those, and each family in each dtype: with and without optional features, and in both tunings.
+/// Those, and each family in each dtype: with and without optional features, in both tunings, and with each conversion.
 pub fn all() -> &'static [Kernel] {
     static ALL: LazyLock<Vec<Kernel>> = LazyLock::new(|| {
         let mut sources = OF_CASES.clone();
         for (baseline, gpu_tuning) in [(true, false), (true, true), (false, true)] {
-            sources
-                .extend(gather(baseline, gpu_tuning, |gpu| DType::ALL.iter().try_for_each(|&d| each_family(gpu, d))));
+            sources.extend(gather(baseline, gpu_tuning, None, |gpu| {
+                DType::ALL.iter().try_for_each(|&d| each_family(gpu, d))
+            }));
+        }
+        for (widening, narrowing) in [(Widening::Unpack, Narrowing::Pack), (Widening::UnpackAndSign, Narrowing::Cast)] {
+            let narrow = |gpu: &Device| [DType::F16, DType::F8E4M3].iter().try_for_each(|&d| each_family(gpu, d));
+            sources.extend(gather(true, true, Some(Conversions { widening, narrowing }), narrow));
         }
         sources.iter().map(|source| Kernel::parse(source)).collect()
     });
     &ALL
 }
 
-fn gather(baseline: bool, gpu_tuning: bool, work: impl FnOnce(&Device) -> Result<()>) -> BTreeSet<String> {
+fn gather(
+    baseline: bool,
+    gpu_tuning: bool,
+    conversions: Option<Conversions>,
+    work: impl FnOnce(&Device) -> Result<()>,
+) -> BTreeSet<String> {
     let sources = Arc::new(Mutex::new(BTreeSet::new()));
     let seen = Arc::clone(&sources);
     let record = move |source: &str| {
         seen.lock().unwrap().insert(source.to_owned());
         source.to_owned()
     };
-    let testing =
-        Testing { rewrite: Some(Arc::new(record)), gpu_tuning: Some(gpu_tuning), dry_run: true, ..Testing::default() };
+    let testing = Testing {
+        rewrite: Some(Arc::new(record)),
+        gpu_tuning: Some(gpu_tuning),
+        dry_run: true,
+        conversions,
+        ..Testing::default()
+    };
     work(&Device::builder().baseline(baseline).testing(testing).build().unwrap()).unwrap();
     sources.lock().unwrap().clone()
 }

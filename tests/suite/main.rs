@@ -12,6 +12,7 @@ mod common;
 mod concurrency;
 mod conformance;
 mod conveniences;
+mod conversions;
 mod counts;
 mod custom_op;
 mod default_float;

@@ -7,9 +7,14 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::kernels::{self, Kernel};
 
-/// Only Vulkan offers f64, so the other back ends never see a kernel that uses it.
-fn assert_translates<T, E: Debug>(with_f64: bool, translate: impl Fn(&Kernel) -> Result<T, E>) {
-    for kernel in kernels::all().iter().filter(|kernel| with_f64 || !kernel.source.contains("enable wgpu_f64")) {
+/// Only Vulkan offers f64.
+const F64: &str = "enable wgpu_f64";
+/// OpenGL does not offer f16.
+const F16: &str = "enable f16";
+
+/// A back end never sees a kernel with a directive that it `lacks`.
+fn assert_translates<T, E: Debug>(lacks: &[&str], translate: impl Fn(&Kernel) -> Result<T, E>) {
+    for kernel in kernels::all().iter().filter(|kernel| !lacks.iter().any(|lacked| kernel.source.contains(lacked))) {
         if let Err(error) = translate(kernel) {
             panic!("{error:?} in\n{}", kernel.source);
         }
@@ -19,13 +24,13 @@ fn assert_translates<T, E: Debug>(with_f64: bool, translate: impl Fn(&Kernel) ->
 #[test]
 fn to_spir_v() {
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
-    assert_translates(true, |kernel| spv::write_vec(&kernel.module, &kernel.info, &options, None));
+    assert_translates(&[], |kernel| spv::write_vec(&kernel.module, &kernel.info, &options, None));
 }
 
 #[test]
 fn to_msl() {
     let options = msl::Options { lang_version: (2, 2), ..Default::default() };
-    assert_translates(false, |kernel| {
+    assert_translates(&[F64], |kernel| {
         let (_, info) = msl::write_string(&kernel.module, &kernel.info, &options, &Default::default())?;
         let entry_points: Result<Vec<_>, _> = info.entry_point_names.into_iter().collect();
         Ok::<_, Box<dyn std::error::Error>>(entry_points?)
@@ -35,7 +40,7 @@ fn to_msl() {
 /// Without DXC, wgpu falls back to FXC and shader model 5.1, and then offers no subgroups and no types but those of 32 bits.
 #[test]
 fn to_hlsl() {
-    assert_translates(false, |kernel| {
+    assert_translates(&[F64], |kernel| {
         let suits_fxc =
             Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&kernel.module).is_ok();
         let shader_model = if suits_fxc { hlsl::ShaderModel::V5_1 } else { hlsl::ShaderModel::V6_0 };
@@ -55,7 +60,7 @@ fn to_glsl() {
     let options = glsl::Options { version: glsl::Version::new_gles(310), ..Default::default() };
     let entry =
         glsl::PipelineOptions { shader_stage: naga::ShaderStage::Compute, entry_point: "main".into(), multiview: None };
-    assert_translates(false, |kernel| {
+    assert_translates(&[F64, F16], |kernel| {
         glsl::Writer::new(String::new(), &kernel.module, &kernel.info, &options, &entry, Default::default())?.write()
     });
 }
