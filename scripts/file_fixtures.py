@@ -4,6 +4,7 @@
 Needs `pip install numpy ml_dtypes safetensors`. Unless its name says otherwise, an array is `counting`.
 """
 
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +45,26 @@ def counting(dtype: DTypeLike, shape: tuple[int, ...] = (2, 3)) -> NDArray[Any]:
     return np.asarray(values * (1 + 2j) if np.dtype(dtype).kind == "c" else values, dtype=dtype)
 
 
+def write_archive(name: str, members: list[tuple[str, NDArray[Any], int]]) -> None:
+    """An archive of arrays, each with its name and its way of packing, as `numpy.savez` would not write it."""
+    with zipfile.ZipFile(FOLDER / name, "w") as archive:
+        for member, array, method in members:
+            info = zipfile.ZipInfo(member)
+            info.compress_type = method
+            with archive.open(info, "w") as file:
+                np.lib.format.write_array(file, array)
+
+
+def write_odd_archives() -> None:
+    methods = {"bzip2": zipfile.ZIP_BZIP2, "LZMA": zipfile.ZIP_LZMA, "deflate": zipfile.ZIP_DEFLATED}
+    write_archive("packed.npz", [(f"{name}.npy", counting(np.int32), method) for name, method in methods.items()])
+    names = ["x.npy", "x.npy", "y", "y.npy", "z.npy", "z"]
+    write_archive("repeated.npz", [(name, np.array(n, np.int32), zipfile.ZIP_STORED) for n, name in enumerate(names)])
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
+    write_odd_archives()
     odd_shapes: dict[str, Any] = {"scalar": np.array(2.5, np.float32), "empty": np.zeros((2, 0, 3), np.int16)}
 
     arrays: dict[str, Any] = {name: counting(dtype) for name, dtype in IN_NPY.items()}

@@ -14,14 +14,21 @@ pub(super) fn about_tensor<T>(name: &str, body: impl FnOnce() -> Result<T>) -> R
     about(format_args!("tensor {name:?}"), body)
 }
 
-/// Tells bad bytes, which parsers and decompressors report as I/O errors too, from a failure of the system.
+/// A failure of the system, or a path that it refuses.
 pub(super) fn io_error(error: io::Error) -> Error {
-    use io::ErrorKind::{InvalidData, InvalidInput, OutOfMemory, UnexpectedEof, Unsupported};
+    match error.kind() {
+        io::ErrorKind::OutOfMemory => error!(OutOfMemory, "the host refused the memory for it"),
+        _ => error!(Io, "{error}"),
+    }
+}
+
+/// Tells bad bytes, which decompressors report as I/O errors too, from a failure of the system.
+pub(super) fn read_error(error: io::Error) -> Error {
+    use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof, Unsupported};
     match error.kind() {
         UnexpectedEof => error!(Format, "the file is truncated: {error}"),
         InvalidData | InvalidInput if error.raw_os_error().is_none() => error!(Format, "the file is damaged: {error}"),
         Unsupported if error.raw_os_error().is_none() => error!(Format, "{error}"),
-        OutOfMemory => error!(OutOfMemory, "the host refused the memory for it"),
-        _ => error!(Io, "{error}"),
+        _ => io_error(error),
     }
 }

@@ -11,7 +11,10 @@ use crate::error::{Result, ensure, error, named};
 
 /// Runs the body of the public call `op`, whose errors then start with that name and the path.
 pub(super) fn at_path<T>(op: &'static str, path: &Path, body: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-    named(op, || about(path.display(), || body(path)))
+    named(op, || {
+        ensure!(!path.as_os_str().is_empty(), Io, "the path is empty");
+        about(path.display(), || body(path))
+    })
 }
 
 pub(super) fn open(path: &Path) -> Result<File> {

@@ -1,35 +1,19 @@
-//! The header of a `.npy` file. npyz parses and writes it, and this checks what npyz takes on trust.
+//! The header of a `.npy` file.
 
 use std::io::Read;
 
-use npyz::{Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
-
+use super::descr::{descr_of, dtype_of};
+use super::literal::Literal;
 use crate::error::{Result, ensure, error};
-use crate::formats::causes::io_error;
+use crate::formats::causes::read_error;
 use crate::formats::parts::read_part;
 use crate::{DType, Tensor};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit. A header of rank 32 needs under a tenth of it.
 const MAX_TEXT_BYTES: u64 = 10_000;
-
-/// NumPy's type strings, without their byte order.
-const TYPES: [(DType, &str); 14] = [
-    (DType::Bool, "b1"),
-    (DType::I8, "i1"),
-    (DType::I16, "i2"),
-    (DType::I32, "i4"),
-    (DType::I64, "i8"),
-    (DType::U8, "u1"),
-    (DType::U16, "u2"),
-    (DType::U32, "u4"),
-    (DType::U64, "u8"),
-    (DType::F16, "f2"),
-    (DType::F32, "f4"),
-    (DType::F64, "f8"),
-    (DType::C64, "c8"),
-    (DType::C128, "c16"),
-];
+/// The data starts at a multiple of this.
+const ALIGNMENT: usize = 64;
 
 pub(super) struct Header {
     pub dtype: DType,
@@ -42,17 +26,8 @@ pub(super) struct Header {
 
 impl Header {
     pub fn read(mut source: impl Read) -> Result<Self> {
-        let mut bytes = read_part(&mut source, "the magic number", 8)?;
-        ensure!(!bytes.starts_with(b"PK"), Format, "this is a zip archive, not a .npy file; load an .npz with `npz`");
-        ensure!(
-            bytes.starts_with(MAGIC),
-            Format,
-            "this is not a .npy file: it starts with \"{}\"",
-            bytes.escape_ascii()
-        );
-        let major_version = bytes[MAGIC.len()];
-        let text_len = read_part(&mut source, "the header's length", if major_version == 1 { 2 } else { 4 })?;
-        bytes.extend(&text_len);
+        let length_bytes = read_version(&mut source)?;
+        let text_len = read_part(&mut source, "the header's length", length_bytes)?;
         let text_len = text_len.iter().rev().fold(0, |len, &byte| len << 8 | u64::from(byte));
         ensure!(
             text_len <= MAX_TEXT_BYTES,
@@ -60,52 +35,59 @@ impl Header {
             "the header claims {text_len} bytes; the limit is {MAX_TEXT_BYTES}"
         );
         let text = read_part(&mut source, "the header", text_len)?;
-        check_text(String::from_utf8_lossy(&text).trim_end())?;
-        bytes.extend(text);
+        Self::parse(&String::from_utf8_lossy(&text), MAGIC.len() as u64 + 2 + length_bytes + text_len)
+    }
 
-        let header = NpyHeader::from_reader(&bytes[..]).map_err(io_error)?;
-        let (dtype, big_endian) = dtype_of(&header.dtype())?;
-        let shape = header.shape().iter().map(|&size| usize::try_from(size)).collect::<Result<_, _>>();
-        let shape = shape.map_err(|_| error!(Limit, "shape {:?} is past this target's sizes", header.shape()))?;
-        Ok(Self { dtype, shape, big_endian, fortran_order: header.order() == Order::Fortran, len: bytes.len() as u64 })
+    fn parse(text: &str, len: u64) -> Result<Self> {
+        let shown = text.trim_end();
+        let lacks = |what: &str| error!(Format, "the file is damaged: its header has no valid {what}: {shown:.200}");
+        let Some(Literal::Dict(fields)) = Literal::parse(text) else {
+            return Err(lacks("dict of 'descr', 'fortran_order' and 'shape'"));
+        };
+        let field = |name: &str| {
+            let last = fields.iter().rfind(|(key, _)| matches!(key, Literal::Text(key) if key == name));
+            last.map(|(_, value)| value)
+        };
+        let (dtype, big_endian) = dtype_of(field("descr").ok_or_else(|| lacks("'descr'"))?)?.ok_or_else(|| {
+            error!(DType, "a tensor cannot have a structured dtype, which this header describes: {shown:.200}")
+        })?;
+        let Some(&Literal::Bool(fortran_order)) = field("fortran_order") else { return Err(lacks("'fortran_order'")) };
+        let sizes = field("shape").and_then(sizes_of).ok_or_else(|| lacks("'shape'"))?;
+        let shape = sizes.iter().map(|&size| usize::try_from(size)).collect::<Result<_, _>>();
+        let shape = shape.map_err(|_| error!(Limit, "shape {sizes:?} is past this target's sizes"))?;
+        Ok(Self { dtype, shape, big_endian, fortran_order, len })
     }
 }
 
-/// npyz takes exponential time over nested brackets, and multiplies the sizes without checking for overflow.
-fn check_text(text: &str) -> Result<()> {
-    // The dict, the shape, and the unit of a date type.
-    let is_flat = text.matches(['{', '(', '[']).count() <= 3;
-    ensure!(is_flat, DType, "a tensor cannot have a structured dtype, which this header describes: {text:.200}");
-    let words = text.split(|letter: char| !letter.is_alphanumeric() && !"_+-".contains(letter));
-    let mut numbers = words.filter(|word| word.starts_with(|first: char| first.is_numeric() || "+-".contains(first)));
-    let product = numbers.try_fold(1_u64, |product, number| product.checked_mul(number.parse::<u64>().ok()?.max(1)));
-    ensure!(product.is_some(), Format, "the header's shape is not one that a file can hold: {text:.200}");
-    Ok(())
+/// Reads the magic number and the version, and gives how many bytes hold the header's length.
+fn read_version(mut source: impl Read) -> Result<u64> {
+    let mut start = Vec::new();
+    source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start).map_err(read_error)?;
+    ensure!(!start.starts_with(b"PK"), Format, "this is a zip archive, not a .npy file; load an .npz with `npz`");
+    ensure!(MAGIC.starts_with(&start), Format, "this is not a .npy file: it starts with \"{}\"", start.escape_ascii());
+    let version = read_part(source, "the version", 2)?;
+    match (version[0], version[1]) {
+        (1, 0) => Ok(2),
+        (2 | 3, 0) => Ok(4),
+        (major, minor) => Err(error!(Format, "this is version {major}.{minor} of .npy; only 1.0, 2.0 and 3.0 load")),
+    }
 }
 
-/// The dtype, and whether it is stored big-endian.
-fn dtype_of(descr: &npyz::DType) -> Result<(DType, bool)> {
-    let lacking = |hint| error!(DType, "a tensor cannot have NumPy's dtype {}{hint}", descr.descr());
-    let npyz::DType::Plain(plain) = descr else { return Err(lacking("")) };
-    let name = format!("{}{}", plain.type_char(), plain.size_field());
-    match TYPES.iter().find(|(_, known)| *known == name) {
-        Some(&(dtype, _)) => Ok((dtype, plain.endianness() == Endianness::Big)),
-        None if name == "V1" || name == "V2" => {
-            Err(lacking("; NumPy saves bfloat16 and float8 so, without their type: save a uint view and `bitcast` it"))
-        }
-        None => Err(lacking("")),
-    }
+/// The sizes, if `shape` is one that a file can hold.
+fn sizes_of(shape: &Literal) -> Option<Vec<u64>> {
+    let (Literal::Tuple(sizes) | Literal::List(sizes)) = shape else { return None };
+    let size_of = |size: &Literal| if let &Literal::Int(size) = size { u64::try_from(size).ok() } else { None };
+    let sizes: Vec<_> = sizes.iter().map(size_of).collect::<Option<_>>()?;
+    sizes.iter().try_fold(1_u64, |product, &size| product.checked_mul(size.max(1))).and(Some(sizes))
 }
 
 /// The header for the bytes that `tensor` reads as.
 pub(in crate::formats) fn header_of(tensor: &Tensor) -> Result<Vec<u8>> {
-    let dtype = tensor.dtype();
-    let (_, name) = TYPES.iter().find(|(known, _)| *known == dtype).ok_or_else(|| {
-        error!(DType, "NumPy's files have no {dtype}; `cast` the tensor to f32, or save it as safetensors")
-    })?;
-    let byte_order = if dtype.size_in_bytes() == 1 { '|' } else { '<' };
-    let plain = format!("{byte_order}{name}").parse().map_err(|error| error!(DType, "{dtype}: {error}"))?;
-    let shape: Vec<_> = tensor.shape().iter().map(|&size| size as u64).collect();
-    let options = WriteOptions::new_header_only().dtype(npyz::DType::Plain(plain)).shape(&shape);
-    options.writer(Vec::new()).write_header_only().map_err(io_error)
+    let descr = descr_of(tensor.dtype())?;
+    let sizes: String = tensor.shape().iter().map(|size| format!("{size}, ")).collect();
+    let dict = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({sizes}), }}");
+    let before_text = MAGIC.len() + 4;
+    let text_len = (before_text + dict.len() + 1).next_multiple_of(ALIGNMENT) - before_text;
+    let text = format!("{dict:0$}\n", text_len - 1);
+    Ok([MAGIC, &[1, 0], &(text_len as u16).to_le_bytes(), text.as_bytes()].concat())
 }

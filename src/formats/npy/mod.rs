@@ -1,6 +1,7 @@
 //! NumPy's `.npy` files, which hold one array each. With the feature `npy`.
 //!
-//! Files of either byte order and of C or Fortran order load. The format has no bf16 and no f8.
+//! Files of either byte order and of C or Fortran order load, however their writer spelled the header. The format has no
+//! bf16 and no f8.
 //!
 //! ```
 //! use wgtensor::{DType, Device, Tensor, npy};
@@ -16,7 +17,9 @@
 //! # Ok::<(), wgtensor::Error>(())
 //! ```
 
+mod descr;
 mod header;
+mod literal;
 
 use std::io::Read;
 #[cfg(not(target_family = "wasm"))]

@@ -33,7 +33,7 @@ pub use reader::Reader;
 use writer::Packer;
 use zip::result::ZipError;
 
-use super::causes::io_error;
+use super::causes::read_error;
 use super::named_tensors::{owned, write_all_async};
 #[cfg(not(target_family = "wasm"))]
 use super::{disk, named_tensors::write_all};
@@ -66,7 +66,8 @@ pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<BTreeMap<String, 
 ///
 /// # Errors
 ///
-/// If the file is damaged or truncated, or an array has a dtype that tensors lack or does not fit the device.
+/// If the file is damaged or truncated, or an array is packed with another method than deflate, has a dtype that
+/// tensors lack or does not fit the device.
 pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<BTreeMap<String, Tensor>> {
     named("npz::from_bytes", || Reader::parse(Cursor::new(bytes))?.load_all(device))
 }
@@ -123,7 +124,7 @@ fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], compression: Co
 
 fn zip_error(error: ZipError) -> Error {
     match error {
-        ZipError::Io(error) => io_error(error),
+        ZipError::Io(error) => read_error(error),
         ZipError::InvalidArchive(why) => error!(Format, "this is not an .npz file, or it is truncated: {why}"),
         other => error!(Format, "{other}"),
     }

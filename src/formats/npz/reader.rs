@@ -5,11 +5,11 @@ use std::io::{Read, Seek};
 #[cfg(not(target_family = "wasm"))]
 use std::{fs::File, path::Path};
 
-use zip::ZipArchive;
+use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 use super::{SUFFIX, zip_error};
 use crate::error::{Result, ensure, error, named};
-use crate::formats::causes::{about_tensor, io_error};
+use crate::formats::causes::{about_tensor, read_error};
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk;
 use crate::formats::npy;
@@ -46,6 +46,8 @@ impl<R: Read + Seek> Reader<R> {
     }
 
     /// The arrays' names in sorted order, without `.npy`.
+    ///
+    /// As in NumPy, the last of two members of one name counts, and `x.npy` keeps its ending beside a member `x`.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.members.keys().map(String::as_str)
     }
@@ -64,11 +66,13 @@ impl<R: Read + Seek> Reader<R> {
 
     pub(super) fn parse(source: R) -> Result<Self> {
         let archive = ZipArchive::new(source).map_err(zip_error)?;
+        let files = archive.file_names().zip(0..).map(|(name, index)| Ok((name.map_err(zip_error)?, index)));
         let mut members = BTreeMap::new();
-        for (index, name) in archive.file_names().enumerate() {
-            let name = name.map_err(zip_error)?;
-            if !name.ends_with('/') {
-                members.insert(name.strip_suffix(SUFFIX).unwrap_or(&name).to_owned(), index);
+        // In sorted order, `x` comes before `x.npy` and so has the first claim to its name.
+        for (file, index) in files.collect::<Result<BTreeMap<_, _>>>()? {
+            if !file.ends_with('/') {
+                let name = file.strip_suffix(SUFFIX).filter(|name| !members.contains_key(*name));
+                members.insert(name.unwrap_or(&file).to_owned(), index);
             }
         }
         Ok(Self { archive, members })
@@ -89,11 +93,29 @@ fn read_member(
 ) -> Result<Tensor> {
     about_tensor(name, || {
         let mut member = archive.by_index(index).map_err(zip_error)?;
+        check_packing(member.compression())?;
         let claimed = member.size();
         let tensor = npy::read(device, &mut member, claimed)?;
         // Only a read at the end compares the checksum.
-        let excess = member.read(&mut [0]).map_err(io_error)?;
+        let excess = member.read(&mut [0]).map_err(read_error)?;
         ensure!(excess == 0, Format, "the file is damaged: more follows the array than its header describes");
         Ok(tensor)
     })
+}
+
+fn check_packing(method: CompressionMethod) -> Result<()> {
+    let name = match method {
+        _ if SUPPORTED_COMPRESSION_METHODS.contains(&method) => return Ok(()),
+        CompressionMethod::BZIP2 => "bzip2",
+        CompressionMethod::LZMA => "LZMA",
+        CompressionMethod::XZ => "XZ",
+        CompressionMethod::ZSTD => "Zstandard",
+        CompressionMethod::DEFLATE64 => "Deflate64",
+        _ => "a rare method",
+    };
+    Err(error!(
+        Format,
+        "it is packed with {name}, but only deflate can be unpacked; zip the arrays again with that, or in Python run \
+         `np.savez_compressed(\"new.npz\", **np.load(\"old.npz\"))`"
+    ))
 }

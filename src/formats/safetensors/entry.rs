@@ -39,7 +39,7 @@ pub struct Entry {
     pub(super) name: String,
     pub(super) shape: Vec<usize>,
     pub(super) stored: Stored,
-    pub(super) bytes: usize,
+    pub(super) bytes: u64,
 }
 
 impl Entry {
@@ -57,7 +57,7 @@ impl Entry {
         let &(_, stored) = TYPES.iter().find(|(known, _)| *known == dtype).ok_or_else(|| {
             error!(DType, "tensor {name:?}: safetensors has no {dtype}; `cast` it to c64, or save it as .npy")
         })?;
-        let bytes = shape.iter().try_fold(dtype.size_in_bytes(), |bytes, &size| bytes.checked_mul(size));
+        let bytes = shape.iter().try_fold(dtype.bytes_for(1), |bytes, &size| bytes.checked_mul(size as u64));
         let bytes = bytes.ok_or_else(|| error!(Limit, "tensor {name:?}: the size of shape {shape:?} overflows"))?;
         Ok(Self { name, shape: shape.to_vec(), stored, bytes })
     }
@@ -79,6 +79,6 @@ impl Entry {
 
     /// The bytes that it takes in the file.
     pub fn size_in_bytes(&self) -> u64 {
-        self.bytes as u64
+        self.bytes
     }
 }

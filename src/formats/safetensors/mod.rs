@@ -22,6 +22,7 @@
 //! ```
 
 mod entry;
+mod header;
 mod reader;
 mod writer;
 
@@ -46,9 +47,6 @@ use crate::{Device, Tensor};
 /// The free text in a file's header.
 pub type Metadata = BTreeMap<String, String>;
 
-/// The format's own limit.
-const MAX_HEADER_BYTES: u64 = 100_000_000;
-
 /// Every tensor in the file at `path`, by name. Native only.
 ///
 /// # Errors
@@ -63,7 +61,8 @@ pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<BTreeMap<String, 
 ///
 /// # Errors
 ///
-/// If the file is damaged or truncated, or a tensor has a dtype that this crate lacks or does not fit the device.
+/// If the file is damaged or truncated, holds a name twice, or a tensor has a dtype that this crate lacks or does not
+/// fit the device.
 pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<BTreeMap<String, Tensor>> {
     named("safetensors::from_bytes", || Reader::parse(Cursor::new(bytes))?.load_all(device))
 }

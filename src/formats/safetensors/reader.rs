@@ -5,12 +5,13 @@ use std::io::{Read, Seek, SeekFrom};
 #[cfg(not(target_family = "wasm"))]
 use std::{fs::File, path::Path};
 
-use super::{Entry, MAX_HEADER_BYTES, Metadata};
-use crate::error::{Result, ensure, error, named};
+use super::header::Header;
+use super::{Entry, Metadata};
+use crate::error::{Result, error, named};
 use crate::formats::causes::{about_tensor, io_error};
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk;
-use crate::formats::parts::{check_room, read_part};
+use crate::formats::parts::read_checked_part;
 use crate::{Device, Tensor};
 
 /// A file whose header has been read and checked against its length, and whose tensors are read on demand.
@@ -97,20 +98,10 @@ impl<R: Read + Seek> Reader<R> {
     pub(super) fn parse(mut source: R) -> Result<Self> {
         let len = source.seek(SeekFrom::End(0)).map_err(io_error)?;
         source.rewind().map_err(io_error)?;
-        let (header, data_start) = read_header(&mut source, len)?;
-        let (needed, left) = (header.data_len() as u64, len - data_start);
-        check_room("its tensors' data", needed, left)?;
-        ensure!(needed == left, Format, "the file is damaged: {} bytes follow its last tensor", left - needed);
-
-        let mut infos: Vec<_> = header.tensors().into_iter().collect();
-        infos.sort_by(|(a, a_info), (b, b_info)| (a_info.data_offsets, a).cmp(&(b_info.data_offsets, b)));
-        let (mut entries, mut places) = (Vec::new(), HashMap::new());
-        for (name, info) in infos {
-            let (start, end) = info.data_offsets;
-            places.insert(name.clone(), (entries.len(), data_start + start as u64));
-            entries.push(Entry { name, shape: info.shape.clone(), stored: info.dtype, bytes: end - start });
-        }
-        let metadata = header.metadata().clone().into_iter().flatten().collect();
+        let Header { metadata, tensors } = Header::read(&mut source, len)?;
+        let places = tensors.iter().enumerate().map(|(index, (entry, start))| (entry.name.clone(), (index, *start)));
+        let places = places.collect();
+        let entries = tensors.into_iter().map(|(entry, _)| entry).collect();
         Ok(Self { source, metadata, entries, places })
     }
 
@@ -124,7 +115,7 @@ impl<R: Read + Seek> Reader<R> {
         about_tensor(name, || {
             let dtype = entry.dtype().ok_or_else(|| error!(DType, "a tensor cannot have dtype {}", entry.stored))?;
             let len = device.engine().capabilities.stored_bytes(dtype, &entry.shape)?;
-            Tensor::uploaded(device, &read_part(source, "the tensor", len)?, &entry.shape, dtype)
+            Tensor::uploaded(device, &read_checked_part(source, "the tensor", len)?, &entry.shape, dtype)
         })
     }
 
@@ -133,19 +124,4 @@ impl<R: Read + Seek> Reader<R> {
         self.source.seek(SeekFrom::Start(start)).map_err(io_error)?;
         Ok((&self.entries[index], &mut self.source))
     }
-}
-
-/// The header of a file of `len` bytes, and where it ends.
-fn read_header(mut source: impl Read, len: u64) -> Result<(safetensors::tensor::Metadata, u64)> {
-    let start = read_part(&mut source, "the header's length", 8)?;
-    let text_len = u64::from_le(bytemuck::pod_read_unaligned(&start));
-    ensure!(
-        text_len <= MAX_HEADER_BYTES,
-        Format,
-        "this is not a safetensors file: it starts with \"{}\", which claims a header of {text_len} bytes",
-        start.escape_ascii()
-    );
-    check_room("the header", text_len, len.saturating_sub(8))?;
-    let header = serde_json::from_slice(&read_part(source, "the header", text_len)?);
-    Ok((header.map_err(|error| error!(Format, "the header is not valid: {error}"))?, 8 + text_len))
 }

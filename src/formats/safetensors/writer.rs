@@ -7,16 +7,13 @@ use std::ops::Range;
 #[cfg(not(target_family = "wasm"))]
 use std::path::{Path, PathBuf};
 
-use safetensors::tensor::TensorInfo;
-
-use super::{Entry, MAX_HEADER_BYTES, Metadata};
+use super::header::header_of;
+use super::{Entry, Metadata};
 use crate::error::{Result, ensure, error};
 use crate::formats::causes::io_error;
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk::{Replacement, at_path};
 use crate::formats::named_tensors::check_unique;
-
-const METADATA_KEY: &str = "__metadata__";
 
 /// A file whose tensors are declared first, and then written in any order and in pieces of any size. Native only.
 ///
@@ -95,18 +92,14 @@ impl<W: Write + Seek> Packer<W> {
         check_unique(entries.iter().map(Entry::name))?;
         // The widest dtypes come first, so that every tensor is aligned for readers that map the file.
         entries.sort_by_key(|entry| Reverse(entry.stored.bitsize()));
-        let (mut infos, mut start) = (Vec::new(), 0_usize);
-        for Entry { name, shape, stored, bytes } in entries {
-            ensure!(name != METADATA_KEY, Value, "the format reserves the name {METADATA_KEY:?}");
-            let end = start.checked_add(bytes).filter(|&end| isize::try_from(end).is_ok());
-            let end = end.ok_or_else(|| error!(Limit, "the size of the file overflows at tensor {name:?}"))?;
-            infos.push((name, TensorInfo { dtype: stored, shape, data_offsets: (start, end) }));
-            start = end;
-        }
-        let header = header_of(infos.clone(), metadata)?;
+        let header = header_of(&entries, metadata)?;
         sink.write_all(&header).map_err(io_error)?;
-        let place = |(start, end)| (header.len() + start) as u64..(header.len() + end) as u64;
-        Ok(Self { sink, unwritten: infos.into_iter().map(|(name, info)| (name, place(info.data_offsets))).collect() })
+        let (mut unwritten, mut start) = (BTreeMap::new(), header.len() as u64);
+        for Entry { name, bytes, .. } in entries {
+            unwritten.insert(name, start..start + bytes);
+            start += bytes;
+        }
+        Ok(Self { sink, unwritten })
     }
 
     pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
@@ -124,18 +117,4 @@ impl<W: Write + Seek> Packer<W> {
         }
         Ok(self.sink)
     }
-}
-
-/// All that comes before the tensors' bytes.
-fn header_of(infos: Vec<(String, TensorInfo)>, metadata: &Metadata) -> Result<Vec<u8>> {
-    let metadata = (!metadata.is_empty()).then(|| metadata.clone().into_iter().collect());
-    let header = safetensors::tensor::Metadata::new(metadata, infos).map_err(|error| error!(Limit, "{error}"))?;
-    let mut json = serde_json::to_value(header).map_err(|error| error!(Value, "{error}"))?;
-    // The metadata passed through a hash map, but the same tensors should give the same file.
-    json.sort_all_objects();
-    let mut text = json.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(8), b' ');
-    let len = text.len() as u64;
-    ensure!(len <= MAX_HEADER_BYTES, Limit, "a header of {len} bytes is past the format's limit of {MAX_HEADER_BYTES}");
-    Ok([&len.to_le_bytes()[..], &text].concat())
 }

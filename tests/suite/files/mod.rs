@@ -2,6 +2,7 @@
 
 mod ndarray;
 mod npy;
+mod npy_headers;
 mod safetensors;
 mod saving;
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use wgtensor::npz::Compression;
@@ -65,6 +66,30 @@ fn a_dtype_that_tensors_lack_is_named_and_spoils_no_other_array() {
 }
 
 #[test]
+fn another_packing_than_deflate_is_named_with_what_to_do() {
+    let mut file = npz::Reader::open(fixture("packed.npz")).unwrap();
+    for name in ["bzip2", "LZMA"] {
+        assert_refused(file.load(gpu(), name), ErrorKind::Format, &format!("packed with {name},"));
+    }
+    assert_counts(&file.load(gpu(), "deflate").unwrap(), DType::I32, &[2, 3]);
+    assert_refused(npz::load(gpu(), fixture("packed.npz")), ErrorKind::Format, "np.savez_compressed(");
+}
+
+#[test]
+fn names_that_collide_give_the_arrays_that_numpy_gives() {
+    let values = |tensors: BTreeMap<String, Tensor>| {
+        tensors.iter().map(|(name, x)| format!("{name}={}", x.to_scalar::<i32>().unwrap())).collect::<Vec<_>>()
+    };
+    let loaded = npz::load(gpu(), fixture("repeated.npz")).unwrap();
+    assert_eq!(values(loaded), ["x=1", "y=2", "y.npy=3", "z=5", "z.npy=4"]);
+
+    let names = ["x.npy.npy", "x", "x.npy", "", "x/"];
+    let tensors = names.iter().zip(0..).map(|(name, n)| (name, Tensor::from_slice(gpu(), &[n], [1]).unwrap()));
+    let saved = npz::to_bytes(tensors, Compression::None).unwrap();
+    assert_eq!(values(npz::from_bytes(gpu(), &saved).unwrap()), ["=3", "x=1", "x.npy=2", "x.npy.npy=0", "x/=4"]);
+}
+
+#[test]
 fn what_the_format_cannot_hold_is_not_saved() {
     for dtype in LACKING {
         let tensor = Tensor::zeros(gpu(), [2], dtype).unwrap();
@@ -87,7 +112,7 @@ fn a_header_that_claims_too_much_is_refused() {
         ("(4294967296 + 1, 1 + 4294967296)", ErrorKind::Format, "shape"),
         ("(-1,)", ErrorKind::Format, "shape"),
         (&format!("({})", "1, ".repeat(33)), ErrorKind::Limit, "rank of 33"),
-        (&nested, ErrorKind::DType, "structured"),
+        (&nested, ErrorKind::Format, "shape"),
     ];
     for (shape, kind, words) in cases {
         assert_refused_cheaply(|gpu| npy::from_bytes(gpu, &claiming(shape)), kind, words);

@@ -11,7 +11,11 @@ use crate::common::gpu;
 
 /// A file of 8 bytes of data with a header of one tensor.
 fn claiming(dtype: &str, shape: &str, end: u64) -> Vec<u8> {
-    let text = format!(r#"{{"x":{{"dtype":"{dtype}","shape":{shape},"data_offsets":[0,{end}]}}}}"#);
+    headed(&format!(r#"{{"x":{{"dtype":"{dtype}","shape":{shape},"data_offsets":[0,{end}]}}}}"#))
+}
+
+/// A file of 8 bytes of data.
+fn headed(text: &str) -> Vec<u8> {
     [&(text.len() as u64).to_le_bytes(), text.as_bytes(), &[0; 8]].concat()
 }
 
@@ -85,6 +89,41 @@ fn what_the_format_cannot_hold_is_not_saved() {
     assert_refused(save(&[("__metadata__", &x)]), ErrorKind::Value, "reserves");
     assert_refused(Entry::new("x", [usize::MAX, 2], DType::U8), ErrorKind::Limit, "overflows");
     assert!(safetensors::from_bytes(gpu(), &save(&[]).unwrap()).unwrap().is_empty());
+}
+
+#[test]
+fn the_bytes_of_a_saved_file_stay_as_they_are() {
+    let tensors = [("b", DType::U8), ("A", DType::I16), ("c", DType::U8)];
+    let tensors = tensors.map(|(name, dtype)| (name, Tensor::zeros(gpu(), [2], dtype).unwrap()));
+    let text = concat!(
+        r#"{"A":{"data_offsets":[0,4],"dtype":"I16","shape":[2]},"__metadata__":{"key":"value"},"#,
+        r#""b":{"data_offsets":[4,6],"dtype":"U8","shape":[2]},"c":{"data_offsets":[6,8],"dtype":"U8","shape":[2]}}"#,
+    );
+    let saved = safetensors::to_bytes(tensors, &Metadata::from([("key".into(), "value".into())])).unwrap();
+    assert_eq!(saved, headed(&format!("{text:192}")));
+}
+
+#[test]
+fn a_name_or_a_byte_belongs_to_one_tensor() {
+    let load = |fields: &[&str]| safetensors::from_bytes(gpu(), &headed(&format!("{{{}}}", fields.join(","))));
+    let tensor = |name: &str, dtype: &str, [start, end]: [u8; 2]| {
+        format!(r#""{name}":{{"dtype":"{dtype}","shape":[{}],"data_offsets":[{start},{end}]}}"#, end - start)
+    };
+    let (whole, front) = (tensor("x", "U8", [0, 8]), tensor("x", "U8", [0, 4]));
+    assert_eq!(load(&[&tensor("y", "I8", [4, 8]), &front, r#""__metadata__":null"#]).unwrap().len(), 2);
+    let cases: [(&[&str], _); 8] = [
+        (&[&whole, &tensor("x", "I8", [0, 8])], "\"x\" appears twice"),
+        (&[&whole, &tensor("\\u0078", "U8", [0, 8])], "\"x\" appears twice"),
+        (&[&front, &tensor("x", "U8", [4, 8])], "\"x\" appears twice"),
+        (&[&whole, r#""__metadata__":{"a":"1","a":"2"}"#], "\"a\" appears twice"),
+        (&[&whole, r#""__metadata__":{}"#, r#""__metadata__":{}"#], "duplicate field `__metadata__`"),
+        (&[&front, &tensor("y", "U8", [3, 8])], "\"y\": the file is damaged: its data starts at 3 instead of 4"),
+        (&[&front, &tensor("y", "U8", [5, 8])], "starts at 5 instead of 4"),
+        (&[&whole, r#""y":{"dtype":"U8","shape":[0],"data_offsets":[8,0]}"#], "in bytes 8 to 0"),
+    ];
+    for (fields, words) in cases {
+        assert_refused(load(fields), ErrorKind::Format, words);
+    }
 }
 
 #[test]

@@ -67,7 +67,14 @@ fn a_path_that_cannot_be_a_file_is_an_error() {
     for (save, _) in FORMATS {
         assert_refused(save(folder.path(), &vector(&[1])), ErrorKind::Io, "is a directory");
         assert_refused(save(&folder.path().join("absent/file"), &vector(&[1])), ErrorKind::Io, "absent");
+        assert_refused(save(Path::new(""), &vector(&[1])), ErrorKind::Io, "save: the path is empty");
+        assert_refused(save(&folder.path().join("a\0b"), &vector(&[1])), ErrorKind::Io, "a\0b");
     }
+    for path in ["", "a\0b"] {
+        let errors = [npy::load(gpu(), path).err(), npz::load(gpu(), path).err(), safetensors::load(gpu(), path).err()];
+        assert_eq!(errors.map(|error| error.unwrap().kind()), [ErrorKind::Io; 3]);
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
 
 #[cfg(unix)]

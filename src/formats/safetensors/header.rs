@@ -1,0 +1,140 @@
+//! The header of a file. The safetensors crate's own keeps one of two equal names, and counts bits in a `usize`, which
+//! on the web overflows at 512 MiB.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::Read;
+
+use safetensors::Dtype as Stored;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde_json::{Value, json};
+
+use super::{Entry, Metadata};
+use crate::error::{Result, ensure, error};
+use crate::formats::causes::about_tensor;
+use crate::formats::parts::{check_room, read_part};
+
+/// The format's own limit.
+const MAX_TEXT_BYTES: u64 = 100_000_000;
+const METADATA_KEY: &str = "__metadata__";
+
+pub(super) struct Header {
+    pub metadata: Metadata,
+    /// Each tensor and where it starts in the file, in the order of their bytes.
+    pub tensors: Vec<(Entry, u64)>,
+}
+
+impl Header {
+    /// Reads the header of a file of `len` bytes, and checks that its tensors fill the rest.
+    pub fn read(mut source: impl Read, len: u64) -> Result<Self> {
+        let start = read_part(&mut source, "the header's length", 8)?;
+        let text_len = u64::from_le(bytemuck::pod_read_unaligned(&start));
+        ensure!(
+            text_len <= MAX_TEXT_BYTES,
+            Format,
+            "this is not a safetensors file: it starts with \"{}\", which claims a header of {text_len} bytes",
+            start.escape_ascii()
+        );
+        check_room("the header", text_len, len.saturating_sub(8))?;
+        let json = serde_json::from_slice(&read_part(source, "the header", text_len)?);
+        let Json { metadata, tensors } = json.map_err(|error| error!(Format, "the header is not valid: {error}"))?;
+
+        let mut claims: Vec<_> = tensors.0.into_iter().collect();
+        claims.sort_by_key(|(_, claim)| claim.data_offsets);
+        let needed = claims.iter().try_fold(0, |start, (name, claim)| about_tensor(name, || claim.end_from(start)))?;
+        let data_start = 8 + text_len;
+        let left = len.saturating_sub(data_start);
+        check_room("its tensors' data", needed, left)?;
+        ensure!(needed == left, Format, "the file is damaged: {} bytes follow its last tensor", left - needed);
+
+        let tensors = claims.into_iter().map(|(name, Claim { dtype, shape, data_offsets: (start, end) })| {
+            (Entry { name, shape, stored: dtype, bytes: end - start }, data_start + start)
+        });
+        Ok(Self { metadata: metadata.map_or_else(Metadata::new, |metadata| metadata.0), tensors: tensors.collect() })
+    }
+}
+
+/// All that comes before the bytes of `entries`, which follow each other in this order.
+pub(super) fn header_of(entries: &[Entry], metadata: &Metadata) -> Result<Vec<u8>> {
+    let (mut json, mut start) = (json!({}), 0_u64);
+    for Entry { name, shape, stored, bytes } in entries {
+        ensure!(name != METADATA_KEY, Value, "the format reserves the name {METADATA_KEY:?}");
+        let end = start.checked_add(*bytes).filter(|&end| isize::try_from(end).is_ok());
+        let end = end.ok_or_else(|| error!(Limit, "the size of the file overflows at tensor {name:?}"))?;
+        json[name] = json!({ "dtype": stored, "shape": shape, "data_offsets": [start, end] });
+        start = end;
+    }
+    if !metadata.is_empty() {
+        json[METADATA_KEY] = Value::from_iter(metadata.clone());
+    }
+    // Another crate may have told serde_json to keep the order, but the same tensors should give the same file.
+    json.sort_all_objects();
+    let mut text = json.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(8), b' ');
+    let len = text.len() as u64;
+    ensure!(len <= MAX_TEXT_BYTES, Limit, "a header of {len} bytes is past the format's limit of {MAX_TEXT_BYTES}");
+    Ok([&len.to_le_bytes()[..], &text].concat())
+}
+
+#[derive(Deserialize)]
+struct Json {
+    #[serde(rename = "__metadata__")]
+    metadata: Option<Unique<String>>,
+    #[serde(flatten)]
+    tensors: Unique<Claim>,
+}
+
+/// What the header says of a tensor, before it is checked.
+#[derive(Deserialize)]
+struct Claim {
+    dtype: Stored,
+    shape: Vec<usize>,
+    data_offsets: (u64, u64),
+}
+
+impl Claim {
+    /// Where the tensor ends. It has to start at `expected`, as the format allows no gaps or overlaps.
+    fn end_from(&self, expected: u64) -> Result<u64> {
+        let Self { dtype, shape, data_offsets: (start, end) } = self;
+        ensure!(*start == expected, Format, "the file is damaged: its data starts at {start} instead of {expected}");
+        let len = shape.iter().try_fold(1_u64, |len, &size| len.checked_mul(size as u64));
+        let len = len.ok_or_else(|| error!(Format, "the file is damaged: the size of shape {shape:?} overflows"))?;
+        let bits = u128::from(len) * dtype.bitsize() as u128;
+        ensure!(
+            end.checked_sub(*start).is_some_and(|bytes| u128::from(bytes) * 8 == bits),
+            Format,
+            "the file is damaged: {shape:?} is an invalid shape for {dtype} in bytes {start} to {end}"
+        );
+        Ok(*end)
+    }
+}
+
+/// A JSON object in which no key may appear twice.
+struct Unique<V>(BTreeMap<String, V>);
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(BTreeMap::new()))
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Visitor<'de> for Unique<V> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = object.next_entry()? {
+            if self.0.contains_key(&key) {
+                return Err(de::Error::custom(format_args!(
+                    "the name {key:?} appears twice, which the format forbids"
+                )));
+            }
+            self.0.insert(key, value);
+        }
+        Ok(self)
+    }
+}
