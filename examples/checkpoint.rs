@@ -18,8 +18,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use wgtensor::prelude::*;
 use wgtensor::safetensors::{Entry, Reader, Writer};
-use wgtensor::{DType, Device, Tensor};
 
 /// The elements in one piece: 32 MiB of f64, which every device can hold.
 const PIECE_LEN: usize = 4 << 20;
@@ -170,8 +170,8 @@ impl Job<'_> {
             if let Some((source, dtype)) = &mut other_source {
                 values = blend(&values, &self.upload(source, len, *dtype)?, self.options.alpha, target)?;
             }
-            let result = values.cast(target)?.eval()?;
-            let overflowed = (values.is_finite()? & !result.is_finite()?)?.sum(..)?;
+            let result = values.cast(target).eval()?;
+            let overflowed = values.is_finite().logical_and(result.is_finite().logical_not()).sum(..)?;
             self.output.write(name, &result.to_bytes()?)?;
             overflows += overflowed.to_scalar::<i64>()?;
             self.progress.inc((len * dtype.size_in_bytes()) as u64);
@@ -203,5 +203,5 @@ fn blend(a: &Tensor, b: &Tensor, alpha: f64, target: DType) -> wgtensor::Result<
     let wide = if [a.dtype(), b.dtype(), target].contains(&DType::F64) { DType::F64 } else { DType::F32 };
     let (a, b) = (a.cast(wide)?, b.cast(wide)?);
     // What both models share stays exactly as it is: frozen weights, and the infinities of a mask.
-    a.eq(&b)?.select(&a, a.bilinear(&b, 1.0 - alpha, alpha))
+    a.eq(&b).select(&a, a.bilinear(&b, 1.0 - alpha, alpha))
 }

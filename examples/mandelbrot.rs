@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use wgtensor::{DType, Device, Tensor};
+use wgtensor::prelude::*;
 
 /// A point has escaped once its squared magnitude is this large. A large bound makes the shading smooth.
 const ESCAPED: f64 = 256.0;
@@ -71,7 +71,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let style = ProgressStyle::with_template("{msg:4} {bar:30} {pos}/{len} {elapsed}")?;
     let half = |dtype: DType| {
         let progress = ProgressBar::new((*iterations).into()).with_style(style.clone()).with_message(dtype.to_string());
-        let times = escape_times(&points.cast(dtype)?.eval()?, *iterations, &progress)?;
+        let times = escape_times(&points.cast(dtype).eval()?, *iterations, &progress)?;
         progress.finish_and_clear();
         colours(&times)
     };
@@ -88,20 +88,20 @@ fn escape_times(c: &Tensor, iterations: u32, progress: &ProgressBar) -> wgtensor
     let mut z = c.clone();
     let mut steps = Tensor::zeros(c.device(), c.shape(), DType::U32)?;
     for _ in 0..iterations {
-        let inside = z.norm_sqr()?.lt(ESCAPED)?.eval()?;
-        z = inside.select(z.square() + c, &z)?.eval()?;
+        let inside = z.norm_sqr().lt(ESCAPED).eval()?;
+        z = inside.select(z.square() + c, &z).eval()?;
         steps = (steps + inside)?;
         progress.inc(1);
     }
-    let reached = z.norm_sqr()?.cast(DType::F32)?;
-    reached.ge(ESCAPED)?.select(steps - reached.log2()?.log2()?, f32::NAN)
+    let reached = z.norm_sqr().cast(DType::F32)?;
+    reached.ge(ESCAPED).select(steps - reached.log2().log2(), f32::NAN)
 }
 
 /// Red, green and blue along a new last axis: three waves, out of step, over the escape time.
 fn colours(times: &Tensor) -> wgtensor::Result<Tensor> {
     let phases = Tensor::from_slice(times.device(), &[0.0_f32, 0.6, 1.2], [3])?;
-    let waves = times.unsqueeze(-1)?.mul_add(0.06, phases)?.cos()?;
-    waves.mul_add(127.5, 127.5)?.cast(DType::U8) // NaN becomes 0
+    let waves = times.unsqueeze(-1).mul_add(0.06, phases).cos()?;
+    waves.mul_add(127.5, 127.5).cast(DType::U8) // NaN becomes 0
 }
 
 fn png_of(picture: &Tensor) -> Result<Vec<u8>, Box<dyn Error>> {

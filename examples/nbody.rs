@@ -7,7 +7,8 @@ use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
-use wgtensor::{DType, Device, Result, Tensor, keepdims};
+use wgtensor::Result;
+use wgtensor::prelude::*;
 
 /// In units where the star's mass, the innermost orbit's radius and the gravitational constant are 1.
 const TIME_STEP: f64 = 0.01;
@@ -86,9 +87,9 @@ impl System {
 
     fn cast(&self, dtype: DType) -> Result<Self> {
         Ok(Self {
-            masses: self.masses.cast(dtype)?.eval()?,
-            positions: self.positions.cast(dtype)?.eval()?,
-            velocities: self.velocities.cast(dtype)?.eval()?,
+            masses: self.masses.cast(dtype).eval()?,
+            positions: self.positions.cast(dtype).eval()?,
+            velocities: self.velocities.cast(dtype).eval()?,
         })
     }
 
@@ -96,8 +97,8 @@ impl System {
     fn step(&mut self) -> Result<()> {
         let outer = TIME_STEP / (2.0 - 2_f64.cbrt());
         for time in [outer, TIME_STEP - 2.0 * outer, outer] {
-            self.positions = self.velocities.mul_add(time / 2.0, &self.positions)?.eval()?;
-            self.velocities = self.accelerations()?.mul_add(time, &self.velocities)?.eval()?;
+            self.positions = self.velocities.mul_add(time / 2.0, &self.positions).eval()?;
+            self.velocities = self.accelerations().mul_add(time, &self.velocities).eval()?;
             self.positions = self.velocities.mul_add(time / 2.0, &self.positions)?;
         }
         Ok(())
@@ -106,24 +107,24 @@ impl System {
     /// From each body to each other: the vectors, `[n, n, 3]`, and their softened squared lengths, `[n, n, 1]`.
     fn separations(&self) -> Result<(Tensor, Tensor)> {
         let vectors = (&self.positions - self.positions.unsqueeze(1))?;
-        let squares = (vectors.square()?.sum(keepdims(-1))? + SOFTENING)?;
+        let squares = vectors.square().sum(keepdims(-1)).add(SOFTENING)?;
         Ok((vectors, squares))
     }
 
     fn accelerations(&self) -> Result<Tensor> {
         let (vectors, squares) = self.separations()?;
-        let pulls = (&self.masses / (squares.sqrt() * &squares))?.eval()?;
-        (vectors * pulls)?.sum(1)
+        let pulls = (&self.masses / (squares.sqrt() * &squares)).eval()?;
+        (vectors * pulls).sum(1)
     }
 
     /// Measured in f64 whatever the system's dtype, so that the measuring adds no error of its own.
     fn energy(&self) -> Result<f64> {
         let system = self.cast(DType::F64)?;
         let (masses, [bodies, _]) = (&system.masses, system.masses.dims()?);
-        let same_body = Tensor::eye(masses.device(), bodies, DType::Bool)?.unsqueeze(-1)?;
-        let pairs = masses * masses.unsqueeze(1) / system.separations()?.1.sqrt()?;
-        let (motion, binding) = ((system.velocities.square() * masses)?.sum(..)?, same_body.select(0, pairs)?.sum(..)?);
+        let same_body = Tensor::eye(masses.device(), bodies, DType::Bool).unsqueeze(-1)?;
+        let pairs = (masses * masses.unsqueeze(1)).div(system.separations()?.1.sqrt());
+        let (motion, binding) = ((system.velocities.square() * masses).sum(..), same_body.select(0, pairs).sum(..));
         // Each pair was counted twice.
-        ((motion - binding)? / 2.0)?.to_scalar()
+        motion.sub(binding).div(2.0).to_scalar()
     }
 }

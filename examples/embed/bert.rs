@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use wgtensor::{DType, Device, Tensor, keepdims, s};
+use wgtensor::prelude::*;
 
 /// What the weights do not say of themselves, from `config.json`.
 #[derive(Deserialize)]
@@ -35,7 +35,7 @@ impl Bert {
         Ok(Self {
             gpu: gpu.clone(),
             words: weights.get("embeddings.word_embeddings.weight")?,
-            positions: (weights.get("embeddings.position_embeddings.weight")? + first_segment)?.eval()?,
+            positions: (weights.get("embeddings.position_embeddings.weight")? + first_segment).eval()?,
             norm: weights.norm("embeddings.LayerNorm")?,
             layers: (0..config.num_hidden_layers).map(|index| weights.layer(index)).collect::<Result<_>>()?,
         })
@@ -50,13 +50,14 @@ impl Bert {
         let ids = Tensor::from_slice(&self.gpu, &ids, [lines, tokens])?;
         let is_text = Tensor::from_slice(&self.gpu, &is_text, [lines, tokens])?;
 
-        let mut x = self.norm.apply(&(self.words.take(&ids, 0)? + self.positions.slice(s![..tokens]))?)?;
+        let mut x = self.norm.apply(self.words.take(&ids, 0).add(self.positions.slice(s![..tokens])))?;
         for layer in &self.layers {
             x = layer.apply(&x, &is_text)?;
         }
         // The mean over the tokens and their sum point the same way.
-        let sum = is_text.unsqueeze(-1)?.select(x.cast(DType::F32), 0.0)?.sum(1)?;
-        &sum / sum.square()?.sum(keepdims(-1))?.sqrt()
+        let sum = is_text.unsqueeze(-1).select(x.cast(DType::F32), 0.0).sum(1)?;
+        let [_, width] = sum.dims()?;
+        sum.rms_norm(-1, 0.0).div((width as f64).sqrt())
     }
 }
 
@@ -72,18 +73,19 @@ struct Layer {
 
 impl Layer {
     fn apply(&self, x: &Tensor, is_text: &Tensor) -> wgtensor::Result<Tensor> {
-        let x = self.attended_norm.apply(&(self.attended.apply(&self.attention(x, is_text)?)? + x)?)?;
-        self.down_norm.apply(&(self.down.apply(&self.up.apply(&x)?.gelu()?)? + &x)?)
+        let x = self.attended_norm.apply(self.attended.apply(&self.attention(x, is_text)?) + x)?;
+        self.down_norm.apply(self.down.apply(&self.up.apply(&x).gelu()?) + &x)
     }
 
     fn attention(&self, x: &Tensor, is_text: &Tensor) -> wgtensor::Result<Tensor> {
         let [lines, tokens, width] = x.dims()?;
-        let all = self.query_key_value.apply(x)?.eval()?.reshape((lines, tokens, 3, self.heads, -1))?;
-        let part = |index: usize| all.slice(s![.., .., index])?.transpose(1, 2);
+        let all = self.query_key_value.apply(x).eval().reshape((lines, tokens, 3, self.heads, -1))?;
+        let part = |index: usize| all.slice(s![.., .., index]).transpose(1, 2);
         let (query, key, value) = (part(0)?, part(1)?, part(2)?);
-        let scores = (query.matmul(&key.transpose(-1, -2)?)? * ((width / self.heads) as f64).sqrt().recip())?;
-        let scores = is_text.reshape([lines, 1, 1, tokens])?.select(scores, f32::NEG_INFINITY)?;
-        scores.softmax(-1)?.matmul(&value)?.transpose(1, 2)?.reshape([lines, tokens, width])
+        let scores = query.matmul(&key.transpose(-1, -2)?).mul(((width / self.heads) as f64).sqrt().recip());
+        let weights = is_text.reshape([lines, 1, 1, tokens]).select(scores, f32::NEG_INFINITY).softmax(-1);
+        // In the transpose of `weights @ value`, the heads lie one after another, so joining them copies nothing.
+        value.transpose(-1, -2).matmul(&weights.transpose(-1, -2)?).flatten(1, 2).transpose(1, 2)
     }
 }
 
@@ -96,7 +98,7 @@ struct Linear {
 impl Linear {
     /// The bias, and what the caller does to the result next, fuse into the matmul.
     fn apply(&self, x: &Tensor) -> wgtensor::Result<Tensor> {
-        x.matmul(&self.weight)? + &self.bias
+        x.matmul(&self.weight) + &self.bias
     }
 }
 
@@ -107,8 +109,8 @@ struct Norm {
 }
 
 impl Norm {
-    fn apply(&self, x: &Tensor) -> wgtensor::Result<Tensor> {
-        x.layer_norm(-1, self.eps)?.mul_add(&self.weight, &self.bias)
+    fn apply(&self, x: wgtensor::Result<Tensor>) -> wgtensor::Result<Tensor> {
+        x.layer_norm(-1, self.eps).mul_add(&self.weight, &self.bias)
     }
 }
 
@@ -122,7 +124,7 @@ struct Weights<'a> {
 impl Weights<'_> {
     fn get(&self, name: &str) -> Result<Tensor> {
         let tensor = self.tensors.get(name).with_context(|| format!("the model has no tensor {name:?}"))?;
-        Ok(tensor.cast(self.dtype)?.eval()?)
+        Ok(tensor.cast(self.dtype).eval()?)
     }
 
     fn norm(&self, name: &str) -> Result<Norm> {
@@ -133,9 +135,9 @@ impl Weights<'_> {
     /// One layer whose outputs are those of all the named ones, side by side.
     fn linear(&self, prefix: &str, names: &[&str]) -> Result<Linear> {
         let all = |part| names.iter().map(move |name| self.get(&format!("{prefix}.{name}.{part}")));
-        let weights = all("weight").map(|weight| Ok(weight?.transpose(0, 1)?)).collect::<Result<Vec<_>>>()?;
+        let weights = all("weight").map(|weight| Ok(weight?.t()?)).collect::<Result<Vec<_>>>()?;
         let biases = all("bias").collect::<Result<Vec<_>>>()?;
-        Ok(Linear { weight: Tensor::concat(&weights, 1)?, bias: Tensor::concat(&biases, 0)? })
+        Ok(Linear { weight: Tensor::concat(&weights, 1).eval()?, bias: Tensor::concat(&biases, 0).eval()? })
     }
 
     fn layer(&self, index: usize) -> Result<Layer> {

@@ -103,15 +103,16 @@ impl Tensor {
         })
     }
 
-    /// Each entry of `axis`, `count` times in a row. PyTorch calls it `repeat_interleave`.
+    /// Each entry of `axis`, `count` times in a row. PyTorch calls it `repeat_interleave`. A tensor of rank 0 counts as
+    /// one of shape `[1]`.
     #[doc = example!([1, 2], "repeat(2, 0)", i32: [1, 1, 2, 2])]
     /// # Errors
     ///
     /// If `axis` is out of range, or the result is past the limits.
     pub fn repeat(&self, count: usize, axis: impl Int) -> Result<Self> {
         composed("repeat", || {
-            let repeated = self.axis(axis)?;
-            let axes = self.layout().axes().enumerate();
+            let entries = if self.rank() == 0 { self.with_new_axis(0)? } else { self.clone() };
+            let (repeated, axes) = (entries.axis(axis)?, entries.layout().axes().enumerate());
             self.merged(axes.map(|(at, axis)| [axis, (if at == repeated { count } else { 1 }, 0)]))
         })
     }

@@ -152,11 +152,12 @@ fn tiles_and_repeats_reach_the_limits() -> Result<()> {
     assert_holds(counting(&[2, 2]).t().repeat(2, 0), [0, 2, 0, 2, 1, 3, 1, 3]);
     assert_eq!([zeros(&[2, 3]).tile(2)?.shape(), zeros(&[]).tile([0, 2])?.shape()], [[2, 6], [0, 2]]);
     assert_eq!(zeros(&[1; 32]).tile([2, 2]).repeat(3, -1).len()?, 12);
+    assert_eq!(zeros(&[]).repeat(2, -1).shape()?, [2]);
     assert_eq!(zeros(&[2, 3]).repeat(0, 1).shape()?, [2, 0]);
     assert_refused(zeros(&[2]).tile([2, -1]), Value, &["tile: ", "[2, -1]"]);
     assert_refused(zeros(&[2]).tile([1; 33]), Limit, &["tile: ", "33"]);
     assert_refused(zeros(&[2]).repeat(usize::MAX, 0), Limit, &["repeat: ", "overflows"]);
-    assert_refused(zeros(&[]).repeat(2, 0), Shape, &["repeat: ", "axis 0"]);
+    assert_refused(zeros(&[2]).repeat(2, 1), Shape, &["repeat: ", "axis 1"]);
     Ok(())
 }
 
