@@ -10,9 +10,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// What went wrong. Its text names the op and the dtypes, shapes, axis or value at fault.
 ///
 /// ```
-/// # use wgtensor::{DType, Device, ErrorKind, Tensor};
+/// # use wgtensor::prelude::*;
+/// # use wgtensor::ErrorKind;
 /// # let gpu = Device::new()?;
-/// let error = Tensor::ones(&gpu, [2, 3], DType::F32)?.add(Tensor::ones(&gpu, [4], DType::F32)).unwrap_err();
+/// let error = Tensor::ones(&gpu, [2, 3], DType::F32).add(Tensor::ones(&gpu, [4], DType::F32)).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Shape);
 /// assert_eq!(error.to_string(), "add: shapes [2, 3] and [4] do not broadcast");
 /// # Ok::<(), wgtensor::Error>(())

@@ -1,22 +1,24 @@
 //! NumPy's answers on every GPU: fused tensor ops on wgpu compute shaders, in 18 dtypes.
 //!
 //! ```
-//! use wgtensor::{DType, Device, Tensor, half, keepdims, s};
+//! use wgtensor::prelude::*;
+//! use wgtensor::half;
 //!
 //! let gpu = Device::new()?;
-//! let x = Tensor::arange(&gpu, 0..12, DType::F32)?.reshape([3, 4])?;
+//! let x = Tensor::arange(&gpu, 0..12, DType::F32).reshape([3, 4])?;
 //! let bias = Tensor::from_slice(&gpu, &[0.5_f32, -1.0, 0.0, 2.0], [4])?;
 //!
-//! let y = (&x + &bias)?.silu()?.cast(DType::BF16)?; // nothing has run; this will be one kernel
+//! let y = (&x + &bias).silu().cast(DType::BF16)?; // nothing has run; this will be one kernel
 //! let values: Vec<half::bf16> = y.to_vec()?;
 //!
-//! let centred = (&x - x.mean(keepdims(-1))?)?;
-//! assert_eq!(centred.slice(s![0, ..;3])?.to_vec::<f32>()?, [-1.5, 1.5]);
+//! let centred = (&x - x.mean(keepdims(-1)))?;
+//! assert_eq!(centred.slice(s![0, ..;3]).to_vec::<f32>()?, [-1.5, 1.5]);
 //! # Ok::<(), wgtensor::Error>(())
 //! ```
 //!
 //! Open a [`Device`], make a [`Tensor`] on it, and find the ops among that type's methods. Every op returns a
-//! [`Result`], and reports a mistake in shapes or dtypes itself. No shape, dtype or value makes it panic.
+//! [`Result`], and reports a mistake in shapes or dtypes itself. With the [`prelude`], that `Result` has the same methods,
+//! so a statement takes one `?`. No shape, dtype or value makes it panic.
 //!
 //! In a browser nothing blocks: use [`Device::request`] and the `_async` reads.
 

@@ -55,9 +55,9 @@ impl DeviceBuilder {
     /// NumPy. With `f64` they take `c128` where it needs a complex number. Float tensors keep their width.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// let gpu = Device::builder().default_float(DType::F64).build()?;
-    /// assert_eq!(Tensor::arange(&gpu, 1..3, DType::I32)?.div(3)?.to_vec::<f64>()?, [1.0 / 3.0, 2.0 / 3.0]);
+    /// assert_eq!(Tensor::arange(&gpu, 1..3, DType::I32).div(3).to_vec::<f64>()?, [1.0 / 3.0, 2.0 / 3.0]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///

@@ -42,10 +42,10 @@ impl fmt::Display for DeviceInfo {
 /// A device's counters, from [`Device::stats`](crate::Device::stats).
 ///
 /// ```
-/// # use wgtensor::{Device, Tensor};
+/// # use wgtensor::prelude::*;
 /// # let gpu = Device::new()?;
 /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0], [2])?;
-/// (&x * &x + &x)?.sqrt()?.eval()?;
+/// (&x * &x + &x).sqrt().eval()?;
 /// assert_eq!(gpu.stats().dispatches, 1); // three ops, one kernel
 /// # Ok::<(), wgtensor::Error>(())
 /// ```

@@ -100,10 +100,10 @@ impl Device {
     /// Waits until all queued work is done. Lazy tensors stay lazy: [`eval`](crate::Tensor::eval) queues them.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
     /// let start = std::time::Instant::now();
-    /// Tensor::ones(&gpu, [1000], DType::F32)?.exp()?.eval()?;
+    /// Tensor::ones(&gpu, [1000], DType::F32).exp().eval()?;
     /// gpu.synchronize()?;
     /// println!("took {:?}", start.elapsed());
     /// # Ok::<(), wgtensor::Error>(())

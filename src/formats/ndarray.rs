@@ -10,12 +10,12 @@ use crate::{Device, Element, Tensor};
 /// With the feature `ndarray`, for version 0.17 of that crate, which is re-exported.
 ///
 /// ```
-/// # use wgtensor::{Device, Tensor};
+/// # use wgtensor::prelude::*;
 /// # let gpu = Device::new()?;
 /// use wgtensor::ndarray::{self, Array2, array};
 ///
 /// let x = Tensor::from_ndarray(&gpu, &array![[1, 2, 3], [4, 5, 6]].t())?;
-/// let doubled: Array2<i32> = (&x * 2)?.to_ndarray()?;
+/// let doubled: Array2<i32> = (&x * 2).to_ndarray()?;
 /// assert_eq!(doubled, array![[2, 8], [4, 10], [6, 12]]);
 /// assert_eq!(pollster::block_on(x.to_ndarray_async::<i32, ndarray::Ix2>())?[[2, 1]], 6);
 /// # Ok::<(), wgtensor::Error>(())

@@ -30,7 +30,7 @@ pub struct Axes {
 /// # use wgtensor::{Device, Tensor, keepdims};
 /// # let gpu = Device::new()?;
 /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 3.0, 10.0, 30.0], [2, 2])?;
-/// let centred = (&x - x.mean(keepdims(-1))?)?;
+/// let centred = (&x - x.mean(keepdims(-1)))?;
 /// assert_eq!(centred.to_vec::<f32>()?, [-1.0, 1.0, -10.0, 10.0]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```

@@ -12,11 +12,11 @@ use crate::error::{Result, ensure};
 /// constants.
 ///
 /// ```
-/// # use wgtensor::{DType, Device, Slice, Tensor};
+/// # use wgtensor::prelude::*;
 /// # let gpu = Device::new()?;
-/// let x = Tensor::arange(&gpu, 0..12, DType::I32)?.reshape([2, 6])?;
+/// let x = Tensor::arange(&gpu, 0..12, DType::I32).reshape([2, 6])?;
 /// let slices = vec![Slice::from(-1), Slice::new(None, Some(1), -2)]; // x[-1, :1:-2]
-/// assert_eq!(x.slice(&slices)?.to_vec::<i32>()?, [11, 9]);
+/// assert_eq!(x.slice(&slices).to_vec::<i32>()?, [11, 9]);
 /// assert_eq!(x.slice([Slice::ELLIPSIS, Slice::NEW_AXIS])?.shape(), [2, 6, 1]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
@@ -41,11 +41,11 @@ enum Extent {
 /// `...` stands for the axes that the other slices leave, and `None` adds one of size 1.
 ///
 /// ```
-/// # use wgtensor::{DType, Device, Tensor, s};
+/// # use wgtensor::prelude::*;
 /// # let gpu = Device::new()?;
-/// let x = Tensor::arange(&gpu, 0..12, DType::I32)?.reshape([2, 6])?;
-/// assert_eq!(x.slice(s![.., 1..-1;2])?.to_vec::<i32>()?, [1, 3, 7, 9]); // x[:, 1:-1:2]
-/// assert_eq!(x.slice(s![0, 4..1;-1])?.to_vec::<i32>()?, [4, 3, 2]); // x[0, 4:1:-1]
+/// let x = Tensor::arange(&gpu, 0..12, DType::I32).reshape([2, 6])?;
+/// assert_eq!(x.slice(s![.., 1..-1;2]).to_vec::<i32>()?, [1, 3, 7, 9]); // x[:, 1:-1:2]
+/// assert_eq!(x.slice(s![0, 4..1;-1]).to_vec::<i32>()?, [4, 3, 2]); // x[0, 4:1:-1]
 /// assert_eq!(x.slice(s![None, ..., 0])?.shape(), [1, 2]); // x[None, ..., 0]
 /// # Ok::<(), wgtensor::Error>(())
 /// ```

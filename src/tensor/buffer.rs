@@ -16,7 +16,8 @@ use crate::{DType, Device};
 /// before the call, and before all that you submit after it.
 ///
 /// ```
-/// use wgtensor::{DType, Device, Tensor, wgpu};
+/// use wgtensor::prelude::*;
+/// use wgtensor::wgpu;
 ///
 /// let gpu = Device::new()?;
 /// let buffer = gpu.wgpu_device().create_buffer(&wgpu::BufferDescriptor {
@@ -25,7 +26,7 @@ use crate::{DType, Device};
 ///     usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
 ///     mapped_at_creation: false,
 /// });
-/// Tensor::arange(&gpu, 1..4, DType::F32)?.copy_to_buffer(&buffer, 4)?;
+/// Tensor::arange(&gpu, 1..4, DType::F32).copy_to_buffer(&buffer, 4)?;
 /// let back = Tensor::copy_from_buffer(&gpu, &buffer, 0, [2, 2], DType::F32)?;
 /// assert_eq!(back.to_vec::<f32>()?, [0.0, 1.0, 2.0, 3.0]);
 /// # Ok::<(), wgtensor::Error>(())
@@ -72,12 +73,13 @@ impl Tensor {
     /// done.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor, wgpu};
+    /// # use wgtensor::prelude::*;
+    /// # use wgtensor::wgpu;
     /// # let gpu = Device::new()?;
     /// # let usage = wgpu::BufferUsages::COPY_DST;
     /// # let descriptor = wgpu::BufferDescriptor { label: None, size: 16, usage, mapped_at_creation: false };
     /// # let buffer = gpu.wgpu_device().create_buffer(&descriptor);
-    /// let copied = Tensor::ones(&gpu, [4], DType::F32)?.copy_to_buffer_async(&buffer, 0);
+    /// let copied = Tensor::ones(&gpu, [4], DType::F32).copy_to_buffer_async(&buffer, 0);
     /// pollster::block_on(copied)?;
     /// # Ok::<(), wgtensor::Error>(())
     /// ```

@@ -42,10 +42,10 @@ impl Tensor {
     /// any nonzero byte is the bool 1.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
     /// let x = Tensor::from_bytes(&gpu, &[0x38, 0x7e], [2], DType::F8E4M3)?;
-    /// assert_eq!(x.cast(DType::F32)?.to_vec::<f32>()?, [1.0, 448.0]);
+    /// assert_eq!(x.cast(DType::F32).to_vec::<f32>()?, [1.0, 448.0]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
@@ -70,9 +70,9 @@ impl Tensor {
     /// Zeros, or `false`.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
-    /// assert_eq!(Tensor::zeros(&gpu, [2], DType::I64)?.to_vec::<i64>()?, [0, 0]);
+    /// assert_eq!(Tensor::zeros(&gpu, [2], DType::I64).to_vec::<i64>()?, [0, 0]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
@@ -86,9 +86,9 @@ impl Tensor {
     /// Ones, or `true`.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
-    /// assert_eq!(Tensor::ones(&gpu, [2], DType::F32)?.to_vec::<f32>()?, [1.0, 1.0]);
+    /// assert_eq!(Tensor::ones(&gpu, [2], DType::F32).to_vec::<f32>()?, [1.0, 1.0]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
@@ -102,9 +102,9 @@ impl Tensor {
     /// `value`, [cast](Self::cast) to `dtype` and broadcast to `shape`.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
-    /// assert_eq!(Tensor::full(&gpu, [2], 7, DType::U8)?.to_vec::<u8>()?, [7, 7]);
+    /// assert_eq!(Tensor::full(&gpu, [2], 7, DType::U8).to_vec::<u8>()?, [7, 7]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
@@ -145,9 +145,9 @@ impl Tensor {
     /// The ints of `range`, each [cast](Self::cast) to `dtype`. A range that does not ascend gives an empty tensor.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
-    /// assert_eq!(Tensor::arange(&gpu, -1..2, DType::F32)?.to_vec::<f32>()?, [-1.0, 0.0, 1.0]);
+    /// assert_eq!(Tensor::arange(&gpu, -1..2, DType::F32).to_vec::<f32>()?, [-1.0, 0.0, 1.0]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
@@ -172,9 +172,9 @@ impl Tensor {
     /// between an infinite end and the other each value is their sum.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
-    /// assert_eq!(Tensor::linspace(&gpu, 0.0, 1.0, 3, DType::F32)?.to_vec::<f32>()?, [0.0, 0.5, 1.0]);
+    /// assert_eq!(Tensor::linspace(&gpu, 0.0, 1.0, 3, DType::F32).to_vec::<f32>()?, [0.0, 0.5, 1.0]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
@@ -197,9 +197,9 @@ impl Tensor {
     /// The identity matrix of `n` rows.
     ///
     /// ```
-    /// # use wgtensor::{DType, Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
-    /// assert_eq!(Tensor::eye(&gpu, 2, DType::I32)?.to_vec::<i32>()?, [1, 0, 0, 1]);
+    /// assert_eq!(Tensor::eye(&gpu, 2, DType::I32).to_vec::<i32>()?, [1, 0, 0, 1]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///

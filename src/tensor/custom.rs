@@ -13,11 +13,12 @@ use crate::kernel::{Custom, Function, Step};
 /// An op belongs to no device, and is cheap to clone. With the default feature `custom-op`.
 ///
 /// ```
-/// # use wgtensor::{CustomOp, Device, Tensor};
+/// # use wgtensor::prelude::*;
+/// # use wgtensor::CustomOp;
 /// # let gpu = Device::new()?;
 /// let leaky = CustomOp::new("leaky", "fn leaky(x: f32, slope: f32) -> f32 { return select(x * slope, x, x > 0.0); }")?;
 /// let x = Tensor::from_slice(&gpu, &[-4.0_f32, 3.0], [2])?;
-/// assert_eq!((leaky.apply((&x, 0.25))? + 1.0)?.to_vec::<f32>()?, [0.0, 4.0]);
+/// assert_eq!(leaky.apply((&x, 0.25)).add(1.0).to_vec::<f32>()?, [0.0, 4.0]);
 /// assert_eq!(gpu.stats().dispatches, 1);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
@@ -99,12 +100,13 @@ impl fmt::Debug for CustomOp {
 /// trait is sealed.
 ///
 /// ```
-/// # use wgtensor::{CustomOp, Device, Tensor};
+/// # use wgtensor::prelude::*;
+/// # use wgtensor::CustomOp;
 /// # let gpu = Device::new()?;
 /// let gap = CustomOp::new("gap", "fn gap(a: i32, b: i32) -> i32 { return abs(a - b); }")?;
 /// let x = Tensor::from_slice(&gpu, &[1, 5], [2])?;
-/// assert_eq!(gap.apply((4, &x))?.to_vec::<i32>()?, [3, 1]);
-/// assert_eq!(gap.apply([&x, &x.flip(0)?])?.to_vec::<i32>()?, [4, 4]);
+/// assert_eq!(gap.apply((4, &x)).to_vec::<i32>()?, [3, 1]);
+/// assert_eq!(gap.apply([&x, &x.flip(0)?]).to_vec::<i32>()?, [4, 4]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 pub trait OperandList: sealed::IntoOperands {}

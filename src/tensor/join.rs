@@ -12,10 +12,10 @@ impl Tensor {
     /// The tensors one after another along `axis`, in their promoted dtype.
     ///
     /// ```
-    /// # use wgtensor::{Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
     /// let x = Tensor::from_slice(&gpu, &[1, 2], [2])?;
-    /// assert_eq!(Tensor::concat(&[&x, &x.neg()?], 0)?.to_vec::<i32>()?, [1, 2, -1, -2]);
+    /// assert_eq!(Tensor::concat(&[&x, &x.neg()?], 0).to_vec::<i32>()?, [1, 2, -1, -2]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
@@ -31,10 +31,10 @@ impl Tensor {
     /// The tensors one after another along a new axis, which is axis `axis` of the result, in their promoted dtype.
     ///
     /// ```
-    /// # use wgtensor::{Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
     /// let x = Tensor::from_slice(&gpu, &[1, 2], [2])?;
-    /// assert_eq!(Tensor::stack(&[&x, &x.neg()?], -1)?.to_vec::<i32>()?, [1, -1, 2, -2]);
+    /// assert_eq!(Tensor::stack(&[&x, &x.neg()?], -1).to_vec::<i32>()?, [1, -1, 2, -2]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///

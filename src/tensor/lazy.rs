@@ -10,7 +10,7 @@ impl Tensor {
     /// No program needs this for its results or its memory. Use it to time work, or to compute once what many later
     /// expressions share. Small work is gathered into batches, which a read or
     /// [`synchronize`](crate::Device::synchronize) sends off at the latest.
-    #[doc = example!([1, 2], "square()?.eval()", i32: [1, 4])]
+    #[doc = example!([1, 2], "square().eval()", i32: [1, 4])]
     /// # Errors
     ///
     /// If the tensor is too large to store, or the device is out of memory or lost.
@@ -24,10 +24,10 @@ impl Tensor {
     /// A tensor that is stored already, as the result of a reduction is, gives the kernel that would copy it.
     ///
     /// ```
-    /// # use wgtensor::{Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
     /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0], [2])?;
-    /// assert!((&x + 1.0)?.tanh()?.source()?.contains("F32_tanh"));
+    /// assert!((&x + 1.0).tanh().source()?.contains("F32_tanh"));
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///

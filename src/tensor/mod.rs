@@ -48,12 +48,13 @@ use crate::{DType, Device};
 /// changes a result.
 ///
 /// ```
-/// use wgtensor::{DType, Device, Tensor, half};
+/// use wgtensor::prelude::*;
+/// use wgtensor::half;
 ///
 /// let gpu = Device::new()?;
 /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0, 3.0, 4.0], [2, 2])?;
 /// let bias = Tensor::from_slice(&gpu, &[-2.0_f32, 0.5], [2])?;
-/// let y = (&x + &bias)?.relu()?.cast(DType::F16)?; // nothing has run yet
+/// let y = (&x + &bias).relu().cast(DType::F16)?; // nothing has run yet
 /// assert_eq!(y.to_vec::<half::f16>()?, [0.0, 2.5, 1.0, 4.5].map(half::f16::from_f32)); // one kernel
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
@@ -100,6 +101,14 @@ use crate::{DType, Device};
 /// | `&a * &b + &c * &d` | `(&a * &b).add(&c * &d)` |
 /// | `-x.exp()` | `x.exp().neg()` |
 /// | `x > 0`, `x == y` | `x.gt(0)`, `x.eq(&y)`: those operators have to give a `bool` |
+///
+/// `+=`, `x[0]` and another type of number on the left do not exist either. For those the compiler says what to write:
+///
+/// ```compile_fail,E0277
+/// # fn halved(x: &wgtensor::Tensor) -> wgtensor::Result<wgtensor::Tensor> {
+/// 0.5_f32 * x // write `as i64` or `as f64` after the number, or put the tensor on the left
+/// # }
+/// ```
 ///
 /// With `std::ops::Add` in scope, `x.add(..)` on an owned tensor or `Result` is that trait's method: it moves `x`, and
 /// on a `Result` takes only a tensor. The same goes for `sub`, `mul` and `div`, and for `neg` on a tensor. Write

@@ -15,10 +15,10 @@ use crate::error::{Result, error};
 /// except in comparisons. An `Err` becomes the op's result, so nested calls need one `?`.
 ///
 /// ```
-/// # use wgtensor::{DType, Device, Tensor};
+/// # use wgtensor::prelude::*;
 /// # let gpu = Device::new()?;
 /// let x = Tensor::from_slice(&gpu, &[1_u8, 2], [2])?;
-/// assert_eq!(x.add(x.square())?.to_vec::<u8>()?, [2, 6]);
+/// assert_eq!(x.add(x.square()).to_vec::<u8>()?, [2, 6]);
 /// assert_eq!(x.add(1_i64)?.dtype(), DType::U8);
 /// assert_eq!(x.add(0.5)?.dtype(), DType::F32);
 /// assert!(x.add(256).is_err());

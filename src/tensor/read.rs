@@ -36,11 +36,11 @@ macro_rules! read {
 /// as an index out of range or a lost device, and never returns stale data. The blocking calls exist on native only.
 ///
 /// ```
-/// # use wgtensor::{DType, Device, Tensor};
+/// # use wgtensor::prelude::*;
 /// # pollster::block_on(async {
 /// let gpu = Device::request().await?;
 /// let x = Tensor::arange(&gpu, 0..3, DType::U8)?;
-/// let (all, total) = (x.to_vec_async::<u8>(), x.sum(..)?.to_scalar_async::<u64>()); // both are under way
+/// let (all, total) = (x.to_vec_async::<u8>(), x.sum(..).to_scalar_async::<u64>()); // both are under way
 /// assert_eq!((all.await?, total.await?), (x.to_bytes_async().await?, 3));
 /// # Ok::<(), wgtensor::Error>(()) })?;
 /// # Ok::<(), wgtensor::Error>(())
@@ -59,9 +59,9 @@ impl Tensor {
         /// The one element, of a tensor of any rank.
         ///
         /// ```
-        /// # use wgtensor::{DType, Device, Tensor};
+        /// # use wgtensor::prelude::*;
         /// # let gpu = Device::new()?;
-        /// assert_eq!(Tensor::ones(&gpu, [5], DType::F32)?.sum(..)?.to_scalar::<f32>()?, 5.0);
+        /// assert_eq!(Tensor::ones(&gpu, [5], DType::F32).sum(..).to_scalar::<f32>()?, 5.0);
         /// # Ok::<(), wgtensor::Error>(())
         /// ```
         ///
@@ -75,9 +75,9 @@ impl Tensor {
         /// The elements' bytes, little-endian and in row-major order. A bool is one byte, 0 or 1.
         ///
         /// ```
-        /// # use wgtensor::{DType, Device, Tensor};
+        /// # use wgtensor::prelude::*;
         /// # let gpu = Device::new()?;
-        /// assert_eq!(Tensor::ones(&gpu, [1], DType::BF16)?.to_bytes()?, [0x80, 0x3f]);
+        /// assert_eq!(Tensor::ones(&gpu, [1], DType::BF16).to_bytes()?, [0x80, 0x3f]);
         /// # Ok::<(), wgtensor::Error>(())
         /// ```
         ///

@@ -4,13 +4,14 @@
 //! bf16 and no f8.
 //!
 //! ```
-//! use wgtensor::{DType, Device, Tensor, npy};
+//! use wgtensor::prelude::*;
+//! use wgtensor::npy;
 //!
 //! # let gpu = Device::new()?;
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let path = folder.path().join("x.npy");
 //! npy::save(&path, &Tensor::arange(&gpu, 0..3, DType::I32)?)?;
-//! assert_eq!(npy::load(&gpu, &path)?.to_vec::<i32>()?, [0, 1, 2]);
+//! assert_eq!(npy::load(&gpu, &path).to_vec::<i32>()?, [0, 1, 2]);
 //!
 //! let bytes = pollster::block_on(npy::to_bytes_async(&Tensor::eye(&gpu, 2, DType::F16)?))?; // as on the web
 //! assert_eq!(npy::from_bytes(&gpu, &bytes)?.shape(), [2, 2]);

@@ -17,7 +17,7 @@ use crate::{Device, Tensor};
 /// A file whose header has been read and checked against its length, and whose tensors are read on demand.
 ///
 /// ```
-/// # use wgtensor::{DType, Device, Tensor};
+/// # use wgtensor::prelude::*;
 /// use wgtensor::safetensors::{self, Metadata, Reader};
 ///
 /// # let gpu = Device::new()?;
@@ -26,7 +26,7 @@ use crate::{Device, Tensor};
 ///
 /// let mut file = Reader::new(std::io::Cursor::new(bytes))?;
 /// assert_eq!((&file.metadata()["step"][..], file.entries()[0].name()), ("900", "w"));
-/// assert_eq!(file.load(&gpu, "w")?.to_vec::<f32>()?, [1.0, 1.0]);
+/// assert_eq!(file.load(&gpu, "w").to_vec::<f32>()?, [1.0, 1.0]);
 /// assert_eq!(std::io::Read::bytes(file.bytes("w")?).count(), 8);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```

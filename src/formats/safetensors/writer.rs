@@ -21,7 +21,7 @@ use crate::formats::named_tensors::check_unique;
 /// deletes what it wrote.
 ///
 /// ```
-/// # use wgtensor::{DType, Device, Tensor};
+/// # use wgtensor::prelude::*;
 /// use wgtensor::safetensors::{Entry, Metadata, Reader, Writer};
 ///
 /// # let gpu = Device::new()?;
@@ -29,7 +29,7 @@ use crate::formats::named_tensors::check_unique;
 /// # let path = folder.path().join("table.safetensors");
 /// let mut file = Writer::create(&path, [Entry::new("table", [3, 8], DType::F16)?], &Metadata::new())?;
 /// for row in 0..3 {
-///     file.write("table", &Tensor::full(&gpu, [8], row, DType::F16)?.to_bytes()?)?;
+///     file.write("table", &Tensor::full(&gpu, [8], row, DType::F16).to_bytes()?)?;
 /// }
 /// file.finish()?;
 /// assert_eq!(Reader::open(&path)?.entries()[0].shape(), [3, 8]);

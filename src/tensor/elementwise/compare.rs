@@ -48,7 +48,7 @@ methods! {
         fn fmax(other) { [f32::NAN, 5.0], "fmax(3)", f32: [3.0, 5.0] }
         /// The smaller of the two. NaN loses.
         fn fmin(other) { [f32::NAN, 1.0], "fmin(3)", f32: [3.0, 1.0] }
-        /// `self.maximum(low)?.minimum(high)`, for ints and floats.
+        /// `self.maximum(low).minimum(high)`, for ints and floats.
         fn clamp(low, high) { [-5, 2, 9], "clamp(0, 6)", i32: [0, 2, 6] }
     }
 }

@@ -24,10 +24,10 @@ impl Tensor {
     ///
     /// ```
     /// # use num_complex::Complex32;
-    /// # use wgtensor::{Device, Tensor};
+    /// # use wgtensor::prelude::*;
     /// # let gpu = Device::new()?;
     /// let re = Tensor::from_slice(&gpu, &[1.0_f32], [1])?;
-    /// assert_eq!(Tensor::complex(&re, -2.0)?.to_vec::<Complex32>()?, [Complex32::new(1.0, -2.0)]);
+    /// assert_eq!(Tensor::complex(&re, -2.0).to_vec::<Complex32>()?, [Complex32::new(1.0, -2.0)]);
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     ///
