@@ -34,6 +34,6 @@ fn the_tuning_for_gpus_conforms() {
     if level == Level::Full {
         return assert_passes(&gpu, &cases(level));
     }
-    assert_passes(&gpu, &chosen(level, &["layout", "reduction", "rows", "indexing"]));
+    assert_passes(&gpu, &chosen(level, &["layout", "reduction", "rows", "indexing", "extending"]));
     assert_passes(&gpu, &chosen(Level::Broad, &["matmul f32", "matmul f16", "matmul i8"]));
 }
