@@ -40,11 +40,8 @@ fn $T_encoded(x: F32) -> $T {
     // Their leading one, and a carry, add themselves to the exponent.
     let digits = bitcast<u32>(bitcast<f32>(magnitude) + bitcast<f32>(binade + ($T_DROPPED << 23u)));
     let rounded = (digits + (binade >> $T_DROPPED) - ($T_SMALLEST_NORMAL >> $T_DROPPED)) & ((2u << $SIGN) - 1u);
-#if $NAN == $OVERFLOW
-    let code = rounded;
-#else
+    // The e4m3 formats overflow to NaN and could do without this, but lavapipe 22 then runs F8E4M3 a third slower.
     let code = select(rounded, $NAN, F32_is_nan(x));
-#end
     let sign_bit = (bitcast<u32>(x) >> (31u - $SIGN)) & (1u << $SIGN);
 #if $T == F8E4M3FNUZ
     // What would be -0 is this format's NaN.
