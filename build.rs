@@ -1,4 +1,4 @@
-//! Gathers the WGSL library, so that a new shader file needs no registration and comments stay out of binaries.
+//! Gathers the WGSL library and copies the kernels' templates, so that a new shader file needs no registration and comments stay out of binaries.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -12,12 +12,21 @@ fn main() -> io::Result<()> {
     paths.sort();
     let (lists, mut files) = (fs::read_to_string("shaders/lists.wgsl")?, Vec::new());
     for path in paths {
-        let text = lists.clone() + &fs::read_to_string(path)?;
-        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        files.push(code.collect::<Vec<_>>().join("\n"));
+        files.push(without_comments(&(lists.clone() + &fs::read_to_string(path)?)));
     }
     let out = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("cargo did not set OUT_DIR"))?;
+    let mut kernels = Vec::new();
+    find_shaders(Path::new("shaders/kernels"), &mut kernels)?;
+    for path in kernels {
+        let copy = Path::new(&out).join(path.strip_prefix("shaders").map_err(io::Error::other)?);
+        copy.parent().map(fs::create_dir_all).transpose()?;
+        fs::write(copy, without_comments(&fs::read_to_string(path)?))?;
+    }
     fs::write(Path::new(&out).join("library.rs"), format!("&{files:?}"))
+}
+
+fn without_comments(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
 }
 
 fn find_shaders(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {

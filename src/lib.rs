@@ -61,6 +61,7 @@ pub use ndarray;
 /// The version of num-complex whose `Complex` is an [`Element`].
 #[doc(no_inline)]
 pub use num_complex;
+pub use plan::Tuning;
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
 pub use tensor::{Operand, Pad, Tensor};

@@ -7,11 +7,18 @@ use crate::kernel::Conversions;
 /// Sees each kernel's WGSL, and returns what to compile in its place.
 type Rewrite = Arc<dyn Fn(&str) -> String + Send + Sync>;
 
+/// Sees each launch's strategy, variables and parameters.
+type Observe = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// How a device deviates for a test. No part of the stable API.
 #[derive(Clone, Default)]
 pub struct Testing {
     /// Sees each kernel's WGSL, and returns what to compile in its place.
     pub rewrite: Option<Rewrite>,
+    /// Sees each launch's strategy, variables and parameters.
+    pub observe: Option<Observe>,
+    /// Claims matrix units for matrices of this side, which `rewrite` then has to stand in for.
+    pub matrix_size: Option<usize>,
     /// Forces the tuning for GPUs, or the one for software adapters.
     pub gpu_tuning: Option<bool>,
     /// Generates kernels, but compiles and runs none.

@@ -1,4 +1,5 @@
-// The accumulators of variance, softmax and the norms. reductions.wgsl describes their form.
+// The accumulators of variance, softmax and the norms. sums.wgsl describes their form, but
+// kernels/reduce/block.wgsl makes `Moments` and `Squares` of a whole block at once.
 
 fn F32_from_setting(setting: vec2<u32>) -> F32 {
     return F32_from_bits(setting.x);
@@ -8,9 +9,21 @@ fn F64_from_setting(setting: vec2<u32>) -> F64 {
     return F64_from_bits(setting);
 }
 
-// A weight needs no correct rounding, and this runs for every element.
+// A weight needs no correct rounding, and this runs for every block.
 fn F32_share(part: u32, whole: u32) -> F32 {
     return F32_barrier(f32(part) / f32(whole));
+}
+
+fn F32_from_count(count: u32) -> F32 {
+    return f32(count);
+}
+
+fn F64_from_count(count: u32) -> F64 {
+    return F64_from_U32(count);
+}
+
+fn F64_infinity() -> F64 {
+    return F64(opaque_zero, F64_INFINITY.y);
 }
 
 fn F64_share(part: u32, whole: u32) -> F64 {
@@ -32,117 +45,138 @@ fn F64_exp_below(x: F64, peak: F64) -> F64 {
 }
 
 #for F in F32, F64
-// The mean is the sum of two floats, so that deviations keep their digits when the mean dwarfs them.
+// In the unit of its scale. The mean is the sum of two floats, so that deviations keep their digits when it dwarfs them.
 struct $F_Moments {
     mean: $F,
     mean_rest: $F,
     squared_deviations: $F,
     count: u32,
+    scale: u32,
 }
 
 fn $F_Moments_empty() -> $F_Moments {
-    return $F_Moments();
+    return $F_Moments($F(), $F(), $F(), 0u, 1u);
 }
 
-fn $F_Moments_lift(value: $F, index: u32) -> $F_Moments {
-    // `value - value` is 0, or the NaN that an infinity makes of the variance.
-    return $F_Moments(value, $F_zero(), $F_sub(value, value), 1u);
+fn $F_Moments_rescaled(moments: $F_Moments, scale: u32) -> $F_Moments {
+    let factor = $F_rescaling(moments.scale, scale);
+    let squares = $F_mul($F_mul(moments.squared_deviations, factor), factor);
+    let mean = $F_exact_mul(moments.mean, factor);
+    return $F_Moments(mean, $F_exact_mul(moments.mean_rest, factor), squares, moments.count, scale);
 }
 
 // Chan's update.
-fn $F_Moments_merge(a: $F_Moments, b: $F_Moments) -> $F_Moments {
+fn $F_Moments_merge(first: $F_Moments, second: $F_Moments) -> $F_Moments {
+    let a = $F_Moments_rescaled(first, max(first.scale, second.scale));
+    let b = $F_Moments_rescaled(second, a.scale);
     let count = a.count + b.count;
     let gap = $F_add($F_sub(b.mean, a.mean), $F_sub(b.mean_rest, a.mean_rest));
     let shift = $F_mul(gap, $F_share(b.count, max(count, 1u)));
-    let between = $F_mul($F_mul(gap, shift), $F_from_U32(a.count));
+    let between = $F_mul($F_mul(gap, shift), $F_from_count(a.count));
     let rest = $F_add(a.mean_rest, shift);
     let mean = $F_add(a.mean, rest);
-    var merged = $F_Moments(
-        mean,
-        $F_sub(rest, $F_sub(mean, a.mean)),
+    return $F_Moments(
+        $F_select(a.count == 0u, b.mean, mean),
+        $F_select(a.count == 0u, b.mean_rest, $F_sub(rest, $F_sub(mean, a.mean))),
         $F_add($F_add(a.squared_deviations, b.squared_deviations), between),
         count,
+        a.scale,
     );
-    if a.count == 0u {
-        merged = b;
-    } else if b.count == 0u {
-        merged = a;
-    }
-    return merged;
 }
 
 // The setting is the correction.
-fn $F_var_finish(moments: $F_Moments, count: u32, setting: vec2<u32>) -> $F {
+fn $F_scaled_variance(moments: $F_Moments, count: u32, setting: vec2<u32>) -> $F {
     return $F_div(moments.squared_deviations, $F_from_U32(count - min(count, setting.x)));
 }
 
+fn $F_var_finish(moments: $F_Moments, count: u32, setting: vec2<u32>) -> $F {
+    return $F_mul($F_mul($F_scaled_variance(moments, count, setting), $F_unit(moments.scale)), $F_unit(moments.scale));
+}
+
 fn $F_std_finish(moments: $F_Moments, count: u32, setting: vec2<u32>) -> $F {
-    return $F_sqrt($F_var_finish(moments, count, setting));
+    return $F_mul($F_sqrt($F_scaled_variance(moments, count, setting)), $F_unit(moments.scale));
 }
 
-// The setting is epsilon.
-fn $F_rms_norm_finish(squares: $F, count: u32, setting: vec2<u32>) -> $F {
-    return $F_rsqrt($F_add($F_div(squares, $F_from_U32(count)), $F_from_setting(setting)));
+// In the square of its scale's unit.
+struct $F_Squares {
+    sum: $F,
+    scale: u32,
 }
 
-fn $F_rms_norm_apply(value: $F, scale: $F) -> $F {
-    return $F_mul(value, scale);
+fn $F_Squares_empty() -> $F_Squares {
+    return $F_Squares($F_zero(), 1u);
 }
 
+fn $F_Squares_at(squares: $F_Squares, scale: u32) -> $F {
+    let factor = $F_rescaling(squares.scale, scale);
+    return $F_mul($F_mul(squares.sum, factor), factor);
+}
+
+fn $F_Squares_merge(a: $F_Squares, b: $F_Squares) -> $F_Squares {
+    let scale = max(a.scale, b.scale);
+    return $F_Squares($F_add($F_Squares_at(a, scale), $F_Squares_at(b, scale)), scale);
+}
+
+// A value is brought to its row's scale, has the mean taken off, and is multiplied by the factor.
 struct $F_Standardiser {
+    per_unit: $F,
     mean: $F,
     mean_rest: $F,
-    scale: $F,
+    factor: $F,
+}
+
+// The setting is epsilon, which may dwarf the squares or vanish beside them. Its root's scale is used if that is greater.
+fn $F_rms_norm_finish(squares: $F_Squares, count: u32, setting: vec2<u32>) -> $F_Standardiser {
+    let epsilon = $F_from_setting(setting);
+    let scale = max(squares.scale, select(($F_scale_of(epsilon) + $F_UNIT_SCALE) / 2u, 1u, $F_is_zero(epsilon)));
+    let per_unit = $F_per_unit(scale);
+    let scaled = $F_mul($F_mul(epsilon, per_unit), per_unit);
+    let sum = $F_add($F_div($F_Squares_at(squares, scale), $F_from_U32(count)), scaled);
+    // Equal values have no deviation, and 0 over the root of a vanished epsilon is still 0.
+    let has_vanished = $F_scale_of(sum) == 1u && !$F_is_zero(epsilon);
+    let factor = $F_mul($F_select(has_vanished, $F_one(), $F_rsqrt(sum)), $F_rescaling(squares.scale, scale));
+    return $F_Standardiser($F_per_unit(squares.scale), $F(), $F(), factor);
+}
+
+fn $F_rms_norm_apply(value: $F, by: $F_Standardiser) -> $F {
+    return $F_mul($F_mul(value, by.per_unit), by.factor);
 }
 
 fn $F_layer_norm_finish(moments: $F_Moments, count: u32, setting: vec2<u32>) -> $F_Standardiser {
-    let scale = $F_rms_norm_finish(moments.squared_deviations, count, setting);
-    return $F_Standardiser(moments.mean, moments.mean_rest, scale);
+    let uncentred = $F_rms_norm_finish($F_Squares(moments.squared_deviations, moments.scale), count, setting);
+    return $F_Standardiser(uncentred.per_unit, moments.mean, moments.mean_rest, uncentred.factor);
 }
 
 fn $F_layer_norm_apply(value: $F, by: $F_Standardiser) -> $F {
-    return $F_mul($F_sub($F_sub(value, by.mean), by.mean_rest), by.scale);
+    return $F_mul($F_sub($F_sub($F_exact_mul(value, by.per_unit), by.mean), by.mean_rest), by.factor);
 }
 
-alias $F_Squares = $F;
-
-fn $F_Squares_empty() -> $F {
-    return $F_zero();
-}
-
-fn $F_Squares_lift(value: $F, index: u32) -> $F {
-    return $F_mul(value, value);
-}
-
-fn $F_Squares_merge(a: $F, b: $F) -> $F {
-    return $F_add(a, b);
-}
-
-// The sum of exp(x - peak), where the peak is the largest x so far.
+// The peak is the largest x so far. The sum of exp(x - peak) leaves it out, so that a small sum keeps its digits.
 struct $F_Exponentials {
     peak: $F,
-    total: $F,
+    others: $F,
 }
 
 fn $F_Exponentials_empty() -> $F_Exponentials {
-    return $F_Exponentials($F_Greatest_empty(), $F_zero());
+    return $F_Exponentials($F_neg($F_infinity()), $F_zero());
 }
 
 fn $F_Exponentials_lift(value: $F, index: u32) -> $F_Exponentials {
-    return $F_Exponentials(value, $F_one());
+    return $F_Exponentials(value, $F());
 }
 
 fn $F_Exponentials_merge(a: $F_Exponentials, b: $F_Exponentials) -> $F_Exponentials {
     // Equal infinities have no difference, but do weigh the same.
-    let tied = $F_is_inf(a.peak) && $F_eq(a.peak, b.peak);
+    let tied = $F_is_inf(a.peak) & $F_is_inf(b.peak) & ($F_signbit(a.peak) == $F_signbit(b.peak));
     let lead = $F_select(tied, $F_zero(), $F_sub(a.peak, b.peak));
     let b_leads = $F_signbit(lead);
-    let lesser = $F_mul($F_select(b_leads, a.total, b.total), $F_exp($F_neg($F_abs(lead))));
-    return $F_Exponentials($F_select(b_leads, b.peak, a.peak), $F_add($F_select(b_leads, b.total, a.total), lesser));
+    let weight = $F_exp($F_neg($F_abs(lead)));
+    let lesser = $F_mul_add($F_select(b_leads, a.others, b.others), weight, weight);
+    return $F_Exponentials($F_select(b_leads, b.peak, a.peak), $F_add($F_select(b_leads, b.others, a.others), lesser));
 }
 
 fn $F_logsumexp_finish(sum: $F_Exponentials, count: u32, setting: vec2<u32>) -> $F {
-    return $F_add(sum.peak, $F_log(sum.total));
+    return $F_add(sum.peak, $F_log1p(sum.others));
 }
 
 // What is applied to each element of a row: the reciprocal or the logarithm of its sum of exponentials.
@@ -153,7 +187,7 @@ struct $F_Normaliser {
 
 // A row whose peak is infinite has no softmax: `peak - peak` makes all of it NaN.
 fn $F_softmax_finish(sum: $F_Exponentials, count: u32, setting: vec2<u32>) -> $F_Normaliser {
-    return $F_Normaliser(sum.peak, $F_recip($F_add(sum.total, $F_sub(sum.peak, sum.peak))));
+    return $F_Normaliser(sum.peak, $F_recip($F_add($F_add(sum.others, $F_one()), $F_sub(sum.peak, sum.peak))));
 }
 
 fn $F_softmax_apply(value: $F, by: $F_Normaliser) -> $F {
@@ -161,7 +195,7 @@ fn $F_softmax_apply(value: $F, by: $F_Normaliser) -> $F {
 }
 
 fn $F_log_softmax_finish(sum: $F_Exponentials, count: u32, setting: vec2<u32>) -> $F_Normaliser {
-    return $F_Normaliser(sum.peak, $F_log($F_add(sum.total, $F_sub(sum.peak, sum.peak))));
+    return $F_Normaliser(sum.peak, $F_log1p($F_add(sum.others, $F_sub(sum.peak, sum.peak))));
 }
 
 fn $F_log_softmax_apply(value: $F, by: $F_Normaliser) -> $F {

@@ -136,7 +136,7 @@ impl DeviceBuilder {
         limits::check(&gpu.device.limits())?;
         let adapter = gpu.device.adapter_info();
         let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
-        let device = limits::capabilities(&gpu.device, self.wishes.baseline(), self.testing.gpu_tuning);
+        let device = limits::capabilities(&gpu, self.wishes.baseline(), &self.testing)?;
         let budgets = Budgets {
             pool_bytes: self.pool_limit.unwrap_or(u64::MAX),
             memory_bytes: self.memory_limit,
@@ -148,6 +148,7 @@ impl DeviceBuilder {
             backend: adapter.backend.to_string(),
             driver: format!("{} {}", adapter.driver, adapter.driver_info).trim().into(),
             is_software,
+            tuning: device.tuning,
             hardware_f64: device.hardware_f64,
             baseline: self.wishes.baseline(),
             max_tensor_bytes: device.max_tensor_bytes,

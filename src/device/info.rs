@@ -23,6 +23,8 @@ pub struct DeviceInfo {
     pub driver: String,
     /// Whether the adapter runs on the CPU.
     pub is_software: bool,
+    /// The set of kernels that it runs.
+    pub tuning: crate::Tuning,
     /// Whether f64 arithmetic uses the adapter's own. Otherwise it runs on integers.
     pub hardware_f64: bool,
     /// Whether the device was opened in [baseline mode](crate::DeviceBuilder::baseline).
@@ -33,7 +35,9 @@ pub struct DeviceInfo {
 
 impl fmt::Display for DeviceInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let details = [self.backend.as_str(), &self.driver, if self.baseline { "baseline" } else { "" }];
+        let is_usual = self.is_software == (self.tuning == crate::Tuning::Software);
+        let tuning = if is_usual { String::new() } else { format!("{} tuning", self.tuning) };
+        let details = [self.backend.as_str(), &self.driver, if self.baseline { "baseline" } else { "" }, &tuning];
         let details: Vec<_> = details.into_iter().filter(|detail| !detail.is_empty()).collect();
         write!(f, "{} [{}]", self.name, details.join(", "))
     }

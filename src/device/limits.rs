@@ -1,10 +1,12 @@
 //! What a wgpu device's features and limits mean for tensors.
 
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::kernel::Conversions;
-use crate::plan::{Capabilities, PADDING, Tuning};
+use crate::plan::{Capabilities, GPU_THREADS, PADDING, SOFTWARE_THREADS, Tuning};
 use crate::runtime::ARENA_BYTES;
+use crate::runtime::Gpu;
 use crate::runtime::adapter::HARDWARE_F64;
+use crate::testing::Testing;
 
 /// More would let a loop without `eval` keep more inputs alive, and gain little.
 const MOST_BINDINGS: u32 = 8;
@@ -13,8 +15,9 @@ const LARGEST_BINDING: u64 = u32::MAX as u64;
 /// The most tensors that one op needs at once: three operands and a result.
 const OP_TENSORS: u32 = 4;
 
-/// What planning may use of `device`. `gpu_tuning` overrides the choice by the kind of adapter.
-pub fn capabilities(device: &wgpu::Device, baseline: bool, gpu_tuning: Option<bool>) -> Capabilities {
+/// What planning may use of `gpu`.
+pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capabilities> {
+    let device = &gpu.device;
     let wgpu::AdapterInfo { device_type: kind, backend, .. } = device.adapter_info();
     let (features, limits) = match baseline {
         true => (wgpu::Features::empty(), device.limits().or_worse_values_from(&wgpu::Limits::default())),
@@ -25,13 +28,19 @@ pub fn capabilities(device: &wgpu::Device, baseline: bool, gpu_tuning: Option<bo
     let alignment = PADDING.max(limits.min_storage_buffer_offset_alignment.into());
     let binding_bytes = limits.max_storage_buffer_binding_size.min(LARGEST_BINDING) / alignment * alignment;
     let fits_gpu_tuning = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
-        >= Tuning::GPU.threads as u32
-        && limits.max_compute_workgroup_storage_size >= 16 << 10;
-    let gpu_tuning = gpu_tuning.unwrap_or(kind != wgpu::DeviceType::Cpu) && fits_gpu_tuning;
-    Capabilities {
+        >= GPU_THREADS as u32
+        && limits.max_compute_workgroup_storage_size
+            >= wgpu::Limits::downlevel_defaults().max_compute_workgroup_storage_size;
+    let is_software = kind == wgpu::DeviceType::Cpu;
+    let gpu_tuning = testing.gpu_tuning.or(forced_gpu_tuning()?).unwrap_or(!is_software) && fits_gpu_tuning;
+    Ok(Capabilities {
         hardware_f64: features.contains(HARDWARE_F64),
         // Browsers want a directive for subgroups that naga rejects.
-        subgroups: features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
+        subgroups: gpu_tuning && features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
+        matrix_size: testing.matrix_size.or(gpu.matrix_size).filter(|_| !baseline),
+        workgroup_bytes: limits.max_compute_workgroup_storage_size as usize,
+        // A dry run shows the kernels as a GPU would get them.
+        hoists_params: !gpu_tuning || (is_software && !testing.dry_run),
         conversions: match gpu_tuning && !baseline {
             true => Conversions::candidates(features.contains(wgpu::Features::SHADER_F16)),
             false => &[],
@@ -49,7 +58,16 @@ pub fn capabilities(device: &wgpu::Device, baseline: bool, gpu_tuning: Option<bo
             wgpu::DeviceType::DiscreteGpu => 1 << 38,
             _ => 1 << 35,
         },
-        tuning: if gpu_tuning { &Tuning::GPU } else { &Tuning::SOFTWARE },
+        tuning: if gpu_tuning { Tuning::Gpu } else { Tuning::Software },
+    })
+}
+
+fn forced_gpu_tuning() -> Result<Option<bool>> {
+    match &*std::env::var_os("WGTENSOR_TUNING").unwrap_or_default().to_string_lossy() {
+        "" => Ok(None),
+        "gpu" => Ok(Some(true)),
+        "software" => Ok(Some(false)),
+        other => Err(error!(Value, "WGTENSOR_TUNING has to be gpu or software, not {other:?}")),
     }
 }
 
@@ -70,8 +88,8 @@ pub fn check(limits: &wgpu::Limits) -> Result<()> {
         max_bind_groups: 1,
         max_bindings_per_bind_group: 1 + MOST_BINDINGS,
         max_buffer_size: ARENA_BYTES,
-        max_compute_invocations_per_workgroup: Tuning::SOFTWARE.threads,
-        max_compute_workgroup_size_x: Tuning::SOFTWARE.threads,
+        max_compute_invocations_per_workgroup: SOFTWARE_THREADS,
+        max_compute_workgroup_size_x: SOFTWARE_THREADS,
         max_compute_workgroup_size_y: 1,
         max_compute_workgroup_size_z: 1,
         max_compute_workgroup_storage_size: 8 << 10,

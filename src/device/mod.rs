@@ -46,7 +46,7 @@ impl Device {
     /// Opens the best adapter: a real GPU where there is one, else a software adapter. If it cannot be opened, the next
     /// best is tried.
     ///
-    /// It honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF` and `WGTENSOR_BASELINE`.
+    /// It honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF`, `WGTENSOR_BASELINE` and `WGTENSOR_TUNING`.
     /// Native only; [`request`](Self::request) works everywhere.
     ///
     /// # Errors

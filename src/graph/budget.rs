@@ -88,7 +88,7 @@ impl Budget {
 
     /// For the producer of a reduction or scan that is computed in `dtype`, along rows of `len`.
     pub fn along_rows(device: &Capabilities, taken: usize, dtype: DType, len: usize) -> Self {
-        let code = 4 * UNROLLED_CODE / (Reducer::producer_copies(dtype) * Reducer::widening(device, len)) as u32;
+        let code = Reducer::fused_code(device, dtype, len);
         // One more binding may hold the partial results of long rows.
         Self {
             weight: Weight { code, trips: Reducer::producer_trips(dtype, len) },

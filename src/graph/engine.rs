@@ -10,7 +10,7 @@ use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Conversions, Kernel, Step, Weight};
 use crate::plan::{Capabilities, Launch};
-use crate::runtime::{Pipeline, Runtime};
+use crate::runtime::{Pipeline, Promises, Runtime};
 use crate::sync::lock;
 use crate::testing::Testing;
 
@@ -29,6 +29,9 @@ pub struct Engine {
     pub compiles: AtomicU64,
     pipelines: Mutex<Cache<Kernel, CacheEntry>>,
     weights: Mutex<Cache<(Step, Operands), Weight>>,
+    /// For each orientation of the operands, whether the matrix units passed their check.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) matrix_unit_verdicts: [OnceLock<bool>; 4],
     /// Unset until the device has been checked.
     pub(super) conversions: OnceLock<Conversions>,
     pub(super) testing: Testing,
@@ -43,8 +46,16 @@ impl Engine {
             pipelines: Mutex::new(Cache::new(MOST_CACHED)),
             weights: Mutex::new(Cache::new(MOST_CACHED)),
             conversions: testing.assumed_conversions().map_or_else(OnceLock::new, OnceLock::from),
+            #[cfg(not(target_family = "wasm"))]
+            matrix_unit_verdicts: Default::default(),
             testing,
         }
+    }
+
+    /// Browsers offer none.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn trusts_matrix_units(&self, _: crate::plan::Orientation) -> bool {
+        false
     }
 
     /// What `step` costs on operands of these dtypes. Finding out means writing its WGSL, which a tiny op would feel.
@@ -55,6 +66,9 @@ impl Engine {
 
     /// The compiled kernel of `launch`; none in a dry run.
     pub(super) fn pipeline(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
+        if let Some(observe) = &self.testing.observe {
+            observe(&launch.describe(&self.capabilities));
+        }
         let entry = lock(&self.pipelines).get_or_make(&launch.kernel, CacheEntry::default);
         if let Some(Ok(pipeline)) = entry.get() {
             return Ok(pipeline.clone());
@@ -80,7 +94,8 @@ impl Engine {
         let written: Vec<_> =
             buffers.flat_map(|buffer| vec![buffer.is_written(); 1 + usize::from(buffer.segmented)]).collect();
         let loops_end = launch.kernel.user_code().is_empty();
-        let pipeline = Pipeline::compile(self.runtime.gpu(), &launch.kernel.label(), &source, &written, loops_end)?;
+        let promises = Promises { loops_end, stays_in_bounds: loops_end && launch.kernel.strategy.stays_in_bounds };
+        let pipeline = Pipeline::compile(self.runtime.gpu(), &launch.kernel.label(), &source, &written, promises)?;
         self.compiles.fetch_add(1, Ordering::Relaxed);
         Ok(Some(Arc::new(pipeline)))
     }

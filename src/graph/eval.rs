@@ -8,7 +8,7 @@ use super::job::Job;
 use super::{Engine, Node, State, View};
 use crate::error::Result;
 use crate::layout::Layout;
-use crate::plan::{Expression, Place};
+use crate::plan::Place;
 use crate::runtime::{Collect, Readback, Storage};
 use crate::sync::lock;
 
@@ -84,9 +84,9 @@ impl Engine {
         let mut job = Job::new(self);
         let target = job.plan.add_tensor(node.dtype, &fused.shape)?;
         match factors(&mut job, &fused) {
-            Some([a, b]) => {
+            Some(([a, b], promoted)) => {
                 let epilogue = job.bind(fused);
-                job.plan.matmul(a, b, epilogue, &target)?;
+                job.plan.matmul([&a, &b], promoted, epilogue, &target, |lie| self.trusts_matrix_units(lie))?;
             }
             None => {
                 let expression = job.bind(fused);
@@ -101,11 +101,9 @@ impl Engine {
     }
 }
 
-/// The operands of the matrix product in `fused`, in that product's dtype.
-fn factors(job: &mut Job, fused: &Fused) -> Option<[Expression; 2]> {
-    let promoted = fused.program.product()?;
-    Some(fused.factors()?.clone().map(|(storage, dtype, layout)| {
-        let place = Place { slot: Some(job.slot_of(storage)), dtype, layout };
-        job.plan.cast(Expression::of(place), promoted)
-    }))
+/// The operands of the matrix product in `fused`, and that product's dtype.
+fn factors(job: &mut Job, fused: &Fused) -> Option<([Place; 2], crate::DType)> {
+    let promoted = fused.program.products().next()?;
+    let place = |(storage, dtype, layout)| Place { slot: Some(job.slot_of(storage)), dtype, layout };
+    Some((fused.factors()?.clone().map(place), promoted))
 }

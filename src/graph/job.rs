@@ -55,6 +55,7 @@ impl<'a> Job<'a> {
             program: fused.program,
             scalars: fused.scalars,
             weight: fused.cost.weight,
+            ..Expression::default()
         }
     }
 

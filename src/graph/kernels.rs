@@ -6,8 +6,7 @@ use super::{Engine, View};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::layout::Layout;
-use crate::op::Op;
-use crate::plan::{Expression, Place, Reduction};
+use crate::plan::{Expression, Place, Reducer, Reduction};
 
 impl Engine {
     /// `reduction` of `x` cast to `computed_in`, as `dtype`. Reduced axes stay, with size 1.
@@ -27,13 +26,15 @@ impl Engine {
         })
     }
 
-    /// The running `op` of `x` along `axis`, as `dtype`.
-    pub fn scan(&self, op: &'static Op, x: &View, axis: usize, dtype: DType) -> Result<View> {
+    /// The running `reducer` of `x` along `axis`, as `dtype`.
+    pub fn scan(&self, reducer: Reducer, x: &View, axis: usize, dtype: DType) -> Result<View> {
         self.compute(dtype, x.layout.shape(), |job, target, taken| {
             let budget = Budget::along_rows(&self.capabilities, taken, dtype.computed_in(), x.layout.shape()[axis]);
+            let as_stored = Expression::of(Place { slot: target.slot, dtype: x.node.dtype, layout: x.layout.clone() });
             let x = job.bind(self.fuse(x, budget)?);
             let x = job.plan.cast(x, dtype.computed_in());
-            job.plan.scan(op, &x, axis, target)
+            job.plan.scan(reducer, [&x, &as_stored], axis, target);
+            Ok(())
         })
     }
 

@@ -13,6 +13,8 @@ mod eval;
 mod fuse;
 mod job;
 mod kernels;
+#[cfg(not(target_family = "wasm"))]
+mod matrix_units;
 
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Mutex};

@@ -86,6 +86,22 @@ impl Library {
         Ok(linked)
     }
 
+    /// The path to each scalar and vector in a value of the type `name`, such as `.re`. That of such a value is empty.
+    pub fn leaves(&self, name: &str) -> Vec<String> {
+        let words: Vec<_> =
+            self.items.get(name).into_iter().flat_map(|item| identifiers(&self.source[item.text.clone()])).collect();
+        match words[..] {
+            ["alias", _, other] => self.leaves(other),
+            ["struct", _, ref fields @ ..] => {
+                let within = |field: &[&str]| {
+                    self.leaves(field[1]).iter().map(|leaf| format!(".{}{leaf}", field[0])).collect::<Vec<_>>()
+                };
+                fields.chunks_exact(2).flat_map(within).collect()
+            }
+            _ => vec![String::new()],
+        }
+    }
+
     /// The names of its functions.
     #[cfg(feature = "unstable-testing")]
     pub fn functions(&self) -> impl Iterator<Item = &str> {
@@ -149,6 +165,12 @@ mod tests {
             let mut seen = HashSet::new();
             assert_eq!(library.source.lines().filter_map(declared_name).find(|name| !seen.insert(*name)), None);
         }
+    }
+
+    #[test]
+    fn leaves_are_found_through_aliases_and_structs() {
+        let types = "alias W = vec2<u32>;\nstruct P {\n  re: W,\n  im: f32,\n}\nstruct Q {\n  z: P,\n}\nalias R = Q;";
+        assert_eq!(Library::new(&[types], false).leaves("R"), [".z.re", ".z.im"]);
     }
 
     #[test]

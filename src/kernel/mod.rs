@@ -1,5 +1,6 @@
 //! Turns the description of a kernel into WGSL. Nothing here knows of wgpu, sizes or values.
 
+mod access;
 mod conversions;
 #[cfg(feature = "custom-op")]
 mod custom;
@@ -7,21 +8,24 @@ mod library;
 mod params;
 mod port;
 mod program;
+mod strategy;
 mod template;
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+pub use access::{Access, Lanes};
 pub use conversions::{Conversions, Narrowing, Widening};
 #[cfg(feature = "custom-op")]
 pub use custom::Custom;
 pub use library::{Library, Weight};
 pub use params::Field;
-pub use port::{Access, Group, Lanes, Port};
+pub use port::{Group, Port};
 pub use program::{Function, Program, Step, Value};
+pub(crate) use strategy::strategy;
+pub use strategy::{Hole, Strategy};
 
 use crate::error::Result;
 
@@ -39,8 +43,8 @@ pub fn library(hardware_f64: bool, conversions: Conversions) -> &'static Library
 /// Everything that a kernel's WGSL depends on, which makes it the key of the pipeline cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
-    pub family: Family,
-    /// The variables of the family's template.
+    pub strategy: &'static Strategy,
+    /// The variables of its template.
     pub holes: SmallVec<[(&'static str, Hole); 4]>,
     pub buffers: SmallVec<[Buffer; 8]>,
     pub ports: Vec<Port>,
@@ -48,24 +52,6 @@ pub struct Kernel {
     pub hoists_params: bool,
     /// Whether its ports have a function that brings an element into the cache.
     pub touches: bool,
-}
-
-/// A template under `shaders/kernels/`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Family {
-    Map,
-    Reduce,
-    Scan,
-    Matmul,
-    Gather,
-}
-
-/// The value of a template variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Hole {
-    Flag(bool),
-    Number(usize),
-    Name(&'static str),
 }
 
 /// How a kernel binds one buffer. Bindings are numbered from 1 in the order of the buffers.
@@ -80,7 +66,7 @@ pub struct Buffer {
 pub enum Role {
     Read,
     Write,
-    /// The family's template declares it, at the binding that the variable `OwnBinding` gives.
+    /// The strategy's template declares it, at the binding that the variable `OwnBinding` gives.
     Own {
         writes: bool,
     },
@@ -92,34 +78,13 @@ impl Buffer {
     }
 }
 
-impl Family {
-    fn name_and_template(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Map => ("map", include_str!("../../shaders/kernels/map.wgsl")),
-            Self::Reduce => ("reduce", include_str!("../../shaders/kernels/reduce.wgsl")),
-            Self::Scan => ("scan", include_str!("../../shaders/kernels/scan.wgsl")),
-            Self::Matmul => ("matmul", include_str!("../../shaders/kernels/matmul.wgsl")),
-            Self::Gather => ("gather", include_str!("../../shaders/kernels/gather.wgsl")),
-        }
-    }
-}
-
-impl fmt::Display for Hole {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Flag(flag) => flag.fmt(f),
-            Self::Number(number) => number.fmt(f),
-            Self::Name(name) => name.fmt(f),
-        }
-    }
-}
-
 impl Kernel {
     /// The complete WGSL module, whose parameter block holds `fields`.
     pub fn source(&self, fields: &[Field], library: &Library) -> Result<String> {
         let mut text = String::new();
-        self.write(fields, &mut text)?;
+        self.write(fields, library, &mut text)?;
         let mut linked = library.link(&text)?;
+        linked.insert_str(0, self.strategy.directives);
         // After linking, so that none of a user's names is taken for one of the library's.
         self.user_code().into_iter().for_each(|code| linked.extend(["\n", code, "\n"]));
         Ok(linked)
@@ -134,22 +99,26 @@ impl Kernel {
         self.ports.iter().flat_map(|port| port.program.steps())
     }
 
-    /// What GPU debuggers show for it, such as `wgtensor map: add silu cast -> bf16`.
+    /// What GPU debuggers show for it, such as `wgtensor map/flat: add silu cast -> bf16`.
     pub fn label(&self) -> String {
-        let reduction = self.holes.iter().filter(|(name, _)| *name == "Op").map(|(_, op)| op.to_string());
-        let steps = self.steps().map(|step| step.function.name().to_owned());
+        let reduction =
+            self.holes.iter().filter_map(|hole| if let ("Op", Hole::Name(op)) = hole { Some(*op) } else { None });
+        let steps = self.steps().map(|step| step.function.name());
         let names: Vec<_> = reduction.chain(steps).take(8).collect();
         let dtype = self.ports.last().map(|port| port.program.dtype().to_string());
-        format!("wgtensor {}: {} -> {}", self.family.name_and_template().0, names.join(" "), dtype.unwrap_or_default())
+        format!("wgtensor {}: {} -> {}", self.strategy.name, names.join(" "), dtype.unwrap_or_default())
     }
 
-    fn write(&self, fields: &[Field], out: &mut String) -> Result<()> {
+    fn write(&self, fields: &[Field], library: &Library, out: &mut String) -> Result<()> {
         let fields = fields.iter().map(Field::to_string).collect::<Vec<_>>().join(", ");
         let variables: [(&str, &dyn ToString); 2] = [("Fields", &fields), ("Hoisted", &self.hoists_params)];
-        template::expand(include_str!("../../shaders/kernels/prelude.wgsl"), &variables, out)?;
+        template::expand(strategy!(@text "parts/prelude"), &variables, out)?;
 
         if self.pairs_words() {
-            template::expand(include_str!("../../shaders/kernels/pairs.wgsl"), &[], out)?;
+            template::expand(strategy!(@text "parts/pairs"), &[], out)?;
+        }
+        if self.ports.iter().flat_map(|port| &port.reads).any(Access::is_shifted) {
+            template::expand(strategy!(@text "parts/shifts"), &[], out)?;
         }
         let (mut binding, mut own_binding) = (1, 0);
         for (number, buffer) in self.buffers.iter().enumerate() {
@@ -165,15 +134,21 @@ impl Kernel {
             let _ = self.ports.iter().try_for_each(|port| port.write_touch(|buffer| self.unit_words(buffer), out));
         }
 
+        let holes: Vec<_> = self.holes.iter().map(|(name, hole)| (*name, hole.text(library))).collect();
         let mut variables: Vec<(&str, &dyn ToString)> = vec![("OwnBinding", &own_binding)];
-        variables.extend(self.holes.iter().map(|(name, value)| (*name, value as &dyn ToString)));
-        template::expand(self.family.name_and_template().1, &variables, out)
+        variables.extend(holes.iter().map(|(name, value)| (*name, value as &dyn ToString)));
+        template::expand(self.strategy.template, &variables, out)
     }
 
-    /// The bytes of each load or store of a buffer.
+    fn accesses(&self, buffer: usize) -> impl Iterator<Item = &Access> {
+        let accesses = self.ports.iter().flat_map(|port| port.reads.iter().chain(&port.tables).chain(&port.writes));
+        accesses.filter(move |access| access.buffer == Some(buffer))
+    }
+
+    /// The fewest bytes that each load or store of a buffer may move.
     fn access_bytes(&self, buffer: usize) -> impl Iterator<Item = usize> {
-        let accesses = self.ports.iter().flat_map(|port| port.reads.iter().chain(&port.write));
-        accesses.filter(move |access| access.buffer == Some(buffer)).map(Access::bytes)
+        let is_written = self.buffers[buffer].is_written();
+        self.accesses(buffer).map(move |access| if is_written && access.is_shifted() { 1 } else { access.bytes() })
     }
 
     /// Whether vectors are moved as 64-bit ints. Only those of 32 bytes need that, and a kernel that is too heavy for
@@ -192,8 +167,12 @@ impl Kernel {
         let (narrowest, widest) = (self.unit_words(number), self.access_bytes(number).max().unwrap_or(0) / 4);
         let wider = [2, 4, 8].into_iter().filter(|&words| narrowest < words && words <= widest);
         let wider: Vec<_> = wider.map(|words| format!("{words} {}", words / 2)).collect();
+        let shifted = self.accesses(number).filter(|access| access.is_shifted());
+        let shifted: BTreeSet<_> = shifted.map(|access| format!("{},", access.bytes() / 4)).collect();
         let buffer = self.buffers[number];
-        let variables: [(&str, &dyn ToString); 10] = [
+        let variables: [(&str, &dyn ToString); 12] = [
+            ("Shifts", &!shifted.is_empty()),
+            ("Shifted", &shifted.into_iter().collect::<String>()),
             ("Name", &format!("buffer{number}")),
             ("Binding", &binding),
             ("SecondBinding", &(binding + 1)),
@@ -205,6 +184,6 @@ impl Kernel {
             ("Narrowest", &narrowest),
             ("Wider", &wider.join(", ")),
         ];
-        template::expand(include_str!("../../shaders/kernels/buffer.wgsl"), &variables, out)
+        template::expand(strategy!(@text "parts/buffer"), &variables, out)
     }
 }

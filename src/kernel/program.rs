@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Field, Library, Weight};
+use super::{Access, Field, Library, Weight};
 use crate::dtype::DType;
 use crate::op::{self, Op};
 
@@ -12,6 +12,8 @@ use crate::op::{self, Op};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Program {
     pub values: Vec<Value>,
+    /// The positions of any further results, which a port stores too.
+    pub side_results: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,8 +22,10 @@ pub enum Value {
     Input(DType),
     /// The next scalar parameter.
     Scalar(DType),
-    /// What the kernel's template computed, such as a matrix product.
+    /// The next value that the kernel's template computed, such as a matrix product.
     Product(DType),
+    /// The element of the next table whose index is the earlier value at this position.
+    Lookup(DType, usize),
     /// A step on the earlier values at these positions.
     Step(Step, SmallVec<[usize; 3]>),
 }
@@ -69,7 +73,7 @@ impl Function {
 impl Value {
     pub fn dtype(&self) -> DType {
         match self {
-            Self::Input(dtype) | Self::Scalar(dtype) | Self::Product(dtype) => *dtype,
+            Self::Input(dtype) | Self::Scalar(dtype) | Self::Product(dtype) | Self::Lookup(dtype, _) => *dtype,
             Self::Step(step, _) => step.dtype,
         }
     }
@@ -77,6 +81,7 @@ impl Value {
     fn with_positions(&self, moved: impl Fn(usize) -> usize) -> Self {
         match self {
             Self::Step(step, operands) => Self::Step(step.clone(), operands.iter().copied().map(moved).collect()),
+            Self::Lookup(dtype, index) => Self::Lookup(*dtype, moved(*index)),
             other => other.clone(),
         }
     }
@@ -130,6 +135,10 @@ fn convert(expression: String, from: DType, to: DType) -> String {
 }
 
 impl Program {
+    pub fn of(value: Value) -> Self {
+        Self { values: vec![value], side_results: Vec::new() }
+    }
+
     /// The dtype of its result.
     pub fn dtype(&self) -> DType {
         self.values.last().map_or(DType::Bool, Value::dtype)
@@ -157,7 +166,7 @@ impl Program {
 
     /// Makes it take its product in `dtype`, and cast that to the dtype that it took so far.
     pub fn take_product_as(&mut self, dtype: DType) {
-        let Some(taken) = self.product().filter(|&taken| taken != dtype) else { return };
+        let Some(taken) = self.products().next().filter(|&taken| taken != dtype) else { return };
         let rest = self.values.iter().map(|value| match value {
             Value::Product(_) => Value::Step(Step::cast(dtype, taken), smallvec![0]),
             other => other.with_positions(|at| at + 1),
@@ -169,18 +178,28 @@ impl Program {
         self.values.iter().filter_map(|value| if let Value::Step(step, _) = value { Some(step) } else { None })
     }
 
-    /// The dtype of the [`Value::Product`] that it takes, if any.
-    pub fn product(&self) -> Option<DType> {
-        self.values.iter().find_map(|value| if let Value::Product(dtype) = value { Some(*dtype) } else { None })
+    /// The dtype of each [`Value::Product`] that it takes.
+    pub fn products(&self) -> impl Iterator<Item = DType> {
+        self.values.iter().filter_map(|value| if let Value::Product(dtype) = value { Some(*dtype) } else { None })
     }
 
-    /// Writes `fn {port}_value(inputs.., product)`.
-    pub(super) fn write(&self, port: &'static str, out: &mut String) -> fmt::Result {
-        let (mut parameters, mut body, mut scalar) = (Vec::new(), String::new(), 0);
+    /// The type that `{port}_value` returns.
+    pub(super) fn result_type(&self, port: &str) -> String {
+        if self.side_results.is_empty() { self.dtype().wgsl().into() } else { format!("{port}_Results") }
+    }
+
+    /// Writes `fn {port}_value(inputs.., products..)`.
+    pub(super) fn write(&self, port: &'static str, tables: &[Access], out: &mut String) -> fmt::Result {
+        let (mut parameters, mut products, mut body) = (Vec::new(), Vec::new(), String::new());
+        let (mut scalar, mut tables) = (0, tables.iter());
         for (at, value) in self.values.iter().enumerate() {
             match value {
                 Value::Input(dtype) => parameters.push(format!("v{at}: {}", dtype.wgsl())),
-                Value::Product(_) => writeln!(body, "    let v{at} = product;")?,
+                Value::Product(dtype) => products.push(format!("v{at}: {}", dtype.wgsl())),
+                Value::Lookup(dtype, index) => {
+                    let bits = tables.next().ok_or(fmt::Error)?.load(&format!("v{index}"));
+                    writeln!(body, "    let v{at} = {}_from_bits({bits});", dtype.wgsl())?;
+                }
                 Value::Scalar(dtype) => {
                     let words = 0..dtype.size_in_bytes().div_ceil(4);
                     let words = words.map(|word| format!("params.{}", Field::Scalar { port, scalar, word }));
@@ -193,9 +212,18 @@ impl Program {
                 }
             }
         }
-        parameters.extend(self.product().map(|dtype| format!("product: {}", dtype.wgsl())));
-        writeln!(out, "\nfn {port}_value({}) -> {} {{", parameters.join(", "), self.dtype().wgsl())?;
-        writeln!(out, "{body}    return v{};\n}}", self.values.len() - 1)
+        let (result_type, mut result) = (self.result_type(port), format!("v{}", self.values.len() - 1));
+        if !self.side_results.is_empty() {
+            writeln!(out, "\nstruct {result_type} {{\n    result0: {},", self.dtype().wgsl())?;
+            for (number, &at) in (1..).zip(&self.side_results) {
+                writeln!(out, "    result{number}: {},", self.values[at].dtype().wgsl())?;
+                write!(result, ", v{at}")?;
+            }
+            writeln!(out, "}}")?;
+            result = format!("{result_type}({result})");
+        }
+        writeln!(out, "\nfn {port}_value({}) -> {result_type} {{", [parameters, products].concat().join(", "))?;
+        writeln!(out, "{body}    return {result};\n}}")
     }
 }
 

@@ -21,9 +21,9 @@ const OPERATORS: [&[&str]; 5] = [&["||"], &["&&"], &["==", "!=", "<", ">"], &["+
 /// Each variable and its text, the innermost last.
 type Scope = Vec<(String, String)>;
 
-/// Appends the expansion of `template` to `out`, without comment lines.
+/// Appends the expansion of `template` to `out`.
 pub fn expand(template: &str, variables: &[(&str, &dyn ToString)], out: &mut String) -> Result<()> {
-    let lines: Vec<&str> = template.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let lines: Vec<&str> = template.lines().collect();
     let mut scope = variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
     expand_block(&lines, &mut scope, out)
 }

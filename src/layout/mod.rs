@@ -136,9 +136,9 @@ impl Layout {
         self.len() == 0 || matches!(self.runs(0..self.rank())[..], [] | [Run { stride: 1, .. }])
     }
 
-    /// The axis along which it moves least, if it moves at all.
+    /// The axis along which it moves least, if it moves at all. Of two alike it is the later.
     pub fn fastest_axis(&self) -> Option<usize> {
-        (0..self.rank()).filter(|&axis| self.strides[axis] != 0).min_by_key(|&axis| self.strides[axis].abs())
+        (0..self.rank()).rev().filter(|&axis| self.strides[axis] != 0).min_by_key(|&axis| self.strides[axis].abs())
     }
 
     /// The given axes, outermost first, with neighbours merged wherever one stride walks both.

@@ -1,10 +1,34 @@
 //! What a device can do.
 
 use super::PADDING;
-use super::tuning::{LIGHT_CODE, Tuning, lanes_within};
+use super::budgets::{LIGHT_CODE, lanes_within};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::kernel::{self, Conversions, Library};
+
+/// The set of kernels that a device runs. `WGTENSOR_TUNING=gpu` or `software` forces one on any adapter.
+///
+/// ```
+/// # let gpu = wgtensor::Device::new()?;
+/// if gpu.info().tuning == wgtensor::Tuning::Software {
+///     println!("these kernels are shaped for a CPU");
+/// }
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tuning {
+    /// For GPUs, which pay for bytes, registers and launches.
+    Gpu,
+    /// For software adapters, which pay for instructions, barriers and cache misses.
+    Software,
+}
+
+impl std::fmt::Display for Tuning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(if *self == Self::Gpu { "gpu" } else { "software" })
+    }
+}
 
 /// All that planning knows of a device.
 #[derive(Clone, Debug)]
@@ -13,6 +37,11 @@ pub struct Capabilities {
     pub subgroups: bool,
     /// The hardware's conversions of `f16` that kernels may use once they have passed a check.
     pub conversions: &'static [Conversions],
+    /// The side of the f16 matrices that its matrix units multiply into f32.
+    pub matrix_size: Option<usize>,
+    pub workgroup_bytes: usize,
+    /// Whether a thread works on its own copy of the parameters, for the reasons in `prelude.wgsl`.
+    pub hoists_params: bool,
     /// Whether kernels gain from moving 32 bytes at once, as a vector of 64-bit ints.
     pub pairs_words: bool,
     /// The most storage bindings in one kernel.
@@ -24,12 +53,20 @@ pub struct Capabilities {
     pub max_tensor_bytes: u64,
     /// The estimated instructions in one submit, which has to end well before a driver's 2 s watchdog.
     pub submit_work: u64,
-    pub tuning: &'static Tuning,
+    pub tuning: Tuning,
 }
 
 impl Capabilities {
     pub fn library(&self) -> &'static Library {
         kernel::library(self.hardware_f64, Conversions::default())
+    }
+
+    /// The threads in a workgroup.
+    pub fn threads(&self) -> usize {
+        match self.tuning {
+            Tuning::Gpu => super::GPU_THREADS,
+            Tuning::Software => super::SOFTWARE_THREADS,
+        }
     }
 
     /// How many times the usual 16 bytes one load or store may move.

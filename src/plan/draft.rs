@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::window::Window;
 use super::{Expression, Launch, PADDING, Place, Plan, Slot, count};
-use crate::kernel::{Access, Buffer, Family, Field, Group, Hole, Kernel, Port, Role};
+use crate::dtype::DType;
+use crate::kernel::{Access, Buffer, Field, Group, Hole, Kernel, Lanes, Port, Role, Strategy};
 use crate::layout::Run;
 
 pub struct Draft<'p, 'd> {
@@ -18,19 +19,19 @@ pub struct Draft<'p, 'd> {
 }
 
 impl<'p, 'd> Draft<'p, 'd> {
-    pub fn new(plan: &'p mut Plan<'d>, family: Family) -> Self {
-        let threads = plan.device.tuning.threads;
-        Self::with_threads(plan, family, threads)
+    pub fn new(plan: &'p mut Plan<'d>, strategy: &'static Strategy) -> Self {
+        let threads = plan.device.threads();
+        Self::with_threads(plan, strategy, threads)
     }
 
     /// A draft whose workgroups are not of the usual size.
-    pub fn with_threads(plan: &'p mut Plan<'d>, family: Family, threads: usize) -> Self {
+    pub fn with_threads(plan: &'p mut Plan<'d>, strategy: &'static Strategy, threads: usize) -> Self {
         let kernel = Kernel {
-            family,
+            strategy,
             holes: SmallVec::new(),
             buffers: SmallVec::new(),
             ports: Vec::with_capacity(3),
-            hoists_params: plan.device.tuning.hoists_params,
+            hoists_params: plan.device.hoists_params,
             touches: false,
         };
         let launch = Launch {
@@ -52,11 +53,27 @@ impl<'p, 'd> Draft<'p, 'd> {
         self.hole(name, Hole::Flag(value))
     }
 
-    /// A flag that gives the kernel barriers. Chrome refuses those where control flow depends on a thread's own copy of
+    /// Says whether the kernel has barriers. Chrome refuses those where control flow depends on a thread's own copy of
     /// the parameters.
-    pub fn barrier_flag(mut self, name: &'static str, value: bool) -> Self {
-        self.launch.kernel.hoists_params &= !(value && cfg!(target_family = "wasm"));
-        self.flag(name, value)
+    pub fn barriers(mut self, has_barriers: bool) -> Self {
+        self.launch.kernel.hoists_params &= !(has_barriers && cfg!(target_family = "wasm"));
+        self
+    }
+
+    /// Sets up `parts/team.wgsl` for teams of `size` threads that exchange `leaves`.
+    pub fn teams(self, size: usize, leaves: Hole) -> Self {
+        let subgroups = self.plan.device.subgroups;
+        self.flag("Subgroups", subgroups).hole("Leaves", leaves).param("team_shift", size.ilog2() as usize)
+    }
+
+    /// Sets the type `T` that the kernel computes in.
+    pub fn computing_in(self, dtype: DType) -> Self {
+        self.hole("T", Hole::Type(dtype))
+    }
+
+    /// Sets the `Rows` and `Cols` of a thread's block.
+    pub fn block(self, [rows, cols]: [usize; 2]) -> Self {
+        self.number("Rows", rows).number("Cols", cols)
     }
 
     /// A flag that makes the template call its ports' `touch` functions.
@@ -69,7 +86,7 @@ impl<'p, 'd> Draft<'p, 'd> {
         self.hole(name, Hole::Name(value))
     }
 
-    fn hole(mut self, name: &'static str, value: Hole) -> Self {
+    pub fn hole(mut self, name: &'static str, value: Hole) -> Self {
         self.launch.kernel.holes.push((name, value));
         self
     }
@@ -89,12 +106,22 @@ impl<'p, 'd> Draft<'p, 'd> {
     /// Binds a buffer that the template declares itself.
     pub fn own(mut self, slot: Slot, writes: bool) -> Self {
         self.bind(slot, Role::Own { writes });
+        self.launch.bytes_moved += self.plan.slots[slot];
         self
     }
 
     /// Adds a port that gives blocks of `expression`.
     pub fn reads(self, name: &'static str, expression: &Expression, window: Window) -> Self {
         self.port(name, expression, None, window)
+    }
+
+    /// The same for a port from which only `len` elements are picked.
+    pub fn picks(self, name: &'static str, expression: &Expression, window: Window, len: usize) -> Self {
+        let before = self.launch.bytes_moved;
+        let mut draft = self.reads(name, expression, window);
+        let picked: u64 = expression.places().map(|place| place.dtype.bytes_for(len)).sum();
+        draft.launch.bytes_moved = draft.launch.bytes_moved.min(before + picked);
+        draft
     }
 
     /// Adds the port `out`, which passes blocks through `epilogue` into `target`.
@@ -121,9 +148,11 @@ impl<'p, 'd> Draft<'p, 'd> {
         }
         let inputs = expression.inputs.iter().enumerate();
         let reads = inputs.map(|(number, input)| self.access(port, number, input, Role::Read, window)).collect();
-        let write = target.map(|target| self.access(port, expression.inputs.len(), target, Role::Write, window));
+        let targets = (expression.inputs.len()..).zip(target.into_iter().chain(&expression.side_targets));
+        let writes = targets.map(|(number, target)| self.access(port, number, target, Role::Write, window)).collect();
+        let tables = expression.tables.iter().map(|table| self.table(table, shape.iter().product())).collect();
         let program = expression.program.clone();
-        self.launch.kernel.ports.push(Port { name: port, block: window.block, program, reads, write });
+        self.launch.kernel.ports.push(Port { name: port, block: window.block, program, reads, tables, writes });
         self
     }
 
@@ -141,8 +170,14 @@ impl<'p, 'd> Draft<'p, 'd> {
             }
         }
         let written_bytes = place.slot.filter(|_| role == Role::Write).map(|slot| self.plan.slots[slot]);
-        let lanes = window.lanes(place, &runs, written_bytes, 16 * self.plan.device.widening());
-        Access { buffer, dtype: place.dtype, ranks: runs.each_ref().map(|runs| runs.len()), lanes }
+        let (lanes, straddles) = window.class(place, &runs, written_bytes, self.plan.device);
+        Access { buffer, dtype: place.dtype, ranks: runs.each_ref().map(|runs| runs.len()), lanes, straddles }
+    }
+
+    fn table(&mut self, table: &Place, lookups: usize) -> Access {
+        self.launch.bytes_moved += table.dtype.bytes_for(table.layout.len().min(lookups));
+        let buffer = table.slot.map(|slot| self.bind(slot, Role::Read));
+        Access { buffer, dtype: table.dtype, ranks: [0; 3], lanes: [Lanes::Apart; 2], straddles: false }
     }
 
     /// The position of `slot` among the kernel's buffers.
@@ -155,5 +190,21 @@ impl<'p, 'd> Draft<'p, 'd> {
             self.launch.slots.push((slot, bytes));
             self.launch.slots.len() - 1
         })
+    }
+}
+
+impl Plan<'_> {
+    /// One binding's worth of `slot` that holds all of `places` in it, if the slot is larger and there is one.
+    pub(super) fn stretch<'p>(&self, slot: Slot, places: impl Iterator<Item = &'p Place>) -> Option<Range<u64>> {
+        if self.device.bindings_for(self.slots[slot]) == 1 {
+            return None;
+        }
+        let reached = places.filter(|place| place.slot == Some(slot) && place.layout.len() > 0).map(|place| {
+            let elements = place.layout.reach();
+            place.dtype.bytes_for(elements.start)..place.dtype.bytes_for(elements.end)
+        });
+        let Range { start, end } = reached.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
+        let stretch = start - start % self.device.binding_alignment..end.next_multiple_of(PADDING);
+        (self.device.bindings_for(stretch.end - stretch.start) == 1).then_some(stretch)
     }
 }

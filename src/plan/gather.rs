@@ -1,12 +1,14 @@
 //! `take` and `take_along_axis`.
 
+use super::budgets::stored_lanes;
 use super::draft::Draft;
-use super::tuning::stored_lanes;
 use super::window::Window;
 use super::{Expression, Place, Plan, Slot, count};
 use crate::dtype::DType;
-use crate::kernel::Family;
+use crate::kernel::{Strategy, strategy};
 use crate::layout::PerAxis;
+
+static GATHER: Strategy = strategy!("gather");
 
 /// Three words: whether an index was out of range, then that index.
 const FAULT_BYTES: u64 = 12;
@@ -15,7 +17,7 @@ impl Plan<'_> {
     /// Stores `table[indices[at], at]` at each position `at` of `target`. `indices` has the shape of `target`, and
     /// `table` one more axis in front. Returns the slot that reports an index out of range, which must start zeroed.
     pub fn gather(&mut self, table: &Expression, indices: Expression, target: &Place) -> Slot {
-        let (threads, shape) = (self.device.tuning.threads, target.layout.shape());
+        let (threads, shape) = (self.device.threads(), target.layout.shape());
         let signed = indices.program.dtype().is_signed_int();
         let indices = self.cast(indices, if signed { DType::I64 } else { DType::U64 });
         let axes: PerAxis<usize> = (0..shape.len()).collect();
@@ -34,14 +36,19 @@ impl Plan<'_> {
         };
         let blocks_across = count(shape, cols).div_ceil(lanes);
         let fault = self.add_slot(FAULT_BYTES);
-        Draft::new(self, Family::Gather)
+        Draft::new(self, &GATHER)
             .number("Cols", lanes)
             .flag("Signed", signed)
             .param("axis_len", table.shape[0])
             .param("blocks_across", blocks_across)
             .own(fault, true)
             .reads("indices", &indices, Window { groups: [&[], rows, cols], block: [1, 1] })
-            .reads("table", table, Window { groups: [&[0], table_rows, table_cols], block: [1, lanes] })
+            .picks(
+                "table",
+                table,
+                Window { groups: [&[0], table_rows, table_cols], block: [1, lanes] },
+                target.layout.len(),
+            )
             .writes(&Expression::product(target.dtype), target, Window { groups: [&[], rows, cols], block: [1, lanes] })
             .finish(
                 (count(shape, rows) * blocks_across).div_ceil(threads),

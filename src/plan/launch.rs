@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Capabilities, Slot};
 use crate::error::Result;
-use crate::kernel::{Field, Kernel, Library};
+use crate::kernel::{Access, Field, Kernel, Library};
 
 const MAX_GROUPS_ACROSS: u64 = 65_535;
 
@@ -37,6 +37,21 @@ impl Launch {
     pub fn source(&self, library: &Library) -> Result<String> {
         let fields = HEADER.into_iter().map(Field::Named).chain(self.params.iter().map(|(field, _)| *field));
         self.kernel.source(&fields.collect::<Vec<_>>(), library)
+    }
+
+    /// Its strategy, then each variable and named parameter, as in `matmul/tiled Rows=8 batches=1`.
+    pub fn describe(&self, device: &Capabilities) -> String {
+        let holes = self.kernel.holes.iter().map(|(name, hole)| format!(" {name}={}", hole.text(device.library())));
+        let named = self.params.iter().filter(|(field, _)| matches!(field, Field::Named(_)));
+        let params = named.map(|(field, value)| format!(" {field}={value}"));
+        let accesses = self.kernel.ports.iter().flat_map(|port| {
+            let reads = port.reads.iter().map(|access| ("reads", access));
+            reads.chain(port.writes.iter().map(|access| ("writes", access)))
+        });
+        let classes = accesses.map(|(role, Access { lanes: [rows, cols], straddles, .. })| {
+            format!(" {role}={rows:?},{cols:?}{}", if *straddles { ",straddling" } else { "" })
+        });
+        [self.kernel.strategy.name.to_owned()].into_iter().chain(holes).chain(params).chain(classes).collect()
     }
 
     pub fn parts(&self, device: &Capabilities) -> impl Iterator<Item = Part> {

@@ -28,6 +28,9 @@ impl Wishes {
 /// Together these give kernels f64 values and their bits.
 pub const HARDWARE_F64: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::Features::SHADER_INT64);
 
+const MATRIX_UNITS: wgpu::Features =
+    wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);
+
 /// What `build` makes of the best adapter that can be opened, and that it accepts.
 pub async fn open<T>(wishes: &Wishes, mut build: impl FnMut(Gpu) -> Result<T>) -> Result<T> {
     let (mut adapters, mut failures) = (Adapters::new(wishes), Vec::new());
@@ -53,17 +56,38 @@ async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
     if !wishes.baseline() {
         required_limits.max_buffer_size = offered.max_buffer_size;
         required_limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
+        required_limits.max_compute_workgroup_storage_size = offered.max_compute_workgroup_storage_size;
         required_features = adapter.features()
             & (HARDWARE_F64 | wgpu::Features::SUBGROUP | wgpu::Features::SHADER_F16 | wgpu::Features::TIMESTAMP_QUERY);
     }
-    let descriptor =
+    let mut descriptor =
         wgpu::DeviceDescriptor { label: Some("wgtensor"), required_features, required_limits, ..Default::default() };
+    let matrix_size = matrix_size(&adapter).filter(|_| !wishes.baseline());
+    if matrix_size.is_some() {
+        descriptor.required_features |= MATRIX_UNITS;
+        // SAFETY: the one experimental feature serves one generated kernel, whose results are checked before its first use.
+        descriptor.experimental_features = unsafe { wgpu::ExperimentalFeatures::enabled() };
+    }
     #[cfg(target_family = "wasm")]
     let opened = super::browser::with_known_limits(|| adapter.request_device(&descriptor));
     #[cfg(not(target_family = "wasm"))]
     let opened = adapter.request_device(&descriptor);
     let (device, queue) = opened.await.map_err(|cause| error!(NoAdapter, "{cause}"))?;
-    Ok(Gpu::owned(device, queue))
+    let mut gpu = Gpu::owned(device, queue);
+    gpu.matrix_size = matrix_size;
+    Ok(gpu)
+}
+
+/// The side of the largest square f16 matrices that the adapter's matrix units multiply into f32.
+fn matrix_size(adapter: &wgpu::Adapter) -> Option<usize> {
+    use wgpu::CooperativeScalarType::{F16, F32};
+    let shapes = adapter.features().contains(MATRIX_UNITS).then(|| adapter.cooperative_matrix_properties())?;
+    [16, 8].into_iter().find(|&side| {
+        shapes.iter().any(|shape| {
+            [shape.m_size, shape.n_size, shape.k_size] == [side as u32; 3]
+                && (shape.ab_type, shape.cr_type) == (F16, F32)
+        })
+    })
 }
 
 #[cfg(test)]

@@ -76,7 +76,16 @@ mod tests {
     fn a_bind_group_serves_every_dispatch_on_its_buffers_and_goes_with_the_first_of_them() {
         let device = crate::Device::builder().pool_limit(0).build().unwrap();
         let runtime = &device.engine().runtime;
-        let compile = || Pipeline::compile(runtime.gpu(), "test", include_str!("serial.wgsl"), &[true], true).unwrap();
+        let compile = || {
+            Pipeline::compile(
+                runtime.gpu(),
+                "test",
+                include_str!("serial.wgsl"),
+                &[true],
+                crate::runtime::Promises::default(),
+            )
+            .unwrap()
+        };
         let (pipelines, lease) = ([compile(), compile()].map(std::sync::Arc::new), runtime.allocate(8).unwrap());
         let bindings = [[runtime.queue.parameters.allocation.id, 0, 16], [lease.allocation.id, 0, 8]];
         let key = Key { written: 1, bindings: bindings.into_iter().collect() };

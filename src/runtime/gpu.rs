@@ -14,6 +14,8 @@ const PATIENCE: Duration = Duration::from_millis(100);
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// The side of the f16 matrices that its matrix units multiply into f32. Only the adapter tells.
+    pub matrix_size: Option<usize>,
     health: Arc<Health>,
     /// Keeps submits in order. wgpu runs callbacks inside its calls, and they may call back into this crate.
     pub turns: Turns,
@@ -41,7 +43,8 @@ impl Gpu {
     /// Wraps a device, leaving its handlers alone.
     pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let has_one_context = device.adapter_info().backend == wgpu::Backend::Gl;
-        let gpu = Self { device, queue, health: Arc::default(), turns: Turns::default(), has_one_context };
+        let gpu =
+            Self { device, queue, matrix_size: None, health: Arc::default(), turns: Turns::default(), has_one_context };
         // A browser's promise of the loss, unlike wgpu's callback, takes any number of listeners and asks for no `Send`.
         #[cfg(target_family = "wasm")]
         if let Some(lost) = gpu.device.as_webgpu().map(wgpu::webgpu::GpuDevice::lost) {

@@ -16,9 +16,16 @@ pub struct Pipeline {
     pub compiled: Check,
 }
 
+/// What the author of a kernel vouches for, so that naga need not guard against it.
+#[derive(Clone, Copy, Default)]
+pub struct Promises {
+    pub loops_end: bool,
+    pub stays_in_bounds: bool,
+}
+
 impl Pipeline {
-    /// `written` says of each storage binding whether the kernel writes it. `loops_end` promises that every loop ends.
-    pub fn compile(gpu: &Gpu, label: &str, source: &str, written: &[bool], loops_end: bool) -> Result<Self> {
+    /// `written` says of each storage binding whether the kernel writes it.
+    pub fn compile(gpu: &Gpu, label: &str, source: &str, written: &[bool], promises: Promises) -> Result<Self> {
         let storage = written.iter().map(|written| wgpu::BufferBindingType::Storage { read_only: !written });
         let entries: Vec<_> = (0..)
             .zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage))
@@ -37,9 +44,13 @@ impl Pipeline {
                 wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
             let module = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
             // naga's guard against endless loops adds a 64-bit counter to each, and keeps drivers from unrolling.
-            let checks =
-                wgpu::ShaderRuntimeChecks { force_loop_bounding: !loops_end, ..wgpu::ShaderRuntimeChecks::checked() };
-            // SAFETY: the one check that may be off guards against endless loops, and then the caller rules those out.
+            // Its clamps keep them from folding a constant offset into an address.
+            let checks = wgpu::ShaderRuntimeChecks {
+                force_loop_bounding: !promises.loops_end,
+                bounds_checks: !promises.stays_in_bounds,
+                ..wgpu::ShaderRuntimeChecks::checked()
+            };
+            // SAFETY: a check is off only where the caller rules out what it guards against.
             let module = unsafe { device.create_shader_module_trusted(module, checks) };
             let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label,

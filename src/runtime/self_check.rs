@@ -11,7 +11,7 @@ impl Runtime {
     /// Runs `groups` workgroups of `source`, and returns what they leave in the `N` words at binding 1. Those start as
     /// zeros, and binding 0 is a uniform of four zeros. On native it blocks until the queue gets that far.
     pub async fn self_check<const N: usize>(&self, label: &str, source: &str, groups: u32) -> Result<[u32; N]> {
-        let pipeline = Arc::new(Pipeline::compile(self.gpu(), label, source, &[true], true)?);
+        let pipeline = Arc::new(Pipeline::compile(self.gpu(), label, source, &[true], super::Promises::default())?);
         let bytes = 0..(N * WORD_BYTES) as u64;
         let mut words = self.upload([[0; WORD_BYTES]; N].as_flattened(), bytes.end)?;
         words.status.add(&pipeline.compiled);

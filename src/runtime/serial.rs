@@ -37,7 +37,13 @@ pub struct Serials {
 
 impl Serials {
     pub fn new(gpu: &Gpu, pool: &Arc<Pool>, parameters: &Lease, check: SerialCheck) -> Result<Self> {
-        let pipeline = Pipeline::compile(gpu, "wgtensor serial", include_str!("serial.wgsl"), &[true], true)?;
+        let pipeline = Pipeline::compile(
+            gpu,
+            "wgtensor serial",
+            include_str!("serial.wgsl"),
+            &[true],
+            crate::runtime::Promises::default(),
+        )?;
         let (state, bound) = (pool.lease(gpu, 8, Usage::Reports)?, Check::pending());
         let bindings = [(&*parameters.allocation, 0..16), (&*state.allocation, 0..8)];
         let group = gpu.checked(&bound, || bind::create(gpu, &pipeline, &bindings));

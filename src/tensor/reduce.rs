@@ -4,8 +4,8 @@ use super::Tensor;
 use super::promote::Operands;
 use crate::dtype::{DType, Kind, Scalar};
 use crate::error::{Result, ensure, named};
-use crate::layout::{Axes, Int};
-use crate::op::{self, Kinds, Op};
+use crate::layout::{Axes, Int, PerAxis};
+use crate::op::{self, Kinds};
 use crate::plan::{Reducer, Reduction};
 
 /// What the docs of every reduction end with.
@@ -29,7 +29,8 @@ impl Tensor {
         named("sum", || self.total(Reducer::SUM, &axes.into()))
     }
 
-    /// The product, for every dtype. Bool and signed ints give `i64`, unsigned ints `u64`.
+    /// The product, for every dtype. Bool and signed ints give `i64`, unsigned ints `u64`. A product of floats overflows or
+    /// underflows only where its result does.
     #[doc = example!([1, 2, 3, 4] in [2, 2], "prod(..)", i64: [24])]
     #[doc = errors!()]
     pub fn prod(&self, axes: impl Into<Axes>) -> Result<Self> {
@@ -44,18 +45,18 @@ impl Tensor {
     }
 
     /// The variance, float-valued: the squared deviations over the count less `correction`, which is NumPy's `ddof`.
-    /// It stays accurate when the mean dwarfs the spread.
+    /// It stays accurate when the mean dwarfs the spread, and ints are centred before they become floats.
     #[doc = example!([1, 2, 3], "var(.., 1)", about [1.0])]
     #[doc = errors!()]
     pub fn var(&self, axes: impl Into<Axes>, correction: usize) -> Result<Self> {
-        named("var", || self.statistic(Reducer::VAR, Kinds("V"), &axes.into(), correction))
+        named("var", || self.spread(Reducer::VAR, &axes.into(), correction))
     }
 
     /// The standard deviation: the root of [`var`](Self::var).
     #[doc = example!([1, 5], "std(.., 0)", about [2.0])]
     #[doc = errors!()]
     pub fn std(&self, axes: impl Into<Axes>, correction: usize) -> Result<Self> {
-        named("std", || self.statistic(Reducer::STD, Kinds("V"), &axes.into(), correction))
+        named("std", || self.spread(Reducer::STD, &axes.into(), correction))
     }
 
     /// `log(sum(exp(self)))` without overflow, float-valued.
@@ -125,18 +126,19 @@ impl Tensor {
         })
     }
 
-    /// The running sum along `axis`, with the dtypes and the bound of [`sum`](Self::sum).
+    /// The running sum along `axis`, with the dtypes and the bound of [`sum`](Self::sum). It never falls at a value that
+    /// is not negative unless an earlier one was, and never moves at a zero.
     #[doc = example!([1, 2, 3], "cumsum(0)", i64: [1, 3, 6])]
     #[doc = errors!()]
     pub fn cumsum(&self, axis: impl Int) -> Result<Self> {
-        named("cumsum", || self.scan(op::add, self.axis(axis)?))
+        named("cumsum", || self.scan(Reducer::SUM, self.axis(axis)?))
     }
 
     /// The running product along `axis`, with the dtypes of [`prod`](Self::prod).
     #[doc = example!([1, 2, 3], "cumprod(0)", i64: [1, 2, 6])]
     #[doc = errors!()]
     pub fn cumprod(&self, axis: impl Int) -> Result<Self> {
-        named("cumprod", || self.scan(op::mul, self.axis(axis)?))
+        named("cumprod", || self.scan(Reducer::PROD, self.axis(axis)?))
     }
 
     /// `exp(self) / sum(exp(self))` along `axis` without overflow, float-valued. `-inf` weighs 0; a row that is all
@@ -158,7 +160,7 @@ impl Tensor {
     #[doc = example!([10, 14], "layer_norm(-1, 1e-5)", about [-1.0, 1.0])]
     #[doc = errors!()]
     pub fn layer_norm(&self, axis: impl Int, eps: f64) -> Result<Self> {
-        named("layer_norm", || self.normalised(Reducer::LAYER_NORM, axis, eps))
+        named("layer_norm", || self.centred(&[self.axis(axis)?])?.normalised(Reducer::LAYER_NORM, axis, eps))
     }
 
     /// `self / sqrt(mean(self²) + eps)` along `axis`, float-valued. Multiply by any weights afterwards.
@@ -181,13 +183,42 @@ impl Tensor {
         self.reduce(reducer, axes, self.total_dtype().computed_in(), self.total_dtype(), [0; 2])
     }
 
-    fn scan(&self, op: &'static Op, axis: usize) -> Result<Self> {
-        Ok(self.with_view(self.engine().scan(op, &self.view, axis, self.total_dtype())?))
+    fn scan(&self, reducer: Reducer, axis: usize) -> Result<Self> {
+        Ok(self.with_view(self.engine().scan(reducer, &self.view, axis, self.total_dtype())?))
     }
 
     fn statistic(&self, reducer: Reducer, accepts: Kinds, axes: &Axes, correction: usize) -> Result<Self> {
         let dtype = self.admitted(accepts)?;
         self.reduce(reducer, axes, dtype.computed_in(), dtype, [correction.try_into().unwrap_or(u32::MAX), 0])
+    }
+
+    fn spread(&self, reducer: Reducer, axes: &Axes, correction: usize) -> Result<Self> {
+        self.centred(&axes.resolve(self.shape())?)?.statistic(reducer, Kinds("V"), axes, correction)
+    }
+
+    /// Ints that have more digits than a float, as floats that are measured from a value amid those along `axes`.
+    fn centred(&self, axes: &[usize]) -> Result<Self> {
+        /// An element lies at most sqrt(n) deviations from the mean. Up to this n, that costs at most 32 ULP.
+        const FEW: usize = 4096;
+        let (dtype, float) = (self.dtype(), self.admitted(Kinds("V"))?);
+        if dtype.kind() != Kind::Int || dtype.size_in_bytes() < float.size_in_bytes() || self.is_empty() {
+            return Ok(self.clone());
+        }
+        let unsigned = if dtype.size_in_bytes() == 4 { DType::U32 } else { DType::U64 };
+        let measured_from = |pivot: &Self| {
+            let is_below = self.lt(pivot)?;
+            let distance = is_below.select(pivot.sub(self), self.sub(pivot))?.converted(unsigned)?.converted(float)?;
+            is_below.select(distance.neg(), &distance)
+        };
+        let first =
+            self.with_layout(axes.iter().fold(self.layout().clone(), |layout, &axis| layout.narrow(axis, 0, 1, 1)));
+        if self.len() / first.len() <= FEW {
+            return measured_from(&first);
+        }
+        // Stopping just short of the mean keeps its rounding from leaving the dtype's range.
+        let mean = measured_from(&first)?.mean(crate::keepdims(axes))?;
+        let step = mean.abs()?.mul(1.0 - 1.0 / 65_536.0)?.converted(unsigned)?.converted(dtype)?;
+        measured_from(&mean.lt(0)?.select(first.sub(&step), first.add(&step))?)
     }
 
     fn normalised(&self, reducer: Reducer, axis: impl Int, eps: f64) -> Result<Self> {
@@ -226,7 +257,15 @@ impl Tensor {
         setting: [u32; 2],
     ) -> Result<Self> {
         let reduced = axes.resolve(self.shape())?;
-        let reduction = Reduction { reducer, axes: &reduced, setting };
+        let kept_sizes = (0..self.rank()).filter_map(|axis| {
+            if reducer.applies || !reduced.contains(&axis) {
+                Some(self.shape()[axis])
+            } else {
+                axes.keepdims.then_some(1)
+            }
+        });
+        self.engine().capabilities.stored_bytes(dtype, &kept_sizes.collect::<PerAxis<_>>())?;
+        let reduction = Reduction { reducer, axes: &reduced, setting, gives: dtype };
         let kept = self.with_view(self.engine().reduce(&reduction, &self.view, computed_in, dtype)?);
         Ok(if axes.keepdims { kept } else { kept.without_axes(&reduced) })
     }

@@ -30,10 +30,5 @@ fn the_device_conforms() {
 #[test]
 fn the_tuning_for_gpus_conforms() {
     let gpu = gpu_with(Testing { gpu_tuning: Some(true), ..Testing::default() });
-    let level = level_or(Level::Sample);
-    if level == Level::Full {
-        return assert_passes(&gpu, &cases(level));
-    }
-    assert_passes(&gpu, &chosen(level, &["layout", "reduction", "rows", "indexing", "extending"]));
-    assert_passes(&gpu, &chosen(Level::Broad, &["matmul f32", "matmul f16", "matmul i8"]));
+    assert_passes(&gpu, &cases(level_or(Level::Full)));
 }

@@ -54,7 +54,7 @@ fn a_refused_kernel_is_an_error_that_shows_its_label_and_spoils_nothing_else() -
     let gpu = gpu_with(Testing { rewrite: Some(Arc::new(spoil)), ..Testing::default() });
     let x = Tensor::from_slice(&gpu, &[1.0_f32], [1])?.add(1)?;
     let y = x.tanh()?.cast(DType::BF16)?;
-    assert_refused(y.to_bytes(), ErrorKind::Driver, &["to_bytes: ", "wgtensor map: add tanh cast -> bf16"]);
+    assert_refused(y.to_bytes(), ErrorKind::Driver, &["to_bytes: ", "wgtensor map/", ": add tanh cast -> bf16"]);
     assert_eq!(x.to_scalar::<f32>()?, 2.0);
     Ok(())
 }

@@ -62,7 +62,7 @@ impl Layout {
 }
 
 /// Multiples of every vector width, and of none.
-const SIZES: [(&str, [usize; 2]); 2] = [("aligned", [48, 80]), ("ragged", [37, 67])];
+const SIZES: [(&str, [usize; 2]); 2] = [("aligned", [48, 80]), ("ragged", [69, 67])];
 /// Past one workgroup's share in each direction, and multiples of 4 that fill no 32-byte vector.
 const LONG_SIZES: [(&str, [usize; 2]); 3] = [("wide", [36, 1064]), ("tall", [4300, 4]), ("in fours", [44, 36])];
 
@@ -94,6 +94,12 @@ pub fn cases() -> Vec<Case> {
             cases.push(Case::new(name, Level::Full, move |trial| change_size(trial, dtype, target)));
         }
     }
+    let both = |dtype| {
+        Case::new(format!("layout {dtype} both transposed"), level(dtype == F16, false), move |t| {
+            both_transposed(t, dtype)
+        })
+    };
+    cases.extend([F16, DType::C128].map(both));
     let views =
         |dtype| Case::new(format!("layout {dtype} views"), level(dtype == F16, false), move |t| views(t, dtype));
     cases.extend(dtypes().map(views));
@@ -105,6 +111,13 @@ fn beside_contiguous(trial: &mut Trial, dtype: DType, shape: &[usize], layout: L
     let difference = trial.upload(&a)?.sub(layout.upload(trial, &b)?)?;
     let shape = Array::broadcast_shape([shape, own]);
     trial.expect("sub", difference, (dtype, &shape), move || ops::named("sub").wants(&[&a, &b]).1);
+    Ok(())
+}
+
+fn both_transposed(trial: &mut Trial, dtype: DType) -> Result<()> {
+    let [a, b] = [0; 2].map(|_| samples::terms(&mut trial.rng, dtype, &SIZES[1].1));
+    let difference = Layout::Transposed.upload(trial, &a)?.sub(Layout::Transposed.upload(trial, &b)?)?;
+    trial.expect("sub", difference, (dtype, &SIZES[1].1), move || ops::named("sub").wants(&[&a, &b]).1);
     Ok(())
 }
 

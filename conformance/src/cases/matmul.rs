@@ -1,7 +1,7 @@
 //! Matrix products: tiles, vectors, batches, a long inner dimension and a fused epilogue.
 
 use wgtensor::DType::{self, *};
-use wgtensor::{Result, Tensor};
+use wgtensor::{Result, Tensor, s};
 
 use super::layout::Layout::{self, Contiguous, Flipped, Offset, Strided, Transposed};
 use super::{dtypes, level};
@@ -13,13 +13,19 @@ use crate::{ops, samples};
 
 type Factor = (&'static [usize], Layout);
 
-const PRODUCTS: [(&str, Factor, Factor); 12] = [
+const PRODUCTS: [(&str, Factor, Factor); 18] = [
     ("ragged tiles", (&[35, 41], Contiguous), (&[41, 37], Contiguous)),
     ("matrix by vector", (&[67, 300], Contiguous), (&[300], Contiguous)),
     ("long inner", (&[2, 40_003], Contiguous), (&[40_003, 3], Contiguous)),
     ("aligned tiles", (&[128, 80], Contiguous), (&[80, 192], Contiguous)),
     ("large ragged tiles", (&[131, 70], Transposed), (&[70, 261], Contiguous)),
-    ("a million results", (&[1024, 18], Contiguous), (&[18, 1028], Contiguous)),
+    ("batches of tiles", (&[3, 40, 19], Contiguous), (&[3, 19, 67], Transposed)),
+    ("long thin tiles", (&[2, 33, 4203], Transposed), (&[2, 4203, 34], Contiguous)),
+    ("few rows by weights", (&[19, 301], Contiguous), (&[301, 45], Transposed)),
+    ("few rows by matrix", (&[3, 136], Contiguous), (&[136, 264], Contiguous)),
+    ("matrix by few columns", (&[2, 50, 70], Transposed), (&[70, 5], Contiguous)),
+    ("many tiny matrices", (&[300, 4, 4], Contiguous), (&[300, 4, 4], Contiguous)),
+    ("many short rows", (&[1030, 3], Contiguous), (&[3, 7], Contiguous)),
     ("transposed", (&[64, 96], Contiguous), (&[96, 72], Transposed)),
     ("views", (&[33, 19], Strided), (&[19, 70], Flipped)),
     ("broadcast batches", (&[2, 1, 5, 7], Offset), (&[3, 7, 9], Contiguous)),
@@ -32,11 +38,14 @@ pub fn cases() -> Vec<Case> {
     let mut cases = vec![
         Case::new("matmul refusals".into(), Level::Sample, refusals),
         Case::new("matmul f16 fused epilogue".into(), Level::Sample, fused_epilogue),
+        Case::new("matmul f32 millions of results".into(), Level::Broad, |trial| millions_of_results(trial, F32)),
+        Case::new("matmul i32 millions of results".into(), Level::Full, |trial| millions_of_results(trial, I32)),
+        Case::new("matmul f32 millions of equal sums".into(), Level::Full, millions_of_equal_sums),
     ];
     for dtype in dtypes().filter(|&dtype| dtype != Bool) {
         let count = match dtype {
-            F32 => PRODUCTS.len(),
-            F16 | I8 => 4,
+            F32 | F16 => PRODUCTS.len(),
+            I8 => 4,
             I32 | I64 | F64 | C64 | C128 => 2,
             _ => 1,
         };
@@ -84,6 +93,28 @@ fn dot(dtype: DType, row: &[Element], column: &[Element]) -> Want {
     let terms = pairs.map(|(a, b)| a.precise() * b.precise());
     let (sum, size) = terms.fold((Complex::ZERO, 0.0), |(sum, size), term| (sum + term, size + term.size()));
     Want::within(8.0 + (row.len() as f64).sqrt(), sum, size)
+}
+
+/// Enough for a GPU's largest tiles. The reference checks a row in each, and the last.
+fn millions_of_results(trial: &mut Trial, dtype: DType) -> Result<()> {
+    let [mut a, b] = [[1100, 41], [41, 2050]].map(|shape| samples::terms(&mut trial.rng, dtype, &shape));
+    if dtype == F32 {
+        a.elements[1099 * 41 + 2] = Element::from_float(F32, f64::INFINITY);
+    }
+    let rows = trial.upload(&a)?.matmul(&trial.upload(&b)?)?.slice(s![..;-97])?;
+    trial.expect("matmul", rows, (dtype, &[12, 2050]), move || {
+        products(&a.pick(0, (0..1100).rev().step_by(97)), &b, &[])
+    });
+    Ok(())
+}
+
+/// Equal terms round the same way each time, so a long chain of adds drifts far.
+fn millions_of_equal_sums(trial: &mut Trial) -> Result<()> {
+    let [tenth, one] = [0.1, 1.0].map(|value| Array::from_floats(F32, &[value]));
+    let (a, b) = (trial.upload(&tenth)?.broadcast_to([1024, 512])?, trial.upload(&one)?.broadcast_to([512, 2048])?);
+    let want = dot(F32, &[tenth.elements[0]; 512], &[one.elements[0]; 512]);
+    trial.expect("matmul", a.matmul(&b)?.slice(s![-1, -8..])?, (F32, &[8]), move || vec![want; 8]);
+    Ok(())
 }
 
 /// The factors are small whole numbers, so the product is exact and the epilogue's result is known to the bit.

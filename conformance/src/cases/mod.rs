@@ -11,6 +11,7 @@ mod powers;
 mod promotion;
 mod reductions;
 mod rows;
+mod sequential;
 
 use wgtensor::DType;
 
@@ -28,6 +29,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         layout::cases,
         reductions::cases,
         rows::cases,
+        sequential::cases,
         matmul::cases,
         indexing::cases,
         extending::cases,

@@ -27,17 +27,18 @@ const fn extent(name: &'static str, shape: &'static [usize], axes: &'static [usi
 }
 
 /// Those of one axis first.
-pub const EXTENTS: [Extent; 8] = [
+pub const EXTENTS: [Extent; 9] = [
     extent("short rows", &[301, 7], &[1], Layout::Contiguous),
     extent("rows", &[9, 384], &[1], Layout::Contiguous),
     extent("leading axis", &[517, 12], &[0], Layout::Contiguous),
     extent("long rows", &[2, 20_011], &[1], Layout::Contiguous),
     extent("strided view", &[6, 35, 7], &[1], Layout::Strided),
     extent("transposed view", &[33, 130], &[1], Layout::Transposed),
+    extent("long leading axis", &[4517, 5], &[0], Layout::Contiguous),
     extent("outer axes", &[6, 35, 7], &[0, 2], Layout::Flipped),
     extent("everything", &[61, 67], &[0, 1], Layout::Offset),
 ];
-pub const ONE_AXIS: usize = 6;
+pub const ONE_AXIS: usize = 7;
 
 /// Pairs `op` with extents: all of `extents` where `is_thorough`, else one that changes from op to op and dtype to dtype.
 pub fn extents_for(op: &str, dtype: DType, extents: &[Extent], is_thorough: bool) -> Vec<(Extent, bool)> {

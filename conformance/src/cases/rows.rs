@@ -17,6 +17,8 @@ pub fn cases() -> Vec<Case> {
         Case::new("rows refusals".into(), Level::Sample, refusals),
         Case::new("rows softmax log_softmax f32 infinite and large".into(), Level::Broad, infinite_and_large),
         Case::new("rows softmax f32 many long rows".into(), Level::Broad, many_long_rows),
+        Case::new("rows softmax f16 rows of 5001".into(), Level::Broad, |trial| softmax_of(trial, F16, &[2, 5001])),
+        Case::new("rows softmax f32 many tiny rows".into(), Level::Broad, |trial| softmax_of(trial, F32, &[4099, 3])),
     ];
     for sweep in &SWEEPS {
         // Bools and ints become f32 by a cast that is checked elsewhere, so two of them stand for the rest.
@@ -69,6 +71,12 @@ fn infinite_and_large(trial: &mut Trial) -> Result<()> {
     });
     let mut softmaxes = SWEEPS.iter().filter(|sweep| sweep.name.ends_with("softmax"));
     softmaxes.try_for_each(|sweep| along(trial, sweep, array.clone(), extent))
+}
+
+fn softmax_of(trial: &mut Trial, dtype: DType, shape: &'static [usize]) -> Result<()> {
+    let array = samples::everyday(&mut trial.rng, dtype, shape);
+    let mut softmax = SWEEPS.iter().filter(|sweep| sweep.name == "softmax");
+    softmax.try_for_each(|sweep| along(trial, sweep, array.clone(), Extent { shape, ..EXTENTS[0] }))
 }
 
 /// Enough of them that a software adapter gives each to one thread. They are all alike, which spares the reference.

@@ -13,7 +13,7 @@ use self::rewrite::make_hostile;
 use crate::common::{gpu_with, level_or, rng};
 use crate::conformance::{assert_passes, chosen};
 
-/// A hostile device whose kernels have `replacement`, a WGSL function, in place of the library's of that name.
+/// A hostile device, with the kernels for GPUs. They have `replacement`, a WGSL function, in place of the library's of that name.
 fn hostile_gpu(replacement: Option<&'static str>) -> Device {
     let rewrite = move |source: &str| match replacement.and_then(|function| function.split_once('(')) {
         Some((head, rest)) => {
@@ -21,7 +21,7 @@ fn hostile_gpu(replacement: Option<&'static str>) -> Device {
         }
         None => make_hostile(source),
     };
-    gpu_with(Testing { rewrite: Some(Arc::new(rewrite)), ..Testing::default() })
+    gpu_with(Testing { rewrite: Some(Arc::new(rewrite)), gpu_tuning: Some(true), ..Testing::default() })
 }
 
 fn random_floats(stream: u64) -> Vec<f32> {

@@ -1,4 +1,4 @@
-// Elementwise ops: each thread computes blocks of the expression `x` and stores them. Threads that are side by
+// Elementwise ops on a CPU: each thread computes many blocks and stores them. Threads that are side by
 // side share `span` columns, and take their blocks in turns.
 //
 // With `Strips`, which is how a CPU reads a transposed operand, they also go down `height` rows before each step to the
@@ -29,7 +29,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     var touched = 0u;
     for (var down = top + thread; down < bottom; down += $Threads) {
         for (var col = first; col + params.line <= end; col += params.line) {
-            touched ^= x_touch(outer, down, col) ^ out_touch(outer, down, col);
+            touched ^= out_touch(outer, down, col);
         }
     }
     // Loads whose values made no difference would be dropped.
@@ -40,10 +40,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     for (var col = first + (thread & (threads_across - 1u)) * $Cols; col < end; col += threads_across * $Cols) {
 #if $Strips
         for (var down = row; down < bottom; down += (u32($Threads) >> params.patch_shift) * $Rows) {
-            out_store(outer, down, col, x_block(outer, down, col));
+            out_store(outer, down, col);
         }
 #else
-        out_store(outer, row, col, x_block(outer, row, col));
+        out_store(outer, row, col);
 #end
     }
 }

@@ -16,20 +16,55 @@ alias $Name_Element = $Stored;
 
 #if $PartialWords
 // Threads share a word here, because a row of narrow elements does not end on one or each thread has just one result.
-fn $Name_write_bits(index: u32, width: u32, bits: u32) {
-    let word = index / (32u / width);
-    let shift = (index * width) & 31u;
-    let others = ~(((1u << width) - 1u) << shift);
+fn $Name_write_masked(word: u32, mask: u32, bits: u32) {
 #if $Segmented
     if word >= arrayLength(&$Name) {
-        atomicAnd(&$Name_rest[word - arrayLength(&$Name)], others);
-        atomicOr(&$Name_rest[word - arrayLength(&$Name)], bits << shift);
+        atomicAnd(&$Name_rest[word - arrayLength(&$Name)], ~mask);
+        atomicOr(&$Name_rest[word - arrayLength(&$Name)], bits & mask);
         return;
     }
 #end
-    atomicAnd(&$Name[word], others);
-    atomicOr(&$Name[word], bits << shift);
+#if $Shifts
+    if mask == 0xffffffffu {
+        atomicStore(&$Name[word], bits);
+        return;
+    }
+#end
+    atomicAnd(&$Name[word], ~mask);
+    atomicOr(&$Name[word], bits & mask);
 }
+
+fn $Name_write_bits(index: u32, width: u32, bits: u32) {
+    let shift = (index * width) & 31u;
+    $Name_write_masked(index / (32u / width), ((1u << width) - 1u) << shift, bits << shift);
+}
+#for Width in $Shifted
+
+// Stores up to `count` elements of `size` bytes from any element on. Only the words at the two ends can be shared.
+fn $Name_write_shifted_$Width(index: u32, size: u32, count: u32, words: Words_$Width) {
+    let shift = ((index * size) & 3u) * 8u;
+    let end = shift + min(count, $(4 * $Width)u / size) * size * 8u;
+    var mask = 0xffffffffu << shift;
+    var spilled = 0u;
+#for W in 0..$Width + 1
+#if $W == $Width
+    let own_$W = 0u;
+#else
+#if $Width == 1
+    let own_$W = words;
+#else
+    let own_$W = words[$W];
+#end
+#end
+    if end > $(32 * $W)u {
+        mask &= 0xffffffffu >> ($(32 * $W + 32)u - min(end, $(32 * $W + 32)u));
+        $Name_write_masked(index / (4u / size) + $W, mask, (own_$W << shift) | spilled);
+    }
+    mask = 0xffffffffu;
+    spilled = (own_$W >> 1u) >> (31u - shift);
+#end
+}
+#end
 #else
 fn $Name_write(index: u32, words: Words_$Narrowest) {
 #if $Unit == Pairs
@@ -73,6 +108,21 @@ fn $Name_read_$Narrowest(index: u32) -> Words_$Narrowest {
 
 fn $Name_read_$Width(index: u32) -> Words_$Width {
     return Words_$Width($Name_read_$Half(2u * index), $Name_read_$Half(2u * index + 1u));
+}
+#end
+#for Width in $Shifted
+
+// The vector that starts at any element, from the two aligned ones around it. `index` counts elements of `size` bytes.
+fn $Name_read_shifted_$Width(index: u32, size: u32) -> Words_$Width {
+    var units = arrayLength(&$Name);
+#if $Segmented
+    units += arrayLength(&$Name_rest);
+#end
+    let last = units / $($Width / $Narrowest)u - 1u;
+    let lanes = $(4 * $Width)u / size;
+    let low = $Name_read_$Width(min(index / lanes, last));
+    let high = $Name_read_$Width(min((index + lanes - 1u) / lanes, last));
+    return Words_$Width_shifted(low, high, index * size, size);
 }
 #end
 #if $PartialWords

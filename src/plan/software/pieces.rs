@@ -1,9 +1,8 @@
-//! Cuts work on tensors that are larger than a binding into pieces that are not.
+//! Cuts work on tensors that are larger than a binding into pieces that are not. A software driver pays for the
+//! branch between a tensor's two bindings even where no thread takes it.
 
-use std::ops::Range;
-
-use super::{Expression, PADDING, Place, Plan, Slot};
 use crate::layout::{Layout, PerAxis};
+use crate::plan::{Expression, PADDING, Place, Plan, Slot};
 
 /// A tensor takes at most two bindings, so a third of it fits one however it is aligned.
 const PIECES: usize = 3;
@@ -13,7 +12,7 @@ const MOST_CUT_AXES: usize = 2;
 const SHORTEST_INNER_AXIS: usize = 128;
 
 impl Plan<'_> {
-    /// Plans `work` on `operands` and `target`: whole, or where that is faster, cut alike along some of `axes`.
+    /// Plans `work` on `operands` and `target`: whole, or cut alike along some of `axes`.
     pub(super) fn in_pieces<const N: usize>(
         &mut self,
         operands: [&Expression; N],
@@ -21,7 +20,7 @@ impl Plan<'_> {
         axes: &[usize],
         work: &mut impl FnMut(&mut Self, [&Expression; N], &Place),
     ) {
-        self.cut(operands, target, axes, if self.device.tuning.pays_for_branches { MOST_CUT_AXES } else { 0 }, work);
+        self.cut(operands, target, axes, MOST_CUT_AXES, work);
     }
 
     fn cut<const N: usize>(
@@ -48,29 +47,18 @@ impl Plan<'_> {
 
     /// The outermost axis in memory of a tensor that would take two bindings, if it is one of `axes` and worth cutting.
     fn axis_to_cut(&self, operands: &[&Expression], target: &Place, axes: &[usize]) -> Option<usize> {
-        let (x, places) = (operands[0], [target].into_iter().chain(operands.iter().flat_map(|x| &x.inputs)));
+        let (x, places) = (operands[0], [target].into_iter().chain(operands.iter().flat_map(|x| x.places())));
+        let is_table = |place: &Place| operands.iter().flat_map(|x| &x.tables).any(|table| table.slot == place.slot);
         let is_segmented =
             |slot: Slot| self.device.bindings_for(self.slots[slot]) > 1 && self.stretch(slot, places.clone()).is_none();
         let is_outermost = |axis: usize| x.shape[..axis].iter().all(|&size| size == 1);
         let may_cut =
             |&axis: &usize| axes.contains(&axis) && (x.shape[axis] >= SHORTEST_INNER_AXIS || is_outermost(axis));
-        places.clone().filter(|place| place.slot.is_some_and(is_segmented)).find_map(|Place { layout, .. }| {
-            let long = (0..layout.shape().len()).filter(|&axis| layout.shape()[axis] > 1);
-            long.max_by_key(|&axis| layout.strides()[axis].abs()).filter(may_cut)
-        })
-    }
-
-    /// One binding's worth of `slot` that holds all of `places` in it, if the slot is larger and there is one.
-    pub(super) fn stretch<'p>(&self, slot: Slot, places: impl Iterator<Item = &'p Place>) -> Option<Range<u64>> {
-        if self.device.bindings_for(self.slots[slot]) == 1 {
-            return None;
-        }
-        let reached = places.filter(|place| place.slot == Some(slot) && place.layout.len() > 0).map(|place| {
-            let elements = place.layout.reach();
-            place.dtype.bytes_for(elements.start)..place.dtype.bytes_for(elements.end)
-        });
-        let Range { start, end } = reached.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
-        let stretch = start - start % self.device.binding_alignment..end.next_multiple_of(PADDING);
-        (self.device.bindings_for(stretch.end - stretch.start) == 1).then_some(stretch)
+        places.clone().filter(|place| place.slot.is_some_and(is_segmented) && !is_table(place)).find_map(
+            |Place { layout, .. }| {
+                let long = (0..layout.shape().len()).filter(|&axis| layout.shape()[axis] > 1);
+                long.max_by_key(|&axis| layout.strides()[axis].abs()).filter(may_cut)
+            },
+        )
     }
 }

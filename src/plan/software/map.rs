@@ -1,19 +1,26 @@
-//! Elementwise kernels.
+//! Elementwise ops on a CPU.
 
-use super::draft::Draft;
-use super::tuning::{LIGHT_CODE, UNROLLED_CODE, lanes_within, stored_lanes};
-use super::window::Window;
-use super::{Expression, Place, Plan, count};
-use crate::kernel::Family;
+use super::THREADS;
+use crate::kernel::{Strategy, strategy};
 use crate::layout::PerAxis;
+use crate::plan::budgets::{LIGHT_CODE, UNROLLED_CODE, lanes_within};
+use crate::plan::draft::Draft;
+use crate::plan::map::split_axes;
+use crate::plan::window::Window;
+use crate::plan::{Expression, Place, Plan, count};
 
+static SOFTWARE: Strategy = strategy!("map/software");
+
+/// Blocks for each thread, over which the cost of starting the thread is spread.
+const REPEATS: usize = 128;
+/// Threads side by side. A CPU runs one SIMD vector of threads to its end, and prefetches only if they read an unbroken
+/// stream.
+const ACROSS: usize = 8;
 /// Heavier code gains nothing from repeats, and they would add up its loop trips.
 const REPEATED_CODE: u32 = UNROLLED_CODE / 2;
 const MAX_BLOCK: usize = 64;
 /// Rows for each thread of a broadcasting kernel, over which it reads a repeated row just once.
 const BROADCAST_ROWS: usize = 4;
-/// Threads side by side where an operand is transposed, which leaves as many or more to lie along that operand.
-const TRANSPOSED_ACROSS: usize = 8;
 const CACHE_LINE_BYTES: usize = 64;
 /// The rows of a strip. For f32 they are two cache lines of the transposed operand, which a CPU fetches together.
 const STRIP_ROWS: usize = 32;
@@ -22,36 +29,20 @@ const STRIP_ROWS: usize = 32;
 struct Tiling {
     groups: [PerAxis<usize>; 3],
     block: [usize; 2],
-    /// The most threads side by side.
-    across: usize,
     strips: bool,
 }
 
 impl Plan<'_> {
-    /// Stores `expression` in `target`, which has its shape.
-    pub fn map(&mut self, expression: &Expression, target: &Place) {
-        if target.layout.len() == 0 {
-            return;
-        }
+    pub(in crate::plan) fn map_in_software(&mut self, expression: &Expression, target: &Place) {
         let axes: PerAxis<usize> = (0..expression.shape.len()).collect();
         self.in_pieces([expression], target, &axes, &mut |plan, [piece], target| plan.map_piece(piece, target));
     }
 
     fn map_piece(&mut self, expression: &Expression, target: &Place) {
-        let shape = target.layout.shape();
-        let axes: PerAxis<usize> = (0..shape.len()).filter(|&axis| shape[axis] != 1).collect();
-        let code = expression.code();
-        let lanes = match axes.is_empty() {
-            true => 1,
-            false => stored_lanes(expression.lanes_along(&axes, target.dtype), target.dtype.size_in_bytes(), code),
-        };
-        // The last axes, as far as every operand walks them with one stride.
-        let one_stride = |from: &usize| {
-            let mut places = expression.inputs.iter().chain([target]);
-            places.all(|place| place.layout.runs(axes[*from..].iter().copied()).len() <= 1)
-        };
-        let (leading, cols) = axes.split_at((0..axes.len()).find(one_stride).unwrap_or(0));
-        let repeats = if code <= REPEATED_CODE { self.device.tuning.repeats } else { 1 };
+        let (axes, split) = split_axes(expression, target);
+        let (leading, cols) = axes.split_at(split);
+        let (code, lanes) = (expression.code(), expression.stored_lanes(&axes, target));
+        let repeats = if code <= REPEATED_CODE { REPEATS } else { 1 };
         match self.tiling(expression, target, [leading, cols], lanes, code) {
             Some(tiling) => self.map_tiles(expression, target, &tiling, repeats),
             None => {
@@ -64,13 +55,13 @@ impl Plan<'_> {
 
     /// Treats the tensor as one long row, of which a thread computes up to `repeats` blocks.
     fn map_flat(&mut self, x: &Expression, target: &Place, window: Window, repeats: usize) {
-        let (tuning, lanes) = (self.device.tuning, window.block[1]);
+        let lanes = window.block[1];
         let blocks = target.layout.len().div_ceil(lanes);
-        let repeats = repeats.min(blocks.div_ceil(tuning.threads));
-        ports(Draft::new(self, Family::Map).flag("Flat", true).flag("Strips", false), x, target, window)
-            .number("Across", tuning.across)
-            .param("span", tuning.across * repeats * lanes)
-            .finish(blocks.div_ceil(tuning.threads * repeats), x.work() * (lanes * repeats) as u64);
+        let repeats = repeats.min(blocks.div_ceil(THREADS));
+        ports(Draft::new(self, &SOFTWARE).flag("Flat", true).flag("Strips", false), x, target, window)
+            .number("Across", ACROSS)
+            .param("span", ACROSS * repeats * lanes)
+            .finish(blocks.div_ceil(THREADS * repeats), x.work() * (lanes * repeats) as u64);
     }
 
     /// Gives each workgroup a patch of blocks, up to `repeats` for each thread.
@@ -78,11 +69,11 @@ impl Plan<'_> {
         let (shape, [rows, cols]) = (target.layout.shape(), tiling.block);
         let window = Window { groups: tiling.groups.each_ref().map(|axes| &axes[..]), block: tiling.block };
         let [down, across] = [0, 1].map(|side| count(shape, window.groups[side + 1]).div_ceil(window.block[side]));
-        let threads = if tiling.strips { TRANSPOSED_ACROSS } else { self.device.tuning.threads };
+        let threads = if tiling.strips { ACROSS } else { THREADS };
         // The preferred width, unless another leaves far fewer threads idle at the edges.
         let cost = |width: &usize| {
             (down.div_ceil(threads / width) * across.div_ceil(*width)) as u64
-                * (16 + u64::from(width.ilog2().abs_diff(tiling.across.ilog2())))
+                * (16 + u64::from(width.ilog2().abs_diff(ACROSS.ilog2())))
         };
         let width = (0..=threads.ilog2()).map(|shift| 1_usize << shift).min_by_key(cost).unwrap_or(1);
         let depth = threads / width;
@@ -94,7 +85,7 @@ impl Plan<'_> {
         let widest = x.inputs.iter().chain([target]).map(|place| place.dtype.size_in_bytes()).max().unwrap_or(1);
 
         let draft =
-            Draft::with_threads(self, Family::Map, threads).flag("Flat", false).touch_flag("Strips", tiling.strips);
+            Draft::with_threads(self, &SOFTWARE, threads).flag("Flat", false).touch_flag("Strips", tiling.strips);
         ports(draft, x, target, window)
             .param("span", width * steps_across * cols)
             .param("height", depth * steps_down * rows)
@@ -117,7 +108,7 @@ impl Plan<'_> {
         lanes: usize,
         code: u32,
     ) -> Option<Tiling> {
-        let (tuning, shape) = (self.device.tuning, target.layout.shape());
+        let shape = target.layout.shape();
         let last = *cols.last().filter(|_| !leading.is_empty())?;
         let whole_vectors = count(shape, cols).is_multiple_of(lanes);
         let wide = self.device.widened_for_rows(lanes, code.saturating_mul(BROADCAST_ROWS as u32), count(shape, cols));
@@ -134,31 +125,24 @@ impl Plan<'_> {
             let rows = x.lanes_along(&[axis], target.dtype).min(MAX_BLOCK / cols_lanes);
             let rows = lanes_within(rows, 1, code.saturating_mul(cols_lanes as u32), 2 * UNROLLED_CODE);
             let blocks = shape[axis].div_ceil(rows) * count(shape, cols).div_ceil(cols_lanes);
-            let fills_workgroups = outer.is_empty() || blocks >= tuning.threads / 2;
+            let fills_workgroups = outer.is_empty() || blocks >= THREADS / 2;
             return fills_workgroups.then(|| Tiling {
                 groups: [outer, PerAxis::from_slice(&[axis]), cols.into()],
                 block: [rows, cols_lanes],
-                across: TRANSPOSED_ACROSS,
-                strips: tuning.strips && code <= REPEATED_CODE,
+                strips: code <= REPEATED_CODE,
             });
         }
         let lanes = if whole_vectors { lanes } else { 1 };
-        let worthwhile = whole_vectors || (stores_words && count(shape, cols) >= tuning.coalesced.max(8));
+        let worthwhile = whole_vectors || (stores_words && count(shape, cols) >= 8);
         let rows = lanes_within(BROADCAST_ROWS / widening, 1, code.saturating_mul(lanes as u32), LIGHT_CODE);
         worthwhile.then(|| Tiling {
             groups: [PerAxis::new(), leading.into(), cols.into()],
             block: [rows, lanes],
-            across: tuning.across,
             strips: false,
         })
     }
 }
 
 fn ports<'p, 'd>(draft: Draft<'p, 'd>, x: &Expression, target: &Place, window: Window) -> Draft<'p, 'd> {
-    let draft = draft.number("Rows", window.block[0]).number("Cols", window.block[1]);
-    draft.reaching(x.inputs.iter().chain([target])).reads("x", x, window).writes(
-        &Expression::product(target.dtype),
-        target,
-        window,
-    )
+    draft.block(window.block).reaching(x.places().chain([target])).writes(x, target, window)
 }

@@ -1,0 +1,127 @@
+//! Matrix products.
+
+mod direct;
+mod matrix_units;
+mod tiled;
+mod units;
+mod vector;
+
+use super::budgets::ENOUGH_THREADS;
+use super::{Expression, Place, Plan, Tuning, count};
+use crate::dtype::{DType, Kind};
+use crate::error::Result;
+use crate::layout::PerAxis;
+
+/// Up to this many rows, a product is bound by reading its other operand.
+const THIN: usize = 32;
+/// From this many rows on, a thread for each of a product's tiny matrices or short rows keeps a GPU busy.
+const MANY_ROWS: usize = 1 << 10;
+
+/// For `a` and for `b`, whether it lies along the inner axis in memory.
+pub type Orientation = [bool; 2];
+
+/// A product as batches of matrices, each side of which stands for some axes.
+#[derive(Clone, Copy)]
+pub(super) struct Product<'a> {
+    /// What its terms are summed in.
+    pub dtype: DType,
+    pub a: Operand<'a>,
+    pub b: Operand<'a>,
+    pub epilogue: &'a Expression,
+    pub target: &'a Place,
+    /// The axes of the result's batches, rows and columns.
+    groups: [&'a [usize]; 3],
+    pub batches: usize,
+    pub height: usize,
+    pub width: usize,
+    pub inner: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Operand<'a> {
+    place: &'a Place,
+    /// Its elements, cast for summing.
+    pub values: &'a Expression,
+    inner_axis: &'a [usize; 1],
+}
+
+impl Plan<'_> {
+    /// Stores `epilogue` of `a` times `b`, both cast to `promoted`, in `target`. `a` is `[batch.., m, k]` and `b` is
+    /// `[batch.., k, n]`. `trusts_units` says whether the device's matrix units are right on operands that lie so.
+    pub fn matmul(
+        &mut self,
+        [a, b]: [&Place; 2],
+        promoted: DType,
+        mut epilogue: Expression,
+        target: &Place,
+        trusts_units: impl FnOnce(Orientation) -> bool,
+    ) -> Result<()> {
+        let dtype = accumulated_in(promoted);
+        let values = [a, b].map(|place| self.cast(self.cast(Expression::of(place.clone()), promoted), dtype));
+        epilogue.program.take_product_as(dtype);
+
+        let shape = target.layout.shape();
+        let (m, n) = (shape.len() - 2, shape.len() - 1);
+        // Where every batch has the same right-hand matrix, the batches are simply more rows.
+        let shares_b = b.layout.strides()[..m].iter().all(|&stride| stride == 0);
+        let axes: PerAxis<usize> = (0..=m).collect();
+        let (batch, rows) = axes.split_at(if shares_b { 0 } else { m });
+        let (batches, height, width, inner) = (count(shape, batch), count(shape, rows), shape[n], a.layout.shape()[n]);
+        let product = Product {
+            dtype,
+            a: Operand { place: a, values: &values[0], inner_axis: &[n] },
+            b: Operand { place: b, values: &values[1], inner_axis: &[m] },
+            epilogue: &epilogue,
+            target,
+            groups: [batch, rows, &[n]],
+            batches,
+            height,
+            width,
+            inner,
+        };
+
+        if self.device.tuning == Tuning::Software {
+            self.multiply_in_software(&product)
+        } else if inner.max(width) <= THIN && batches * height >= MANY_ROWS {
+            self.multiply_directly(&product, [if width <= 4 { 1 } else { 4 }, 4, 4], width, 0)
+        } else if height <= THIN {
+            self.multiply_vectors(&product)
+        } else if width <= THIN {
+            self.multiply_vectors(&product.transposed())
+        } else if let Some(size) =
+            matrix_units::size(self.device, &product).filter(|_| trusts_units(product.orientation()))
+        {
+            self.multiply_on_matrix_units(&product, size)
+        } else if tiled::suits(self, &product) {
+            self.multiply_in_tiles(&product)
+        } else {
+            self.multiply_directly(&product, [4, 4, 4], width, ENOUGH_THREADS / 8)
+        }
+    }
+}
+
+/// The dtype in which products of `dtype` are summed. Ints wrap, so unsigned words serve for every sign and width.
+fn accumulated_in(dtype: DType) -> DType {
+    match (dtype.kind(), dtype.size_in_bytes()) {
+        (Kind::Int, 8) => DType::U64,
+        (Kind::Int, _) => DType::U32,
+        _ => dtype.computed_in(),
+    }
+}
+
+impl Product<'_> {
+    /// The same results as `b` transposed times `a` transposed.
+    fn transposed(&self) -> Self {
+        let [batch, rows, cols] = self.groups;
+        Self { a: self.b, b: self.a, groups: [batch, cols, rows], height: self.width, width: self.height, ..*self }
+    }
+
+    fn orientation(&self) -> Orientation {
+        [self.a, self.b].map(|operand| operand.place.layout.fastest_axis() == Some(operand.inner_axis[0]))
+    }
+
+    /// The code of one multiplication and addition.
+    fn step_code(&self, plan: &Plan) -> u32 {
+        plan.weigh(self.dtype, &["accumulate"]).code
+    }
+}

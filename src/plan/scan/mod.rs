@@ -1,0 +1,136 @@
+//! Cumulative sums and products.
+
+mod rows;
+pub(super) mod serial;
+
+use super::draft::Draft;
+use super::reduce::Accumulator;
+use super::window::Window;
+use super::{Expression, Place, Plan, Reducer, Slot, Tuning, count};
+use crate::dtype::DType;
+use crate::kernel::{Strategy, Weight, strategy};
+use crate::layout::PerAxis;
+
+static GROUPS: Strategy = strategy!("scan/groups");
+
+/// The totals that are scanned together on each level, as `scan/carries.wgsl` describes it.
+const GROUP: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Scan<'a> {
+    reducer: Reducer,
+    dtype: DType,
+    pub x: &'a Expression,
+    as_stored: &'a Expression,
+    pub target: &'a Place,
+    pub kept: &'a [usize],
+    axis: &'a [usize; 1],
+    /// Whether neighbouring rows, not columns, are neighbours in memory.
+    rows_adjacent: bool,
+}
+
+/// The slot of the segments' totals, and what a pass does with it.
+#[derive(Clone, Copy)]
+enum Pass {
+    Whole,
+    Totals(Slot),
+    Carried { slot: Slot, levels: usize },
+}
+
+impl Plan<'_> {
+    /// Stores the running `reducer` of `x` along `axis` in `target`. As for [`reduce`](Self::reduce), the order of the
+    /// roundings follows from `as_stored`.
+    pub fn scan(&mut self, reducer: Reducer, [x, as_stored]: [&Expression; 2], axis: usize, target: &Place) {
+        let dtype = x.program.dtype();
+        let kept: PerAxis<usize> = (0..x.shape.len()).filter(|&other| other != axis).collect();
+        let fastest_axis = as_stored.main_input().and_then(|input| input.layout.fastest_axis());
+        let rows_adjacent = fastest_axis.is_some_and(|fastest| fastest != axis);
+        let accumulator = if reducer.adds_floats(dtype) { Accumulator::Running } else { reducer.accumulator };
+        let reducer = Reducer { accumulator, ..reducer };
+        let scan = Scan { reducer, dtype, x, as_stored, target, kept: &kept, axis: &[axis], rows_adjacent };
+        match self.device.tuning {
+            Tuning::Software => self.scan_in_software(&scan),
+            Tuning::Gpu if rows_adjacent => self.scan_serially(&scan, serial::segment_len(&scan, serial::BUSY), 8),
+            Tuning::Gpu => self.scan_along_rows(&scan),
+        }
+    }
+
+    /// Has `launch` add the one or two passes over rows of so many `segments`, with those over their totals between.
+    fn in_segments(&mut self, scan: &Scan, segments: usize, launch: impl Fn(&mut Self, Pass)) {
+        if segments == 1 {
+            return launch(self, Pass::Whole);
+        }
+        let rows = scan.sizes()[0];
+        let counts = std::iter::successors(Some(segments), |&count| (count > 1).then(|| count.div_ceil(GROUP)));
+        let counts: Vec<usize> = counts.collect();
+        let totals = counts.iter().sum::<usize>() as u64 * rows as u64;
+        let slot = self.add_slot(totals * scan.reducer.accumulator.bytes(scan.dtype) as u64);
+        launch(self, Pass::Totals(slot));
+        let (mut start, work) = (0, GROUP as u64 * u64::from(scan.weigh(self, "merge").code));
+        for level in counts.windows(2) {
+            let groups = (rows * level[1]).div_ceil(self.device.threads());
+            Draft::new(self, &GROUPS)
+                .computing_in(scan.dtype)
+                .name("Acc", scan.reducer.accumulator.name())
+                .param("rows", rows)
+                .param("start", start)
+                .param("count", level[0])
+                .own(slot, true)
+                .finish(groups, work);
+            start += level[0];
+        }
+        launch(self, Pass::Carried { slot, levels: counts.len() - 1 });
+    }
+}
+
+impl<'a> Scan<'a> {
+    /// The same scan of some of the rows.
+    pub fn of(&self, x: &'a Expression, target: &'a Place) -> Self {
+        Self { x, target, ..*self }
+    }
+
+    /// The number of rows and of columns.
+    fn sizes(&self) -> [usize; 2] {
+        [count(&self.x.shape, self.kept), self.x.shape[self.axis[0]]]
+    }
+
+    fn weigh(&self, plan: &Plan, step: &str) -> Weight {
+        plan.weigh(self.dtype, &[self.reducer.accumulator.name(), step])
+    }
+
+    /// What each element takes, but for its producer.
+    fn element_weight(&self, plan: &Plan) -> Weight {
+        let merge = self.weigh(plan, "merge");
+        self.weigh(plan, "lift") + merge + merge + plan.weigh(self.dtype, &[self.reducer.name, "finish"])
+    }
+
+    /// Begins the launch of a `pass` in blocks of this size.
+    fn draft<'p, 'd>(
+        &self,
+        plan: &'p mut Plan<'d>,
+        strategy: &'static Strategy,
+        pass: Pass,
+        block: [usize; 2],
+        segments: usize,
+    ) -> Draft<'p, 'd> {
+        let window = Window { groups: [&[], self.kept, self.axis], block };
+        let epilogue = plan.cast(Expression::product(self.dtype), self.target.dtype);
+        let draft = Draft::new(plan, strategy)
+            .computing_in(self.dtype)
+            .name("Op", self.reducer.name)
+            .name("Acc", self.reducer.accumulator.name())
+            .block(block)
+            .flag("Monotone", self.reducer.adds_floats(self.dtype))
+            .flag("Totals", matches!(pass, Pass::Totals(_)))
+            .number("Levels", if let Pass::Carried { levels, .. } = pass { levels } else { 0 })
+            .param("rows", self.sizes()[0])
+            .param("segments", segments)
+            .reaching(self.x.places().chain([self.target]))
+            .reads("x", self.x, window);
+        match pass {
+            Pass::Whole => draft.writes(&epilogue, self.target, window),
+            Pass::Totals(slot) => draft.own(slot, true),
+            Pass::Carried { slot, .. } => draft.own(slot, false).writes(&epilogue, self.target, window),
+        }
+    }
+}

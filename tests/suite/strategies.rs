@@ -1,0 +1,129 @@
+//! Which strategy each conformance case takes on a GPU, so that none of them goes untested.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use wgtensor::{DType, Device, Result, Tensor, Testing, Tuning};
+use wgtensor_conformance::{Level, cases};
+
+use crate::borrowed::gpu_within;
+
+/// A case takes the first row whose filter it matches. One of its launches then has all of the words.
+const TAKEN: &[(&str, &str)] = &[
+    ("refusals", ""),
+    ("layout transposed tall", "map/flat"),
+    ("layout both transposed", "map/transposed"),
+    ("layout transposed", "map/transposed"),
+    ("layout f32 contiguous", "map/flat reads=Same,Vector(4) writes=Apart,Vector(4)"),
+    ("layout f16 offset", "map/flat reads=Same,Shifted(8)"),
+    ("layout u8 flipped aligned", "map/flat reads=Same,Reversed(16)"),
+    ("layout u8 flipped ragged", "map/flat reads=Same,Reversed(16),straddling"),
+    ("layout f32 row ragged", "map/flat reads=Same,Shifted(4),straddling"),
+    ("layout f16 column ragged", "map/flat reads=Same,Same,straddling"),
+    ("layout", "map/flat"),
+    ("reduction hamming_distance", "reduce/rows"),
+    ("reduction millions", "reduce/columns ToPartials=true"),
+    ("reduction empty", "reduce/rows"),
+    ("reduction far", "reduce/rows Acc=Moments ToPartials=true"),
+    ("reduction long leading axis", "reduce/columns ToPartials=true"),
+    ("reduction leading axis", "reduce/columns ToPartials=false"),
+    ("reduction view", "reduce/columns"),
+    ("reduction sum f32 long rows", "reduce/rows FromPartials=true"),
+    ("reduction", "reduce/rows Subgroups=true Teams=true"),
+    ("rows cumsum long leading axis", "scan/serial Levels=2"),
+    ("rows cumsum leading axis", "scan/groups"),
+    ("rows cumsum view", "scan/serial"),
+    ("rows cumsum f32 long rows", "scan/rows Monotone=true Levels=1"),
+    ("rows cumsum", "scan/rows Subgroups=true"),
+    ("rows cumprod leading axis", "scan/serial Monotone=false"),
+    ("rows cumprod view", "scan/serial Monotone=false"),
+    ("rows cumprod", "scan/rows Monotone=false"),
+    ("rows leading axis", "reduce/columns Applies=true"),
+    ("rows view", "reduce/columns Applies=true"),
+    ("rows many long", "reduce/in_registers Blocks=8"),
+    ("rows long", "reduce/rows Applies=true FromPartials=true"),
+    ("rows f64", "reduce/rows Applies=true"),
+    ("rows 5001", "reduce/in_registers Blocks=4 writes=Apart,Shifted(8)"),
+    ("rows tiny", "reduce/in_registers Blocks=1"),
+    ("rows", "reduce/in_registers Subgroups=true"),
+    ("sequential cumsum columns", "scan/serial Monotone=true"),
+    ("sequential cumsum", "scan/rows Monotone=true"),
+    ("sequential columns", "reduce/columns"),
+    ("sequential norms long", "reduce/rows Acc=Squares"),
+    ("sequential norms", "reduce/in_registers"),
+    ("sequential", "reduce/rows"),
+    ("matmul empty", "map/flat"),
+    ("matmul f32 millions", "matmul/tiled Rows=8 Carry=Packed Buffers=2"),
+    ("matmul i32 millions", "matmul/tiled Rows=8 Carry=Nothing"),
+    ("matmul batches tiles", "matmul/tiled batches=3"),
+    ("matmul long thin tiles", "matmul/tiled batches=2 layers=16"),
+    ("matmul c128 tiles", "matmul/direct"),
+    ("matmul many", "matmul/direct"),
+    ("matmul long inner", "matmul/vector"),
+    ("matmul rows weights", "matmul/vector AlongInner=true Rows=8"),
+    ("matmul rows matrix", "matmul/vector AlongInner=false Rows=4"),
+    ("matmul by", "matmul/vector Subgroups=true"),
+    ("matmul broadcast", "matmul/vector"),
+    ("matmul", "matmul/tiled"),
+    ("indexing take", "gather"),
+    ("", "map/flat"),
+];
+
+/// The launches that `work` makes on a device with these limits, and runs none of.
+fn launches(limits: Option<wgpu::Limits>) -> impl Fn(&dyn Fn(&Device) -> Result<()>) -> Vec<String> {
+    let launches = Arc::new(Mutex::new(Vec::new()));
+    let seen = Arc::clone(&launches);
+    let observe = Some(Arc::new(move |launch: &str| seen.lock().unwrap().push(launch.to_owned())) as _);
+    let testing = Testing { observe, gpu_tuning: Some(true), dry_run: true, ..Testing::default() };
+    let gpu = match limits {
+        Some(limits) => gpu_within(limits, testing),
+        None => Device::builder().baseline(false).testing(testing).build().unwrap(),
+    };
+    assert_eq!(gpu.info().tuning, Tuning::Gpu);
+    move |work| {
+        work(&gpu).unwrap();
+        std::mem::take(&mut launches.lock().unwrap())
+    }
+}
+
+fn has_all(launch: &str, words: &str) -> bool {
+    words.split(' ').all(|wanted| launch.split(' ').any(|word| word == wanted))
+}
+
+#[test]
+fn each_case_takes_its_strategy() {
+    let (launches, mut unused, mut strays) = (launches(None), BTreeSet::from_iter(TAKEN), Vec::new());
+    for case in cases(Level::Full) {
+        let row @ (_, words) = TAKEN.iter().find(|(filter, _)| case.matches(filter)).unwrap();
+        unused.remove(row);
+        let made = launches(&|gpu| case.queue_kernels(gpu));
+        if !words.is_empty() && !made.is_empty() && !made.iter().any(|launch| has_all(launch, words)) {
+            strays.push(format!("`{}` has no launch with `{words}`: {made:#?}", case.name()));
+        }
+    }
+    assert!(strays.is_empty() && unused.is_empty(), "{}\nno case matches {unused:?}", strays.join("\n"));
+}
+
+#[test]
+fn every_kernel_file_is_taken() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders/kernels");
+    let entries =
+        |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
+    for file in entries(&root).into_iter().flat_map(|path| if path.is_dir() { entries(&path) } else { vec![path] }) {
+        let name = file.strip_prefix(&root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
+        // Software adapters take theirs in every test, and matrix_units.rs stands in for the units.
+        let is_tested_elsewhere = name.ends_with("/software") || name == "matmul/matrix_units";
+        let is_kernel = std::fs::read_to_string(&file).unwrap().contains("@compute");
+        assert!(!is_kernel || is_tested_elsewhere || TAKEN.iter().any(|(_, words)| has_all(words, &name)), "{name}");
+    }
+}
+
+#[test]
+fn downlevel_limits_are_enough_for_the_kernels_for_gpus() {
+    let made = launches(Some(wgpu::Limits::downlevel_defaults()))(&|gpu| {
+        let x = Tensor::zeros(gpu, [2048, 2048], DType::F32)?.eval()?;
+        x.matmul(&x)?.eval().map(drop)
+    });
+    assert!(made.iter().any(|launch| has_all(launch, "matmul/tiled Rows=8 Buffers=1")), "{made:#?}");
+}
