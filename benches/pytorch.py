@@ -34,7 +34,11 @@ WORKS: dict[str, Body] = {
     "layer_norm": lambda a, b: functional.layer_norm(a, a.shape[1:]),
     "cumsum": lambda a, b: a.cumsum(1),
     "matrix times vector": lambda a, b: a @ b[0],
+    "vector times matrix": lambda a, b: b[0] @ a,
+    "8 rows times matrix": lambda a, b: b[:8] @ a.T,
+    "exp, f64": lambda a, b: a.exp(),
     "matmul": lambda a, b: a @ b,
+    "matmul, f16": lambda a, b: a @ b,
 }
 DTYPES = {
     "add, f16": torch.float16,
@@ -42,6 +46,8 @@ DTYPES = {
     "add, f64": torch.float64,
     "add, i64": torch.int64,
     "add, i8": torch.int8,
+    "exp, f64": torch.float64,
+    "matmul, f16": torch.float16,
 }
 DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 REPEATS = 1 if DEVICE == "cpu" else 20

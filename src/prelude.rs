@@ -141,6 +141,7 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible(axis: impl Int) -> Tensor: cumsum cumprod softmax log_softmax;
         fallible(axis: impl Int, eps: f64) -> Tensor: layer_norm rms_norm;
         fallible(other: &Tensor) -> Tensor: matmul;
+        fallible(other: &Tensor, dtype: DType) -> Tensor: matmul_as;
 
         fallible() -> Tensor: eval;
         future<T: Element>() -> Vec<T>: to_vec_async;

@@ -15,13 +15,13 @@ type Observe = Arc<dyn Fn(&str) + Send + Sync>;
 pub struct Testing {
     /// Sees each kernel's WGSL, and returns what to compile in its place.
     pub rewrite: Option<Rewrite>,
-    /// Sees each launch's strategy, variables and parameters.
+    /// Sees each launch's strategy, variables and parameters, and `schedule` for each graph that is planned anew.
     pub observe: Option<Observe>,
     /// Claims matrix units for matrices of this side, which `rewrite` then has to stand in for.
     pub matrix_size: Option<usize>,
     /// Forces the tuning for GPUs, or the one for software adapters.
     pub gpu_tuning: Option<bool>,
-    /// Generates kernels, but compiles and runs none.
+    /// Plans kernels, but compiles and runs none. It writes them only for `rewrite` to see.
     pub dry_run: bool,
     /// Checks serial numbers as on Metal, and leaves out the compute pass of this number as a failing GPU would. They
     /// count from 1.

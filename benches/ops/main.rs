@@ -1,5 +1,6 @@
 //! `cargo bench`: each op's time beside a buffer copy of the same bytes, and what small ops and first calls cost.
 
+mod programs;
 mod raw;
 mod works;
 
@@ -72,6 +73,9 @@ fn main() -> Result<()> {
     }
     if bench.wants("ratios") {
         bench.ratios(&works)?;
+    }
+    if bench.wants("host times") {
+        bench.host_times()?;
     }
     if bench.wants("first calls") {
         bench.first_calls()?;

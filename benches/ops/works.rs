@@ -68,14 +68,19 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
             ..work("1,000 small adds", 3000.0, |a, b| (0..1000).try_fold(a.clone(), |_, _| (a + b)?.eval()))
         },
         work("matrix times vector", 1.0, |a, b| a.matmul(&b.slice(s![0])?)),
+        work("vector times matrix", 1.0, |a, b| b.slice(s![0])?.matmul(a)),
+        work("8 rows times matrix", 1.0, |a, b| b.slice(s![..8])?.matmul(&a.t()?)),
+        Work { dtype: DType::F64, side: side * 5 / 7 / 8 * 8, ..work("exp, f64", 2.0, |a, _| a.exp()) },
         work("take rows", 2.0, |a, _| a.take(&Tensor::arange(a.device(), 0..a.shape()[0], DType::I32)?.flip(0)?, 0)),
         work("concat", 2.0, |a, b| Tensor::concat(&[a.slice(s![..;2])?, b.slice(s![..;2])?], 1)),
     ];
-    for (name, body) in [
-        ("matmul", (|a, b| a.matmul(b)) as Body),
-        ("matmul, transposed + gelu", |a, b| a.matmul(&b.transpose(0, 1)?)?.gelu()),
+    for (name, dtype, body) in [
+        ("matmul", DType::F32, (|a, b| a.matmul(b)) as Body),
+        ("matmul, f16", DType::F16, |a, b| a.matmul(b)),
+        ("matmul, transposed + gelu", DType::F32, |a, b| a.matmul(&b.transpose(0, 1)?)?.gelu()),
     ] {
         works.push(Work {
+            dtype,
             side: matmul_side,
             flops: Some(2.0 * (matmul_side as f64).powi(3)),
             ..work(name, 3.0, body)

@@ -97,7 +97,8 @@ impl Device {
         }
     }
 
-    /// Waits until all queued work is done. Lazy tensors stay lazy: [`eval`](crate::Tensor::eval) queues them.
+    /// Waits until all queued work is done, with every reduction, scan and copy that the program still holds. Elementwise
+    /// ops and matrix products stay lazy: [`eval`](crate::Tensor::eval) queues them.
     ///
     /// ```
     /// # use wgtensor::prelude::*;
@@ -137,6 +138,7 @@ impl Device {
 
     /// An empty read. It ends after all work before it, and unlike a poll it notices a lost device on every backend.
     fn fence(&self) -> Result<Readback<()>> {
+        self.engine().catch_up(None);
         self.engine().runtime.fence()
     }
 

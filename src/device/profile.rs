@@ -65,6 +65,7 @@ impl Device {
     ///
     /// If the device is lost, or is being profiled already.
     pub fn start_profile(&self) -> Result<Profiler> {
+        self.engine().catch_up(None);
         let recording = named("profile", || self.engine().runtime.start_recording())?;
         Ok(Profiler { device: self.clone(), recording })
     }
@@ -121,6 +122,7 @@ impl Profiler {
     }
 
     fn stop(self) -> (Device, Arc<Recording>) {
+        self.device.engine().catch_up(None);
         (self.device.clone(), Arc::clone(&self.recording))
     }
 }

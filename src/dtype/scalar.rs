@@ -25,6 +25,10 @@ impl Constant {
         Self { dtype, bits: 0 }
     }
 
+    pub fn word(bits: u32) -> Self {
+        Self { dtype: DType::U32, bits: bits.into() }
+    }
+
     /// Its 32-bit words, lowest first.
     pub fn words(self) -> impl Iterator<Item = u32> {
         (0..self.dtype.size_in_bytes().div_ceil(4)).map(move |word| (self.bits >> (32 * word)) as u32)

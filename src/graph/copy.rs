@@ -6,7 +6,7 @@ use super::{Engine, View};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::layout::Layout;
-use crate::plan::PADDING;
+use crate::plan::{Assemble, PADDING};
 use crate::runtime::{Storage, words_around};
 
 impl Engine {
@@ -14,6 +14,7 @@ impl Engine {
     pub fn copy_in(&self, source: &wgpu::Buffer, bytes: Range<u64>, dtype: DType, shape: &[usize]) -> Result<View> {
         let (skipped, len) = (bytes.start % 4, bytes.end - bytes.start);
         let mut storage = self.words_of(source, words_around(&bytes))?;
+        self.backlog.note_stored(len);
         if dtype == DType::Bool || (skipped != 0 && len != 0) {
             let moved_as = if dtype == DType::Bool { dtype } else { DType::U8 };
             storage = self.store(&self.cast(&self.bytes_of(storage, skipped..skipped + len)?, moved_as)?.node)?;
@@ -39,8 +40,9 @@ impl Engine {
             let theirs = self.bytes_of(self.words_of(target, words.clone())?, 0..words.end - words.start)?;
             let (whole, ours) = (theirs.layout.clone(), self.bytes_of(storage.clone(), direct..len)?);
             let part = whole.narrow(0, (offset % 4) as usize, ours.layout.len(), 1);
-            let pieces = [(theirs, whole.clone()), (ours, part)];
-            merged = self.store(&self.assemble(&pieces, DType::U8, whole.shape())?.node)?;
+            let assemble = Assemble { name: "copy_to_buffer", has_base: true, parts: vec![part] };
+            let [both] = self.call(assemble, [&theirs, &ours], [(DType::U8, whole.shape())])?;
+            merged = self.store(&both.node)?;
             status.inherit(&merged.status);
             stretches.push((&merged.buffer.allocation.buffer, 0..merged.bytes, words.start));
         }

@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::SmallVec;
 
+use super::apply::Backlog;
+use super::run::Schedules;
 use crate::cache::Cache;
 use crate::dtype::DType;
 use crate::error::Result;
@@ -27,6 +29,8 @@ pub struct Engine {
     pub runtime: Runtime,
     pub capabilities: Capabilities,
     pub compiles: AtomicU64,
+    pub(super) backlog: Backlog,
+    pub(super) schedules: Schedules,
     pipelines: Mutex<Cache<Kernel, CacheEntry>>,
     weights: Mutex<Cache<(Step, Operands), Weight>>,
     /// For each orientation of the operands, whether the matrix units passed their check.
@@ -43,6 +47,8 @@ impl Engine {
             runtime,
             capabilities,
             compiles: AtomicU64::new(0),
+            backlog: Backlog::default(),
+            schedules: Schedules::default(),
             pipelines: Mutex::new(Cache::new(MOST_CACHED)),
             weights: Mutex::new(Cache::new(MOST_CACHED)),
             conversions: testing.assumed_conversions().map_or_else(OnceLock::new, OnceLock::from),
@@ -66,8 +72,8 @@ impl Engine {
 
     /// The compiled kernel of `launch`; none in a dry run.
     pub(super) fn pipeline(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
-        if let Some(observe) = &self.testing.observe {
-            observe(&launch.describe(&self.capabilities));
+        if self.testing.dry_run && self.testing.rewrite.is_none() {
+            return Ok(None);
         }
         let entry = lock(&self.pipelines).get_or_make(&launch.kernel, CacheEntry::default);
         if let Some(Ok(pipeline)) = entry.get() {

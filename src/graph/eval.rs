@@ -1,109 +1,80 @@
-//! Stores and reads nodes.
+//! Stores and reads views.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::budget::Budget;
-use super::fuse::Fused;
-use super::job::Job;
-use super::{Engine, Node, State, View};
-use crate::error::Result;
-use crate::layout::Layout;
-use crate::plan::Place;
+use super::snapshot::Snapshot;
+use super::{Engine, Node, View};
+use crate::error::{Result, error};
 use crate::runtime::{Collect, Readback, Storage};
-use crate::sync::lock;
+
+/// Computing all of a node this small takes no longer than computing a part.
+const SMALL_BYTES: u64 = 64 << 10;
+/// A part is copied out of a lazy node only if it is this many times smaller.
+const SMALL_SHARE: usize = 4;
 
 impl Engine {
-    /// The same values, with the work for them queued. Of a lazy node, only what the view reaches is computed.
-    pub fn eval(&self, view: &View) -> Result<View> {
-        if let State::Stored(_) = view.node.state() {
-            return Ok(view.clone());
+    /// The same values, with the work for all of them planned together and queued.
+    pub fn eval<'v>(&self, views: impl IntoIterator<Item = &'v View>) -> Result<Vec<View>> {
+        let stored = views.into_iter().map(|view| Ok((view, self.storable(view.clone().resolved())?)));
+        let stored: Vec<(&View, View)> = stored.collect::<Result<_>>()?;
+        self.store_all(stored.iter().map(|(_, stored)| &stored.node))?;
+        for (view, stored) in stored.iter().filter(|(view, stored)| !Arc::ptr_eq(&view.node, &stored.node)) {
+            view.part.iter().for_each(|part| drop(part.set(Arc::clone(&stored.node))));
         }
-        let reached = view.layout.distinct();
-        if reached.len() >= view.node.len {
-            self.store(&view.node)?;
-            return Ok(view.clone());
-        }
-        let part = self.cast(&view.with_layout(reached), view.node.dtype)?;
-        self.store(&part.node)?;
-        Ok(part.with_layout(part.layout.broadcast_to(view.layout.shape())?))
+        Ok(stored.into_iter().map(|(_, stored)| stored).collect())
     }
 
-    /// The buffer that holds `view`, and where.
-    pub fn storage_of(&self, view: &View) -> Result<(Storage, Layout)> {
-        let view = self.eval(view)?;
-        Ok((self.store(&view.node)?, view.layout))
+    /// `view`, or a lazy copy of what it reaches where that is little of a lazy node. Either's node fits the device.
+    pub(super) fn storable(&self, view: View) -> Result<View> {
+        let (dtype, bytes) = (view.node.dtype, view.node.dtype.bytes_for(view.node.len()));
+        let fits = bytes <= self.capabilities.max_tensor_bytes;
+        if fits && (bytes <= SMALL_BYTES || view.layout.distinct().len() >= view.node.len() / SMALL_SHARE)
+            || !view.node.fuses()
+        {
+            return Ok(view);
+        }
+        self.capabilities.stored_bytes(dtype, view.layout.distinct().shape())?;
+        Ok(view.compacted())
+    }
+
+    fn store_all<'n>(&self, nodes: impl Iterator<Item = &'n Arc<Node>> + Clone) -> Result<()> {
+        if !nodes.clone().any(|node| node.is_lazy()) {
+            return Ok(());
+        }
+        let mut snapshot = Snapshot::beneath(nodes.clone().cloned());
+        nodes.for_each(|node| snapshot.want(node));
+        self.run(snapshot)
+    }
+
+    /// Queues the work for all of `node`, unless that has been done.
+    pub(super) fn store(&self, node: &Arc<Node>) -> Result<Storage> {
+        self.store_all([node].into_iter())?;
+        node.storage().ok_or_else(|| error!(Driver, "a schedule left its result lazy"))
     }
 
     /// A buffer that holds the elements of `view` in row-major order, and their bytes in it.
-    pub fn contiguous(&self, view: &View) -> Result<(Storage, std::ops::Range<u64>)> {
-        let (dtype, shape) = (view.node.dtype, view.layout.shape());
-        let bytes = self.capabilities.stored_bytes(dtype, shape)?;
-        let copy = if view.layout.is_contiguous() { None } else { Some(self.cast(view, dtype)?) };
-        let (storage, layout) = self.storage_of(copy.as_ref().unwrap_or(view))?;
-        let start = dtype.bytes_for(layout.offset() as usize);
-        Ok((storage, start..start + bytes))
+    pub fn contiguous(&self, view: &View) -> Result<(Storage, Range<u64>)> {
+        let dtype = view.node.dtype;
+        let bytes = self.capabilities.stored_bytes(dtype, view.layout.shape())?;
+        let view = view.clone().resolved();
+        let view = if view.layout.is_contiguous() { self.storable(view)? } else { view.copied() };
+        let start = dtype.bytes_for(view.layout.offset() as usize);
+        Ok((self.store(&view.node)?, start..start + bytes))
     }
 
-    /// Starts reading the elements of `view` through `collect`.
+    /// Starts reading the elements of `view`, which `collect` gathers.
     pub fn read<T: Send + 'static>(&self, view: &View, collect: Collect<T>) -> Result<Readback<T>> {
         let (storage, bytes) = self.contiguous(view)?;
         self.runtime.read(&storage, bytes, collect)
     }
 
-    /// Queues the kernel that computes `node`, unless that has been done.
-    pub(super) fn store(&self, node: &Arc<Node>) -> Result<Storage> {
-        if let State::Stored(storage) = node.state() {
-            return Ok(storage);
-        }
-        let (job, target) = self.job_for(node)?;
-        let storage = job.run(&target)?;
-        // Two threads may get here for one node. Both results are right, and each keeps its own alive.
-        let recipe = std::mem::replace(&mut *lock(&node.state), State::Stored(storage.clone()));
-        drop(recipe);
-        Ok(storage)
-    }
-
     /// The WGSL of the kernels that compute `view` from what is stored.
     #[cfg(feature = "source")]
     pub fn sources(&self, view: &View) -> Result<Vec<String>> {
-        let whole = view.layout.is_contiguous() && view.layout.len() == view.node.len;
-        let lazy = if whole && matches!(view.node.state(), State::Lazy(..)) {
-            view.clone()
-        } else {
-            self.cast(view, view.node.dtype)?
-        };
-        let (job, _) = self.job_for(&lazy.node)?;
-        job.plan.launches.iter().map(|launch| self.source(launch)).collect()
+        let is_whole = view.layout.is_contiguous() && view.layout.len() == view.node.len();
+        let lazy = if is_whole && view.node.is_lazy() { view.clone() } else { view.copied() };
+        let steps = Snapshot::beneath([lazy.node]).with_graph(|graph| self.schedule(graph)).0?;
+        steps.iter().flat_map(|step| &step.launches).map(|launch| self.source(launch)).collect()
     }
-
-    /// The work that stores `node`, and where it does.
-    fn job_for(&self, node: &Arc<Node>) -> Result<(Job<'_>, Place)> {
-        let whole = View { node: Arc::clone(node), layout: Layout::contiguous(&node.shape) };
-        self.capabilities.stored_bytes(node.dtype, whole.layout.shape())?;
-        let fused = self.fuse_node(&whole, self.budget_for(node))?;
-        let mut job = Job::new(self);
-        let target = job.plan.add_tensor(node.dtype, &fused.shape)?;
-        match factors(&mut job, &fused) {
-            Some(([a, b], promoted)) => {
-                let epilogue = job.bind(fused);
-                job.plan.matmul([&a, &b], promoted, epilogue, &target, |lie| self.trusts_matrix_units(lie))?;
-            }
-            None => {
-                let expression = job.bind(fused);
-                job.plan.map(&expression, &target);
-            }
-        }
-        Ok((job, target))
-    }
-
-    pub(super) fn budget_for(&self, node: &Node) -> Budget {
-        Budget::elementwise(&self.capabilities, self.capabilities.bindings_for(node.dtype.bytes_for(node.len)))
-    }
-}
-
-/// The operands of the matrix product in `fused`, and that product's dtype.
-fn factors(job: &mut Job, fused: &Fused) -> Option<([Place; 2], crate::DType)> {
-    let promoted = fused.program.products().next()?;
-    let place = |(storage, dtype, layout)| Place { slot: Some(job.slot_of(storage)), dtype, layout };
-    Some((fused.factors()?.clone().map(place), promoted))
 }

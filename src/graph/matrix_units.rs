@@ -1,13 +1,16 @@
 //! The check that a device's matrix units pass before they are used. wgpu's support of them is experimental.
 
-use half::f16;
+use std::sync::Arc;
 
-use super::Engine;
-use super::job::Job;
+use half::f16;
+use smallvec::smallvec;
+
+use super::{Argument, Engine, View};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::layout::Layout;
-use crate::plan::{Expression, Orientation, Place};
+use crate::plan::{Matmul, Orientation};
+use crate::primitive::Primitive;
 
 /// The rows, the inner size and the columns: more than one patch and one stage each, and none of them whole.
 const SIZES: [usize; 3] = [136, 72, 144];
@@ -25,27 +28,21 @@ impl Engine {
 
     fn product_is_right(&self, orientation: Orientation) -> Result<bool> {
         let [height, inner, width] = SIZES;
-        let mut job = Job::new(self);
-        let mut operand = |value: fn(usize, usize) -> f32, lines: usize, along_inner: bool| {
+        let operand = |value: fn(usize, usize) -> f32, lines: usize, along_inner: bool| {
             let at =
                 |at: usize| if along_inner { value(at / inner, at % inner) } else { value(at % lines, at / lines) };
             let halves: Vec<f16> = (0..lines * inner).map(|place| f16::from_f32(at(place))).collect();
-            let bytes: &[u8] = bytemuck::cast_slice(&halves);
-            let slot = job.slot_of(
-                self.runtime.upload(bytes, bytes.len().next_multiple_of(crate::plan::PADDING as usize) as u64)?,
-            );
             let strides = if along_inner { [inner, 1] } else { [1, lines] };
             let layout = Layout::new([(lines, strides[0] as i64), (inner, strides[1] as i64)], 0);
-            Result::<_>::Ok(Place { slot: Some(slot), dtype: DType::F16, layout })
+            Result::<_>::Ok(
+                self.upload(bytemuck::cast_slice(&halves), DType::F16, &[halves.len()])?.with_layout(layout),
+            )
         };
         let (a, b) = (operand(left, height, orientation[0])?, operand(right, width, orientation[1])?);
-        let b = Place { layout: b.layout.pick([1, 0]), ..b };
-        let target = job.plan.add_tensor(DType::F32, &[height, width])?;
-        job.plan.matmul([&a, &b], DType::F16, Expression::product(DType::F32), &target, |_| true)?;
-        let storage = job.run(&target)?;
-        let sums = self.runtime.read(&storage, 0..storage.bytes, |so_far: Option<Vec<u8>>, bytes, _| {
-            Ok([&so_far.unwrap_or_default(), bytes].concat())
-        })?;
+        let operands = smallvec![Argument::View(a), Argument::View(b.with_layout(b.layout.pick([1, 0])))];
+        let matmul = Primitive::Routine(Arc::new(Matmul { promoted: DType::F16, checks_units: true }));
+        let product = View::lazy(matmul, operands, DType::F32, &[height, width]);
+        let sums = self.read(&product, |so_far, bytes, _| Ok([so_far.unwrap_or_default(), bytes.to_vec()].concat()))?;
         let sums = self.runtime.wait_for(sums)?;
         Ok(sums.chunks_exact(4).enumerate().all(|(at, bytes)| {
             let got: f32 = bytemuck::pod_read_unaligned(bytes);

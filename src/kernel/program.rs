@@ -172,6 +172,7 @@ impl Program {
             other => other.with_positions(|at| at + 1),
         });
         self.values = [Value::Product(dtype)].into_iter().chain(rest).collect();
+        self.side_results.iter_mut().for_each(|at| *at += 1);
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {

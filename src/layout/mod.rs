@@ -1,6 +1,7 @@
 //! Shapes, strides and the views between them. Nothing here touches data.
 
 mod axes;
+mod compact;
 mod compose;
 mod ints;
 mod slice;
@@ -24,7 +25,7 @@ pub(crate) type PerAxis<T> = SmallVec<[T; 4]>;
 /// Where each element of a view lies among the elements of what it views.
 ///
 /// An axis of size 1 has stride 0, as has every axis of an empty layout, so equal views compare equal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Layout {
     shape: PerAxis<usize>,
     strides: PerAxis<i64>,

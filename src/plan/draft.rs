@@ -5,8 +5,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::window::Window;
-use super::{Expression, Launch, PADDING, Place, Plan, Slot, count};
-use crate::dtype::DType;
+use super::{Expression, Launch, PADDING, Place, Plan, Scalar, Slot, count};
+use crate::dtype::{Constant, DType};
 use crate::kernel::{Access, Buffer, Field, Group, Hole, Kernel, Lanes, Port, Role, Strategy};
 use crate::layout::Run;
 
@@ -38,6 +38,7 @@ impl<'p, 'd> Draft<'p, 'd> {
             kernel,
             slots: SmallVec::new(),
             params: Vec::with_capacity(24),
+            given: Vec::new(),
             groups: 0,
             work_per_group: 0,
             bytes_moved: 0,
@@ -142,7 +143,14 @@ impl<'p, 'd> Draft<'p, 'd> {
             let last = count(shape, window.groups[group as usize]).saturating_sub(1);
             self.launch.params.push((Field::Last { port, group }, last as u32));
         }
-        for (scalar, constant) in expression.scalars.iter().enumerate() {
+        for (scalar, value) in expression.scalars.iter().enumerate() {
+            let constant = match *value {
+                Scalar::Fixed(constant) => constant,
+                Scalar::Given(number, dtype) => {
+                    self.launch.given.push((self.launch.params.len(), number));
+                    Constant::zero(dtype)
+                }
+            };
             let words = constant.words().enumerate();
             self.launch.params.extend(words.map(|(word, bits)| (Field::Scalar { port, scalar, word }, bits)));
         }
@@ -150,7 +158,11 @@ impl<'p, 'd> Draft<'p, 'd> {
         let reads = inputs.map(|(number, input)| self.access(port, number, input, Role::Read, window)).collect();
         let targets = (expression.inputs.len()..).zip(target.into_iter().chain(&expression.side_targets));
         let writes = targets.map(|(number, target)| self.access(port, number, target, Role::Write, window)).collect();
-        let tables = expression.tables.iter().map(|table| self.table(table, shape.iter().product())).collect();
+        let tables = expression
+            .tables
+            .iter()
+            .map(|table| self.table(table, shape.iter().fold(1, |len: usize, &size| len.saturating_mul(size))))
+            .collect();
         let program = expression.program.clone();
         self.launch.kernel.ports.push(Port { name: port, block: window.block, program, reads, tables, writes });
         self

@@ -11,6 +11,23 @@ const ACCESS_CODE: u32 = 4;
 /// ...and the instructions that it takes as long as.
 pub const ACCESS_WORK: u32 = 8;
 
+/// A value that is the same for every element.
+#[derive(Clone, Copy, Debug)]
+pub enum Scalar {
+    Fixed(Constant),
+    /// The one at this position among those that a plan is run with.
+    Given(usize, DType),
+}
+
+impl Scalar {
+    pub fn dtype(self) -> DType {
+        match self {
+            Self::Fixed(constant) => constant.dtype,
+            Self::Given(_, dtype) => dtype,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Expression {
     pub shape: PerAxis<usize>,
@@ -18,7 +35,7 @@ pub struct Expression {
     pub inputs: Vec<Place>,
     /// The whole buffer behind each of the program's lookups.
     pub tables: Vec<Place>,
-    pub scalars: Vec<Constant>,
+    pub scalars: Vec<Scalar>,
     /// Where the program's side results go.
     pub side_targets: Vec<Place>,
     /// Of one element.

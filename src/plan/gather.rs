@@ -1,22 +1,66 @@
 //! `take` and `take_along_axis`.
 
-use super::budgets::stored_lanes;
+use std::hash::{Hash, Hasher};
+
+use super::budgets::{SHORT_TRIPS, UNROLLED_CODE, stored_lanes};
 use super::draft::Draft;
 use super::window::Window;
-use super::{Expression, Place, Plan, Slot, count};
+use super::{Call, Capabilities, Expression, Place, Plan, Room, Routine, count};
 use crate::dtype::DType;
-use crate::kernel::{Strategy, strategy};
-use crate::layout::PerAxis;
+use crate::error::{Error, Result};
+use crate::kernel::{Strategy, Weight, strategy};
+use crate::layout::{Layout, PerAxis};
 
 static GATHER: Strategy = strategy!("gather");
 
-/// Three words: whether an index was out of range, then that index.
-const FAULT_BYTES: u64 = 12;
+/// Picks from one axis of its first operand by its second, which has the result's shape.
+pub struct Gather {
+    pub name: &'static str,
+    pub axis: usize,
+    /// For each axis of the result, the table's that runs along with it.
+    pub table_axes: PerAxis<Option<usize>>,
+    pub is_signed: bool,
+    /// The error for an index that is out of range.
+    pub refusal: Box<dyn Fn(i128) -> Error + Send + Sync>,
+}
+
+impl Hash for Gather {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.name, self.axis, &self.table_axes).hash(state);
+    }
+}
+
+impl Routine for Gather {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The indices get a quarter of the bindings, which is enough for one tensor of any size. One holds the fault.
+    fn operand_room(&self, operand: usize, device: &Capabilities, bindings: usize) -> Option<Room> {
+        let bindings =
+            if operand == 0 { bindings.saturating_sub(1 + device.bindings / 4) } else { device.bindings / 4 };
+        Some(Room { weight: Weight { code: 2 * UNROLLED_CODE, trips: SHORT_TRIPS }, bindings })
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
+        let spread = |table: &Layout| {
+            let strides = self.table_axes.iter().map(|axis| axis.map_or(0, |axis| table.strides()[axis]));
+            let along = targets[0].layout.shape().iter().copied().zip(strides);
+            Layout::new(table.axes().nth(self.axis).into_iter().chain(along), table.offset())
+        };
+        plan.gather(&operands[0].values.clone().viewed(spread), operands[1].values.clone(), &targets[0]);
+        Ok(())
+    }
+
+    fn explain_fault(&self, [_, low, high]: [u32; 3]) -> Result<()> {
+        let index = u64::from(high) << 32 | u64::from(low);
+        Err((self.refusal)(if self.is_signed { index.cast_signed().into() } else { index.into() }).during(self.name))
+    }
+}
 
 impl Plan<'_> {
-    /// Stores `table[indices[at], at]` at each position `at` of `target`. `indices` has the shape of `target`, and
-    /// `table` one more axis in front. Returns the slot that reports an index out of range, which must start zeroed.
-    pub fn gather(&mut self, table: &Expression, indices: Expression, target: &Place) -> Slot {
+    /// Stores `table[indices[at], at]` at each position `at` of `target`. `table` has one more axis in front.
+    fn gather(&mut self, table: &Expression, indices: Expression, target: &Place) {
         let (threads, shape) = (self.device.threads(), target.layout.shape());
         let signed = indices.program.dtype().is_signed_int();
         let indices = self.cast(indices, if signed { DType::I64 } else { DType::U64 });
@@ -35,7 +79,7 @@ impl Plan<'_> {
             1
         };
         let blocks_across = count(shape, cols).div_ceil(lanes);
-        let fault = self.add_slot(FAULT_BYTES);
+        let fault = self.add_fault();
         Draft::new(self, &GATHER)
             .number("Cols", lanes)
             .flag("Signed", signed)
@@ -54,6 +98,5 @@ impl Plan<'_> {
                 (count(shape, rows) * blocks_across).div_ceil(threads),
                 indices.work() + table.work() * lanes as u64,
             );
-        fault
     }
 }

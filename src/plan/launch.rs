@@ -5,6 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::{Capabilities, Slot};
+use crate::dtype::Constant;
 use crate::error::Result;
 use crate::kernel::{Access, Field, Kernel, Library};
 
@@ -18,6 +19,8 @@ pub struct Launch {
     /// The slot behind each of the kernel's buffers, and the bytes of it that are bound.
     pub slots: SmallVec<[(Slot, Range<u64>); 4]>,
     pub(super) params: Vec<(Field, u32)>,
+    /// Where among those each scalar starts that is given at run time, and its position among the given ones.
+    pub(super) given: Vec<(usize, usize)>,
     pub(super) groups: u64,
     /// Estimated instructions.
     pub(super) work_per_group: u64,
@@ -54,7 +57,7 @@ impl Launch {
         [self.kernel.strategy.name.to_owned()].into_iter().chain(holes).chain(params).chain(classes).collect()
     }
 
-    pub fn parts(&self, device: &Capabilities) -> impl Iterator<Item = Part> {
+    pub fn parts(&self, device: &Capabilities, scalars: &[Constant]) -> impl Iterator<Item = Part> {
         let parts = self.groups.saturating_mul(self.work_per_group).div_ceil(device.submit_work).max(1);
         let groups_per_part = self.groups.div_ceil(parts).max(1);
         (0..self.groups.div_ceil(groups_per_part)).map(move |part| {
@@ -63,8 +66,15 @@ impl Launch {
             let down = groups.div_ceil(MAX_GROUPS_ACROSS);
             let across = groups.div_ceil(down);
             let header = [0, first, first + groups, across].map(|value| value as u32);
+            let mut params: Vec<u32> = header.into_iter().chain(self.params.iter().map(|(_, value)| *value)).collect();
+            for &(start, number) in &self.given {
+                params[HEADER.len() + start..]
+                    .iter_mut()
+                    .zip(scalars[number].words())
+                    .for_each(|(param, word)| *param = word);
+            }
             Part {
-                params: header.into_iter().chain(self.params.iter().map(|(_, value)| *value)).collect(),
+                params,
                 grid: [across as u32, down as u32],
                 bytes_moved: if part == 0 { self.bytes_moved } else { 0 },
                 work: groups.saturating_mul(self.work_per_group),

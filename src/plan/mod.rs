@@ -2,6 +2,7 @@
 //!
 //! Each family has a folder with a file for each of its strategies on a GPU. `software/` has those for software adapters.
 
+mod assemble;
 mod budgets;
 mod capabilities;
 mod draft;
@@ -11,21 +12,26 @@ mod launch;
 mod map;
 mod matmul;
 mod reduce;
+mod routine;
 mod scan;
 mod software;
 mod window;
 
-pub use budgets::{GPU_THREADS, KERNEL_CODE, SHORT_TRIPS, THREAD_TRIPS, UNROLLED_CODE};
+pub use assemble::Assemble;
+pub use budgets::{GPU_THREADS, THREAD_TRIPS};
 pub use capabilities::{Capabilities, Tuning};
-pub use expression::{ACCESS_WORK, Expression};
+pub use expression::{ACCESS_WORK, Expression, Scalar};
+pub use gather::Gather;
 pub use launch::Launch;
-pub use matmul::Orientation;
+pub use matmul::{Matmul, Orientation};
 pub use reduce::{Reducer, Reduction};
+pub use routine::{Call, Operand, Room, Routine};
+pub use scan::Cumulative;
 pub use software::THREADS as SOFTWARE_THREADS;
 
 use crate::dtype::DType;
-use crate::error::Result;
-use crate::kernel::{Step, Weight};
+use crate::error::{Result, ensure};
+use crate::kernel::{Role, Step, Weight};
 use crate::layout::Layout;
 
 /// Kernels may move this many bytes at once, so buffers are padded to a multiple of it.
@@ -40,6 +46,12 @@ pub struct Plan<'a> {
     /// The bytes of each slot.
     pub slots: Vec<u64>,
     pub launches: Vec<Launch>,
+    /// How many of the launches only copy what a routine then updates.
+    pub copying_launches: usize,
+    /// The slot in which kernels report bad input.
+    pub fault: Option<Slot>,
+    /// Whether the device's matrix units are right on operands that lie so.
+    pub trusts_matrix_units: &'a dyn Fn(Orientation) -> bool,
 }
 
 /// Elements in a buffer.
@@ -53,12 +65,44 @@ pub struct Place {
 
 impl<'a> Plan<'a> {
     pub fn new(device: &'a Capabilities) -> Self {
-        Self { device, slots: Vec::new(), launches: Vec::new() }
+        Self {
+            device,
+            slots: Vec::new(),
+            launches: Vec::new(),
+            copying_launches: 0,
+            fault: None,
+            trusts_matrix_units: &|_| false,
+        }
     }
 
     pub fn add_slot(&mut self, bytes: u64) -> Slot {
         self.slots.push(bytes);
         self.slots.len() - 1
+    }
+
+    /// Three words that start as zeros. If a kernel changes them, the routine's results are an error.
+    pub fn add_fault(&mut self) -> Slot {
+        let slot = self.add_slot(12);
+        *self.fault.insert(slot)
+    }
+
+    /// Copies `base` to `target`, unless that turns out to be in the same buffer. It has to come before any other launch.
+    pub fn start_from(&mut self, base: &Expression, target: &Place) {
+        self.map(base, target);
+        self.copying_launches = self.launches.len();
+    }
+
+    /// Refuses scratch memory that its one binding does not hold.
+    pub fn check_scratch(&self) -> Result<()> {
+        let limit = self.device.max_partial_bytes();
+        for (buffer, &(slot, _)) in
+            self.launches.iter().flat_map(|launch| launch.kernel.buffers.iter().zip(&launch.slots))
+        {
+            let bytes = self.slots[slot];
+            let fits = bytes <= limit || !matches!(buffer.role, Role::Own { .. });
+            ensure!(fits, Limit, "its partial results take {bytes} bytes, past this device's limit of {limit}");
+        }
+        Ok(())
     }
 
     /// A new row-major tensor.
@@ -70,6 +114,15 @@ impl<'a> Plan<'a> {
     /// The weight of the library's function of `dtype` whose name goes on with `words`.
     fn weigh(&self, dtype: DType, words: &[&str]) -> Weight {
         self.device.library().weight(&[&[dtype.wgsl()], words].concat().join("_"))
+    }
+
+    /// `epilogue` on a product of `dtype`, which it first casts to the dtype that it took so far.
+    fn taking(&self, mut epilogue: Expression, dtype: DType) -> Expression {
+        if let Some(taken) = epilogue.program.products().next() {
+            epilogue.weight = epilogue.weight + self.cast(Expression::product(dtype), taken).weight;
+        }
+        epilogue.program.take_product_as(dtype);
+        epilogue
     }
 
     /// `expression` with its result cast to `dtype`.
@@ -90,4 +143,4 @@ fn count(shape: &[usize], axes: &[usize]) -> usize {
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

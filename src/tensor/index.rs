@@ -2,8 +2,11 @@
 
 use super::Tensor;
 use crate::dtype::Kind;
-use crate::error::{Result, ensure, error, named};
+use crate::error::{Error, Result, ensure, error, named};
+use crate::graph::Argument;
 use crate::layout::{Int, Layout, PerAxis, broadcast_shapes, checked_len};
+use crate::plan::Gather;
+use crate::primitive::Primitive;
 
 /// # Indexing
 ///
@@ -21,11 +24,9 @@ impl Tensor {
             let (before, after) = (&self.shape()[..axis], &self.shape()[axis + 1..]);
             checked_len(&[before, indices.shape(), after].concat())?;
             let spread_indices = indices.layout().repeat_at(indices.rank(), after).repeat_at(0, before);
-            let others = (0..self.rank()).filter(|&other| other != axis);
-            let spread = |table: &Layout| {
-                table.pick([axis].into_iter().chain(others.clone())).repeat_at(1 + axis, indices.shape())
-            };
-            self.gather("take", axis, spread, &indices.with_layout(spread_indices))
+            let between = std::iter::repeat_n(None, indices.rank());
+            let table_axes = (0..axis).map(Some).chain(between).chain((axis + 1..self.rank()).map(Some)).collect();
+            self.gather("take", axis, table_axes, indices, &indices.with_layout(spread_indices))
         })
     }
 
@@ -50,45 +51,63 @@ impl Tensor {
                 )
             })?;
             let spread_indices = Self::filled(&indices.device, &shape, indices.into(), indices.dtype())?;
-            let spread = |table: &Layout| {
-                let strides = (0..).zip(table.strides()).map(|(at, &stride)| if at == axis { 0 } else { stride });
-                Layout::new(
-                    table.axes().nth(axis).into_iter().chain(shape.iter().copied().zip(strides)),
-                    table.offset(),
-                )
-            };
-            self.gather("take_along_axis", axis, spread, &spread_indices)
+            let table_axes = (0..self.rank()).map(|other| (other != axis).then_some(other)).collect();
+            self.gather("take_along_axis", axis, table_axes, indices, &spread_indices)
         })
     }
 
     /// `take`, for `u32` indices of rank 1 that the caller knows to be in range.
     pub(super) fn take_in_range(&self, indices: &Self, axis: usize) -> Result<Self> {
-        self.take(indices, axis)
+        let mut shape = PerAxis::from_slice(self.shape());
+        shape[axis] = indices.len();
+        let arguments = [self, indices].map(|tensor| Argument::View(tensor.view.clone())).into();
+        Ok(self.with_view(self.engine().apply(Primitive::Pick(axis), arguments, &[(self.dtype(), &shape)])?))
     }
 
     /// These indices as `u32`. One that is out of range for `len` spoils the result with `refusal`.
     pub(super) fn checked_below(
         &self,
         len: usize,
-        refusal: impl FnOnce(i128) -> crate::Error + Send + 'static,
+        name: &'static str,
+        refusal: impl Fn(i128) -> Error + Send + Sync + 'static,
     ) -> Result<Self> {
-        let (all, spread) = (Self::indices(&self.device, len)?, |table: &Layout| table.repeat_at(1, self.shape()));
-        Ok(self.with_view(self.engine().gather(&all.view, spread, &self.view, refusal)?))
+        self.picking_from(&Self::indices(&self.device, len)?, name, 0, PerAxis::from_elem(None, self.rank()), refusal)
     }
 
+    /// `spread` is `indices` in the result's shape.
     fn gather(
         &self,
-        op: &'static str,
+        name: &'static str,
         axis: usize,
-        spread: impl Fn(&Layout) -> Layout,
+        table_axes: PerAxis<Option<usize>>,
         indices: &Self,
+        spread: &Self,
     ) -> Result<Self> {
         self.device.check_same(&indices.device)?;
         ensure!(indices.dtype().kind() == Kind::Int, DType, "indices have to be ints, not {}", indices.dtype());
-        let shape = self.shape().to_vec();
-        ensure!(shape[axis] != 0 || indices.is_empty(), Index, "axis {axis} of shape {shape:?} has no index to take");
-        let refusal =
-            move |index| error!(Index, "index {index} is out of range for axis {axis} of shape {shape:?}").during(op);
-        Ok(self.with_view(self.engine().gather(&self.view, spread, &indices.view, refusal)?))
+        let (shape, len) = (self.shape().to_vec(), self.shape()[axis]);
+        ensure!(len != 0 || indices.is_empty(), Index, "axis {axis} of shape {shape:?} has no index to take");
+        let refusal = move |index| error!(Index, "index {index} is out of range for axis {axis} of shape {shape:?}");
+        if !spread.is_empty() || indices.is_empty() {
+            return spread.picking_from(self, name, axis, table_axes, refusal);
+        }
+        // Nothing is picked, but the indices are still checked, and the empty result shares the outcome.
+        let zeros = Self::filled(&self.device, &[len.min(1 << 31)], 0.into(), self.dtype())?;
+        let checked = indices.picking_from(&zeros, name, 0, PerAxis::from_elem(None, indices.rank()), refusal)?;
+        Ok(checked.with_layout(Layout::contiguous(spread.shape())))
+    }
+
+    fn picking_from(
+        &self,
+        table: &Self,
+        name: &'static str,
+        axis: usize,
+        table_axes: PerAxis<Option<usize>>,
+        refusal: impl Fn(i128) -> Error + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let gather =
+            Gather { name, axis, table_axes, is_signed: self.dtype().is_signed_int(), refusal: Box::new(refusal) };
+        let [picked] = table.apply(gather, [self], [(table.dtype(), self.shape())])?;
+        Ok(picked)
     }
 }

@@ -6,6 +6,7 @@ use super::operand::Value;
 use super::{Operand, Tensor};
 use crate::error::{Result, ensure, error, named};
 use crate::layout::{Int, Layout, PerAxis, Slice, too_many_elements};
+use crate::plan::Assemble;
 
 /// # Joining
 impl Tensor {
@@ -24,7 +25,7 @@ impl Tensor {
     /// If there are no tensors, their shapes differ along another axis, or their dtypes have no common one.
     pub fn concat(tensors: &[impl Borrow<Self>], axis: impl Int) -> Result<Self> {
         named("concat", || {
-            Self::joined(&tensors.iter().map(|tensor| tensor.borrow().clone()).collect::<Vec<_>>(), axis)
+            Self::joined("concat", &tensors.iter().map(|tensor| tensor.borrow().clone()).collect::<Vec<_>>(), axis)
         })
     }
 
@@ -48,13 +49,14 @@ impl Tensor {
                 ensure!(a == b, Shape, "shapes {a:?} and {b:?} differ");
             }
             Self::joined(
+                "stack",
                 &tensors.iter().map(|tensor| tensor.borrow().with_new_axis(axis)).collect::<Result<Vec<_>>>()?,
                 axis,
             )
         })
     }
 
-    fn joined(tensors: &[Self], axis: impl Int) -> Result<Self> {
+    fn joined(name: &'static str, tensors: &[Self], axis: impl Int) -> Result<Self> {
         let first = tensors.first().ok_or_else(|| error!(Value, "there has to be at least one tensor"))?;
         let (axis, mut dtype, mut shape) = (first.axis(axis)?, first.dtype(), PerAxis::from_slice(first.shape()));
         for tensor in &tensors[1..] {
@@ -68,16 +70,21 @@ impl Tensor {
         shape[axis] =
             size.try_into().map_err(|_| too_many_elements(format_args!("a size of {size} for axis {axis}")))?;
         first.engine().capabilities.stored_bytes(dtype, &shape)?;
-        let (whole, mut pieces, mut start) = (Layout::contiguous(&shape), Vec::new(), 0);
+        let (whole, mut parts, mut start) = (Layout::contiguous(&shape), Vec::new(), 0);
         for tensor in tensors {
-            pieces.push((tensor.converted(dtype)?.view, whole.narrow(axis, start, tensor.shape()[axis], 1)));
+            parts.push(whole.narrow(axis, start, tensor.shape()[axis], 1));
             start += tensor.shape()[axis];
         }
-        Ok(first.with_view(first.engine().assemble(&pieces, dtype, &shape)?))
+        let pieces = tensors.iter().map(|tensor| tensor.converted(dtype)).collect::<Result<Vec<_>>>()?;
+        let [joined] = pieces[0].apply(Assemble { name, has_base: false, parts }, &pieces[1..], [(dtype, &shape)])?;
+        Ok(joined)
     }
 
     /// A copy in which the part that [`slice`](Self::slice) would choose is `value`, broadcast and
     /// [cast](Self::cast) to fit.
+    ///
+    /// Where nothing else holds this tensor by the time that the result is evaluated, only the part is written, in its
+    /// buffer. So write `x = x.slice_assign(..)?`, and any `eval` in a later statement.
     #[doc = example!([1, 2, 3, 4] in [2, 2], "slice_assign(s![.., 0], 0)", i32: [0, 2, 0, 4])]
     /// # Errors
     ///
@@ -93,8 +100,9 @@ impl Tensor {
                 *tensor = tensor.without_axes(&spare.collect::<Vec<_>>());
             }
             let value = Self::filled(&self.device, part.shape(), value, self.dtype())?;
-            let pieces = [(self.view.clone(), whole), (value.view, part)];
-            Ok(self.with_view(self.engine().assemble(&pieces, self.dtype(), self.shape())?))
+            let assemble = Assemble { name: "slice_assign", has_base: true, parts: vec![part] };
+            let [updated] = self.apply(assemble, [&value], [(self.dtype(), self.shape())])?;
+            Ok(updated)
         })
     }
 }

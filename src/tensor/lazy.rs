@@ -15,13 +15,41 @@ impl Tensor {
     ///
     /// If the tensor is too large to store, or the device is out of memory or lost.
     pub fn eval(&self) -> Result<Self> {
-        named("eval", || Ok(self.with_view(self.engine().eval(&self.view)?)))
+        named("eval", || Ok(self.with_view(self.engine().eval([&self.view])?.swap_remove(0))))
+    }
+
+    /// [`eval`](Self::eval) for an array, `Vec` or mutable slice of tensors, which are planned together: what they share is
+    /// computed once, and results of one shape with inputs in common are one kernel.
+    ///
+    /// ```
+    /// # use wgtensor::prelude::*;
+    /// # let gpu = Device::new()?;
+    /// let x = Tensor::from_slice(&gpu, &[1.0_f32, 4.0], [2])?;
+    /// let [root, double] = Tensor::eval_all([x.sqrt()?, x.mul(2)?])?;
+    /// assert_eq!(gpu.stats().dispatches, 1);
+    /// assert_eq!((root.to_vec::<f32>()?, double.to_vec::<f32>()?), (vec![1.0, 2.0], vec![2.0, 8.0]));
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As `eval`, and if the tensors are on two devices.
+    pub fn eval_all<T: AsMut<[Self]>>(mut tensors: T) -> Result<T> {
+        named("eval_all", || {
+            let all = tensors.as_mut();
+            let Some(device) = all.first().map(|first| first.device.clone()) else { return Ok(()) };
+            all.iter().try_for_each(|tensor| device.check_same(&tensor.device))?;
+            let views = device.engine().eval(all.iter().map(|tensor| &tensor.view))?;
+            all.iter_mut().zip(views).for_each(|(tensor, view)| tensor.view = view);
+            Ok(())
+        })?;
+        Ok(tensors)
     }
 
     /// The WGSL that computes this tensor from stored ones, to read. Its form may change in any release. With the
     /// default feature `source`.
     ///
-    /// A tensor that is stored already, as the result of a reduction is, gives the kernel that would copy it.
+    /// A tensor that is stored already gives the kernel that would copy it.
     ///
     /// ```
     /// # use wgtensor::prelude::*;
@@ -33,7 +61,7 @@ impl Tensor {
     ///
     /// # Errors
     ///
-    /// If the tensor is too large to store, or an operand that cannot be fused could not be computed.
+    /// If the tensor, or something beneath it that cannot be fused, is too large to store.
     #[cfg(feature = "source")]
     pub fn source(&self) -> Result<String> {
         named("source", || Ok(self.engine().sources(&self.view)?.join("\n// The next kernel:\n\n")))

@@ -42,9 +42,9 @@ impl Tensor {
             ensure!(classes > 0 || self.is_empty(), Index, "there are 0 classes for shape {:?}", self.shape());
             // As `u64`, a negative int is out of range, and does not count from the end.
             let is_signed = self.dtype().is_signed_int();
-            let checked = self.converted(DType::U64)?.checked_below(classes, move |class| {
+            let checked = self.converted(DType::U64)?.checked_below(classes, "one_hot", move |class| {
                 let class = if is_signed { i128::from(class as i64) } else { class };
-                error!(Index, "class {class} is out of range for {classes} classes").during("one_hot")
+                error!(Index, "class {class} is out of range for {classes} classes")
             })?;
             checked.unsqueeze(-1)?.eq(Self::indices(&self.device, classes))?.converted(DType::I64)
         })

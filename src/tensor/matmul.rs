@@ -1,9 +1,11 @@
 //! Matrix products.
 
 use super::Tensor;
+use crate::dtype::DType;
 use crate::error::{Result, error, named};
 use crate::layout::broadcast_shapes;
 use crate::op::Kinds;
+use crate::plan::Matmul;
 
 /// # Matrix products
 impl Tensor {
@@ -19,23 +21,46 @@ impl Tensor {
     /// If the inner sizes differ, the batches do not broadcast, an operand has rank 0, or both are bool. So too if
     /// the product is too large to store, even where an epilogue would narrow it.
     pub fn matmul(&self, other: &Self) -> Result<Self> {
-        named("matmul", || {
-            self.device.check_same(&other.device)?;
-            let dtype = Kinds("IFC").admit(self.dtype().promote(other.dtype())?, self.device.default_float())?;
-            let refusal =
-                |why: &str| error!(Shape, "shapes {:?} and {:?} do not fit: {why}", self.shape(), other.shape());
-            let a = if self.rank() == 1 { self.with_new_axis(0)? } else { self.clone() };
-            let b = if other.rank() == 1 { other.with_new_axis(1)? } else { other.clone() };
-            let ([a_batch @ .., _, a_inner], [b_batch @ .., b_inner, _]) = (a.shape(), b.shape()) else {
-                return Err(refusal("each needs at least one axis"));
-            };
-            if a_inner != b_inner {
-                return Err(refusal(&format!("the inner sizes are {a_inner} and {b_inner}")));
-            }
-            let batch = broadcast_shapes(a_batch, b_batch).map_err(|_| refusal("the batches do not broadcast"))?;
-            let product = self.with_view(self.engine().matmul([&a.view, &b.view], &batch, dtype)?);
-            let added = [(self.rank() == 1).then_some(batch.len()), (other.rank() == 1).then_some(batch.len() + 1)];
-            Ok(product.without_axes(&added.into_iter().flatten().collect::<Vec<_>>()))
-        })
+        named("matmul", || self.product(other, |promoted| promoted))
+    }
+
+    /// [`matmul`](Self::matmul) with its sums [cast](Self::cast) to `dtype`. Floats narrower than `f32` are summed in `f32`
+    /// and rounded once, and ints narrower than `i32` are summed in `i32`.
+    #[doc = example!([100_i8, 100], "matmul_as(&x, DType::I32)", i32: [20_000])]
+    /// # Errors
+    ///
+    /// As `matmul`, and if the sums cannot be cast to `dtype`.
+    pub fn matmul_as(&self, other: &Self, dtype: DType) -> Result<Self> {
+        let summed_in = |promoted: DType| match promoted.size_in_bytes() {
+            4.. => promoted,
+            _ if promoted.is_float() => dtype,
+            _ => DType::I32,
+        };
+        named("matmul_as", || self.product(other, summed_in)?.converted(dtype))
+    }
+
+    /// `gives` is the result's dtype for that of the promoted operands.
+    fn product(&self, other: &Self, gives: impl FnOnce(DType) -> DType) -> Result<Self> {
+        self.device.check_same(&other.device)?;
+        let promoted = Kinds("IFC").admit(self.dtype().promote(other.dtype())?, self.device.default_float())?;
+        let refusal = |why: &str| error!(Shape, "shapes {:?} and {:?} do not fit: {why}", self.shape(), other.shape());
+        let a = if self.rank() == 1 { self.with_new_axis(0)? } else { self.clone() };
+        let b = if other.rank() == 1 { other.with_new_axis(1)? } else { other.clone() };
+        let ([a_batch @ .., _, a_inner], [b_batch @ .., b_inner, _]) = (a.shape(), b.shape()) else {
+            return Err(refusal("each needs at least one axis"));
+        };
+        if a_inner != b_inner {
+            return Err(refusal(&format!("the inner sizes are {a_inner} and {b_inner}")));
+        }
+        let batch = broadcast_shapes(a_batch, b_batch).map_err(|_| refusal("the batches do not broadcast"))?;
+        let (dtype, shape) =
+            (gives(promoted), [&batch[..], &[a.shape()[a_batch.len()], b.shape()[b_batch.len() + 1]]].concat());
+        let [product] = if self.engine().capabilities.stored_bytes(dtype, &shape)? == 0 || *a_inner == 0 {
+            [Self::filled(&self.device, &shape, 0.into(), dtype)?]
+        } else {
+            a.apply(Matmul { promoted, checks_units: false }, [&b], [(dtype, &shape)])?
+        };
+        let added = [(self.rank() == 1).then_some(batch.len()), (other.rank() == 1).then_some(batch.len() + 1)];
+        Ok(product.without_axes(&added.into_iter().flatten().collect::<Vec<_>>()))
     }
 }

@@ -6,6 +6,7 @@ mod example;
 #[cfg(feature = "wgpu-31")]
 mod buffer;
 mod cast;
+mod centre;
 mod create;
 #[cfg(feature = "custom-op")]
 mod custom;
@@ -39,13 +40,13 @@ pub use operand::Operand;
 use crate::error::{Result, error};
 use crate::graph::{Engine, View};
 use crate::layout::Layout;
+use crate::plan::Routine;
 use crate::{DType, Device};
 
 /// An immutable array on a [`Device`], with a run-time dtype and shape. Cloning is cheap.
 ///
-/// Elementwise ops, casts and views are lazy: they run, fused into as few kernels as will hold them, when a value is
-/// read, [`eval`](Self::eval) is called, another kind of op needs them, or a chain outgrows one kernel. Fusion never
-/// changes a result.
+/// Every op is lazy. When a value is read or [`eval`](Self::eval) is called, all the work beneath it is planned together,
+/// and fused into as few kernels as will hold it. Fusion never changes a result.
 ///
 /// ```
 /// use wgtensor::prelude::*;
@@ -178,6 +179,18 @@ impl Tensor {
 
     fn layout(&self) -> &Layout {
         &self.view.layout
+    }
+
+    /// The `results` of `routine` on this tensor and `others`.
+    fn apply<'t, const N: usize>(
+        &'t self,
+        routine: impl Routine + 'static,
+        others: impl IntoIterator<Item = &'t Self> + Clone,
+        results: [(DType, &[usize]); N],
+    ) -> Result<[Self; N]> {
+        others.clone().into_iter().try_for_each(|other| self.device.check_same(&other.device))?;
+        let operands = [self].into_iter().chain(others).map(|tensor| &tensor.view);
+        Ok(self.engine().call(routine, operands, results)?.map(|view| self.with_view(view)))
     }
 
     /// A tensor on the same device.

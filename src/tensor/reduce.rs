@@ -6,7 +6,7 @@ use crate::dtype::{DType, Kind, Scalar};
 use crate::error::{Result, ensure, named};
 use crate::layout::{Axes, Int, PerAxis};
 use crate::op::{self, Kinds};
-use crate::plan::{Reducer, Reduction};
+use crate::plan::{Cumulative, Reducer, Reduction};
 
 /// What the docs of every reduction end with.
 macro_rules! errors {
@@ -18,8 +18,8 @@ macro_rules! errors {
 /// # Reductions and scans
 ///
 /// `axes` is `..`, one axis or a list, and any of these inside [`keepdims`](crate::keepdims). Narrow floats accumulate
-/// in `f32`. The same input on the same device gives the same bits on every run. These ops are queued at once, with
-/// the lazy elementwise ops beneath them fused in.
+/// in `f32`. The same input on the same device gives the same bits on every run. Elementwise ops beneath them fuse
+/// in, and so do those that follow a reduction, a softmax or a norm.
 impl Tensor {
     /// The sum, for every dtype. Bool and signed ints give `i64`, unsigned ints `u64`. Floats are within 64 ULP of the
     /// sum of magnitudes, at any length.
@@ -131,14 +131,14 @@ impl Tensor {
     #[doc = example!([1, 2, 3], "cumsum(0)", i64: [1, 3, 6])]
     #[doc = errors!()]
     pub fn cumsum(&self, axis: impl Int) -> Result<Self> {
-        named("cumsum", || self.scan(Reducer::SUM, self.axis(axis)?))
+        named("cumsum", || self.scan("cumsum", Reducer::SUM, self.axis(axis)?))
     }
 
     /// The running product along `axis`, with the dtypes of [`prod`](Self::prod).
     #[doc = example!([1, 2, 3], "cumprod(0)", i64: [1, 2, 6])]
     #[doc = errors!()]
     pub fn cumprod(&self, axis: impl Int) -> Result<Self> {
-        named("cumprod", || self.scan(Reducer::PROD, self.axis(axis)?))
+        named("cumprod", || self.scan("cumprod", Reducer::PROD, self.axis(axis)?))
     }
 
     /// `exp(self) / sum(exp(self))` along `axis` without overflow, float-valued. `-inf` weighs 0; a row that is all
@@ -183,8 +183,11 @@ impl Tensor {
         self.reduce(reducer, axes, self.total_dtype().computed_in(), self.total_dtype(), [0; 2])
     }
 
-    fn scan(&self, reducer: Reducer, axis: usize) -> Result<Self> {
-        Ok(self.with_view(self.engine().scan(reducer, &self.view, axis, self.total_dtype())?))
+    fn scan(&self, name: &'static str, reducer: Reducer, axis: usize) -> Result<Self> {
+        let dtype = self.total_dtype();
+        let cumulative = Cumulative { name, reducer, axis, len: self.shape()[axis], computed_in: dtype.computed_in() };
+        let [running] = self.apply(cumulative, [], [(dtype, self.shape())])?;
+        Ok(running)
     }
 
     fn statistic(&self, reducer: Reducer, accepts: Kinds, axes: &Axes, correction: usize) -> Result<Self> {
@@ -194,31 +197,6 @@ impl Tensor {
 
     fn spread(&self, reducer: Reducer, axes: &Axes, correction: usize) -> Result<Self> {
         self.centred(&axes.resolve(self.shape())?)?.statistic(reducer, Kinds("V"), axes, correction)
-    }
-
-    /// Ints that have more digits than a float, as floats that are measured from a value amid those along `axes`.
-    fn centred(&self, axes: &[usize]) -> Result<Self> {
-        /// An element lies at most sqrt(n) deviations from the mean. Up to this n, that costs at most 32 ULP.
-        const FEW: usize = 4096;
-        let (dtype, float) = (self.dtype(), self.admitted(Kinds("V"))?);
-        if dtype.kind() != Kind::Int || dtype.size_in_bytes() < float.size_in_bytes() || self.is_empty() {
-            return Ok(self.clone());
-        }
-        let unsigned = if dtype.size_in_bytes() == 4 { DType::U32 } else { DType::U64 };
-        let measured_from = |pivot: &Self| {
-            let is_below = self.lt(pivot)?;
-            let distance = is_below.select(pivot.sub(self), self.sub(pivot))?.converted(unsigned)?.converted(float)?;
-            is_below.select(distance.neg(), &distance)
-        };
-        let first =
-            self.with_layout(axes.iter().fold(self.layout().clone(), |layout, &axis| layout.narrow(axis, 0, 1, 1)));
-        if self.len() / first.len() <= FEW {
-            return measured_from(&first);
-        }
-        // Stopping just short of the mean keeps its rounding from leaving the dtype's range.
-        let mean = measured_from(&first)?.mean(crate::keepdims(axes))?;
-        let step = mean.abs()?.mul(1.0 - 1.0 / 65_536.0)?.converted(unsigned)?.converted(dtype)?;
-        measured_from(&mean.lt(0)?.select(first.sub(&step), first.add(&step))?)
     }
 
     fn normalised(&self, reducer: Reducer, axis: impl Int, eps: f64) -> Result<Self> {
@@ -257,16 +235,15 @@ impl Tensor {
         setting: [u32; 2],
     ) -> Result<Self> {
         let reduced = axes.resolve(self.shape())?;
-        let kept_sizes = (0..self.rank()).filter_map(|axis| {
-            if reducer.applies || !reduced.contains(&axis) {
-                Some(self.shape()[axis])
-            } else {
-                axes.keepdims.then_some(1)
-            }
-        });
-        self.engine().capabilities.stored_bytes(dtype, &kept_sizes.collect::<PerAxis<_>>())?;
-        let reduction = Reduction { reducer, axes: &reduced, setting, gives: dtype };
-        let kept = self.with_view(self.engine().reduce(&reduction, &self.view, computed_in, dtype)?);
-        Ok(if axes.keepdims { kept } else { kept.without_axes(&reduced) })
+        let stays = |axis: usize| reducer.applies || !reduced.contains(&axis);
+        let kept: PerAxis<usize> =
+            (0..).zip(self.shape()).map(|(axis, &size)| if stays(axis) { size } else { 1 }).collect();
+        // So that a refusal names the shape that was asked for.
+        let asked = (0..).zip(&kept).filter(|&(axis, _)| axes.keepdims || stays(axis)).map(|(_, &size)| size);
+        self.engine().capabilities.stored_bytes(dtype, &asked.collect::<PerAxis<_>>())?;
+        let len = reduced.iter().map(|&axis| self.shape()[axis]).product();
+        let reduction = Reduction { reducer, axes: reduced.clone(), len, setting, computed_in, gives: dtype };
+        let [result] = self.apply(reduction, [], [(dtype, &kept)])?;
+        Ok(if axes.keepdims { result } else { result.without_axes(&reduced) })
     }
 }

@@ -207,7 +207,7 @@ fn every_pending_and_later_read_of_a_destroyed_device_is_an_error() -> Result<()
                 assert_refused(run(tensor.to_bytes_async()), ErrorKind::DeviceLost, &["lost"]);
             }
             assert_refused(gpu.synchronize(), ErrorKind::DeviceLost, &["synchronize"]);
-            assert_refused(x.sum(..), ErrorKind::DeviceLost, &["sum"]);
+            assert_refused(x.sum(..)?.eval(), ErrorKind::DeviceLost, &["sum"]);
             assert_refused(Tensor::from_slice(&gpu, &[1], [1]), ErrorKind::DeviceLost, &["from_slice"]);
         }
         Ok(())

@@ -14,7 +14,6 @@ pub fn held() -> isize {
 }
 
 /// What `body` returns, and the most bytes that it held at once.
-#[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
 pub fn with_peak<T>(body: impl FnOnce() -> T) -> (T, isize) {
     let before = held();
     PEAK.set(before);

@@ -78,7 +78,7 @@ fn columns_are_summed_and_searched_exactly() -> Result<()> {
 fn a_lazy_tensor_whose_loops_force_two_passes_gives_the_bits_of_a_stored_one() -> Result<()> {
     let gpu = software_tuned();
     let x = scattered(&gpu, [512, 4100], 1.0 / 4096.0)?.cast(DType::F64)?.eval()?;
-    let (lazy, stored) = (x.exp()?, x.exp()?.eval()?);
+    let (lazy, stored) = (x.expm1()?, x.expm1()?.eval()?);
     let (from_lazy, more_passes) = dispatches(&gpu, || lazy.layer_norm(1, 1e-5))?;
     let (from_stored, passes) = dispatches(&gpu, || stored.layer_norm(1, 1e-5))?;
     assert_eq!([passes, more_passes], [1, 2]);

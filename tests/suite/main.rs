@@ -17,6 +17,7 @@ mod counts;
 mod custom_op;
 mod default_float;
 mod display;
+mod donation;
 mod errors;
 #[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
 mod files;
@@ -33,6 +34,8 @@ mod pieces;
 mod porting;
 mod prelude;
 mod profile;
+mod programs;
+mod random_programs;
 mod strategies;
 mod translation;
 mod wgpu_interop;

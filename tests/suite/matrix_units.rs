@@ -21,7 +21,8 @@ fn multiply_add(a: Operand, b: Operand, start: Sum) -> Sum {
     for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) {
         let item = number * 8u + own_lane % 8u;
         for (var k = 0u; k < SIZE + opaque_zero; k++) {
-            sum.own[number] += stage_a[a.at + item / SIZE * a.down + k * a.across] * stage_b[b.at + k * b.down + item % SIZE * b.across];
+            sum.own[number] += widened(stage_a[a.at + item / SIZE * a.down + k * a.across])
+                * widened(stage_b[b.at + k * b.down + item % SIZE * b.across]);
         }
     }
     return sum;
@@ -33,16 +34,12 @@ fn plus(a: Sum, b: Sum) -> Sum {
 }
 fn store_by_rows(sum: Sum, at: u32, line: u32) {
     for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) {
-        results[at + number * 8u + own_lane % 8u] = f32(sum.own[number]);
+        results[at + number * 8u + own_lane % 8u] = sum.own[number];
     }
 }
-fn widened(bits: u32) -> vec2<f32> { return vec2(stood_in(bits & 0xffffu), stood_in(bits >> 16u)); }
-fn stood_in(half: u32) -> f32 {
-    let finite = select(bitcast<f32>(((half & 0x7fffu) << 13u) + 0x38000000u), f32(half & 0x3ffu) * SUBNORMAL, (half & 0x7c00u) == 0u);
-    return bitcast<f32>(bitcast<u32>(finite) | select(0u, 0x7f800000u, (half & 0x7c00u) == 0x7c00u) | ((half >> 15u) << 31u));
-}";
+fn widened(half: f16) -> f32 { return select(f32(half), 0.0, FLUSHES && abs(f32(half)) < 0x1p-14f); }";
 
-fn without_units(source: &str, size: usize, subnormal: &str) -> String {
+fn without_units(source: &str, size: usize, flushes: bool) -> String {
     // As it is, the kernel has to be valid, and translate for both back ends that have the feature.
     let kernel = Kernel::parse(source);
     let spv = naga::back::spv::Options { lang_version: (1, 6), ..Default::default() };
@@ -67,20 +64,18 @@ fn without_units(source: &str, size: usize, subnormal: &str) -> String {
         ("coopMultiplyAdd", "multiply_add"),
         ("coopStoreT", "store_by_rows"),
         ("&results[at]", "at"),
-        ("array<f16,", "array<f32,"),
-        ("bitcast<vec2<f16>>", "widened"),
         ("let unit = unit_at(group);", "own_lane = lane; let unit = unit_at(group);"),
     ];
     let text = replacements.iter().fold(lines.collect(), |text: String, (built_in, own)| text.replace(built_in, own));
-    text + &STAND_IN.replace("SIZE", &size.to_string()).replace("SUBNORMAL", subnormal)
+    text + &STAND_IN.replace("SIZE", &size.to_string()).replace("FLUSHES", &flushes.to_string())
 }
 
 /// How many launches of the cases that match `filters` used the units, once all have passed.
-fn launches_on_units(size: usize, subnormal: &'static str, filters: &[&str]) -> usize {
+fn launches_on_units(size: usize, flushes: bool, filters: &[&str]) -> usize {
     let launches = Arc::new(Mutex::new(0));
     let counted = Arc::clone(&launches);
     let rewrite = move |source: &str| match source.contains("coop_mat") {
-        true => without_units(source, size, subnormal),
+        true => without_units(source, size, flushes),
         false => source.to_owned(),
     };
     let observe =
@@ -97,17 +92,13 @@ fn launches_on_units(size: usize, subnormal: &'static str, filters: &[&str]) -> 
 fn units_that_pass_their_check_are_used() {
     // A check for each way in which the operands lie, and then the cases.
     assert_eq!(
-        launches_on_units(
-            16,
-            "0x1p-24f",
-            &["matmul f16 ragged tiles", "matmul f16 batches tiles", "matmul f16 epilogue"]
-        ),
-        3 + 4
+        launches_on_units(16, false, &["matmul f16 ragged tiles", "matmul f16 batches tiles", "matmul f16 epilogue"]),
+        2 + 4
     );
-    assert_eq!(launches_on_units(8, "0x1p-24f", &["matmul f16 views"]), 1 + 1);
+    assert_eq!(launches_on_units(8, false, &["matmul f16 views"]), 1 + 1);
 }
 
 #[test]
 fn units_that_flush_subnormals_are_not_used() {
-    assert_eq!(launches_on_units(16, "0.0", &["matmul f16 aligned tiles", "matmul f16 epilogue"]), 1);
+    assert_eq!(launches_on_units(16, true, &["matmul f16 aligned tiles", "matmul f16 epilogue"]), 1);
 }

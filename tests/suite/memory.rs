@@ -123,13 +123,13 @@ fn out_of_memory_is_an_error_for_every_family_and_the_device_goes_on() -> Result
         ("sum", lazy.sum(0)),
         ("cumsum", x.cumsum(0)),
         ("softmax", x.softmax(0)),
-        ("eval", x.matmul(&x)?.eval()),
+        ("matmul", x.matmul(&x)),
         ("take", x.take(&indices, 0)),
         ("concat", Tensor::concat(&[&x], 0)),
         ("slice_assign", x.slice_assign(wgtensor::s![0], 0)),
         ("to_bytes", x.to_bytes().map(|_| x.clone())),
     ] {
-        assert_refused(result, ErrorKind::OutOfMemory, &[op, "1048576 in use"]);
+        assert_refused(result.and_then(|result| result.eval()), ErrorKind::OutOfMemory, &[op, "1048576 in use"]);
     }
     drop(ballast);
     assert!(lazy.to_vec::<f32>()? == vec![2.0; 1 << 16]);

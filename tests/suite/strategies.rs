@@ -9,9 +9,8 @@ use wgtensor_conformance::{Level, cases};
 
 use crate::borrowed::gpu_within;
 
-/// A case takes the first row whose filter it matches. One of its launches then has all of the words.
+/// A case takes the first row of its family whose filter it matches. One of its launches then has all of the words.
 const TAKEN: &[(&str, &str)] = &[
-    ("refusals", ""),
     ("layout transposed tall", "map/flat"),
     ("layout both transposed", "map/transposed"),
     ("layout transposed", "map/transposed"),
@@ -67,6 +66,7 @@ const TAKEN: &[(&str, &str)] = &[
     ("matmul broadcast", "matmul/vector"),
     ("matmul", "matmul/tiled"),
     ("indexing take", "gather"),
+    ("indexing take_along_axis", "gather"),
     ("", "map/flat"),
 ];
 
@@ -74,7 +74,9 @@ const TAKEN: &[(&str, &str)] = &[
 fn launches(limits: Option<wgpu::Limits>) -> impl Fn(&dyn Fn(&Device) -> Result<()>) -> Vec<String> {
     let launches = Arc::new(Mutex::new(Vec::new()));
     let seen = Arc::clone(&launches);
-    let observe = Some(Arc::new(move |launch: &str| seen.lock().unwrap().push(launch.to_owned())) as _);
+    let observe =
+        Some(Arc::new(move |event: &str| seen.lock().unwrap().extend((event != "schedule").then(|| event.to_owned())))
+            as _);
     let testing = Testing { observe, gpu_tuning: Some(true), dry_run: true, ..Testing::default() };
     let gpu = match limits {
         Some(limits) => gpu_within(limits, testing),
@@ -95,11 +97,12 @@ fn has_all(launch: &str, words: &str) -> bool {
 fn each_case_takes_its_strategy() {
     let (launches, mut unused, mut strays) = (launches(None), BTreeSet::from_iter(TAKEN), Vec::new());
     for case in cases(Level::Full) {
-        let row @ (_, words) = TAKEN.iter().find(|(filter, _)| case.matches(filter)).unwrap();
+        let is_of_family = |filter: &str| case.name().starts_with(filter.split(' ').next().unwrap());
+        let row @ (_, words) = TAKEN.iter().find(|(filter, _)| case.matches(filter) && is_of_family(filter)).unwrap();
         unused.remove(row);
         let made = launches(&|gpu| case.queue_kernels(gpu));
-        if !words.is_empty() && !made.is_empty() && !made.iter().any(|launch| has_all(launch, words)) {
-            strays.push(format!("`{}` has no launch with `{words}`: {made:#?}", case.name()));
+        if !made.is_empty() && !made.iter().any(|launch| has_all(launch, words)) {
+            strays.push(format!("`{}` has no launch with `{words}`: {made:?}", case.name()));
         }
     }
     assert!(strays.is_empty() && unused.is_empty(), "{}\nno case matches {unused:?}", strays.join("\n"));

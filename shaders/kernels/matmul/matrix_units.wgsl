@@ -147,7 +147,7 @@ fn main(
             for (var item = lane * $Lanes; item < select(0u, AREA, own < 8u); item += lanes * $Lanes) {
                 let place = corner + within + vec2(number % $Across, number / $Across) * $Size + vec2(item % $Size, item / $Size);
                 if place.y <= params.out_last_row && place.x <= params.out_last_col {
-                    out_store(unit.layer, place.y, place.x, array(
+                    out_store(unit.layer, place.y, place.x, array<F32, $Lanes>(
 #for L in 0..$Lanes
                         results[at + item + $L],
 #end

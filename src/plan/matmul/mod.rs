@@ -6,10 +6,11 @@ mod tiled;
 mod units;
 mod vector;
 
-use super::budgets::ENOUGH_THREADS;
-use super::{Expression, Place, Plan, Tuning, count};
+use super::budgets::{ENOUGH_THREADS, SHORT_TRIPS, UNROLLED_CODE};
+use super::{Call, Capabilities, Expression, Place, Plan, Routine, Tuning, count};
 use crate::dtype::{DType, Kind};
 use crate::error::Result;
+use crate::kernel::Weight;
 use crate::layout::PerAxis;
 
 /// Up to this many rows, a product is bound by reading its other operand.
@@ -19,6 +20,15 @@ const MANY_ROWS: usize = 1 << 10;
 
 /// For `a` and for `b`, whether it lies along the inner axis in memory.
 pub type Orientation = [bool; 2];
+
+/// The product of `[batch.., m, k]` and `[batch.., k, n]`, whose batches broadcast.
+#[derive(Hash)]
+pub struct Matmul {
+    /// What both operands are cast to.
+    pub promoted: DType,
+    /// Whether this is the product that the matrix units are checked with.
+    pub checks_units: bool,
+}
 
 /// A product as batches of matrices, each side of which stands for some axes.
 #[derive(Clone, Copy)]
@@ -45,20 +55,39 @@ pub(super) struct Operand<'a> {
     inner_axis: &'a [usize; 1],
 }
 
+impl Routine for Matmul {
+    fn name(&self) -> &'static str {
+        "matmul"
+    }
+
+    fn epilogue_room(&self, _: &Capabilities) -> Option<Weight> {
+        Some(Weight { code: UNROLLED_CODE, trips: SHORT_TRIPS })
+    }
+
+    fn is_awaited(&self) -> bool {
+        false
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, epilogue, targets }: Call) -> Result<()> {
+        let shape = targets[0].layout.shape();
+        let in_each_batch = |operand: usize| {
+            let place = &operands[operand].values.inputs[0];
+            let matrix = &place.layout.shape()[place.layout.rank() - 2..];
+            Result::<_>::Ok(Place {
+                layout: place.layout.broadcast_to(&[&shape[..shape.len() - 2], matrix].concat())?,
+                ..*place
+            })
+        };
+        plan.matmul(self, [&in_each_batch(0)?, &in_each_batch(1)?], epilogue, &targets[0])
+    }
+}
+
 impl Plan<'_> {
-    /// Stores `epilogue` of `a` times `b`, both cast to `promoted`, in `target`. `a` is `[batch.., m, k]` and `b` is
-    /// `[batch.., k, n]`. `trusts_units` says whether the device's matrix units are right on operands that lie so.
-    pub fn matmul(
-        &mut self,
-        [a, b]: [&Place; 2],
-        promoted: DType,
-        mut epilogue: Expression,
-        target: &Place,
-        trusts_units: impl FnOnce(Orientation) -> bool,
-    ) -> Result<()> {
-        let dtype = accumulated_in(promoted);
-        let values = [a, b].map(|place| self.cast(self.cast(Expression::of(place.clone()), promoted), dtype));
-        epilogue.program.take_product_as(dtype);
+    /// Stores `epilogue` of `a` times `b` in `target`. `a` is `[batch.., m, k]` and `b` is `[batch.., k, n]`.
+    fn matmul(&mut self, matmul: &Matmul, [a, b]: [&Place; 2], epilogue: Expression, target: &Place) -> Result<()> {
+        let dtype = accumulated_in(matmul.promoted);
+        let values = [a, b].map(|place| self.cast(self.cast(Expression::of(place.clone()), matmul.promoted), dtype));
+        let epilogue = self.taking(epilogue, dtype);
 
         let shape = target.layout.shape();
         let (m, n) = (shape.len() - 2, shape.len() - 1);
@@ -88,8 +117,8 @@ impl Plan<'_> {
             self.multiply_vectors(&product)
         } else if width <= THIN {
             self.multiply_vectors(&product.transposed())
-        } else if let Some(size) =
-            matrix_units::size(self.device, &product).filter(|_| trusts_units(product.orientation()))
+        } else if let Some(size) = matrix_units::size(self.device, &product)
+            .filter(|_| matmul.checks_units || (self.trusts_matrix_units)(product.orientation()))
         {
             self.multiply_on_matrix_units(&product, size)
         } else if tiled::suits(self, &product) {

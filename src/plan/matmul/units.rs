@@ -3,11 +3,12 @@
 use super::Product;
 use crate::error::{Result, error};
 use crate::kernel::Strategy;
-use crate::layout::PerAxis;
+use crate::layout::{Layout, PerAxis};
 use crate::plan::budgets::{SHORT_AXIS, stored_lanes};
 use crate::plan::draft::Draft;
+use crate::plan::reduce::Rows;
 use crate::plan::window::Window;
-use crate::plan::{Expression, Place, Plan, Reducer, Reduction};
+use crate::plan::{Expression, Place, Plan, Reduction};
 
 /// The most inner indices that one thread sums, which bounds its loop trips and its time.
 const MAX_SPLIT: usize = 1 << 15;
@@ -91,11 +92,10 @@ impl Plan<'_> {
 
         if let Some(partials) = partials {
             let stride = target.layout.len() as i64;
-            let whole = crate::layout::Layout::contiguous(target.layout.shape());
-            let layout = crate::layout::Layout::new(whole.axes().chain([(splits, stride)]), 0);
+            let whole = Layout::contiguous(target.layout.shape());
+            let layout = Layout::new(whole.axes().chain([(splits, stride)]), 0);
             let terms = Expression::of(Place { layout, ..partials });
-            let sum = Reduction { reducer: Reducer::SUM, axes: &[target.layout.rank()], setting: [0; 2], gives: dtype };
-            self.reduce(&sum, [&terms; 2], product.epilogue, target);
+            self.reduce(&Rows::new(&Reduction::of_last_axis(&terms), [&terms; 2], product.epilogue, target));
         }
         Ok(())
     }

@@ -12,22 +12,58 @@ pub use reducer::Reducer;
 use super::budgets::{FEW_ROWS, SHORT_AXIS, THREAD_TRIPS};
 use super::draft::Draft;
 use super::window::Window;
-use super::{Expression, Place, Plan, Tuning, count};
+use super::{Call, Capabilities, Expression, Place, Plan, Room, Routine, Tuning, count};
 use crate::dtype::DType;
+use crate::error::Result;
 use crate::kernel::Weight;
 use crate::layout::PerAxis;
 
 /// The most blocks of one split that a thread merges. In two levels of chains, that keeps a sum within about 12 ULP.
 pub(super) const MAX_BLOCKS: usize = 512;
 
-/// A reducer over some axes.
-pub struct Reduction<'a> {
+/// A reducer over some axes. Its result keeps them, with size 1 unless it applies to each element.
+#[derive(Hash)]
+pub struct Reduction {
     pub reducer: Reducer,
-    pub axes: &'a [usize],
+    pub axes: PerAxis<usize>,
+    /// The elements that those span.
+    pub len: usize,
     /// The bits of its one parameter, such as a norm's epsilon.
     pub setting: [u32; 2],
+    pub computed_in: DType,
     /// The dtype of its results before any epilogue.
     pub gives: DType,
+}
+
+impl Reduction {
+    /// The sum of `terms` over their last axis.
+    pub(super) fn of_last_axis(terms: &Expression) -> Self {
+        let (last, dtype) = (terms.shape.len() - 1, terms.program.dtype());
+        let axes = PerAxis::from_slice(&[last]);
+        Self { reducer: Reducer::SUM, axes, len: terms.shape[last], setting: [0; 2], computed_in: dtype, gives: dtype }
+    }
+}
+
+impl Routine for Reduction {
+    fn name(&self) -> &'static str {
+        self.reducer.name
+    }
+
+    fn operand_room(&self, _: usize, device: &Capabilities, bindings: usize) -> Option<Room> {
+        Some(Reducer::producer_room(device, self.computed_in, self.len, bindings))
+    }
+
+    fn epilogue_room(&self, device: &Capabilities) -> Option<Weight> {
+        let trips = Reducer::spare_trips(if self.reducer.applies { self.len } else { 1 });
+        Some(Weight { code: Reducer::fused_code(device, self.computed_in, self.len), trips })
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, epilogue, targets }: Call) -> Result<()> {
+        let x = plan.cast(operands[0].values.clone(), self.computed_in);
+        let epilogue = plan.taking(epilogue, self.reducer.gives(self.computed_in));
+        plan.reduce(&Rows::new(self, [&x, &operands[0].as_stored], &epilogue, &targets[0]));
+        Ok(())
+    }
 }
 
 /// A reduction as rows, which are kept, and columns, which are merged.
@@ -51,16 +87,7 @@ pub(super) struct Rows<'a> {
 }
 
 impl Plan<'_> {
-    /// Reduces `x` and stores the results, passed through `epilogue`, in `target`. The axes of `x` that stay are
-    /// numbered alike in `target`.
-    ///
-    /// Where merges round, their order follows from the shape and dtype of `as_stored`, which is `x` as it would be once
-    /// evaluated, and from the order of its strides. So a tensor gives the same bits while it is lazy and after.
-    pub fn reduce(&mut self, reduction: &Reduction, operands: [&Expression; 2], epilogue: &Expression, target: &Place) {
-        self.reduce_rows(&Rows::new(reduction, operands, epilogue, target));
-    }
-
-    pub(super) fn reduce_rows(&mut self, rows: &Rows) {
+    pub(super) fn reduce(&mut self, rows: &Rows) {
         match self.device.tuning {
             Tuning::Software => self.reduce_in_software(rows),
             Tuning::Gpu if rows.are_adjacent => self.reduce_columns(rows),
@@ -71,6 +98,8 @@ impl Plan<'_> {
 }
 
 impl<'a> Rows<'a> {
+    /// Where merges round, their order follows from the shape and dtype of `as_stored`, which is `x` as it would be once
+    /// evaluated, and from the order of its strides. So a tensor gives the same bits while it is lazy and after.
     pub fn new(
         reduction: &Reduction,
         [x, as_stored]: [&'a Expression; 2],
@@ -80,7 +109,7 @@ impl<'a> Rows<'a> {
         let (reducer, dtype) = (reduction.reducer, x.program.dtype());
         let guide = if reducer.rounds(dtype) { as_stored } else { x };
         let kept: PerAxis<usize> = (0..x.shape.len()).filter(|axis| !reduction.axes.contains(axis)).collect();
-        let mut reduced = PerAxis::from_slice(reduction.axes);
+        let mut reduced = reduction.axes.clone();
         reduced.sort_unstable();
         let layout = guide.main_input().map(|input| &input.layout);
         if let Some(layout) = layout.filter(|_| !reducer.accumulator.is_indexed()) {

@@ -1,8 +1,9 @@
 //! The ops along axes that the reduction and scan kernels run, and their accumulators.
 
 use crate::dtype::{DType, Kind};
+use crate::kernel::Weight;
 use crate::plan::budgets::{SHORT_TRIPS, UNROLLED_CODE};
-use crate::plan::{Capabilities, Tuning};
+use crate::plan::{Capabilities, Room, Tuning};
 
 /// The loop trips of the producers in a block of a long row, and in the whole of a short one. Up to these, the way in
 /// which threads share a row does not depend on its producer.
@@ -10,7 +11,7 @@ const BLOCK_TRIPS: usize = 48;
 const ROW_TRIPS: usize = 4096;
 
 /// An op under `shaders/ops/`, in the form that `sums.wgsl` describes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reducer {
     pub name: &'static str,
     pub(in crate::plan) accumulator: Accumulator,
@@ -19,7 +20,7 @@ pub struct Reducer {
 }
 
 /// Named as in the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::plan) enum Accumulator {
     Sum,
     Running,
@@ -115,7 +116,7 @@ impl Reducer {
     }
 
     /// The code that may produce one value of `dtype` in a row of `len`, or follow one of its results.
-    pub fn fused_code(device: &Capabilities, dtype: DType, len: usize) -> u32 {
+    pub(in crate::plan) fn fused_code(device: &Capabilities, dtype: DType, len: usize) -> u32 {
         let widening = match device.tuning {
             Tuning::Gpu => 2,
             Tuning::Software => crate::plan::software::widening(device, len),
@@ -123,13 +124,18 @@ impl Reducer {
         4 * UNROLLED_CODE / (Self::producer_copies(dtype) * widening) as u32
     }
 
-    /// The loop trips that producing one value may take without changing how a row of `len` is shared among threads.
-    pub fn producer_trips(dtype: DType, len: usize) -> u32 {
-        Self::spare_trips(len).max(Self::long_row_trips(dtype))
+    /// The room for producing one such value without changing how the row is shared among threads.
+    pub(in crate::plan) fn producer_room(device: &Capabilities, dtype: DType, len: usize, bindings: usize) -> Room {
+        let trips = Self::spare_trips(len).max(Self::long_row_trips(dtype));
+        // One binding may hold the partial results of long rows.
+        Room {
+            weight: Weight { code: Self::fused_code(device, dtype, len), trips },
+            bindings: bindings.saturating_sub(1),
+        }
     }
 
     /// The loop trips for each element of a row of `len` that no plan has to make room for.
-    pub fn spare_trips(len: usize) -> u32 {
+    pub(super) fn spare_trips(len: usize) -> u32 {
         ((ROW_TRIPS / len.max(1)) as u32).min(SHORT_TRIPS)
     }
 

@@ -6,8 +6,9 @@ pub(super) mod serial;
 use super::draft::Draft;
 use super::reduce::Accumulator;
 use super::window::Window;
-use super::{Expression, Place, Plan, Reducer, Slot, Tuning, count};
+use super::{Call, Capabilities, Expression, Place, Plan, Reducer, Room, Routine, Slot, Tuning, count};
 use crate::dtype::DType;
+use crate::error::Result;
 use crate::kernel::{Strategy, Weight, strategy};
 use crate::layout::PerAxis;
 
@@ -15,6 +16,32 @@ static GROUPS: Strategy = strategy!("scan/groups");
 
 /// The totals that are scanned together on each level, as `scan/carries.wgsl` describes it.
 const GROUP: usize = 32;
+
+/// The running sum or product along one axis.
+#[derive(Hash)]
+pub struct Cumulative {
+    pub name: &'static str,
+    pub reducer: Reducer,
+    pub axis: usize,
+    pub len: usize,
+    pub computed_in: DType,
+}
+
+impl Routine for Cumulative {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn operand_room(&self, _: usize, device: &Capabilities, bindings: usize) -> Option<Room> {
+        Some(Reducer::producer_room(device, self.computed_in, self.len, bindings))
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
+        let x = plan.cast(operands[0].values.clone(), self.computed_in);
+        plan.scan(self.reducer, [&x, &operands[0].as_stored], self.axis, &targets[0]);
+        Ok(())
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Scan<'a> {
@@ -38,9 +65,9 @@ enum Pass {
 }
 
 impl Plan<'_> {
-    /// Stores the running `reducer` of `x` along `axis` in `target`. As for [`reduce`](Self::reduce), the order of the
+    /// Stores the running `reducer` of `x` along `axis` in `target`. As in a reduction, the order of the
     /// roundings follows from `as_stored`.
-    pub fn scan(&mut self, reducer: Reducer, [x, as_stored]: [&Expression; 2], axis: usize, target: &Place) {
+    fn scan(&mut self, reducer: Reducer, [x, as_stored]: [&Expression; 2], axis: usize, target: &Place) {
         let dtype = x.program.dtype();
         let kept: PerAxis<usize> = (0..x.shape.len()).filter(|&other| other != axis).collect();
         let fastest_axis = as_stored.main_input().and_then(|input| input.layout.fastest_axis());

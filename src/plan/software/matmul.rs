@@ -9,7 +9,7 @@ use crate::op;
 use crate::plan::budgets::{FEW_ROWS, SHORT_AXIS};
 use crate::plan::matmul::Product;
 use crate::plan::reduce::Rows;
-use crate::plan::{Plan, Reducer, Reduction};
+use crate::plan::{Plan, Reduction};
 
 /// The columns that are finished before the next are begun, so that the cache holds those of the right-hand side.
 const BAND_COLS: usize = 64;
@@ -40,10 +40,9 @@ impl Plan<'_> {
         terms.program.push(Value::Step(multiply, operands));
         terms.inputs.extend(b.inputs);
 
-        let sum = Reduction { reducer: Reducer::SUM, axes: &[shape.len()], setting: [0; 2], gives: dtype };
-        let rows = Rows::new(&sum, [&terms; 2], product.epilogue, product.target);
+        let rows = Rows::new(&Reduction::of_last_axis(&terms), [&terms; 2], product.epilogue, product.target);
         // In decoding, either of the matrix's sides may be growing.
         let is_short = product.width.max(product.inner) <= SHORT_AXIS;
-        self.reduce_rows(&Rows { are_few: is_short && product.batches * product.height <= FEW_ROWS, ..rows });
+        self.reduce(&Rows { are_few: is_short && product.batches * product.height <= FEW_ROWS, ..rows });
     }
 }

@@ -1,0 +1,113 @@
+//! A node: a run of elements that is stored, or the recipe for one.
+
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use smallvec::SmallVec;
+
+use super::View;
+use crate::dtype::{Constant, DType};
+use crate::layout::PerAxis;
+use crate::primitive::Primitive;
+use crate::runtime::Storage;
+use crate::sync::lock;
+
+/// A row-major run of elements, stored or not.
+pub struct Node {
+    pub dtype: DType,
+    pub(super) shape: PerAxis<usize>,
+    /// The further results of a routine that has several.
+    pub(super) siblings: Box<[(DType, PerAxis<usize>)]>,
+    /// Rises with the time of creation, so operands have lower ones than what uses them.
+    pub(super) serial: u64,
+    state: Mutex<State>,
+    /// At least the longest path of lazy nodes from this one down.
+    pub(super) depth: AtomicU32,
+    /// How many schedules have computed it without storing it.
+    pub(super) times_fused: AtomicU8,
+    /// Whether it was stored because a loop carries it from turn to turn.
+    pub(super) is_carried: AtomicBool,
+}
+
+#[derive(Clone)]
+pub(super) enum State {
+    /// A buffer for each of its results.
+    Stored(Arc<[Storage]>),
+    Lazy(Arc<Recipe>),
+}
+
+pub(super) struct Recipe {
+    pub primitive: Primitive,
+    pub arguments: Arguments,
+}
+
+pub type Arguments = SmallVec<[Argument; 2]>;
+
+#[derive(Clone)]
+pub enum Argument {
+    View(View),
+    Constant(Constant),
+}
+
+impl Recipe {
+    pub fn views(&self) -> impl Iterator<Item = &View> {
+        self.arguments.iter().filter_map(|argument| if let Argument::View(view) = argument { Some(view) } else { None })
+    }
+}
+
+impl Node {
+    pub(super) fn new(
+        state: State,
+        dtype: DType,
+        shape: &[usize],
+        siblings: Box<[(DType, PerAxis<usize>)]>,
+    ) -> Arc<Self> {
+        static CREATED: AtomicU64 = AtomicU64::new(0);
+        let depth = match &state {
+            State::Stored(_) => 0,
+            State::Lazy(recipe) => 1 + recipe.views().map(|view| view.node.depth()).max().unwrap_or(0),
+        };
+        Arc::new(Self {
+            dtype,
+            shape: shape.into(),
+            siblings,
+            serial: CREATED.fetch_add(1, Ordering::Relaxed),
+            state: Mutex::new(state),
+            depth: depth.into(),
+            times_fused: 0.into(),
+            is_carried: false.into(),
+        })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    pub(super) fn depth(&self) -> u32 {
+        self.depth.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn state(&self) -> State {
+        lock(&self.state).clone()
+    }
+
+    pub(super) fn storage(&self) -> Option<Storage> {
+        if let State::Stored(results) = &*lock(&self.state) { results.first().cloned() } else { None }
+    }
+
+    pub(super) fn is_lazy(&self) -> bool {
+        matches!(*lock(&self.state), State::Lazy(_))
+    }
+
+    /// Whether it is lazy, and some of its elements can be computed without the rest.
+    pub(super) fn fuses(&self) -> bool {
+        matches!(&*lock(&self.state), State::Lazy(recipe) if recipe.primitive.fuses())
+    }
+
+    /// Lets go of its recipe. Two threads may do so for one node: both results are right, and each keeps its own alive.
+    pub(super) fn store(&self, results: Arc<[Storage]>) {
+        let recipe = std::mem::replace(&mut *lock(&self.state), State::Stored(results));
+        self.depth.store(0, Ordering::Relaxed);
+        drop(recipe);
+    }
+}

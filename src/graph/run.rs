@@ -1,0 +1,217 @@
+//! Finds a snapshot's schedule, and joins its steps to buffers and pipelines.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use smallvec::SmallVec;
+
+use super::Engine;
+use super::node::State;
+use super::snapshot::{Entry, Snapshot, key_of};
+use crate::cache::Cache;
+use crate::dtype::Constant;
+use crate::error::{Error, Result, error};
+use crate::plan::{Launch, PADDING};
+use crate::runtime::{Binding, Dispatch, Fault, Lease, Pipeline, Status, Storage};
+use crate::schedule::{Content, Context, Id, Step, Vertex, schedule};
+use crate::sync::lock;
+
+const MOST_SCHEDULES: usize = 256;
+/// A larger graph's schedule takes much memory, and little time beside its run.
+const MOST_CACHED_NODES: usize = 4096;
+/// Past this, more uses make no difference to what is stored.
+const MOST_TIMES_FUSED: u8 = 7;
+
+/// Steps, and the pipeline of each of their launches once it has run.
+struct Schedule(Vec<(Step, Vec<OnceLock<Option<Arc<Pipeline>>>>)>);
+
+/// The schedules of graphs that keep coming back.
+pub(super) struct Schedules {
+    kept: Mutex<Cache<Vec<u8>, Arc<Schedule>>>,
+    /// The hashes of graphs that were seen. One is kept only the second time, since many never come back.
+    seen: Mutex<Cache<u64, ()>>,
+}
+
+impl Default for Schedules {
+    fn default() -> Self {
+        Self { kept: Mutex::new(Cache::new(MOST_SCHEDULES)), seen: Mutex::new(Cache::new(4 * MOST_SCHEDULES)) }
+    }
+}
+
+/// What stands behind a slot.
+enum Held {
+    Buffer(Arc<Lease>),
+    Fault(Fault),
+}
+
+impl Engine {
+    pub(super) fn run(&self, mut snapshot: Snapshot) -> Result<()> {
+        let (schedule, scalars) = snapshot.with_graph(|graph| self.cached_schedule(graph));
+        for (step, pipelines) in &schedule?.0 {
+            let queued = self.run_step(step, pipelines, &mut snapshot, &scalars);
+            queued.map_err(|error| step.routine.into_iter().fold(error, Error::during))?;
+            for entry in step.fuses.iter().filter_map(|&id| snapshot.entries[id].as_ref()) {
+                let once_more = |times: u8| (times < MOST_TIMES_FUSED).then_some(times + 1);
+                let _ = entry.node.times_fused.fetch_update(Ordering::Relaxed, Ordering::Relaxed, once_more);
+            }
+            step.releases.iter().for_each(|&id| snapshot.entries[id] = None);
+        }
+        Ok(())
+    }
+
+    pub(super) fn schedule(&self, graph: &[Vertex]) -> Result<Vec<Step>> {
+        self.testing.observe.iter().for_each(|observe| observe("schedule"));
+        let (weigh, trusts_matrix_units) =
+            (&|op: &_, dtypes| self.weight(op, dtypes), &|lie| self.trusts_matrix_units(lie));
+        schedule(graph, &Context { device: &self.capabilities, weigh, trusts_matrix_units })
+    }
+
+    fn cached_schedule(&self, graph: &[Vertex]) -> Result<Arc<Schedule>> {
+        let key = (graph.len() <= MOST_CACHED_NODES).then(|| key_of(graph));
+        if let Some(schedule) = key.as_ref().and_then(|key| lock(&self.schedules.kept).get(key)) {
+            return Ok(schedule);
+        }
+        let with_pipelines = |step: Step| {
+            let pipelines = step.launches.iter().map(|_| OnceLock::new()).collect();
+            (step, pipelines)
+        };
+        let schedule = Arc::new(Schedule(self.schedule(graph)?.into_iter().map(with_pipelines).collect()));
+        if let Some(key) = key {
+            let mut is_new = false;
+            lock(&self.schedules.seen)
+                .get_or_make(&foldhash::fast::FixedState::default().hash_one(&key), || is_new = true);
+            if !is_new {
+                lock(&self.schedules.kept).insert(key, Arc::clone(&schedule));
+            }
+        }
+        Ok(schedule)
+    }
+
+    /// All that can fail does so before anything is queued, so a failure leaves the step's nodes as they were.
+    fn run_step(
+        &self,
+        step: &Step,
+        pipelines: &[OnceLock<Option<Arc<Pipeline>>>],
+        snapshot: &mut Snapshot,
+        scalars: &[Constant],
+    ) -> Result<()> {
+        let mut status = Status::default();
+        for &id in &step.awaits {
+            status.inherit(&snapshot.results(id)?[0].status);
+        }
+        let donation = step.donation.filter(|donation| snapshot.is_sole_holder(donation.donor));
+        let mut slots = SmallVec::<[Held; 8]>::new();
+        for (slot, &(content, bytes)) in step.slots.iter().enumerate() {
+            let donated =
+                donation.filter(|donation| donation.target == slot).map(|donation| Content::Input(donation.donor, 0));
+            slots.push(match donated.unwrap_or(content) {
+                Content::Input(id, number) => {
+                    let storage = &snapshot.results(id)?[number];
+                    status.inherit(&storage.status);
+                    Held::Buffer(Arc::clone(&storage.buffer))
+                }
+                Content::Fresh => {
+                    let lease = self.runtime.allocate(bytes.next_multiple_of(PADDING))?;
+                    status.add(&lease.allocation.created);
+                    self.backlog.note_stored(bytes);
+                    Held::Buffer(Arc::new(lease))
+                }
+                Content::Fault(id) => Held::Fault(snapshot.fault_of(id)?),
+            });
+        }
+
+        let mut dispatches = SmallVec::<[Dispatch; 2]>::new();
+        for (launch, pipeline) in
+            step.launches.iter().zip(pipelines).skip(donation.map_or(0, |donation| donation.launches))
+        {
+            self.testing.observe.iter().for_each(|observe| observe(&launch.describe(&self.capabilities)));
+            let pipeline = match pipeline.get() {
+                Some(known) => known,
+                None => self.pipeline(launch).map(|compiled| pipeline.get_or_init(|| compiled))?,
+            };
+            if let Some(pipeline) = pipeline {
+                status.add(&pipeline.compiled);
+                dispatches.extend(self.dispatches(launch, pipeline, &slots, scalars));
+            }
+        }
+        self.runtime.record(dispatches, &mut status);
+
+        for (id, results) in &step.stores {
+            let results = results.iter().filter_map(|&slot| match &slots[slot] {
+                Held::Buffer(buffer) => {
+                    Some(Storage { buffer: Arc::clone(buffer), bytes: step.slots[slot].1, status: status.clone() })
+                }
+                Held::Fault(_) => None,
+            });
+            let results: Arc<[Storage]> = results.collect();
+            if let Some(entry) = &mut snapshot.entries[*id] {
+                entry.node.is_carried.store(step.carries.contains(id), Ordering::Relaxed);
+                entry.node.store(Arc::clone(&results));
+                entry.state = State::Stored(results);
+            }
+        }
+        Ok(())
+    }
+
+    fn dispatches(
+        &self,
+        launch: &Launch,
+        pipeline: &Arc<Pipeline>,
+        slots: &[Held],
+        scalars: &[Constant],
+    ) -> impl Iterator<Item = Dispatch> {
+        let mut bindings = SmallVec::new();
+        for (slot, bytes) in &launch.slots {
+            match &slots[*slot] {
+                Held::Fault(fault) => bindings.push(Binding::Fault(fault.clone())),
+                Held::Buffer(lease) => {
+                    let seam = bytes.start + self.capabilities.binding_bytes;
+                    let segments = [bytes.start..bytes.end.min(seam), seam..bytes.end].into_iter();
+                    let bound = segments.filter(|segment| !segment.is_empty());
+                    bindings.extend(bound.map(|segment| Binding::Bytes(Arc::clone(&lease.allocation), segment)));
+                }
+            }
+        }
+        launch.parts(&self.capabilities, scalars).map(move |part| Dispatch {
+            pipeline: Arc::clone(pipeline),
+            params: part.params,
+            bindings: bindings.clone(),
+            grid: part.grid,
+            work: part.work,
+            bytes_moved: part.bytes_moved,
+        })
+    }
+}
+
+impl Snapshot {
+    fn results(&self, id: Id) -> Result<&[Storage]> {
+        match &self.entries[id] {
+            Some(Entry { state: State::Stored(results), .. }) => Ok(results),
+            _ => Err(error!(Driver, "a schedule read a node before storing it")),
+        }
+    }
+
+    fn fault_of(&self, id: Id) -> Result<Fault> {
+        let routine = match &self.entries[id] {
+            Some(Entry { state: State::Lazy(recipe), .. }) => recipe.primitive.routine().cloned(),
+            _ => None,
+        };
+        let routine = routine.ok_or_else(|| error!(Driver, "a schedule ran a routine twice"))?;
+        let explain = move |report: &[u8]| routine.explain_fault(bytemuck::pod_read_unaligned(report));
+        Ok(Fault::new(explain))
+    }
+
+    /// Whether the buffer of `id` can be reached only through this snapshot and the one recipe that updates it.
+    ///
+    /// Another thread may yet find that recipe, and copy the buffer before or after the update. It then makes the same
+    /// update to its copy, and gets the same result either way.
+    fn is_sole_holder(&self, id: Id) -> bool {
+        let Some(Entry { node, state: State::Stored(results), .. }) = &self.entries[id] else { return false };
+        // In this order, since each is reached from the one before.
+        Arc::strong_count(node) == 2
+            && Arc::strong_count(results) == 2
+            && node.storage().is_some_and(|own| Arc::ptr_eq(&own.buffer, &results[0].buffer))
+            && Arc::strong_count(&results[0].buffer) == 1
+    }
+}

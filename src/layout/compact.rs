@@ -1,0 +1,56 @@
+//! Copies of a view that hold each of its elements once, in the order in which they lie in memory.
+
+use std::cmp::Reverse;
+
+use super::{Layout, PerAxis};
+
+impl Layout {
+    /// The axes along which it moves, from the longest stride to the shortest.
+    fn moving_axes(&self) -> PerAxis<usize> {
+        let moves = |&axis: &usize| self.strides[axis] != 0 || self.shape[axis] == 0;
+        let mut axes: PerAxis<usize> = (0..self.rank()).filter(moves).collect();
+        axes.sort_by_key(|&axis| Reverse(self.strides[axis].abs()));
+        axes
+    }
+
+    /// Whether its axes interleave, so that it may reach an element twice other than by broadcasting.
+    pub fn overlaps(&self) -> bool {
+        let mut extent = 0;
+        self.moving_axes().into_iter().rev().any(|axis| {
+            let (stride, within) = (self.strides[axis].abs(), extent);
+            extent += stride * (self.shape[axis] as i64 - 1);
+            stride <= within
+        })
+    }
+
+    /// Its elements without repeats, from the lowest to the highest.
+    pub fn in_memory_order(&self) -> Self {
+        let axes = self.moving_axes().into_iter().map(|axis| (self.shape[axis], self.strides[axis].abs()));
+        Self::new(axes, if self.len() == 0 { 0 } else { self.reach().start as i64 })
+    }
+
+    /// The same view of a row-major copy of [`in_memory_order`](Self::in_memory_order).
+    pub fn compacted(&self) -> Self {
+        let (mut strides, mut offset, mut step) = (PerAxis::from_elem(0, self.rank()), 0, 1);
+        for axis in self.moving_axes().into_iter().rev() {
+            let size = self.shape[axis] as i64;
+            strides[axis] = step * self.strides[axis].signum();
+            offset += if strides[axis] < 0 { step * (size - 1) } else { 0 };
+            step *= size;
+        }
+        Self::new(self.shape.iter().copied().zip(strides), offset)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_compact_copy_keeps_the_order_of_the_strides_and_their_signs() {
+        let view = Layout::contiguous(&[10, 20]).narrow(0, 8, 3, -2).narrow(1, 5, 4, 1).pick([1, 0]).repeat_at(1, &[7]);
+        assert_eq!(view.in_memory_order(), Layout::new([(3, 40), (4, 1)], 85));
+        assert_eq!(view.compacted(), Layout::new([(4, 1), (7, 0), (3, -4)], 8));
+        assert!(!view.overlaps() && Layout::new([(5, 2), (3, 1)], 0).overlaps());
+    }
+}

@@ -1,0 +1,152 @@
+//! Plans each kernel's launches, and finds each node's last use.
+
+use std::collections::HashMap;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::trace::Fused;
+use super::{Content, Donation, Id, Kernel, Scheduler, Step, Wish};
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::plan::{Call, Expression, Operand, Place, Plan, Slot};
+use crate::primitive::Primitive;
+
+/// A plan, and the nodes behind its slots.
+struct Lowering<'s, 'a> {
+    scheduler: &'s Scheduler<'a>,
+    plan: Plan<'a>,
+    inputs: HashMap<Id, Slot, foldhash::fast::RandomState>,
+}
+
+impl Scheduler<'_> {
+    pub(super) fn lower(&self, kernels: Vec<Option<Kernel>>) -> Result<Vec<Step>> {
+        let mut is_deferred: Vec<_> = self.graph.iter().map(|vertex| vertex.wish == Wish::Defer).collect();
+        let (mut steps, mut last_uses) = (Vec::new(), vec![None; self.graph.len()]);
+        for kernel in kernels.into_iter().flatten() {
+            let computed = kernel.expressions().flat_map(|expression| &expression.computes);
+            let own = computed.chain(&kernel.outputs).chain(kernel.routine.as_ref().map(|(id, _)| id)).copied();
+            let touched: Vec<Id> = own.chain(kernel.reads()).collect();
+            if touched.iter().any(|&id| is_deferred[id]) {
+                kernel.outputs.iter().for_each(|&id| is_deferred[id] = true);
+                continue;
+            }
+            touched.into_iter().for_each(|id| last_uses[id] = Some(steps.len()));
+            steps.push(self.step(kernel)?);
+        }
+        for (id, last_use) in last_uses.into_iter().enumerate() {
+            last_use.into_iter().for_each(|step| steps[step].releases.push(id));
+        }
+        for step in &mut steps {
+            step.donation = step.donation.filter(|donation| step.releases.contains(&donation.donor));
+        }
+        Ok(steps)
+    }
+
+    fn step(&self, mut kernel: Kernel) -> Result<Step> {
+        let expressions = || kernel.expressions();
+        let awaits: Vec<Id> = match self.graph[kernel.outputs[0]].len() {
+            0 => kernel.reads().collect(),
+            _ => expressions().flat_map(|expression| &expression.awaits).copied().collect(),
+        };
+        let mut fuses: Vec<Id> = expressions().flat_map(|expression| &expression.computes).copied().collect();
+        fuses.sort_unstable();
+        fuses.dedup();
+        fuses.retain(|id| !kernel.outputs.contains(id));
+        let carries = kernel.outputs.iter().copied().filter(|&id| self.is_carried[id]).collect();
+        let (launches, slots, stores, releases) = (Vec::new(), Vec::new(), SmallVec::new(), Vec::new());
+        let routine = kernel.routine.as_ref().and_then(|(id, _)| Some(self.graph[*id].primitive()?.routine()?.name()));
+        let mut step = Step { routine, launches, slots, stores, awaits, donation: None, fuses, carries, releases };
+
+        if let (Some(Primitive::Sibling(number)), &[all]) =
+            (self.graph[kernel.outputs[0]].primitive(), &step.awaits[..])
+        {
+            step.slots.push((Content::Input(all, *number), self.graph[kernel.outputs[0]].bytes()));
+            step.stores.push((kernel.outputs[0], smallvec![0]));
+            return Ok(step);
+        }
+
+        let mut lowering =
+            Lowering { scheduler: self, plan: Plan::new(self.context.device), inputs: HashMap::default() };
+        lowering.plan.trusts_matrix_units = self.context.trusts_matrix_units;
+        let mut targets = Vec::new();
+        for (&id, layout) in kernel.outputs.iter().zip(kernel.targets) {
+            let place = lowering.plan.add_tensor(self.graph[id].dtype, self.graph[id].shape)?;
+            step.stores.push((id, place.slot.into_iter().collect()));
+            targets.push(Place { layout, ..place });
+        }
+        let body = Expression { side_targets: targets.split_off(1), ..lowering.expression(kernel.body) };
+        let routine = kernel.routine.take();
+        let faulty = routine.as_ref().map(|(id, _)| *id);
+        match routine {
+            None => lowering.plan.map(&body, &targets[0]),
+            Some((id, operands)) => {
+                for (dtype, shape) in self.graph[id].siblings {
+                    targets.push(lowering.plan.add_tensor(*dtype, shape)?);
+                    step.stores[0].1.extend(targets.last().and_then(|target| target.slot));
+                }
+                step.donation = lowering.call(id, operands, body, targets)?;
+            }
+        }
+
+        step.slots = lowering.plan.slots.iter().map(|&bytes| (Content::Fresh, bytes)).collect();
+        lowering.inputs.into_iter().for_each(|(id, slot)| step.slots[slot].0 = Content::Input(id, 0));
+        lowering.plan.fault.zip(faulty).into_iter().for_each(|(slot, id)| step.slots[slot].0 = Content::Fault(id));
+        Ok(Step { launches: lowering.plan.launches, ..step })
+    }
+}
+
+impl Lowering<'_, '_> {
+    /// Plans the routine `id`.
+    fn call(
+        &mut self,
+        id: Id,
+        operands: Vec<Fused>,
+        epilogue: Expression,
+        targets: Vec<Place>,
+    ) -> Result<Option<Donation>> {
+        let graph = self.scheduler.graph;
+        let Some(routine) = graph[id].primitive().and_then(Primitive::routine) else { return Ok(None) };
+        if targets.iter().all(|target| target.layout.len() == 0) {
+            return Ok(None);
+        }
+        let donor = graph[id].views().next().filter(|&(base, layout)| {
+            let is_whole = layout.is_contiguous() && layout.len() == graph[base].len();
+            let is_read_again = operands.iter().skip(1).flat_map(Fused::reads).any(|read| read == base);
+            let is_wanted = graph[base].is_held || graph[base].wish == Wish::Store;
+            routine.updates() && operands[0].computes.is_empty() && is_whole && !is_read_again && !is_wanted
+        });
+        let target = targets[0].slot;
+        let operands = operands.into_iter().zip(graph[id].views()).map(|(fused, (operand, layout))| Operand {
+            values: self.expression(fused),
+            // This is never bound, so any slot stands in for the one that it may not have.
+            as_stored: Expression::of(Place { slot: target, dtype: graph[operand].dtype, layout: layout.clone() }),
+        });
+        let call = Call { operands: operands.collect(), epilogue, targets };
+        let planned = routine.plan(&mut self.plan, call).and_then(|()| self.plan.check_scratch());
+        planned.map_err(|error| error.during(routine.name()))?;
+        Ok(donor.zip(target).map(|((donor, _), target)| Donation {
+            donor,
+            target,
+            launches: self.plan.copying_launches,
+        }))
+    }
+
+    fn expression(&mut self, fused: Fused) -> Expression {
+        let graph = self.scheduler.graph;
+        let mut place = |id: Option<Id>, layout: Layout| Place {
+            slot: id.map(|id| *self.inputs.entry(id).or_insert_with(|| self.plan.add_slot(graph[id].bytes()))),
+            dtype: id.map_or(DType::U32, |id| graph[id].dtype),
+            layout,
+        };
+        Expression {
+            inputs: fused.inputs.into_iter().map(|(id, layout)| place(id, layout)).collect(),
+            tables: fused.tables.into_iter().map(|id| place(Some(id), Layout::contiguous(graph[id].shape))).collect(),
+            shape: fused.shape,
+            program: fused.program,
+            scalars: fused.scalars,
+            side_targets: Vec::new(),
+            weight: fused.cost.weight,
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Cuts a graph into steps, knowing every node's uses. It sees no buffer and no value, so its result can be cached.
+//!
+//! | File | Decides |
+//! |---|---|
+//! | `storing.rs` | which nodes are stored, and which are computed inside the kernels that use them |
+//! | `trace.rs` | the program of one kernel, within its `budget.rs` |
+//! | `merging.rs` | which kernels become the epilogue of a routine, or one kernel with several results |
+//! | `lowering.rs` | each step's launches, the last use of each node, and which buffers are updated in place |
+
+mod budget;
+mod lowering;
+mod merging;
+mod storing;
+mod trace;
+
+use smallvec::SmallVec;
+
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::kernel::{Step as Op, Weight};
+use crate::layout::{Layout, PerAxis};
+use crate::plan::{Capabilities, Launch, Orientation, Slot};
+use crate::primitive::Primitive;
+use trace::Fused;
+
+/// A node's position in its graph. Operands come before what uses them.
+pub type Id = usize;
+
+/// All that the scheduler knows of a node.
+#[derive(Hash)]
+pub struct Vertex<'a> {
+    pub dtype: DType,
+    pub shape: &'a [usize],
+    /// The further results of a routine that has several.
+    pub siblings: &'a [(DType, PerAxis<usize>)],
+    pub source: Source<'a>,
+    pub wish: Wish,
+    /// Whether anything outside of the graph can still ask for it.
+    pub is_held: bool,
+    /// How many earlier schedules computed it without storing it.
+    pub times_fused: u8,
+    /// Whether it was stored because a loop carries it from turn to turn.
+    pub is_carried: bool,
+}
+
+#[derive(Hash)]
+pub enum Source<'a> {
+    Stored { bytes: u64 },
+    Lazy(&'a Primitive, &'a [Edge<'a>]),
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum Edge<'a> {
+    View(Id, &'a Layout),
+    /// By its position among all the graph's scalars, whose values are given when a schedule is run.
+    Scalar(usize, DType),
+}
+
+/// What the caller wants of a node.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Wish {
+    Nothing,
+    Store,
+    /// Leave it lazy, since more of its uses are about to be known.
+    Defer,
+}
+
+/// What scheduling asks of a device.
+pub struct Context<'a> {
+    pub device: &'a Capabilities,
+    /// What an op costs on operands of these dtypes.
+    pub weigh: &'a dyn Fn(&Op, SmallVec<[DType; 3]>) -> Weight,
+    pub trusts_matrix_units: &'a dyn Fn(Orientation) -> bool,
+}
+
+/// Launches that store some nodes.
+pub struct Step {
+    /// The name of the routine that it runs, if any.
+    pub routine: Option<&'static str>,
+    pub launches: Vec<Launch>,
+    pub slots: Vec<(Content, u64)>,
+    /// Each node, with the slots of its results.
+    pub stores: SmallVec<[(Id, SmallVec<[Slot; 1]>); 1]>,
+    /// Nodes of which it reads no element, but whose failures it shares.
+    pub awaits: Vec<Id>,
+    pub donation: Option<Donation>,
+    /// The nodes that it computes and does not store.
+    pub fuses: Vec<Id>,
+    /// Those of `stores` that a loop carries from turn to turn.
+    pub carries: Vec<Id>,
+    /// The nodes that no later step needs.
+    pub releases: Vec<Id>,
+}
+
+/// What a slot is when its step begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// A node's result of this number.
+    Input(Id, usize),
+    Fresh,
+    /// Where this node's routine reports a fault.
+    Fault(Id),
+}
+
+/// A step's first launches only copy the donor to the target. If nothing else holds the donor's buffer when the step
+/// runs, that becomes the target's, and they are left out.
+#[derive(Clone, Copy)]
+pub struct Donation {
+    pub donor: Id,
+    pub target: Slot,
+    pub launches: usize,
+}
+
+/// The steps that store the nodes which `graph` wishes for, in the order in which the program made those.
+pub fn schedule(graph: &[Vertex], context: &Context) -> Result<Vec<Step>> {
+    let mut scheduler = Scheduler::new(graph, context);
+    scheduler.cut_to_budgets()?;
+    scheduler.store_what_is_shared();
+    let mut kernels = scheduler.trace_kernels()?;
+    scheduler.merge_epilogues(&mut kernels);
+    scheduler.merge_siblings(&mut kernels);
+    scheduler.lower(kernels)
+}
+
+struct Scheduler<'a> {
+    graph: &'a [Vertex<'a>],
+    context: &'a Context<'a>,
+    /// Whether each node has a buffer by the time that its users run.
+    is_stored: Vec<bool>,
+    is_carried: Vec<bool>,
+    /// At least what computing each lazy node takes, with all that is fused into it.
+    costs: Vec<budget::Cost>,
+}
+
+/// The work of one step, before it is planned.
+struct Kernel {
+    /// The nodes that it stores. The first is the result of `body`, and the others are its side results.
+    outputs: SmallVec<[Id; 1]>,
+    /// Where in its node each output's elements go, in the shape of `body`.
+    targets: SmallVec<[Layout; 1]>,
+    /// A routine and its operands. `body` is then its epilogue.
+    routine: Option<(Id, Vec<Fused>)>,
+    body: Fused,
+}
+
+impl Kernel {
+    fn expressions(&self) -> impl Iterator<Item = &Fused> {
+        self.routine.iter().flat_map(|(_, operands)| operands).chain([&self.body])
+    }
+
+    /// The stored nodes that it needs, some more than once.
+    fn reads(&self) -> impl Iterator<Item = Id> {
+        self.expressions().flat_map(Fused::reads)
+    }
+}
+
+impl<'a> Vertex<'a> {
+    fn len(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    fn bytes(&self) -> u64 {
+        if let Source::Stored { bytes } = self.source { bytes } else { self.dtype.bytes_for(self.len()) }
+    }
+
+    fn primitive(&self) -> Option<&'a Primitive> {
+        if let Source::Lazy(primitive, _) = self.source { Some(primitive) } else { None }
+    }
+
+    fn fuses(&self) -> bool {
+        self.primitive().is_some_and(Primitive::fuses)
+    }
+
+    fn edges(&self) -> &'a [Edge<'a>] {
+        if let Source::Lazy(_, edges) = self.source { edges } else { &[] }
+    }
+
+    fn views(&self) -> impl Iterator<Item = (Id, &'a Layout)> {
+        self.edges()
+            .iter()
+            .filter_map(|edge| if let Edge::View(id, layout) = *edge { Some((id, layout)) } else { None })
+    }
+}
+
+#[cfg(test)]
+mod tests;
