@@ -32,12 +32,13 @@ impl fmt::Display for Target {
     }
 }
 
-/// The instructions of an f16 op are those for the 8 elements that fill a thread's 16 bytes.
+/// The instructions of an f16 op are those for the 8 elements that fill a thread's 16 bytes. A thread of a softmax
+/// holds 16 elements, at 450 instructions for each 4.
 const TARGETS: [(&str, Target); 5] = [
     ("add f16", Target::MostInstructions(130)),
     ("div f16", Target::MostInstructions(450)),
     ("exp f16", Target::MostInstructions(400)),
-    ("softmax f32 rows of 1024", Target::MostInstructions(450)),
+    ("softmax f32 rows of 1024", Target::MostInstructions(4 * 450)),
     ("matmul f32 4096", Target::FewestSubgroups(8)),
 ];
 
