@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn leaves_are_found_through_aliases_and_structs() {
         let types = "alias W = vec2<u32>;\nstruct P {\n  re: W,\n  im: f32,\n}\nstruct Q {\n  z: P,\n}\nalias R = Q;";
-        assert_eq!(Library::new(&[types], false).leaves("R"), [".z.re", ".z.im"]);
+        assert_eq!(Library::new(&[types], &[]).leaves("R"), [".z.re", ".z.im"]);
     }
 
     #[test]

@@ -9,6 +9,7 @@ use wgtensor::{Conversions, DType, Device, Narrowing, Result, Tensor, Testing, W
 use wgtensor_conformance::{Level, cases};
 
 use crate::common::level_or;
+use crate::conformance::chosen;
 
 pub struct Kernel {
     pub source: String,
@@ -43,10 +44,13 @@ static OF_CASES: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     gather(true, false, None, |gpu| cases.iter().try_for_each(|case| case.queue_kernels(gpu)))
 });
 
-/// Those, and each family in each dtype: with and without optional features, in both tunings, and with each conversion.
+/// Those, the broad cases of each strategy for GPUs, and each family in each dtype: with and without optional features, in both tunings, and with each conversion.
 pub fn all() -> &'static [Kernel] {
     static ALL: LazyLock<Vec<Kernel>> = LazyLock::new(|| {
         let mut sources = OF_CASES.clone();
+        let families = ["layout", "reduction", "rows", "matmul"];
+        let tuned = chosen(Level::Broad, &families);
+        sources.extend(gather(false, true, |gpu| tuned.iter().try_for_each(|case| case.queue_kernels(gpu))));
         for (baseline, gpu_tuning) in [(true, false), (true, true), (false, true)] {
             sources.extend(gather(baseline, gpu_tuning, None, |gpu| {
                 DType::ALL.iter().try_for_each(|&d| each_family(gpu, d))

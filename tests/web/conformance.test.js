@@ -12,8 +12,6 @@ after(() => Promise.all(browsers.map((browser) => browser.close())));
 
 const LEVEL = process.env.WGTENSOR_TEST_LEVEL === "full" ? "full" : "broad";
 const SEED = Number(process.env.WGTENSOR_TEST_SEED ?? 0);
-/** The families whose kernels are shaped differently for a GPU. */
-const TUNED = /^(layout|reduction|rows|matmul|indexing) /;
 
 /** @param {string} level */
 const caseNames = (level) =>
@@ -45,30 +43,23 @@ async function assertPass(names, gpuTuning) {
   return results.flatMap(({ sources }) => sources);
 }
 
-test(`the ${LEVEL} cases conform, and their kernels hold every function of the library`, async (context) => {
+test(`the ${LEVEL} cases conform in the tuning for GPUs`, async (context) => {
   const names = await caseNames(LEVEL);
-  const sources = new Set(await assertPass(names, false));
+  const sources = new Set(await assertPass(names, true));
   context.diagnostic(`${names.length} cases, ${sources.size} kernels`);
-  const compiled = new Set([...sources].flatMap((source) => source.match(/(?<=^fn )\w+/gm)));
-  const shipped = await withRust(browsers[0], (rust) => rust.evaluate((rust) => rust.library_functions()));
-  assert.ok(shipped.length > 0);
-  assert.deepEqual(
-    shipped.filter((name) => !compiled.has(name)),
-    [],
-  );
 });
 
-test("the tuning for GPUs conforms", async (context) => {
-  const names = (await caseNames(LEVEL === "full" ? LEVEL : "sample")).filter((name) => TUNED.test(name));
+test("the tuning for software adapters conforms", async (context) => {
+  const names = await caseNames(LEVEL === "full" ? LEVEL : "sample");
   context.diagnostic(`${names.length} cases`);
-  await assertPass(names, true);
+  await assertPass(names, false);
 });
 
 // A shader module costs far less than a pipeline, and is where Tint rejects what naga accepts.
-test(`Tint accepts every kernel of the ${LEVEL} cases in the tuning for GPUs`, (context) =>
+test(`Tint accepts every kernel of the ${LEVEL} cases, and they hold every function of the library`, (context) =>
   withRust(browsers[0], async (rust) => {
-    const { kernels, messages } = await rust.evaluate(async (rust, level) => {
-      const recorder = await rust.Recorder.open(true, true);
+    const { sources, messages } = await rust.evaluate(async (rust, level) => {
+      const recorder = await rust.Recorder.open(false, true);
       recorder.queue(level);
       const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
       if (!device) throw new Error("this browser offers no WebGPU adapter");
@@ -76,9 +67,15 @@ test(`Tint accepts every kernel of the ${LEVEL} cases in the tuning for GPUs`, (
         const info = await device.createShaderModule({ code }).getCompilationInfo();
         return info.messages.map(({ message, lineNum }) => `${message}: ${code.split("\n")[lineNum - 1]}`);
       });
-      return { kernels: messages.length, messages: (await Promise.all(messages)).flat() };
+      return { sources: recorder.sources(), messages: (await Promise.all(messages)).flat() };
     }, LEVEL);
-    context.diagnostic(`${kernels} kernels`);
-    assert.ok(kernels > 0);
+    context.diagnostic(`${sources.length} kernels`);
     assert.deepEqual(messages, []);
+    const compiled = new Set(sources.flatMap((source) => source.match(/(?<=^fn )\w+/gm)));
+    const shipped = await rust.evaluate((rust) => rust.library_functions());
+    assert.ok(shipped.length > 0);
+    assert.deepEqual(
+      shipped.filter((name) => !compiled.has(name)),
+      [],
+    );
   }));

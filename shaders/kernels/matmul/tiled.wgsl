@@ -73,21 +73,27 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     for (var k = unit.first; k < unit.end;) {
         let chain_end = min(unit.end, k + params.chain_steps * $Depth);
         for (; k < chain_end; k += $Depth) {
-            if thread < $Depth * QUADS {
+            if $Depth * QUADS == $Threads || thread < $Depth * QUADS {
                 stage_a[stage + from_a.y * LINE + from_a.x] = quad(next_a, k + from_a.y < unit.end);
                 stage_b[stage + from_b.y * LINE + from_b.x] = quad(next_b, k + from_b.y < unit.end);
             }
             workgroupBarrier();
             next_a = a_block(unit.batch, row, min(k + $Depth + from_a.y, unit.end - 1u));
             next_b = b_block(unit.batch, min(k + $Depth + from_b.y, unit.end - 1u), col);
-            for (var line = stage; line < stage + $Depth * LINE; line += LINE) {
+            // Around a loop that is left rolled, AMD's compiler moves the fetch above to after the arithmetic.
+            for (var inner = 0u; inner < $Depth; inner += $Unrolled) {
+                let line = stage + inner * LINE;
+#for K in 0..$Unrolled
 #for Q in 0..$Rows / 4
-                let a_$Q = stage_a[line + down + $(16 * $Q)];
-                let b_$Q = stage_b[line + across + $(16 * $Q)];
+                let a_$K_$Q = stage_a[line + $K * LINE + down + $(16 * $Q)];
 #end
+#for Q in 0..$Cols / 4
+                let b_$K_$Q = stage_b[line + $K * LINE + across + $(16 * $Q)];
 #for R in 0..$Rows
-#for C in 0..$Cols
-                tile.at_$R_$C = $T_accumulate(tile.at_$R_$C, a_$($R / 4)[$($R % 4)], b_$($C / 4)[$($C % 4)]);
+#for C in 4 * $Q..4 * $Q + 4
+                tile.at_$R_$C = $T_accumulate(tile.at_$R_$C, a_$K_$($R / 4)[$($R % 4)], b_$K_$Q[$($C % 4)]);
+#end
+#end
 #end
 #end
             }

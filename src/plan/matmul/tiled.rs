@@ -56,6 +56,7 @@ impl Plan<'_> {
                 .barriers(true)
                 .number("Spread", 4 * SIDE)
                 .number("Buffers", buffers)
+                .number("Unrolled", if size == 4 { depth } else { 1 })
                 .name("Carry", carry)
                 .flag("AAlongInner", a_along_inner)
                 .flag("BAlongInner", b_along_inner)
