@@ -22,10 +22,6 @@ fn F64_from_count(count: u32) -> F64 {
     return F64_from_U32(count);
 }
 
-fn F64_infinity() -> F64 {
-    return F64(opaque_zero, F64_INFINITY.y);
-}
-
 fn F64_share(part: u32, whole: u32) -> F64 {
     return F64_div(F64_from_U32(part), F64_from_U32(whole));
 }

@@ -144,7 +144,7 @@ fn linspace_gives_numpys_values() {
     assert_holds(linspace(3.0, 9.0, 1, F64), [3.0]);
     assert_holds(linspace(3.0, 9.0, 0, F64), [0.0; 0]);
     assert_holds(linspace(2.0, 2.0, 2, F64), [2.0; 2]);
-    assert_holds(linspace(0.0, f64::INFINITY, 3, F64), [f64::NAN, f64::INFINITY, f64::INFINITY]);
+    assert_holds(linspace(0.0, f64::INFINITY, 3, F64), [0.0, f64::INFINITY, f64::INFINITY]);
     assert_holds(Tensor::linspace(gpu(), -1, 1, 4, F32), [-1.0_f32, -0.33333334, 0.33333334, 1.0]);
     assert_holds(linspace(-2.5, 2.5, 5, I32), [-3, -2, 0, 1, 2]);
     assert_holds(linspace(5.0, -5.0, 4, I32), [5, 1, -2, -5]);

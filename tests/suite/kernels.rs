@@ -50,7 +50,7 @@ pub fn all() -> &'static [Kernel] {
         let mut sources = OF_CASES.clone();
         let families = ["layout", "reduction", "rows", "matmul"];
         let tuned = chosen(Level::Broad, &families);
-        sources.extend(gather(false, true, |gpu| tuned.iter().try_for_each(|case| case.queue_kernels(gpu))));
+        sources.extend(gather(false, true, None, |gpu| tuned.iter().try_for_each(|case| case.queue_kernels(gpu))));
         for (baseline, gpu_tuning) in [(true, false), (true, true), (false, true)] {
             sources.extend(gather(baseline, gpu_tuning, None, |gpu| {
                 DType::ALL.iter().try_for_each(|&d| each_family(gpu, d))
