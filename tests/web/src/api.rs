@@ -1,7 +1,7 @@
 //! The calls that the conformance cases do not make.
 
 use wasm_bindgen::prelude::*;
-use wgtensor::{CustomOp, DType, Device, Tensor, wgpu};
+use wgtensor::{CustomOp, DType, Device, Tensor, safetensors, wgpu};
 
 use crate::{Outcome, gpu};
 
@@ -26,6 +26,21 @@ pub async fn a_device_and_buffers_can_be_shared_with_wgpu() -> Outcome {
     Tensor::arange(&owner, 1..4, DType::U8)?.copy_to_buffer_async(&buffer, 2).await?;
     let copy = Tensor::copy_from_buffer(&borrower, &buffer, 1, [5], DType::U8)?;
     assert_eq!(copy.to_vec_async::<u8>().await?, [0, 1, 2, 3, 0]);
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_safetensors_file_may_hold_more_bits_than_a_usize_counts() -> Outcome {
+    const LEN: i32 = 1 << 27;
+    let gpu = Device::request().await?;
+    let tensors =
+        [("large", Tensor::arange(&gpu, 0..LEN, DType::I32)?), ("small", Tensor::ones(&gpu, [2], DType::U8)?)];
+    let file = safetensors::to_bytes_async(tensors, &safetensors::Metadata::new()).await?;
+    assert!(file.len() > 512 << 20);
+    let loaded = safetensors::from_bytes(&gpu, &file)?;
+    let ends = loaded["large"].take(&Tensor::from_slice(&gpu, &[1, -1], [2])?, 0)?;
+    assert_eq!(ends.to_vec_async::<i32>().await?, [1, LEN - 1]);
+    assert_eq!(loaded["small"].to_vec_async::<u8>().await?, [1, 1]);
     Ok(())
 }
 
