@@ -1,11 +1,13 @@
 // The Mandelbrot explorer's state and controls. Every change abandons the drawing under way and starts another.
 
 import { element } from "./dom.js";
-import { onGestures } from "./gestures.js";
+import { CENTRE, onGestures } from "./gestures.js";
 import { draw } from "./picture.js";
 
 /** @import { Gpu } from "./pkg/wasm.js" */
 /** @import { Precision, View } from "./picture.js" */
+
+/** @typedef {{ width: number, height: number }} Size */
 
 /** @type {View} */
 const HOME = { re: -0.65, im: 0, span: 2.6 };
@@ -22,34 +24,52 @@ const SETTLE_MS = 60;
 export function startExplorer(gpu) {
   const canvas = element("picture", HTMLCanvasElement);
   const progress = element("drawn", HTMLProgressElement);
+  const notice = element("drawing", HTMLElement);
   const hint = element("hint", HTMLElement);
   const choices = [...element("precision", HTMLElement).querySelectorAll("input")];
-  // A canvas in main memory can be painted without waiting for the busy GPU.
-  const context = canvas.getContext("2d", { willReadFrequently: true });
+  const context = contextOf(canvas);
   let view = HOME;
   let drawing = new AbortController();
+  let isFinished = false;
 
   /** @param {View} next */
   function show(next) {
-    if (!context) return;
+    const size = wantedSize();
+    if (size.width !== canvas.width || size.height !== canvas.height) replace(context, canvas, size);
+    preview(context, view, next);
+    view = next;
+    isFinished = false;
+    drawOn(context);
+  }
+
+  /** @param {CanvasRenderingContext2D} target The page's canvas, or one that takes its place when it is finished. */
+  function drawOn(target) {
     drawing.abort();
     drawing = new AbortController();
     const { signal } = drawing;
-    preview(context, view, next);
-    view = next;
     const precision = /** @type {Precision} */ (choices.find((choice) => choice.checked)?.value);
     element("halves", HTMLElement).hidden = precision !== "both";
     element("position", HTMLElement).textContent = describe(view);
-    hint.textContent = advise(view, precision, canvas);
-    Object.assign(progress, { value: 0, hidden: false });
+    hint.textContent = advise(view, precision, target.canvas);
+    progress.value = 0;
+    notice.hidden = false;
     setTimeout(async () => {
       try {
-        for await (const share of draw(gpu, context, next, precision, signal)) progress.value = share;
-        if (!signal.aborted) progress.hidden = true;
+        for await (const share of draw(gpu, target, view, precision, signal)) progress.value = share;
+        if (signal.aborted) return;
+        if (target !== context) replace(context, target.canvas, target.canvas);
+        isFinished = true;
       } catch (error) {
         hint.textContent = String(error);
       }
+      if (!signal.aborted) notice.hidden = true;
     }, SETTLE_MS);
+  }
+
+  function wantedSize() {
+    const density = gpu.isSoftware ? 1 : Math.min(devicePixelRatio, 2);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * density));
+    return { width: Math.max(width, 1), height: Math.max(height, 1) };
   }
 
   /** @type {import("./gestures.js").Gesture} */
@@ -59,22 +79,45 @@ export function startExplorer(gpu) {
     show({ re, im: view.im - from.y * view.span + to.y * span, span });
   }
 
-  const centre = { x: 0, y: 0 };
   onGestures(canvas, move);
-  element("zoom-in", HTMLElement).onclick = () => move(centre, centre, 3);
-  element("zoom-out", HTMLElement).onclick = () => move(centre, centre, 1 / 3);
+  element("zoom-in", HTMLElement).onclick = () => move(CENTRE, CENTRE, 3);
+  element("zoom-out", HTMLElement).onclick = () => move(CENTRE, CENTRE, 1 / 3);
   element("go-home", HTMLElement).onclick = () => show(HOME);
   element("go-deep", HTMLElement).onclick = () => {
     for (const choice of choices) choice.checked = choice.value === "both";
     show(DEEP);
   };
   for (const choice of choices) choice.onchange = () => show(view);
-  new ResizeObserver(() => {
-    const density = gpu.isSoftware ? 1 : Math.min(devicePixelRatio, 2);
-    canvas.width = Math.max(Math.round(canvas.clientWidth * density), 1);
-    canvas.height = Math.max(Math.round(canvas.clientHeight * density), 1);
-    show(view);
-  }).observe(canvas);
+  // A finished picture stays, scaled by the style sheet, until the one of the new size is finished too.
+  new ResizeObserver(() => (isFinished ? drawOn(blank(wantedSize())) : show(view))).observe(canvas);
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function contextOf(canvas) {
+  // A canvas in main memory can be painted without waiting for the busy GPU.
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  if (!context) throw new Error("the browser refused a canvas");
+  return context;
+}
+
+/** @param {Size} size */
+function blank({ width, height }) {
+  return contextOf(Object.assign(document.createElement("canvas"), { width, height }));
+}
+
+/**
+ * Gives a canvas another size, which clears it, and covers it with `picture`, which may be that same canvas.
+ * @param {CanvasRenderingContext2D} context
+ * @param {HTMLCanvasElement} picture
+ * @param {Size} size
+ */
+function replace(context, picture, { width, height }) {
+  const copy = blank({ width, height });
+  const scale = Math.max(width / picture.width, height / picture.height);
+  const [across, down] = [picture.width * scale, picture.height * scale];
+  copy.drawImage(picture, (width - across) / 2, (height - down) / 2, across, down);
+  Object.assign(context.canvas, { width, height });
+  context.drawImage(copy.canvas, 0, 0);
 }
 
 /**
@@ -107,7 +150,8 @@ function describe({ re, im, span }) {
  */
 function advise({ re, im, span }, precision, { width, height }) {
   const gapOfF32 = 2 ** (Math.floor(Math.log2(Math.max(Math.abs(re), Math.abs(im)))) - 23);
-  if (gapOfF32 < span / Math.min(width, height)) return "Drag to move. Scroll or pinch to zoom.";
+  if (gapOfF32 < span / Math.min(width, height))
+    return "Drag or use the arrows to move. Scroll, pinch, + or − to zoom.";
   if (precision === "c64") return "c64 has run out of digits at this depth. Try c128.";
   return "WebGPU has no f64, so wgtensor builds it from integer ops.";
 }

@@ -1,7 +1,24 @@
-// Dragging, pinching, the wheel and double clicks, all as one kind of gesture.
+// Dragging, pinching, the wheel, double clicks and keys, all as one kind of gesture.
 
 /** @typedef {{ x: number, y: number }} Point From the element's centre, in units of its shorter side. */
 /** @typedef {(from: Point, to: Point, zoom: number) => void} Gesture What was at `from` is to be at `to`, enlarged. */
+
+export const CENTRE = { x: 0, y: 0 };
+const KEY_STEP = 0.15;
+/**
+ * The point that each key brings to the centre, and its zoom. "=" and "_" share a key with "+" and "-".
+ * @type {Record<string, [Point, number] | undefined>}
+ */
+const KEYS = {
+  ArrowLeft: [{ x: -KEY_STEP, y: 0 }, 1],
+  ArrowRight: [{ x: KEY_STEP, y: 0 }, 1],
+  ArrowUp: [{ x: 0, y: -KEY_STEP }, 1],
+  ArrowDown: [{ x: 0, y: KEY_STEP }, 1],
+  "+": [CENTRE, 2],
+  "=": [CENTRE, 2],
+  "-": [CENTRE, 1 / 2],
+  _: [CENTRE, 1 / 2],
+};
 
 /**
  * @param {HTMLElement} target
@@ -34,6 +51,13 @@ export function onGestures(target, gesture) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     gesture(locate(event), locate(event), 2 ** (-pixels / 200));
+  };
+  target.onkeydown = (event) => {
+    const move = KEYS[event.key];
+    // With a modifier, these keys zoom the page or go through the browser's history.
+    if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    gesture(move[0], CENTRE, move[1]);
   };
 }
 

@@ -8,13 +8,15 @@ export function startPanels() {
   const options = new URLSearchParams(location.search);
 
   const progress = element("check-progress", HTMLProgressElement);
-  const details = element("check-details", HTMLElement);
-  startPanel({ name: "check", filter: options.get("cases") ?? "" }, [progress, details], ({ share, report }) => {
+  const result = element("check-result", HTMLElement);
+  startPanel({ name: "check", filter: options.get("cases") ?? "" }, [progress, result], ({ share, report }) => {
     if (share !== undefined) Object.assign(progress, { value: share, hidden: false });
     if (report === undefined) return;
     element("check-report", HTMLElement).textContent = report;
-    details.hidden = false;
+    element("check-copied", HTMLElement).textContent = "";
+    result.hidden = false;
   });
+  element("check-copy", HTMLElement).onclick = copyReport;
 
   const table = element("bandwidth-table", HTMLElement);
   const rows = element("bandwidth-rows", HTMLTableSectionElement);
@@ -27,6 +29,19 @@ export function startPanels() {
     }
     table.hidden = false;
   });
+}
+
+async function copyReport() {
+  const report = element("check-report", HTMLElement);
+  const status = element("check-copied", HTMLElement);
+  try {
+    await navigator.clipboard.writeText(report.textContent ?? "");
+    status.textContent = "Copied.";
+  } catch {
+    element("check-details", HTMLDetailsElement).open = true;
+    getSelection()?.selectAllChildren(report);
+    status.textContent = "The browser refused. Copy the selected text.";
+  }
 }
 
 /**
@@ -42,22 +57,25 @@ function startPanel(task, results, show) {
 
   function start() {
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    /** @param {string} text */
-    const stop = (text) => {
+    /** @type {News} */
+    let ifStopped = { status: "Stopped." };
+    /** @param {News} news */
+    const receive = (news) => {
+      status.textContent = news.status;
+      show(news);
+      ifStopped = news.ifStopped ?? ifStopped;
+      if (!news.isLast) return;
+      worker.onmessage = null;
       worker.terminate();
-      status.textContent = text;
       Object.assign(button, { textContent: title, onclick: start });
     };
-    worker.onmessage = (/** @type {MessageEvent<News>} */ { data }) => {
-      status.textContent = data.status;
-      show(data);
-      if (data.isLast) stop(data.status);
-    };
-    worker.onerror = (event) => stop(`It could not run: ${event.message ?? "the worker did not load"}`);
+    worker.onmessage = ({ data }) => receive(data);
+    worker.onerror = ({ message }) =>
+      receive({ ...ifStopped, status: `It could not run: ${message ?? "the worker did not load"}`, isLast: true });
     worker.postMessage(task);
     for (const result of results) result.hidden = true;
     status.textContent = "Starting…";
-    Object.assign(button, { textContent: "Stop", onclick: () => stop("Stopped.") });
+    Object.assign(button, { textContent: "Stop", onclick: () => receive({ ...ifStopped, isLast: true }) });
   }
 
   button.onclick = start;

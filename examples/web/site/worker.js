@@ -4,7 +4,15 @@ import init, { Check, Gpu, Workload } from "./pkg/wasm.js";
 
 /** @typedef {{ name: "check", filter: string } | { name: "bandwidth" }} Task */
 /** @typedef {{ name: string, ms: number, bytes: number }} Timing */
-/** @typedef {{ status: string, isLast?: boolean, share?: number, report?: string, timings?: Timing[] }} News */
+/**
+ * @typedef {object} News
+ * @property {string} status
+ * @property {boolean} [isLast]
+ * @property {number} [share]
+ * @property {string} [report]
+ * @property {Timing[]} [timings]
+ * @property {News} [ifStopped] What to show if the task is stopped before its next news.
+ */
 
 /** How many whole matrices each workload reads or writes. */
 const MATRICES_MOVED = { add: 3, "fused chain": 3, "row sum": 1 };
@@ -34,13 +42,22 @@ async function check(gpu, filter) {
   const names = run.names();
   if (names.length === 0) return { status: `No case has “${filter}” in its name.` };
   let failed = 0;
+  /**
+   * @param {number} done
+   * @returns {News}
+   */
+  function outcome(done) {
+    const stop = done < names.length ? `Stopped after ${done} of ${names.length} cases. ` : "";
+    const advice = failed > 0 ? " Please send us the report." : "";
+    const status = `${stop}${done - failed} of ${done} cases passed.${advice}`;
+    return { status, share: done / names.length, report: `${run.report()}\n${stop}`.trimEnd() };
+  }
   for (const [at, name] of names.entries()) {
-    tell({ status: `${at + 1} of ${names.length}: ${name}`, share: at / names.length });
+    const ifStopped = at > 0 ? outcome(at) : undefined;
+    tell({ status: `${at + 1} of ${names.length}: ${name}`, share: at / names.length, ifStopped });
     if (!(await run.run(at))) failed += 1;
   }
-  const advice = failed > 0 ? " Please send us the report." : "";
-  const status = `${names.length - failed} of ${names.length} cases passed.${advice}`;
-  return { status, share: 1, report: run.report() };
+  return outcome(names.length);
 }
 
 /**
