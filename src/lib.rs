@@ -84,6 +84,11 @@ pub use {
 struct NumpyGuide;
 
 /// Runs the Rust in this guide as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/devices.md")]
+struct DeviceGuide;
+
+/// Runs the Rust in this guide as doctests.
 #[cfg(all(doctest, feature = "wgpu-31"))]
 #[doc = include_str!("../docs/interop.md")]
 struct InteropGuide;

@@ -5,6 +5,9 @@ const liveBuffers = new Map();
 /** @type {Set<GPUDevice>} */
 const devices = new Set();
 let refusesNextBuffer = false;
+let refusesNextDevice = false;
+/** @type {string[]} */
+const unknownLimits = [];
 
 Object.assign(globalThis, {
   spy: {
@@ -12,6 +15,14 @@ Object.assign(globalThis, {
     liveBytes: () => [...liveBuffers.values()].reduce((total, size) => total + size, 0),
     refuseNextBuffer: () => {
       refusesNextBuffer = true;
+    },
+    refuseNextDevice: () => {
+      refusesNextDevice = true;
+    },
+    /** Acts as a browser from before this limit was named. */
+    forgetLimit: (/** @type {string} */ name) => {
+      Reflect.deleteProperty(GPUSupportedLimits.prototype, name);
+      unknownLimits.push(name);
     },
     destroyDevices: () => {
       for (const device of devices) device.destroy();
@@ -22,6 +33,15 @@ Object.assign(globalThis, {
 if (globalThis.GPUDevice) {
   const { createBuffer, popErrorScope } = GPUDevice.prototype;
   const { destroy } = GPUBuffer.prototype;
+  const { requestDevice } = GPUAdapter.prototype;
+
+  GPUAdapter.prototype.requestDevice = function (descriptor) {
+    const refuses = refusesNextDevice || unknownLimits.some((name) => name in (descriptor?.requiredLimits ?? {}));
+    refusesNextDevice = false;
+    return refuses
+      ? Promise.reject(new DOMException("refused", "OperationError"))
+      : requestDevice.call(this, descriptor);
+  };
 
   GPUDevice.prototype.createBuffer = function (descriptor) {
     devices.add(this);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 use wgtensor::{DType, Device, ErrorKind, Result, Tensor, Testing, s};
 
-use crate::{Outcome, destroy_devices, gpu_with, refuse_next_buffer};
+use crate::{Outcome, destroy_devices, forget_limit, gpu_with, refuse_next_buffer, refuse_next_device};
 
 /// The elements of a tensor whose allocation the library expects to be refused at times.
 const LARGE: usize = 4 << 20;
@@ -111,6 +111,15 @@ pub async fn a_lost_device_fails_every_read() -> Outcome {
     assert_eq!(under_way.await.map_err(|error| error.kind()), Err(ErrorKind::DeviceLost));
     assert_fails(&x, ErrorKind::DeviceLost).await;
     assert_eq!(gpu.synchronize_async().await.map_err(|error| error.kind()), Err(ErrorKind::DeviceLost));
+    assert_eq!(first(&filled(&Device::request().await?, 100, 2)?).await?, 2);
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_device_opens_after_a_refusal_and_in_a_browser_that_lacks_a_limit() -> Outcome {
+    refuse_next_device();
+    assert_eq!(first(&filled(&Device::request().await?, 100, 1)?).await?, 1);
+    forget_limit("maxBindGroupsPlusVertexBuffers");
     assert_eq!(first(&filled(&Device::request().await?, 100, 2)?).await?, 2);
     Ok(())
 }

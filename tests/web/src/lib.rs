@@ -23,6 +23,10 @@ extern "C" {
     fn live_bytes() -> f64;
     #[wasm_bindgen(js_name = refuseNextBuffer)]
     fn refuse_next_buffer();
+    #[wasm_bindgen(js_name = refuseNextDevice)]
+    fn refuse_next_device();
+    #[wasm_bindgen(js_name = forgetLimit)]
+    fn forget_limit(name: &str);
     #[wasm_bindgen(js_name = destroyDevices)]
     fn destroy_devices();
 }

@@ -108,3 +108,29 @@ pub async fn sizes_past_32_bits_do_not_wrap() -> Outcome {
     assert_eq!(most.reshape((2, -1))?.slice(s![.., -1])?.to_vec_async::<u32>().await?, [last / 2, last]);
     Ok(())
 }
+
+#[wasm_bindgen]
+pub async fn each_take_of_a_batch_keeps_its_own_fault() -> Outcome {
+    let gpu = gpu().await?;
+    let table = Tensor::from_slice(&gpu, &[5, 6], [2])?;
+    let take = |index: i32| table.take(&Tensor::from_slice(&gpu, &[index], [1])?, 0)?.eval();
+    let (first, faulty, last) = (take(1)?, take(2)?, take(0)?);
+    assert_eq!(faulty.to_bytes_async().await.map_err(|error| error.kind()), Err(ErrorKind::Index));
+    assert_eq!((first.to_scalar_async::<i32>().await?, last.to_scalar_async::<i32>().await?), (6, 5));
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_profile_spans_awaits() -> Outcome {
+    let gpu = Device::request().await?;
+    let x = Tensor::from_slice(&gpu, &[1; 64], [64])?;
+    let profiler = gpu.start_profile()?;
+    for step in 0..3 {
+        assert_eq!((&x + step)?.to_vec_async::<i32>().await?, [1 + step; 64]);
+    }
+    let profile = profiler.finish_async().await?;
+    let has_timestamps = gpu.wgpu_device().features().contains(wgtensor::wgpu::Features::TIMESTAMP_QUERY);
+    let rows = profile.kernels().iter().map(|kernel| (kernel.calls, kernel.bytes_moved, kernel.time.is_some()));
+    assert_eq!(rows.collect::<Vec<_>>(), [(3, 3 * 512, has_timestamps)]);
+    Ok(())
+}
