@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 const SLACK: u64 = 11 << 20;
 /// The part of the slack that oversized loans may take. The rest is for reads.
 const EXCESS_SLACK: u64 = 2 << 20;
-/// With less than this unused, sizes are kept apart, so that a small loop's second turn finds just what its first made.
+/// With less than this unused, no buffer counts as outgrown.
 const AMPLE_BYTES: u64 = 8 << 20;
 const SMALLEST_BUFFER: u64 = 256;
 /// What even a tiny buffer counts for against the pool's limit, which bounds the host memory behind them.
@@ -62,7 +62,7 @@ pub struct Limits {
 
 pub struct Shelves<T> {
     limits: Limits,
-    /// For each usage and size, its buffers from oldest to newest, each with the count of returns at its own.
+    /// For each usage and size ever asked for, its buffers from oldest to newest, each with the count of returns at its own.
     idle: BTreeMap<(Usage, u64), VecDeque<(u64, T)>>,
     returns: u64,
     idle_count: u64,
@@ -125,27 +125,27 @@ impl<T> Shelves<T> {
         Some(buffer)
     }
 
-    /// By how much a buffer for `request` may be too large.
+    /// By how much a buffer for `request` may be too large: not at all while there is room for a new one.
     fn allowed_excess(&self, request: &Request) -> u64 {
-        let spare = (self.peak_with(request) / 8 * 3 + EXCESS_SLACK).saturating_sub(self.excess);
-        match self.limits.total {
-            // Under a limit, an oversized loan could take the room of a later tensor.
-            Some(_) => 0,
-            None if self.held_bytes() + request.size > self.budget(request) => spare,
-            None if self.idle_bytes > AMPLE_BYTES => spare.min(request.size / 3),
-            None => 0,
+        // Under a limit, an oversized loan could take the room of a later tensor.
+        if self.limits.total.is_some() || self.held_bytes() + request.size <= self.budget(request) {
+            return 0;
         }
+        (self.peak_with(request) / 8 * 3 + EXCESS_SLACK).saturating_sub(self.excess)
     }
 
     /// Gives up the buffers that a new one for `request` replaces or has no room beside.
     pub fn make_room(&mut self, request: &Request) -> Vec<T> {
         let mut evicted = Vec::new();
-        // A tensor that grows would leave a trail of slightly smaller buffers, whose work the new one can do as well.
-        if self.idle_bytes > AMPLE_BYTES {
-            let outgrown = (request.usage, request.size - request.size / 4)..(request.usage, request.size);
-            let key = self.idle.range(outgrown).rfind(|(_, shelf)| !shelf.is_empty()).map(|(key, _)| *key);
-            evicted.extend(key.and_then(|key| self.evict_from(key)));
+        // A tensor that grows would leave a trail of smaller buffers. Only a size that is asked for the first time clears
+        // that away, so a loop's second turn keeps all that it makes.
+        let key = (request.usage, request.size);
+        if !self.idle.contains_key(&key) && self.idle_bytes > AMPLE_BYTES {
+            let outgrown: Vec<_> =
+                self.idle.range((request.usage, request.size / 2 + 1)..key).map(|(key, _)| *key).collect();
+            outgrown.into_iter().for_each(|key| evicted.extend(std::iter::from_fn(|| self.evict_from(key))));
         }
+        self.idle.entry(key).or_default();
         self.trim(self.budget(request).saturating_sub(request.size), &mut evicted);
         evicted
     }

@@ -88,10 +88,22 @@ fn a_loop_makes_no_buffer_from_its_third_turn_on() {
 }
 
 #[test]
+fn any_loop_whose_buffers_fit_in_the_budget_together_settles_as_soon() {
+    for seed in 0..300 {
+        let (mut rng, mut model) = (Rng::with_seed(seed), Model::new());
+        model.lease(1000 * MIB);
+        let sizes: Vec<_> = (0..20).map(|_| rng.u64(MIB..20 * MIB)).collect();
+        let made = [(); 4].map(|()| model.chain(sizes.iter().copied()));
+        assert_eq!(made[2..], [0; 2], "{sizes:?}");
+    }
+}
+
+#[test]
 fn a_growing_tensor_holds_little_however_large_the_peak_has_been() {
     let mut model = Model::new();
     model.chain([1000 * MIB]);
     let before = model.shelves.held_bytes();
     let made = model.chain((1..=1000).map(|rows| rows * 3072));
-    assert!(made < 200 && model.shelves.held_bytes() - before < 8 * MIB, "{made}, {}", model.shelves.held_bytes());
+    // The last two values, and the buffer that they have just outgrown.
+    assert!(made < 200 && model.shelves.held_bytes() - before <= 3 * 3 * MIB, "{made}, {}", model.shelves.held_bytes());
 }
