@@ -26,8 +26,7 @@ const FRESH_BYTES: u64 = 8 << 20;
 /// The work that a program has left lazy.
 #[derive(Default)]
 pub(super) struct Backlog {
-    /// The routines that `synchronize` finishes.
-    awaited: Mutex<Vec<Weak<Node>>>,
+    routines: Mutex<Vec<Weak<Node>>>,
     /// The bytes that have been stored since the last look at those that are live, and the fewest live since catching up.
     fresh_bytes: AtomicU64,
     fewest_live: AtomicU64,
@@ -35,23 +34,33 @@ pub(super) struct Backlog {
 
 impl Backlog {
     fn add(&self, node: &Arc<Node>) {
-        let mut awaited = lock(&self.awaited);
-        if awaited.len() == awaited.capacity() {
-            awaited.retain(|node| node.upgrade().is_some_and(|node| node.depth() > 0));
-            let len = awaited.len();
-            awaited.reserve(len.max(16));
+        let mut routines = lock(&self.routines);
+        if routines.len() == routines.capacity() {
+            routines.retain(is_pending);
+            let len = routines.len();
+            routines.reserve(len.max(16));
         }
-        awaited.push(Arc::downgrade(node));
+        routines.push(Arc::downgrade(node));
     }
 
-    fn take(&self) -> Vec<Arc<Node>> {
-        let awaited = std::mem::take(&mut *lock(&self.awaited));
-        awaited.iter().filter_map(Weak::upgrade).filter(|node| node.is_lazy()).collect()
+    /// They stay listed while they are queued, so that another thread's `synchronize` does not pass them.
+    fn pending(&self) -> Vec<Weak<Node>> {
+        let mut routines = lock(&self.routines);
+        routines.retain(is_pending);
+        routines.clone()
+    }
+
+    fn forget(&self, node: &Weak<Node>) {
+        lock(&self.routines).retain(|listed| !listed.ptr_eq(node));
     }
 
     pub fn note_stored(&self, bytes: u64) {
         self.fresh_bytes.fetch_add(bytes, Ordering::Relaxed);
     }
+}
+
+fn is_pending(node: &Weak<Node>) -> bool {
+    node.upgrade().is_some_and(|node| node.depth() > 0)
 }
 
 impl Engine {
@@ -113,7 +122,7 @@ impl Engine {
         checked_len(shape)?;
         let resolved =
             |argument| if let Argument::View(view) = argument { Argument::View(view.resolved()) } else { argument };
-        let is_awaited = primitive.routine().is_some_and(|routine| routine.is_awaited());
+        let is_routine = primitive.routine().is_some();
         let recipe = Recipe { primitive, arguments: arguments.into_iter().map(resolved).collect() };
         let siblings = siblings.iter().map(|&(dtype, shape)| (dtype, shape.into())).collect();
         let node = Node::new(State::Lazy(Arc::new(recipe)), dtype, shape, siblings);
@@ -128,7 +137,7 @@ impl Engine {
                 self.run(snapshot)?;
             }
         }
-        if is_awaited {
+        if is_routine {
             self.backlog.add(&node);
         }
         Ok(View::of(node))
@@ -143,18 +152,20 @@ impl Engine {
         live >= self.backlog.fewest_live.fetch_min(live, Ordering::Relaxed) + FRESH_BYTES
     }
 
-    /// Queues every routine that `synchronize` finishes, and all that `newest` needs but its own kernel.
+    /// Queues every routine, and all that `newest` needs but its own kernel. With `None`, only the routines that
+    /// `synchronize` finishes.
     pub fn catch_up(&self, newest: Option<&Arc<Node>>) {
-        let awaited = self.backlog.take();
-        let remaining: Vec<_> = awaited.iter().map(Arc::downgrade).collect();
-        let mut snapshot = Snapshot::beneath(awaited.into_iter().chain(newest.cloned()));
+        let routines = self.backlog.pending();
+        let due =
+            |node: &Weak<Node>| node.upgrade().filter(|node| node.is_lazy() && (newest.is_some() || node.is_awaited()));
+        let mut snapshot = Snapshot::beneath(routines.iter().filter_map(due).chain(newest.cloned()));
         snapshot.defer(|node| newest.is_some_and(|newest| newest.serial == node.serial));
-        let has_failed = self.run(snapshot).is_err();
-        for node in remaining.iter().filter_map(Weak::upgrade).filter(|node| node.is_lazy()) {
-            match has_failed {
-                // One that fails must not hold up the others. It fails again when it is read, which is where to report that.
-                true => drop(self.run(Snapshot::beneath([node]))),
-                false => self.backlog.add(&node),
+        if self.run(snapshot).is_err() {
+            // One that fails must not hold up the others. It fails again when it is read, which is where to report that.
+            for node in &routines {
+                if due(node).is_some_and(|node| self.run(Snapshot::beneath([node])).is_err()) {
+                    self.backlog.forget(node);
+                }
             }
         }
         self.backlog.fewest_live.store(self.runtime.bytes_live(), Ordering::Relaxed);

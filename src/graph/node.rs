@@ -104,6 +104,11 @@ impl Node {
         matches!(&*lock(&self.state), State::Lazy(recipe) if recipe.primitive.fuses())
     }
 
+    /// Whether it is a lazy routine that `synchronize` finishes.
+    pub(super) fn is_awaited(&self) -> bool {
+        matches!(self.state(), State::Lazy(recipe) if recipe.primitive.routine().is_some_and(|own| own.is_awaited()))
+    }
+
     /// Lets go of its recipe. Two threads may do so for one node: both results are right, and each keeps its own alive.
     pub(super) fn store(&self, results: Arc<[Storage]>) {
         let recipe = std::mem::replace(&mut *lock(&self.state), State::Stored(results));

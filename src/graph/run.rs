@@ -14,7 +14,7 @@ use crate::dtype::Constant;
 use crate::error::{Error, Result, error};
 use crate::plan::{Launch, PADDING};
 use crate::runtime::{Binding, Dispatch, Fault, Lease, Pipeline, Status, Storage};
-use crate::schedule::{Content, Context, Id, Step, Vertex, schedule};
+use crate::schedule::{Content, Context, Id, Step, Store, Vertex, schedule};
 use crate::sync::lock;
 
 const MOST_SCHEDULES: usize = 256;
@@ -24,7 +24,9 @@ const MOST_CACHED_NODES: usize = 4096;
 const MOST_TIMES_FUSED: u8 = 7;
 
 /// Steps, and the pipeline of each of their launches once it has run.
-struct Schedule(Vec<(Step, Vec<OnceLock<Option<Arc<Pipeline>>>>)>);
+struct Schedule(Vec<(Step, Vec<LatePipeline>)>);
+
+type LatePipeline = OnceLock<Option<Arc<Pipeline>>>;
 
 /// The schedules of graphs that keep coming back.
 pub(super) struct Schedules {
@@ -92,25 +94,20 @@ impl Engine {
     fn run_step(
         &self,
         step: &Step,
-        pipelines: &[OnceLock<Option<Arc<Pipeline>>>],
+        pipelines: &[LatePipeline],
         snapshot: &mut Snapshot,
         scalars: &[Constant],
     ) -> Result<()> {
         let mut status = Status::default();
-        for &id in &step.awaits {
-            status.inherit(&snapshot.results(id)?[0].status);
-        }
+        let inherited = step.stores.iter().map(|store| snapshot.status_of(&store.sources));
+        let inherited = inherited.collect::<Result<SmallVec<[Status; 1]>>>()?;
         let donation = step.donation.filter(|donation| snapshot.is_sole_holder(donation.donor));
         let mut slots = SmallVec::<[Held; 8]>::new();
         for (slot, &(content, bytes)) in step.slots.iter().enumerate() {
             let donated =
                 donation.filter(|donation| donation.target == slot).map(|donation| Content::Input(donation.donor, 0));
             slots.push(match donated.unwrap_or(content) {
-                Content::Input(id, number) => {
-                    let storage = &snapshot.results(id)?[number];
-                    status.inherit(&storage.status);
-                    Held::Buffer(Arc::clone(&storage.buffer))
-                }
+                Content::Input(id, number) => Held::Buffer(Arc::clone(&snapshot.results(id)?[number].buffer)),
                 Content::Fresh => {
                     let lease = self.runtime.allocate(bytes.next_multiple_of(PADDING))?;
                     status.add(&lease.allocation.created);
@@ -137,10 +134,11 @@ impl Engine {
         }
         self.runtime.record(dispatches, &mut status);
 
-        for (id, results) in &step.stores {
+        for (Store { id, slots: results, .. }, mut own) in step.stores.iter().zip(inherited) {
+            own.inherit(&status);
             let results = results.iter().filter_map(|&slot| match &slots[slot] {
                 Held::Buffer(buffer) => {
-                    Some(Storage { buffer: Arc::clone(buffer), bytes: step.slots[slot].1, status: status.clone() })
+                    Some(Storage { buffer: Arc::clone(buffer), bytes: step.slots[slot].1, status: own.clone() })
                 }
                 Held::Fault(_) => None,
             });
@@ -190,6 +188,12 @@ impl Snapshot {
             Some(Entry { state: State::Stored(results), .. }) => Ok(results),
             _ => Err(error!(Driver, "a schedule read a node before storing it")),
         }
+    }
+
+    fn status_of(&self, ids: &[Id]) -> Result<Status> {
+        let mut status = Status::default();
+        ids.iter().try_for_each(|&id| self.results(id).map(|results| status.inherit(&results[0].status)))?;
+        Ok(status)
     }
 
     fn fault_of(&self, id: Id) -> Result<Fault> {

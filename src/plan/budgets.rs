@@ -4,7 +4,7 @@
 pub const GPU_THREADS: usize = 256;
 /// The threads that keep a large GPU busy.
 pub const ENOUGH_THREADS: usize = 1 << 18;
-/// Up to this length, an axis that is summed over is never cut into splits, so that the op is one dispatch.
+/// Up to this length, a row or a product's inner axis is never cut into splits, so that the op is one dispatch.
 pub const SHORT_AXIS: usize = 4096;
 /// So few rows of a short axis take no time to speak of. Their kernels do not depend on its length, which may be growing.
 pub const FEW_ROWS: usize = 64;

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::trace::Fused;
-use super::{Content, Donation, Id, Kernel, Scheduler, Step, Wish};
+use super::{Content, Donation, Id, Kernel, Scheduler, Step, Store, Wish};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::layout::Layout;
@@ -44,25 +44,22 @@ impl Scheduler<'_> {
     }
 
     fn step(&self, mut kernel: Kernel) -> Result<Step> {
-        let expressions = || kernel.expressions();
-        let awaits: Vec<Id> = match self.graph[kernel.outputs[0]].len() {
-            0 => kernel.reads().collect(),
-            _ => expressions().flat_map(|expression| &expression.awaits).copied().collect(),
-        };
-        let mut fuses: Vec<Id> = expressions().flat_map(|expression| &expression.computes).copied().collect();
+        let mut fuses: Vec<Id> = kernel.expressions().flat_map(|expression| &expression.computes).copied().collect();
         fuses.sort_unstable();
         fuses.dedup();
         fuses.retain(|id| !kernel.outputs.contains(id));
         let carries = kernel.outputs.iter().copied().filter(|&id| self.is_carried[id]).collect();
-        let (launches, slots, stores, releases) = (Vec::new(), Vec::new(), SmallVec::new(), Vec::new());
+        let store = |&id| Store { id, slots: SmallVec::new(), sources: self.sources(&kernel, id) };
+        let stores = kernel.outputs.iter().map(store).collect();
+        let (launches, slots, releases) = (Vec::new(), Vec::new(), Vec::new());
         let routine = kernel.routine.as_ref().and_then(|(id, _)| Some(self.graph[*id].primitive()?.routine()?.name()));
-        let mut step = Step { routine, launches, slots, stores, awaits, donation: None, fuses, carries, releases };
+        let mut step = Step { routine, launches, slots, stores, donation: None, fuses, carries, releases };
 
         if let (Some(Primitive::Sibling(number)), &[all]) =
-            (self.graph[kernel.outputs[0]].primitive(), &step.awaits[..])
+            (self.graph[kernel.outputs[0]].primitive(), &step.stores[0].sources[..])
         {
             step.slots.push((Content::Input(all, *number), self.graph[kernel.outputs[0]].bytes()));
-            step.stores.push((kernel.outputs[0], smallvec![0]));
+            step.stores[0].slots.push(0);
             return Ok(step);
         }
 
@@ -70,9 +67,9 @@ impl Scheduler<'_> {
             Lowering { scheduler: self, plan: Plan::new(self.context.device), inputs: HashMap::default() };
         lowering.plan.trusts_matrix_units = self.context.trusts_matrix_units;
         let mut targets = Vec::new();
-        for (&id, layout) in kernel.outputs.iter().zip(kernel.targets) {
-            let place = lowering.plan.add_tensor(self.graph[id].dtype, self.graph[id].shape)?;
-            step.stores.push((id, place.slot.into_iter().collect()));
+        for (store, layout) in step.stores.iter_mut().zip(kernel.targets) {
+            let place = lowering.plan.add_tensor(self.graph[store.id].dtype, self.graph[store.id].shape)?;
+            store.slots.extend(place.slot);
             targets.push(Place { layout, ..place });
         }
         let body = Expression { side_targets: targets.split_off(1), ..lowering.expression(kernel.body) };
@@ -83,7 +80,7 @@ impl Scheduler<'_> {
             Some((id, operands)) => {
                 for (dtype, shape) in self.graph[id].siblings {
                     targets.push(lowering.plan.add_tensor(*dtype, shape)?);
-                    step.stores[0].1.extend(targets.last().and_then(|target| target.slot));
+                    step.stores[0].slots.extend(targets.last().and_then(|target| target.slot));
                 }
                 step.donation = lowering.call(id, operands, body, targets)?;
             }
@@ -93,6 +90,20 @@ impl Scheduler<'_> {
         lowering.inputs.into_iter().for_each(|(id, slot)| step.slots[slot].0 = Content::Input(id, 0));
         lowering.plan.fault.zip(faulty).into_iter().for_each(|(slot, id)| step.slots[slot].0 = Content::Fault(id));
         Ok(Step { launches: lowering.plan.launches, ..step })
+    }
+
+    /// Those of the nodes that `kernel` reads on which its `output` depends.
+    fn sources(&self, kernel: &Kernel, output: Id) -> Vec<Id> {
+        let mut reads: Vec<Id> = kernel.reads().collect();
+        reads.sort_unstable();
+        reads.dedup();
+        if kernel.outputs.len() > 1 {
+            let computed = kernel.expressions().flat_map(|expression| &expression.computes);
+            let own: Vec<Id> = computed.chain(kernel.routine.as_ref().map(|(id, _)| id)).copied().collect();
+            let beneath = self.beneath(output, |id| own.contains(&id));
+            reads.retain(|read| beneath.contains(read));
+        }
+        reads
     }
 }
 

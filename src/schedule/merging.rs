@@ -69,7 +69,7 @@ impl Scheduler<'_> {
 
     /// Makes one kernel of elementwise ones that have one shape, where one reads the other or both read one input.
     pub(super) fn merge_siblings(&self, kernels: &mut [Option<Kernel>]) {
-        // For each node, the kernel that stores it and the last that read it. Only those that may still move are kept.
+        // For each node, the elementwise kernel that stores it and the last one that read it.
         let mut writers: Vec<Option<Id>> = vec![None; kernels.len()];
         let mut readers = writers.clone();
         let mut is_movable = vec![false; kernels.len()];
@@ -93,7 +93,7 @@ impl Scheduler<'_> {
             }
             for read in kernel.reads() {
                 writers[read].into_iter().for_each(|writer| is_movable[writer] = false);
-                readers[read] = Some(id);
+                readers[read] = if is_elementwise { Some(id) } else { readers[read] };
             }
             kernels[id] = Some(kernel);
         }

@@ -79,10 +79,7 @@ pub struct Step {
     pub routine: Option<&'static str>,
     pub launches: Vec<Launch>,
     pub slots: Vec<(Content, u64)>,
-    /// Each node, with the slots of its results.
-    pub stores: SmallVec<[(Id, SmallVec<[Slot; 1]>); 1]>,
-    /// Nodes of which it reads no element, but whose failures it shares.
-    pub awaits: Vec<Id>,
+    pub stores: SmallVec<[Store; 1]>,
     pub donation: Option<Donation>,
     /// The nodes that it computes and does not store.
     pub fuses: Vec<Id>,
@@ -90,6 +87,15 @@ pub struct Step {
     pub carries: Vec<Id>,
     /// The nodes that no later step needs.
     pub releases: Vec<Id>,
+}
+
+/// A node that a step stores.
+pub struct Store {
+    pub id: Id,
+    /// One for each of its results.
+    pub slots: SmallVec<[Slot; 1]>,
+    /// The stored nodes whose failures it shares. What the step reads only for another node is not among them.
+    pub sources: Vec<Id>,
 }
 
 /// What a slot is when its step begins.

@@ -67,6 +67,10 @@ impl<'a> Scheduler<'a> {
         let (graph, device) = (self.graph, self.context.device);
         // Whether a node's kernel would compute again what only this graph still holds, or read what a loop carries.
         let mut repeats_history = vec![false; graph.len()];
+        let mut last_users = vec![0; graph.len()];
+        for (id, vertex) in graph.iter().enumerate() {
+            vertex.views().for_each(|(operand, _)| last_users[operand] = id);
+        }
         for (id, vertex) in graph.iter().enumerate().filter(|(_, vertex)| vertex.fuses()) {
             // This counts a shared node once for each path to it, so it can only be too high.
             self.costs[id] =
@@ -76,7 +80,9 @@ impl<'a> Scheduler<'a> {
                 });
             let room = self.room_for(&[id]);
             if !self.costs[id].suits(room) {
-                self.costs[id] = self.fit(id, None, room)?.cost;
+                let fused = self.fit(id, None, room)?;
+                fused.cuts.iter().for_each(|&cut| self.store_state_at(cut, &last_users));
+                self.costs[id] = fused.cost;
             }
 
             repeats_history[id] = vertex.views().any(|(operand, _)| {
@@ -96,6 +102,16 @@ impl<'a> Scheduler<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Stores what the kernel of `cut` computes and later nodes need too. All of a loop's variables so start afresh at
+    /// one turn, and each stretch of it is the same kernel.
+    fn store_state_at(&mut self, cut: Id, last_users: &[Id]) {
+        let len = self.graph[cut].len();
+        for id in self.beneath(cut, |id| !self.is_stored[id] && self.graph[id].len() <= len) {
+            let may_grow = self.costs[id].steps > 1 && self.costs[id].buffers > 0;
+            self.is_stored[id] |= last_users[id] > cut && may_grow && self.graph[id].len() <= len && self.can_store(id);
+        }
     }
 
     /// Goes down the graph, and stores what is cheaper stored than computed again for each use.

@@ -1,5 +1,3 @@
-use smallvec::smallvec;
-
 use super::*;
 use crate::kernel::Function;
 use crate::op;
@@ -65,7 +63,7 @@ impl Program {
 
     /// The nodes that each step stores.
     fn stored(&self, wanted: &[Id]) -> Vec<Vec<Id>> {
-        self.steps(wanted).iter().map(|step| step.stores.iter().map(|(id, _)| *id).collect()).collect()
+        self.steps(wanted).iter().map(|step| step.stores.iter().map(|store| store.id).collect()).collect()
     }
 }
 
@@ -147,6 +145,7 @@ fn the_results_of_one_routine_are_siblings() {
     let both = program.call(Twins, &[x]);
     let second = program.push(Some(Primitive::Sibling(1)), &[both]);
     let steps = program.steps(&[second]);
-    assert_eq!((steps[0].launches.len(), &steps[0].stores[..]), (2, &[(both, smallvec![0, 1])][..]));
+    assert_eq!((steps[0].launches.len(), steps[0].stores.len()), (2, 1));
+    assert_eq!((steps[0].stores[0].id, &steps[0].stores[0].slots[..]), (both, &[0, 1][..]));
     assert_eq!((steps[1].launches.len(), steps[1].slots[0].0), (0, Content::Input(both, 1)));
 }

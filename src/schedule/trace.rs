@@ -6,7 +6,7 @@ use super::budget::{Cost, MOST_STEPS};
 use super::{Edge, Id, Scheduler, Source};
 use crate::dtype::{Constant, DType};
 use crate::error::{Result, ensure, error};
-use crate::kernel::{Function, Program, Step, Value};
+use crate::kernel::{Function, Program, Step, Value, Weight};
 use crate::layout::{Layout, PerAxis};
 use crate::op::{self, Op};
 use crate::plan::{Room, Scalar};
@@ -27,6 +27,8 @@ pub struct Fused {
     pub computes: Vec<Id>,
     /// The stored nodes beneath it of which it reads no element.
     pub awaits: Vec<Id>,
+    /// The nodes that were stored to keep it within its budget.
+    pub cuts: Vec<Id>,
 }
 
 impl Fused {
@@ -68,6 +70,7 @@ impl Scheduler<'_> {
     pub(super) fn fit(&mut self, id: Id, view: Option<&Layout>, room: Room) -> Result<Fused> {
         let (whole, outputs) = (Layout::contiguous(self.graph[id].shape), [id]);
         let (layout, outputs) = view.map_or((&whole, &outputs[..]), |layout| (layout, &[]));
+        let mut made = Vec::new();
         // Each round stores one more node, so this ends.
         loop {
             let mut tracer = Tracer::new(self, outputs, layout);
@@ -76,9 +79,9 @@ impl Scheduler<'_> {
             let cuts = fused.computes.iter().copied().filter(|id| !outputs.contains(id) && self.can_store(*id));
             let cut = match (traced, cuts.rev().max_by_key(relief)) {
                 (Err(Stop::Store(id)), _) => id,
-                (Ok(_), _) if fused.cost.suits(room) => return Ok(fused),
-                (_, Some(id)) => id,
-                (Ok(_), None) if fused.cost.can_run(room) => return Ok(fused),
+                (Ok(_), _) if fused.cost.suits(room) => return Ok(Fused { cuts: made, ..fused }),
+                (_, Some(id)) => *made.push_mut(id),
+                (Ok(_), None) if fused.cost.can_run(room) => return Ok(Fused { cuts: made, ..fused }),
                 (_, None) => return self.refuse(&fused, room),
             };
             self.context.device.stored_bytes(self.graph[cut].dtype, self.graph[cut].shape)?;
@@ -102,6 +105,18 @@ impl Scheduler<'_> {
         ))
     }
 
+    /// `top` and its operands, and theirs wherever it `passes` through a node. For no more nodes than one kernel computes.
+    pub(super) fn beneath(&self, top: Id, passes: impl Fn(Id) -> bool) -> Vec<Id> {
+        let (mut found, mut next) = (vec![top], 0);
+        while let Some(&id) = found.get(next) {
+            for (operand, _) in self.graph[id].views().filter(|_| id == top || passes(id)) {
+                found.extend((!found.contains(&operand)).then_some(operand));
+            }
+            next += 1;
+        }
+        found
+    }
+
     pub(super) fn can_store(&self, id: Id) -> bool {
         self.graph[id].bytes() <= self.context.device.max_tensor_bytes
     }
@@ -116,7 +131,7 @@ impl Scheduler<'_> {
                 });
                 Cost::of_step((self.context.weigh)(step, dtypes.collect()))
             }
-            Source::Lazy(Primitive::Pick(_), _) => Cost::of_step(crate::kernel::Weight { code: 2, trips: 0 }),
+            Source::Lazy(Primitive::Pick(_), _) => Cost::of_step(Weight { code: 2, trips: 0 }),
             _ => Cost::READ,
         }
     }
@@ -141,6 +156,8 @@ impl<'s, 'a> Tracer<'s, 'a> {
             if self.scheduler.is_stored[id] && !self.outputs.contains(&id) {
                 self.fused.awaits.push(id);
             } else if graph[id].len() == 0 && !self.fused.computes.contains(&id) {
+                // It takes no code, but a chain of empty nodes has to be cut like any other.
+                self.fused.cost = self.fused.cost + Cost::of_step(Weight::default());
                 self.fused.computes.push(id);
                 unvisited.extend(graph[id].views().map(|(operand, _)| operand));
             }

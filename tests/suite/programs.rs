@@ -108,6 +108,60 @@ fn a_loop_settles_by_its_third_turn_though_only_its_parameter_is_evaluated() -> 
 }
 
 #[test]
+fn a_loop_of_several_variables_repeats_its_kernels_without_eval() -> Result<()> {
+    let leapfrog = |[x, v, work]: [Tensor; 3], g: &Tensor| {
+        let v = v.sub(x.sin().mul(g).mul(0.01))?;
+        Ok([x.add(v.mul(0.01))?, v.clone(), work.add(v.square())?])
+    };
+    for turn in [adam, leapfrog] {
+        for ((gpu, planned), is_fresh) in planners().into_iter().chain(planners()).zip([true, false, false, true]) {
+            let (g, mut state) = (stored(&gpu, &[500])?, [0; 3].map(|_| stored(&gpu, &[500]).unwrap()));
+            let mut kernels = Vec::new();
+            for _ in 0..1000 {
+                state = turn(state, &if is_fresh { stored(&gpu, &[500])? } else { g.clone() })?;
+                kernels.push(planned()[1]);
+            }
+            assert!(kernels[300] == kernels[999] && kernels[999] <= 4, "{} and {}", kernels[300], kernels[999]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_loop_on_an_empty_tensor_is_scheduled_as_seldom_as_any() -> Result<()> {
+    let [(gpu, planned), _] = planners();
+    let last = (0..2000).try_fold(stored(&gpu, &[0, 3])?, |x, _| x.add(1))?;
+    assert!(planned()[0] <= 20, "{:?}", planned());
+    assert_eq!(last.eval()?.shape(), [0, 3]);
+    Ok(())
+}
+
+#[test]
+fn results_of_one_input_are_one_dispatch_though_a_reduction_comes_between() -> Result<()> {
+    let gpu = fresh_gpu();
+    let x = stored(&gpu, &[64, 64])?;
+    assert_eq!(cost(&gpu, || Tensor::eval_all([x.add(1)?, x.sum(0)?, x.mul(2)?]))?[0], 2);
+    Ok(())
+}
+
+#[test]
+fn a_failure_spares_the_results_that_only_share_its_kernel() -> Result<()> {
+    let (x, indices) = (stored(gpu(), &[4, 4])?, Tensor::from_slice(gpu(), &[0, 1, 2, 9], [4])?);
+    let spoiled = x.take(&indices, 0).eval()?;
+    let clean: [fn(&Tensor) -> Result<Tensor>; 3] = [|x| x.matmul(x), |x| x.log_softmax(-1), |x| x.add(1)];
+    for clean in clean {
+        let spared = clean(&x)?;
+        let [_, sum] = Tensor::eval_all([spared.clone(), spared.add(&spoiled)?])?;
+        assert_refused(sum.to_bytes(), ErrorKind::Index, &["index 9"]);
+        assert_eq!(spared.to_bytes()?, clean(&x).to_bytes()?);
+    }
+    let [first, second] = Tensor::eval_all([x.add(&spoiled)?, x.mul(2)?])?;
+    assert_refused(first.to_bytes(), ErrorKind::Index, &["index 9"]);
+    assert_eq!(second.to_bytes()?, x.mul(2).to_bytes()?);
+    Ok(())
+}
+
+#[test]
 fn a_loop_of_layers_settles_with_and_without_eval() -> Result<()> {
     for ((gpu, planned), evaluates) in planners().into_iter().chain(planners()).zip([true, false, false, true]) {
         let w = stored(&gpu, &[256, 256])?;
@@ -181,6 +235,11 @@ fn results_that_are_kept_unread_do_not_keep_their_inputs() -> Result<()> {
         (0..40).map(|_| Tensor::from_slice(&gpu, &ones, [ones.len()]).sum(..).add(1)).collect::<Result<Vec<_>>>()?;
     assert!(gpu.stats().bytes_live <= 16 << 20, "{:?}", gpu.stats());
     assert_eq!(Tensor::stack(&totals, 0).to_vec::<u64>()?, [(1 << 20) + 1; 40]);
+
+    let upload = || Tensor::from_slice(&gpu, &ones, [ones.len()]);
+    let products = (0..20).map(|_| upload().matmul(&upload()?)).collect::<Result<Vec<_>>>()?;
+    assert!(gpu.stats().bytes_live <= 24 << 20, "{:?}", gpu.stats());
+    assert_eq!(Tensor::stack(&products, 0).to_vec::<u32>()?, [1 << 20; 20]);
     Ok(())
 }
 
