@@ -1,7 +1,6 @@
-//! Makes nodes, and evaluates the graphs that would otherwise grow without bound.
+//! Makes nodes.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Arc;
 
 use smallvec::smallvec;
 
@@ -14,54 +13,6 @@ use crate::kernel::Step;
 use crate::layout::checked_len;
 use crate::plan::{PADDING, Routine};
 use crate::primitive::Primitive;
-use crate::sync::lock;
-
-/// A graph this deep is evaluated unasked. That bounds the memory of a loop without `eval`, and the stack in dropping one.
-const MOST_DEPTH: u32 = 256;
-/// Its top levels stay lazy, so that the program's temporaries do not change how it is cut into kernels.
-const DEFERRED_DEPTH: u32 = 64;
-/// Each time that this many more bytes are live, the work that may be all that keeps them alive is queued.
-const FRESH_BYTES: u64 = 8 << 20;
-
-/// The work that a program has left lazy.
-#[derive(Default)]
-pub(super) struct Backlog {
-    routines: Mutex<Vec<Weak<Node>>>,
-    /// The bytes that have been stored since the last look at those that are live, and the fewest live since catching up.
-    fresh_bytes: AtomicU64,
-    fewest_live: AtomicU64,
-}
-
-impl Backlog {
-    fn add(&self, node: &Arc<Node>) {
-        let mut routines = lock(&self.routines);
-        if routines.len() == routines.capacity() {
-            routines.retain(is_pending);
-            let len = routines.len();
-            routines.reserve(len.max(16));
-        }
-        routines.push(Arc::downgrade(node));
-    }
-
-    /// They stay listed while they are queued, so that another thread's `synchronize` does not pass them.
-    fn pending(&self) -> Vec<Weak<Node>> {
-        let mut routines = lock(&self.routines);
-        routines.retain(is_pending);
-        routines.clone()
-    }
-
-    fn forget(&self, node: &Weak<Node>) {
-        lock(&self.routines).retain(|listed| !listed.ptr_eq(node));
-    }
-
-    pub fn note_stored(&self, bytes: u64) {
-        self.fresh_bytes.fetch_add(bytes, Ordering::Relaxed);
-    }
-}
-
-fn is_pending(node: &Weak<Node>) -> bool {
-    node.upgrade().is_some_and(|node| node.depth() > 0)
-}
 
 impl Engine {
     pub fn upload(&self, data: &[u8], dtype: DType, shape: &[usize]) -> Result<View> {
@@ -72,8 +23,17 @@ impl Engine {
 
     /// `step` on `arguments`, which have `shape`.
     pub fn elementwise(&self, step: Step, arguments: Arguments, shape: &[usize]) -> Result<View> {
-        let dtype = step.dtype;
-        self.apply(Primitive::Elementwise(step), arguments, &[(dtype, shape)])
+        let (dtype, device) = (step.dtype, &self.capabilities);
+        let views = arguments.iter().filter_map(Argument::view);
+        let bindings: usize = views.map(|view| device.bindings_for(view.node.dtype.bytes_for(view.node.len()))).sum();
+        let view = self.apply(Primitive::Elementwise(step), arguments, &[(dtype, shape)])?;
+        // An op with more operands than one kernel binds is refused now. Only planning tells, since lazy ones may share.
+        if bindings >= device.bindings {
+            let mut snapshot = Snapshot::beneath([Arc::clone(&view.node)]);
+            snapshot.defer(|node| node.serial == view.node.serial);
+            snapshot.with_graph(|graph| self.schedule(graph)).0?;
+        }
+        Ok(view)
     }
 
     /// `view` in `dtype`, as a node of its own.
@@ -126,48 +86,7 @@ impl Engine {
         let recipe = Recipe { primitive, arguments: arguments.into_iter().map(resolved).collect() };
         let siblings = siblings.iter().map(|&(dtype, shape)| (dtype, shape.into())).collect();
         let node = Node::new(State::Lazy(Arc::new(recipe)), dtype, shape, siblings);
-
-        if self.has_grown() {
-            self.catch_up(Some(&node));
-        }
-        if node.depth() >= MOST_DEPTH {
-            let mut snapshot = Snapshot::beneath([Arc::clone(&node)]);
-            if snapshot.measure_depths() >= MOST_DEPTH {
-                snapshot.defer(|node| node.depth() > MOST_DEPTH - DEFERRED_DEPTH);
-                self.run(snapshot)?;
-            }
-        }
-        if is_routine {
-            self.backlog.add(&node);
-        }
+        self.admit(&node, is_routine)?;
         Ok(View::of(node))
-    }
-
-    fn has_grown(&self) -> bool {
-        if self.backlog.fresh_bytes.load(Ordering::Relaxed) < FRESH_BYTES / 2 {
-            return false;
-        }
-        self.backlog.fresh_bytes.store(0, Ordering::Relaxed);
-        let live = self.runtime.bytes_live();
-        live >= self.backlog.fewest_live.fetch_min(live, Ordering::Relaxed) + FRESH_BYTES
-    }
-
-    /// Queues every routine, and all that `newest` needs but its own kernel. With `None`, only the routines that
-    /// `synchronize` finishes.
-    pub fn catch_up(&self, newest: Option<&Arc<Node>>) {
-        let routines = self.backlog.pending();
-        let due =
-            |node: &Weak<Node>| node.upgrade().filter(|node| node.is_lazy() && (newest.is_some() || node.is_awaited()));
-        let mut snapshot = Snapshot::beneath(routines.iter().filter_map(due).chain(newest.cloned()));
-        snapshot.defer(|node| newest.is_some_and(|newest| newest.serial == node.serial));
-        if self.run(snapshot).is_err() {
-            // One that fails must not hold up the others. It fails again when it is read, which is where to report that.
-            for node in &routines {
-                if due(node).is_some_and(|node| self.run(Snapshot::beneath([node])).is_err()) {
-                    self.backlog.forget(node);
-                }
-            }
-        }
-        self.backlog.fewest_live.store(self.runtime.bytes_live(), Ordering::Relaxed);
     }
 }

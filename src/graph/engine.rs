@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::apply::Backlog;
+use super::backlog::Backlog;
 use super::run::Schedules;
 use crate::cache::Cache;
 use crate::dtype::DType;

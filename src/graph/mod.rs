@@ -4,6 +4,7 @@
 //! the steps. So does an op whose graph has grown deep or keeps much memory alive, which bounds both.
 
 mod apply;
+mod backlog;
 mod conversions;
 #[cfg(feature = "wgpu-31")]
 mod copy;

@@ -51,7 +51,13 @@ pub enum Argument {
 
 impl Recipe {
     pub fn views(&self) -> impl Iterator<Item = &View> {
-        self.arguments.iter().filter_map(|argument| if let Argument::View(view) = argument { Some(view) } else { None })
+        self.arguments.iter().filter_map(Argument::view)
+    }
+}
+
+impl Argument {
+    pub(super) fn view(&self) -> Option<&View> {
+        if let Self::View(view) = self { Some(view) } else { None }
     }
 }
 

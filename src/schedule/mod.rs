@@ -134,6 +134,8 @@ struct Scheduler<'a> {
     /// Whether each node has a buffer by the time that its users run.
     is_stored: Vec<bool>,
     is_carried: Vec<bool>,
+    /// For each node that is stored, the one whose kernel is meant to store it too; mostly itself.
+    stored_with: Vec<Id>,
     /// At least what computing each lazy node takes, with all that is fused into it.
     costs: Vec<budget::Cost>,
 }

@@ -1,8 +1,10 @@
 //! Which nodes are stored. Every other is computed inside the kernels that use it.
 
-use smallvec::smallvec;
+use std::cmp::min_by_key;
 
-use super::budget::Cost;
+use smallvec::{SmallVec, smallvec};
+
+use super::budget::{Cost, MOST_STEPS};
 use super::trace::Fused;
 use super::{Context, Id, Kernel, Scheduler, Vertex, Wish};
 use crate::error::Result;
@@ -18,11 +20,15 @@ const BROADCAST_CODE: u32 = 32;
 /// ...and repeating it takes more instructions than another dispatch.
 const BROADCAST_WORK: u64 = 1 << 26;
 
+/// The nodes that have one node as an operand, in order.
+type Users = SmallVec<[Id; 2]>;
+
 /// How the kernels above a node use it.
 #[derive(Clone, Copy, Default)]
 struct Demand<'a> {
-    /// The first kernel that was seen to compute it, and under what view. `None` stands for several kernels.
-    first: Option<(Option<Id>, &'a Layout)>,
+    /// The first kernel that was seen to compute it, or `None` for several, and under what view, or `None` for the whole
+    /// node however it is broadcast.
+    first: Option<(Option<Id>, Option<&'a Layout>)>,
     is_shared: bool,
     /// The distinct elements that all uses reach together, and the most elements in one use.
     reached: u64,
@@ -50,6 +56,7 @@ impl<'a> Scheduler<'a> {
             context,
             is_stored,
             is_carried: vec![false; graph.len()],
+            stored_with: (0..graph.len()).collect(),
             costs: vec![Cost::default(); graph.len()],
         }
     }
@@ -64,25 +71,18 @@ impl<'a> Scheduler<'a> {
     /// Goes up the graph, and cuts wherever an expression outgrows one kernel. A loop's chain is so cut alike however much
     /// of it has been run already.
     pub(super) fn cut_to_budgets(&mut self) -> Result<()> {
-        let (graph, device) = (self.graph, self.context.device);
+        let graph = self.graph;
         // Whether a node's kernel would compute again what only this graph still holds, or read what a loop carries.
         let mut repeats_history = vec![false; graph.len()];
-        let mut last_users = vec![0; graph.len()];
+        let mut users = vec![Users::new(); graph.len()];
         for (id, vertex) in graph.iter().enumerate() {
-            vertex.views().for_each(|(operand, _)| last_users[operand] = id);
+            vertex.views().for_each(|(operand, _)| users[operand].push(id));
         }
         for (id, vertex) in graph.iter().enumerate().filter(|(_, vertex)| vertex.fuses()) {
-            // This counts a shared node once for each path to it, so it can only be too high.
-            self.costs[id] =
-                vertex.views().fold(self.own_cost(id), |cost, (operand, _)| match self.is_stored[operand] {
-                    true => cost + Cost::of_buffer(graph[operand].bytes(), device),
-                    false => cost + self.costs[operand],
-                });
+            self.costs[id] = self.estimate(id);
             let room = self.room_for(&[id]);
             if !self.costs[id].suits(room) {
-                let fused = self.fit(id, None, room)?;
-                fused.cuts.iter().for_each(|&cut| self.store_state_at(cut, &last_users));
-                self.costs[id] = fused.cost;
+                self.cut(id, room, &users)?;
             }
 
             repeats_history[id] = vertex.views().any(|(operand, _)| {
@@ -104,13 +104,47 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
-    /// Stores what the kernel of `cut` computes and later nodes need too. All of a loop's variables so start afresh at
-    /// one turn, and each stretch of it is the same kernel.
-    fn store_state_at(&mut self, cut: Id, last_users: &[Id]) {
+    /// This counts a shared node once for each path to it, so it can only be too high.
+    fn estimate(&self, id: Id) -> Cost {
+        self.graph[id].views().fold(self.own_cost(id), |cost, (operand, _)| match self.is_stored[operand] {
+            true => cost + Cost::of_buffer(self.graph[operand].bytes(), self.context.device),
+            false => cost + self.costs[operand],
+        })
+    }
+
+    /// Fits the kernel of `id` into `room`, and corrects the costs of what is left in it, which choose the next cut.
+    fn cut(&mut self, id: Id, room: Room, users: &[Users]) -> Result<()> {
+        let mut fused = self.fit(id, None, room)?;
+        if !fused.cuts.is_empty() {
+            fused.cuts.iter().for_each(|&cut| self.store_state_at(cut, users));
+            fused = self.fit(id, None, room)?;
+            fused.computes.sort_unstable();
+            for &left in &fused.computes {
+                self.costs[left] = min_by_key(self.estimate(left), self.costs[left], |cost| cost.steps);
+            }
+        }
+        self.costs[id] = fused.cost;
+        Ok(())
+    }
+
+    /// Stores what later nodes need of all that the kernel of `cut` computes, and of all that was made from that before
+    /// `cut`. A loop's variables so start afresh at one turn, and each stretch of it is the same kernels.
+    fn store_state_at(&mut self, cut: Id, users: &[Users]) {
         let len = self.graph[cut].len();
-        for id in self.beneath(cut, |id| !self.is_stored[id] && self.graph[id].len() <= len) {
-            let may_grow = self.costs[id].steps > 1 && self.costs[id].buffers > 0;
-            self.is_stored[id] |= last_users[id] > cut && may_grow && self.graph[id].len() <= len && self.can_store(id);
+        let may_grow = |id: Id| !self.is_stored[id] && self.costs[id].buffers > 0 && self.graph[id].len() <= len;
+        let mut history = self.beneath(cut, may_grow);
+        history.retain(|&id| may_grow(id));
+        let mut next = 0;
+        while let Some(&id) = history.get(next).filter(|_| history.len() < MOST_STEPS as usize) {
+            for &user in users[id].iter().take(MOST_STEPS as usize).filter(|&&user| user < cut && may_grow(user)) {
+                history.extend((!history.contains(&user)).then_some(user));
+            }
+            next += 1;
+        }
+        for id in history {
+            if users[id].last() > Some(&cut) && self.costs[id].steps > 1 && self.can_store(id) {
+                (self.is_stored[id], self.stored_with[id]) = (true, if self.graph[id].len() == len { cut } else { id });
+            }
         }
     }
 
@@ -135,16 +169,22 @@ impl<'a> Scheduler<'a> {
                 // As an epilogue it is stored in place of the routine's own result, for nothing.
                 self.is_stored[id] = (demand.is_shared && follows_routine[id]) || self.is_cheaper_stored(id, &demand);
             }
-            let kernel = if self.is_stored[id] { Some(id) } else { demand.first.and_then(|(kernel, _)| kernel) };
+            let kernel = if self.is_stored[id] {
+                Some(self.stored_with[id])
+            } else {
+                demand.first.and_then(|(kernel, _)| kernel)
+            };
             let kernel = kernel.filter(|_| self.is_stored[id] || !demand.is_shared);
             for (operand, layout) in vertex.views() {
                 let demand = &mut demands[operand];
-                let is_new = demand.first != Some((kernel, layout));
+                let distinct = layout.distinct();
+                let view = (!distinct.is_contiguous() || distinct.len() != graph[operand].len()).then_some(layout);
+                let is_new = demand.first != Some((kernel, view));
                 demand.is_shared |= is_new && demand.first.is_some();
-                demand.reached += if is_new { layout.distinct().len() as u64 } else { 0 };
+                demand.reached += if is_new { distinct.len() as u64 } else { 0 };
                 demand.widest = demand.widest.max(layout.len() as u64);
                 demand.user_times_fused = demand.user_times_fused.max(vertex.times_fused);
-                demand.first.get_or_insert((kernel, layout));
+                demand.first.get_or_insert((kernel, view));
             }
         }
     }

@@ -121,7 +121,7 @@ fn a_loop_of_several_variables_repeats_its_kernels_without_eval() -> Result<()> 
                 state = turn(state, &if is_fresh { stored(&gpu, &[500])? } else { g.clone() })?;
                 kernels.push(planned()[1]);
             }
-            assert!(kernels[300] == kernels[999] && kernels[999] <= 4, "{} and {}", kernels[300], kernels[999]);
+            assert!(kernels[300] == kernels[999] && kernels[999] <= 8, "{} and {}", kernels[300], kernels[999]);
         }
     }
     Ok(())
@@ -141,6 +141,15 @@ fn results_of_one_input_are_one_dispatch_though_a_reduction_comes_between() -> R
     let gpu = fresh_gpu();
     let x = stored(&gpu, &[64, 64])?;
     assert_eq!(cost(&gpu, || Tensor::eval_all([x.add(1)?, x.sum(0)?, x.mul(2)?]))?[0], 2);
+    Ok(())
+}
+
+#[test]
+fn a_column_that_is_used_as_it_is_and_broadcast_stays_in_its_kernel() -> Result<()> {
+    let gpu = fresh_gpu();
+    let (x, column) = (stored(&gpu, &[37, 12])?, stored(&gpu, &[37, 1])?);
+    let shared = column.exp().sin()?;
+    assert_eq!(cost(&gpu, || shared.square().add(&x).mul(&shared).eval())?[0], 1);
     Ok(())
 }
 

@@ -38,7 +38,9 @@ pub fn cases() -> Vec<Case> {
                     let array = draw(&mut trial.rng, dtype, extent.shape);
                     along(trial, sweep, array, extent)
                 };
-                cases.push(Case::new(name, level(is_sample, dtype == F32 || dtype == F64), build));
+                let is_broad = matches!(dtype, F32 | F64)
+                    || (sweep.name == "cumsum" && matches!(dtype, DType::C64 | DType::C128) && is_own);
+                cases.push(Case::new(name, level(is_sample, is_broad), build));
             }
         }
     }

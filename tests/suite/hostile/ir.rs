@@ -25,6 +25,7 @@ pub fn operands(expression: &mut Expression) -> Vec<&mut Value> {
 }
 
 pub fn parts_of_statement(statement: &mut Statement) -> (Vec<&mut Value>, Vec<&mut Block>) {
+    use GatherMode::{Shuffle, ShuffleDown, ShuffleUp, ShuffleXor};
     use Statement::*;
     let values = match statement {
         Block(block) => return (vec![], vec![block]),
@@ -39,7 +40,13 @@ pub fn parts_of_statement(statement: &mut Statement) -> (Vec<&mut Value>, Vec<&m
             let compare = if let AtomicFunction::Exchange { compare } = fun { compare.as_mut() } else { None };
             [pointer, value].into_iter().chain(compare).chain(result).collect()
         }
-        SubgroupGather { mode: GatherMode::ShuffleXor(mask), argument, result } => vec![mask, argument, result],
+        SubgroupGather {
+            mode: ShuffleXor(lane) | Shuffle(lane) | ShuffleUp(lane) | ShuffleDown(lane),
+            argument,
+            result,
+        } => {
+            vec![lane, argument, result]
+        }
         other => panic!("the hostile mode does not know {other:?}"),
     };
     (values, vec![])
