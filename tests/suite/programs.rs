@@ -121,7 +121,9 @@ fn a_loop_of_several_variables_repeats_its_kernels_without_eval() -> Result<()> 
                 state = turn(state, &if is_fresh { stored(&gpu, &[500])? } else { g.clone() })?;
                 kernels.push(planned()[1]);
             }
-            assert!(kernels[300] == kernels[999] && kernels[999] <= 8, "{} and {}", kernels[300], kernels[999]);
+            // With a new input each turn, bindings run out at several places in turn.
+            let most = if is_fresh { 8 } else { kernels[300].min(5) };
+            assert!(kernels[999] <= most, "{} and then {}", kernels[300], kernels[999]);
         }
     }
     Ok(())
