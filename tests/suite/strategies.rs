@@ -70,8 +70,10 @@ const TAKEN: &[(&str, &str)] = &[
     ("", "map/flat"),
 ];
 
+type Work<'a> = &'a dyn Fn(&Device) -> Result<()>;
+
 /// The launches that `work` makes on a device with these limits, and runs none of.
-fn launches(limits: Option<wgpu::Limits>) -> impl Fn(&dyn Fn(&Device) -> Result<()>) -> Vec<String> {
+fn launches(limits: Option<wgpu::Limits>) -> impl Fn(Work) -> Vec<String> {
     let launches = Arc::new(Mutex::new(Vec::new()));
     let seen = Arc::clone(&launches);
     let observe =
