@@ -1,6 +1,6 @@
 //! Every op against the CPU reference.
 
-use wgtensor::{Device, Testing};
+use wgtensor::{Device, Testing, Tuning};
 use wgtensor_conformance::{Case, Level, cases, run_on_all_cores};
 
 use crate::common::{gpu, gpu_with, level_or, seed};
@@ -23,7 +23,12 @@ pub fn assert_passes(gpu: &Device, cases: &[Case]) {
 
 #[test]
 fn the_device_conforms() {
-    assert_passes(gpu(), &cases(level_or(Level::Full)));
+    // Each op in each dtype is the same WGSL in both tunings, and the next test runs all of those on this adapter.
+    let is_software = gpu().info().tuning == Tuning::Software;
+    let is_per_op = |case: &Case| ["op", "cast", "promotion"].iter().any(|word| case.matches(word));
+    let per_op = cases(level_or(if is_software { Level::Broad } else { Level::Full })).into_iter().filter(is_per_op);
+    let others = cases(level_or(Level::Full)).into_iter().filter(|case| !is_per_op(case));
+    assert_passes(gpu(), &per_op.chain(others).collect::<Vec<_>>());
 }
 
 /// Software adapters otherwise never run the kernels that are shaped for GPUs.
