@@ -79,9 +79,11 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible() -> Tensor: logical_not is_nan is_inf is_finite signbit conj real imag angle norm_sqr;
         fallible() -> Tensor: sqrt rsqrt exp exp2 expm1 log log2 log10 log1p erf;
         fallible() -> Tensor: sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh;
+        fallible() -> Tensor: complex_sign complex_round complex_expm1 complex_log1p complex_log2 complex_log10;
+        fallible() -> Tensor: complex_asin complex_acos complex_atan complex_asinh complex_acosh complex_atanh;
         fallible() -> Tensor: relu sigmoid softplus silu gelu fast_gelu hardswish;
         fallible(other: impl Into<Operand>) -> Tensor: add sub mul div remainder fmod floor_div pow copysign;
-        fallible(other: impl Into<Operand>) -> Tensor: logaddexp atan2 hypot maximum minimum fmax fmin;
+        fallible(other: impl Into<Operand>) -> Tensor: logaddexp atan2 hypot nextafter maximum minimum fmax fmin;
         fallible(other: impl Into<Operand>) -> Tensor: eq ne lt le gt ge nan_eq logical_and logical_or logical_xor;
         fallible(other: impl Into<Operand>) -> Tensor: bitwise_and bitwise_or bitwise_xor;
         fallible(count: impl Into<Operand>) -> Tensor: shift_left shift_right rotate_left rotate_right;

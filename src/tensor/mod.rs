@@ -16,6 +16,7 @@ mod display;
 mod elementwise;
 mod epilogue;
 mod extend;
+mod grid;
 mod index;
 mod join;
 mod lazy;

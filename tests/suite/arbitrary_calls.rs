@@ -183,9 +183,9 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     x.is_close(c.operand(), c.float(), c.float());
     any_method!(c, x, cast saturating_cast bitcast, (c.dtype()));
     any_method!(c, x, neg square abs sign floor round relu sqrt recip exp log tanh erf gelu signbit conj real imag angle
-        norm_sqr is_nan logical_not bitwise_not count_ones, ());
+        norm_sqr is_nan logical_not bitwise_not count_ones complex_sign complex_atanh, ());
     any_method!(c, x, add sub mul div remainder fmod floor_div pow maximum fmin eq lt nan_eq logical_xor bitwise_and
-        shift_left rotate_right copysign atan2 logaddexp add_relu add_silu mul_fast_gelu, (c.operand()));
+        shift_left rotate_right copysign atan2 nextafter logaddexp add_relu add_silu mul_fast_gelu, (c.operand()));
     any_method!(c, x, select clamp mul_add scale_add, (c.operand(), c.operand()));
     any_method!(c, x, add_clamp bilinear, (c.operand(), c.operand(), c.operand()));
     x.conv_scale_add(c.operand(), c.operand(), c.operand(), c.operand(), c.dtype());

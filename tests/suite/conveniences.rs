@@ -223,3 +223,21 @@ fn common_powers_promote_as_others_do_and_call_no_pow() -> Result<()> {
     assert_refused(zeros(&[1]).pow(-1), Value, &["pow: ", "-1", "u8"]);
     Ok(())
 }
+
+#[test]
+fn a_meshgrid_has_an_axis_for_each_tensor() -> Result<()> {
+    let grid = Tensor::meshgrid(&[counting(&[2, 1]).flip(0)?, vector([5_u8, 6, 7])])?;
+    assert_eq!((grid[0].shape(), grid[1].shape()), (&[2, 3][..], &[2, 3][..]));
+    assert_holds(Ok(grid[0].clone()), [1, 1, 1, 0, 0, 0]);
+    assert_holds(Ok(grid[1].clone()), [5_u8, 6, 7, 5, 6, 7]);
+    assert!(Tensor::meshgrid(&[] as &[Tensor])?.is_empty());
+    assert_refused(Tensor::meshgrid(&vec![zeros(&[1])?; 33]), Limit, &["meshgrid: ", "33"]);
+    Ok(())
+}
+
+#[test]
+fn nextafter_takes_scalars_and_ints() {
+    assert_holds(vector([f16::ONE]).nextafter(1.0001), [f16::ONE]);
+    assert_holds(vector([1, 3]).nextafter(2), [1.0_f32.next_up(), 3.0_f32.next_down()]);
+    assert_refused(vector([c32(1.0, 0.0)]).nextafter(0), WrongDType, &["nextafter: ", "c64"]);
+}

@@ -21,6 +21,10 @@ pub fn cases() -> Vec<Case> {
             cases.extend(pack(&format!("op {dtype}"), wanted, probes.filter(|probe| probe.level() == wanted)));
         }
         cases.extend(pack(&format!("op {dtype}"), level(dtype == F32, false), [Select(dtype)]));
+        if kind(dtype) == Kind::Float {
+            let level = level(dtype == F32, [F64, F16, DType::F8E4M3Fnuz].contains(&dtype));
+            cases.extend(pack(&format!("op {dtype}"), level, [NextAfter(dtype)]));
+        }
     }
     cases
 }
@@ -33,6 +37,9 @@ struct OpProbe {
 
 impl OpProbe {
     fn level(&self) -> Level {
+        if self.op.is_composed {
+            return level(false, self.dtype == C64);
+        }
         let is_one_of = |names: &[&str]| names.contains(&self.op.name);
         let is_sample = match self.dtype {
             F32 | C64 => true,
@@ -113,6 +120,50 @@ impl Probe for Select {
 
     fn want(&self, operands: &[Element], _: bool) -> Want {
         Want::exactly(operands[if operands[0].int() == 1 { 1 } else { 2 }])
+    }
+}
+
+struct NextAfter(DType);
+
+impl Probe for NextAfter {
+    fn name(&self) -> String {
+        "nextafter".into()
+    }
+
+    fn output(&self) -> DType {
+        self.0
+    }
+
+    fn cost(&self) -> u32 {
+        1
+    }
+
+    fn operands(&self, rng: &mut Rng) -> Vec<Array> {
+        samples::operands(rng, self.0, 2)
+    }
+
+    fn call(&self, operands: &[Tensor]) -> Result<Tensor> {
+        operands[0].nextafter(&operands[1])
+    }
+
+    fn want(&self, operands: &[Element], _: bool) -> Want {
+        let value = |element: &Element| element.parts()[0];
+        let (start, target) = (value(&operands[0]), value(&operands[1]));
+        if start.is_nan() || target.is_nan() || start == target {
+            return Want::exactly(operands[usize::from(!start.is_nan())]);
+        }
+        // The nearest float on that side is among those whose bits are adjacent, and those around zero.
+        let (bits, sign_bit) = (operands[0].bits, 1 << (8 * self.0.size_in_bytes() - 1));
+        let candidates = [bits + 1, bits.saturating_sub(1), 0, 1, sign_bit + 1].map(|bits| bits % (2 * sign_bit));
+        let ahead = |element: &Element| value(element) * if target > start { 1.0 } else { -1.0 };
+        let beyond = candidates.map(|bits| Element { bits, ..operands[0] }).into_iter();
+        let beyond = beyond.filter(|candidate| ahead(candidate) > ahead(&operands[0]));
+        let nearest = beyond.reduce(|best, other| if ahead(&other) < ahead(&best) { other } else { best });
+        Want::exactly(nearest.expect("the target lies on that side"))
+    }
+
+    fn keeps_subnormals(&self) -> bool {
+        true
     }
 }
 

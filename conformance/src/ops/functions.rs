@@ -42,6 +42,34 @@ pub fn elementary() -> Vec<Op> {
     .collect()
 }
 
+/// The complex functions that are made of other ops.
+pub fn composed() -> Vec<Op> {
+    let within = |row: Row<1>, function: fn(Complex) -> Complex| row.complexes(8, move |[z]| function(z));
+    let to_base = |row: Row<1>, base: f64| {
+        row.complexes(8, move |[z]| Truth::scaled(z.log().scaled_down(Real::wide(base).log()), 1.0))
+    };
+    table![
+        within(op!(complex_sign(z)), |z| z.scaled_down(z.norm_sqr().sqrt())).specials(annex_g::sign),
+        op!(complex_round(z)).pairs(|[z]| {
+            let [re, im] = [z.re, z.im].map(|part| part.to_f64().round_ties_even().into());
+            Complex { re, im }
+        }),
+        within(op!(complex_expm1(z)), Complex::expm1).specials(annex_g::expm1),
+        within(op!(complex_log1p(z)), Complex::log1p).specials(annex_g::log1p),
+        to_base(op!(complex_log2(z)), 2.0).specials(annex_g::log2),
+        to_base(op!(complex_log10(z)), 10.0).specials(annex_g::log10),
+        within(op!(complex_asin(z)), Complex::asin).specials(annex_g::asin),
+        within(op!(complex_acos(z)), Complex::acos).specials(annex_g::acos),
+        within(op!(complex_atan(z)), Complex::atan).specials(annex_g::atan),
+        within(op!(complex_asinh(z)), Complex::asinh).specials(annex_g::asinh),
+        within(op!(complex_acosh(z)), Complex::acosh).specials(annex_g::acosh),
+        within(op!(complex_atanh(z)), Complex::atanh).specials(annex_g::atanh),
+    ]
+    .into_iter()
+    .map(|op| Op { is_composed: true, ..lengthened(op) })
+    .collect()
+}
+
 pub fn activations() -> Vec<Op> {
     let alone = |row: Row<1>, gate: Gate| row.reals(8, move |[x]| gated(x, gate));
     let after = |row: Row<2>, combine: fn(f64, f64) -> f64, gate: Gate| {

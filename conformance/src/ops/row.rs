@@ -122,6 +122,7 @@ impl<const N: usize> Row<N> {
             keeps_subnormals: false,
             signed_zero: true,
             is_long: false,
+            is_composed: false,
             gives_whole_numbers: false,
         })
     }

@@ -2,7 +2,7 @@
 //!
 //! Each function is written for the upper half plane, and for the right half too where it is odd or even.
 
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, LN_10, PI};
 
 const INFINITY: f64 = f64::INFINITY;
 const NAN: f64 = f64::NAN;
@@ -140,4 +140,75 @@ pub fn tan(z: [f64; 2]) -> Option<Special> {
 fn circular([a, b]: [f64; 2], hyperbolic: Specials) -> Option<Special> {
     let Special { parts: [re, im], open_signs } = hyperbolic([-b, a])?;
     Some(Special { parts: [im, -re], open_signs: [open_signs[IM], open_signs[RE]] })
+}
+
+pub fn sign([a, b]: [f64; 2]) -> Option<Special> {
+    let direction = |part: f64| if part.is_infinite() { part.signum() } else { 0.0_f64.copysign(part) };
+    match (a.abs(), b.abs()) {
+        (0.0, 0.0) => Some(Special::new(0.0, 0.0)),
+        (INFINITY, INFINITY) => Some(Special::new(NAN, NAN)),
+        _ if a.is_nan() || b.is_nan() => Some(Special::new(NAN, NAN)),
+        (INFINITY, _) | (_, INFINITY) => Some(Special::new(direction(a), direction(b))),
+        _ => None,
+    }
+}
+
+pub fn expm1(z: [f64; 2]) -> Option<Special> {
+    exp(z).map(|special @ Special { parts: [re, im], .. }| Special { parts: [re - 1.0, im], ..special })
+}
+
+pub fn log1p([a, b]: [f64; 2]) -> Option<Special> {
+    log([a + 1.0, b])
+}
+
+pub fn log2(z: [f64; 2]) -> Option<Special> {
+    log(z).map(|special| Special { parts: special.parts.map(|part| part / LN_2), ..special })
+}
+
+pub fn log10(z: [f64; 2]) -> Option<Special> {
+    log(z).map(|special| Special { parts: special.parts.map(|part| part / LN_10), ..special })
+}
+
+pub fn acos(z: [f64; 2]) -> Option<Special> {
+    conjugate(z, |a, b| match (a, b) {
+        (0.0, 0.0) => Special::new(FRAC_PI_2, -0.0),
+        _ if a.is_infinite() || b.is_infinite() => Special::new(libm::atan2(b, a), -INFINITY),
+        (0.0, _) => Special::new(FRAC_PI_2, NAN),
+        _ => Special::new(NAN, NAN),
+    })
+}
+
+pub fn acosh(z: [f64; 2]) -> Option<Special> {
+    let [angle, height] = acos(z)?.parts;
+    Some(Special::new(height.abs(), angle).mirrored(IM, z[IM]))
+}
+
+pub fn asinh(z: [f64; 2]) -> Option<Special> {
+    let right = |a: f64, b: f64| match (a, b) {
+        (_, 0.0) => Special::new(a, 0.0),
+        (INFINITY, _) | (_, INFINITY) => Special::new(INFINITY, libm::atan2(b, a)),
+        _ => Special::new(NAN, NAN),
+    };
+    conjugate(z, |a, b| right(a.abs(), b).mirrored(RE, a))
+}
+
+pub fn atanh(z: [f64; 2]) -> Option<Special> {
+    if z.map(f64::abs) == [1.0, 0.0] {
+        return Some(Special::new(INFINITY.copysign(z[RE]), z[IM]));
+    }
+    let right = |a: f64, b: f64| match (a, b) {
+        (0.0, 0.0) => Special::new(0.0, 0.0),
+        (0.0 | INFINITY, _) if b.is_nan() => Special::new(0.0, NAN),
+        (INFINITY, _) | (_, INFINITY) => Special::new(0.0, FRAC_PI_2),
+        _ => Special::new(NAN, NAN),
+    };
+    conjugate(z, |a, b| right(a.abs(), b).mirrored(RE, a))
+}
+
+pub fn asin(z: [f64; 2]) -> Option<Special> {
+    circular(z, asinh)
+}
+
+pub fn atan(z: [f64; 2]) -> Option<Special> {
+    circular(z, atanh)
 }

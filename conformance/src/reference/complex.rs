@@ -96,6 +96,48 @@ impl Complex {
         -self.times_i().tanh().times_i()
     }
 
+    pub fn expm1(self) -> Self {
+        let half_sine = (self.im / 2.0).sin();
+        Self { re: self.re.expm1() * self.im.cos() - half_sine * half_sine * 2.0, im: self.exp().im }
+    }
+
+    pub fn log1p(self) -> Self {
+        let log = Self { re: self.re + 1.0, im: self.im }.log();
+        if self.size() < 0.5 { Self { re: (self.re * 2.0 + self.norm_sqr()).log1p() / 2.0, ..log } } else { log }
+    }
+
+    /// `sqrt(1 - self)` and `sqrt(1 + self)`, each on the side of its cut that the sign of a zero picks.
+    fn roots_to_the_poles(self) -> [Self; 2] {
+        [-self, self].map(|z| Self { re: z.re + 1.0, im: z.im }.sqrt())
+    }
+
+    pub fn asin(self) -> Self {
+        let [left, right] = self.roots_to_the_poles();
+        Self { re: self.re.atan2((left * right).re.abs()), im: (left.conj() * right).im.asinh() }
+    }
+
+    pub fn acos(self) -> Self {
+        let [left, right] = self.roots_to_the_poles();
+        Self { re: left.re.atan2(right.re) * 2.0, im: (right.conj() * left).im.asinh() }
+    }
+
+    pub fn acosh(self) -> Self {
+        let Self { re: angle, im: height } = self.acos();
+        Self { re: height.abs(), im: angle.copysign(self.im) }
+    }
+
+    pub fn atanh(self) -> Self {
+        (self.log1p() - (-self).log1p()).scaled_down(2.0.into())
+    }
+
+    pub fn asinh(self) -> Self {
+        -self.times_i().asin().times_i()
+    }
+
+    pub fn atan(self) -> Self {
+        -self.times_i().atanh().times_i()
+    }
+
     fn times_i(self) -> Self {
         Self { re: -self.im, im: self.re }
     }

@@ -19,5 +19,7 @@ mod arithmetic;
 mod bitwise;
 mod compare;
 mod complex;
+mod complex_functions;
 mod math;
+mod nextafter;
 mod pow;
