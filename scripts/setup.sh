@@ -37,6 +37,21 @@ require_wasm_target() {
     [[ -d $(rustc --print target-libdir --target $wasm) ]] || rustup target add $wasm
 }
 
+python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/wgtensor-python/bin
+
+# Makes an environment with the linters and pytest, and with what the Python package needs.
+require_python_tools() {
+    [[ -x $python_tools/pytest ]] && return
+    python3 -m venv "${python_tools%/bin}" || { install_packages python3-venv && python3 -m venv "${python_tools%/bin}"; }
+    "$python_tools/pip" install --quiet ruff mypy numpy ml_dtypes pytest pytest-timeout
+}
+
+# Every test command names the same packages and features, since any other choice would build wgpu again.
+# shellcheck disable=SC2034 # The scripts that source this use it.
+everything=(--locked --all-features --package={wgtensor,wgtensor-conformance,wgtensor-embed,wgtensor-python})
+# The Python module is loaded by an interpreter, so it links to none.
+export PYO3_BUILD_EXTENSION_MODULE=1
+
 # Runs a command that opens a device. If it finds no adapter, installs Mesa's software driver and runs it again.
 with_adapter() {
     local log status=0

@@ -1,0 +1,39 @@
+//! The native module of the Python package: a handle to a tensor, and the crate's methods on it.
+//!
+//! NumPy's signatures, defaults and promotion are in the Python files, whose `_native.pyi` describes this module.
+
+mod device;
+mod errors;
+mod files;
+mod host;
+mod operands;
+mod process;
+mod tensor;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+    use wgtensor::DType;
+
+    #[pymodule_export]
+    use crate::device::{Profiler, device_name, stats, synchronize};
+    #[pymodule_export]
+    use crate::files::{load_named, load_npy, save_named, save_npy};
+    #[pymodule_export]
+    use crate::host::{HostBytes, download, upload};
+    #[pymodule_export]
+    use crate::process::{after_fork, skip_wait_at_exit};
+    #[pymodule_export]
+    use crate::tensor::Handle;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The crate's names of the dtypes. A dtype's code is its place in this list.
+    #[pyfunction]
+    fn dtype_names() -> Vec<String> {
+        DType::ALL.iter().map(DType::to_string).collect()
+    }
+}

@@ -1,0 +1,235 @@
+//! A tensor as Python holds it. Each method is the crate's method of that name.
+
+use std::mem::ManuallyDrop;
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use wgtensor::{DType, Pad, Tensor};
+
+use crate::device::device;
+use crate::errors::{exception, unknown};
+use crate::operands::{Code, Subscript, Value, axes, slices};
+use crate::process::{check_not_forked, is_forked, wait};
+
+/// An immutable tensor.
+#[pyclass(frozen, name = "Tensor", module = "wgtensor._native")]
+pub struct Handle(ManuallyDrop<Tensor>);
+
+impl Handle {
+    pub fn new(tensor: Tensor) -> Self {
+        Self(ManuallyDrop::new(tensor))
+    }
+
+    pub fn get(&self) -> PyResult<&Tensor> {
+        check_not_forked().map(|()| &*self.0)
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        // Freeing a buffer takes locks and calls the driver, neither of which a forked child may do.
+        if !is_forked() {
+            // SAFETY: this is the field's only drop, and nothing uses it afterwards.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
+}
+
+pub fn tensors(handles: &[Bound<'_, Handle>]) -> PyResult<Vec<Tensor>> {
+    handles.iter().map(|handle| handle.get().get().cloned()).collect()
+}
+
+fn one(result: wgtensor::Result<Tensor>) -> PyResult<Handle> {
+    result.map(Handle::new).map_err(exception)
+}
+
+fn many(result: wgtensor::Result<Vec<Tensor>>) -> PyResult<Vec<Handle>> {
+    Ok(result.map_err(exception)?.into_iter().map(Handle::new).collect())
+}
+
+/// Calls whichever of the methods has the name `$name`.
+macro_rules! by_name {
+    ($tensor:ident.$name:ident $arguments:tt: $($method:ident)+) => {{
+        let tensor = $tensor.get()?;
+        match $name {
+            $(stringify!($method) => one(tensor.$method $arguments),)+
+            _ => Err(unknown($name)),
+        }
+    }};
+}
+
+#[pymethods]
+impl Handle {
+    #[getter]
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.shape())
+    }
+
+    #[getter]
+    fn code(&self) -> Option<usize> {
+        let dtype = self.0.dtype();
+        DType::ALL.iter().position(|&other| other == dtype)
+    }
+
+    #[getter]
+    fn rank(&self) -> usize {
+        self.0.rank()
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    #[staticmethod]
+    fn full(py: Python<'_>, shape: Vec<usize>, value: Value, dtype: Code) -> PyResult<Self> {
+        one(Tensor::full(device(py)?, shape, value.0, dtype.0))
+    }
+
+    #[staticmethod]
+    fn arange(py: Python<'_>, count: usize, dtype: Code) -> PyResult<Self> {
+        one(Tensor::arange(device(py)?, 0..count, dtype.0))
+    }
+
+    #[staticmethod]
+    fn linspace(py: Python<'_>, first: f64, last: f64, count: usize, dtype: Code) -> PyResult<Self> {
+        one(Tensor::linspace(device(py)?, first, last, count, dtype.0))
+    }
+
+    #[staticmethod]
+    fn complex(re: Value, im: Value) -> PyResult<Self> {
+        one(Tensor::complex(re.0, im.0))
+    }
+
+    #[staticmethod]
+    fn concat(parts: Vec<Bound<'_, Self>>, axis: isize) -> PyResult<Self> {
+        one(Tensor::concat(&tensors(&parts)?, axis))
+    }
+
+    #[staticmethod]
+    fn stack(parts: Vec<Bound<'_, Self>>, axis: isize) -> PyResult<Self> {
+        one(Tensor::stack(&tensors(&parts)?, axis))
+    }
+
+    #[staticmethod]
+    fn meshgrid(coordinates: Vec<Bound<'_, Self>>) -> PyResult<Vec<Self>> {
+        many(Tensor::meshgrid(&tensors(&coordinates)?))
+    }
+
+    #[staticmethod]
+    fn eval_all(py: Python<'_>, wanted: Vec<Bound<'_, Self>>) -> PyResult<Vec<Self>> {
+        let wanted = tensors(&wanted)?;
+        many(Ok(wait(py, || Tensor::eval_all(wanted))?))
+    }
+
+    fn text(&self, py: Python<'_>) -> PyResult<String> {
+        let tensor = self.get()?.clone();
+        wait(py, move || Ok(tensor.to_string()))
+    }
+
+    fn unary(&self, name: &str) -> PyResult<Self> {
+        by_name!(self.name(): neg square recip abs sign floor ceil trunc round bitwise_not logical_not is_nan is_inf
+            is_finite signbit conj real imag angle sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan
+            sinh cosh tanh asinh acosh atanh relu sigmoid softplus silu gelu fast_gelu hardswish complex_sign
+            complex_round complex_expm1 complex_log1p complex_log2 complex_log10 complex_asin complex_acos complex_atan
+            complex_asinh complex_acosh complex_atanh contiguous)
+    }
+
+    fn binary(&self, name: &str, other: Value) -> PyResult<Self> {
+        by_name!(self.name(other.0): add sub mul div remainder fmod floor_div pow copysign logaddexp atan2 hypot
+            nextafter maximum minimum fmax fmin eq ne lt le gt ge logical_and logical_or logical_xor bitwise_and
+            bitwise_or bitwise_xor shift_left shift_right)
+    }
+
+    fn reduce(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool) -> PyResult<Self> {
+        by_name!(self.name(axes(chosen, keepdims)): sum prod mean max min argmax argmin all any squeeze flip)
+    }
+
+    fn spread(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool, correction: usize) -> PyResult<Self> {
+        by_name!(self.name(axes(chosen, keepdims), correction): var std)
+    }
+
+    fn with_int(&self, name: &str, int: isize) -> PyResult<Self> {
+        by_name!(self.name(int): cumsum cumprod softmax log_softmax tril triu)
+    }
+
+    fn with_ints(&self, name: &str, ints: Vec<isize>) -> PyResult<Self> {
+        by_name!(self.name(ints): reshape permute tile)
+    }
+
+    fn counted(&self, name: &str, count: usize, axis: isize) -> PyResult<Self> {
+        by_name!(self.name(count, axis): repeat diff)
+    }
+
+    fn over_axes(&self, name: &str, amounts: Vec<isize>, chosen: Option<Vec<isize>>) -> PyResult<Self> {
+        by_name!(self.name(amounts, axes(chosen, false)): roll sliding_window)
+    }
+
+    fn norm(&self, name: &str, axis: isize, eps: f64) -> PyResult<Self> {
+        by_name!(self.name(axis, eps): layer_norm rms_norm)
+    }
+
+    fn gather(&self, name: &str, indices: &Self, axis: isize) -> PyResult<Self> {
+        by_name!(self.name(indices.get()?, axis): take take_along_axis)
+    }
+
+    fn select(&self, if_true: Value, if_false: Value) -> PyResult<Self> {
+        one(self.get()?.select(if_true.0, if_false.0))
+    }
+
+    fn is_close(&self, other: Value, rtol: f64, atol: f64) -> PyResult<Self> {
+        one(self.get()?.is_close(other.0, rtol, atol))
+    }
+
+    fn cast(&self, dtype: Code) -> PyResult<Self> {
+        one(self.get()?.cast(dtype.0))
+    }
+
+    fn matmul(&self, other: &Self) -> PyResult<Self> {
+        one(self.get()?.matmul(other.get()?))
+    }
+
+    fn broadcast_to(&self, shape: Vec<usize>) -> PyResult<Self> {
+        one(self.get()?.broadcast_to(shape))
+    }
+
+    fn transpose(&self, a: isize, b: isize) -> PyResult<Self> {
+        one(self.get()?.transpose(a, b))
+    }
+
+    fn moveaxis(&self, source: Vec<isize>, destination: Vec<isize>) -> PyResult<Self> {
+        one(self.get()?.moveaxis(source, destination))
+    }
+
+    fn diagonal(&self, offset: isize, rows: isize, columns: isize) -> PyResult<Self> {
+        one(self.get()?.diagonal(offset, rows, columns))
+    }
+
+    fn unstack(&self, axis: isize) -> PyResult<Vec<Self>> {
+        many(self.get()?.unstack(axis))
+    }
+
+    fn one_hot(&self, classes: usize) -> PyResult<Self> {
+        one(self.get()?.one_hot(classes))
+    }
+
+    fn slice(&self, key: Vec<Subscript>) -> PyResult<Self> {
+        one(self.get()?.slice(slices(key)))
+    }
+
+    fn slice_assign(&self, key: Vec<Subscript>, value: Value) -> PyResult<Self> {
+        one(self.get()?.slice_assign(slices(key), value.0))
+    }
+
+    fn pad(&self, widths: Vec<(usize, usize)>, mode: &str, constant: Value) -> PyResult<Self> {
+        let mode = match mode {
+            "constant" => Pad::Constant(constant.0),
+            "edge" => Pad::Edge,
+            "reflect" => Pad::Reflect,
+            "symmetric" => Pad::Symmetric,
+            "wrap" => Pad::Wrap,
+            _ => return Err(unknown(mode)),
+        };
+        one(self.get()?.pad(widths, mode))
+    }
+}

@@ -1,0 +1,74 @@
+"""Bad input raises what NumPy does, with a message that names the values."""
+
+import numpy as np
+import pytest
+from comparing import Program
+from numpy.exceptions import AxisError
+
+import wgtensor as xp
+
+LIKE_NUMPY: list[tuple[type[Exception], str, Program]] = [
+    (ValueError, r"add: shapes \[2, 3\] and \[4\]", lambda m, x: x + m.ones(4)),
+    (ValueError, "reshape", lambda m, x: x.reshape(4)),
+    (ValueError, "cannot be -1", lambda m, x: m.zeros(-1)),
+    (ValueError, "step", lambda m, x: x[::0]),
+    (ValueError, "ambiguous", lambda m, x: bool(x)),
+    (ValueError, "inhomogeneous", lambda m, x: m.asarray([[1], [2, 3]])),
+    (ValueError, "negative power", lambda m, x: m.arange(3) ** -1),
+    (ValueError, "empty", lambda m, x: x[:0].max()),
+    (ValueError, "equal parts", lambda m, x: m.split(x, 2, 1)),
+    (ValueError, "'ramp'|\"ramp\"", lambda m, x: m.pad(x, 1, "ramp")),
+    (ValueError, "shape", lambda m, x: x[0].__iadd__(x)),
+    (ValueError, "NaN", lambda m, x: x.__setitem__(0, m.nan)),
+    (ValueError, "rank of 70", lambda m, x: m.ones([1] * 70)),
+    (AxisError, "sum: axis 2", lambda m, x: m.sum(x, axis=2)),
+    (AxisError, "axis 3", lambda m, x: m.expand_dims(x, 3)),
+    (IndexError, "index 2", lambda m, x: x[2]),
+    (IndexError, "index -4", lambda m, x: x[:, [-4]]),
+    (IndexError, "index 5", lambda m, x: np.asarray(x[m.asarray([5])])),
+    (IndexError, "out of range", lambda m, x: x[10**30]),
+    (IndexError, "3 indices", lambda m, x: x[0, 0, 0]),
+    (IndexError, "ellipsis", lambda m, x: x[..., ...]),
+    (IndexError, "not 1.5", lambda m, x: x[1.5]),
+    (TypeError, "shift_left", lambda m, x: (x / 2) << 1),
+    (TypeError, "float64", lambda m, x: x.__itruediv__(2)),
+    (TypeError, "unsupported operand", lambda m, x: x + None),
+    (TypeError, r"shape \(2, 3\)", lambda m, x: float(x)),
+    (TypeError, "no length", lambda m, x: list(m.asarray(1))),
+    (TypeError, "integer", lambda m, x: m.zeros(2.5)),
+    (OverflowError, "300 does not fit u8", lambda m, x: x + 300),
+    (OverflowError, "-1 does not fit u8", lambda m, x: x.__setitem__(0, -1)),
+    (OverflowError, "300", lambda m, x: m.asarray([300], "uint8")),
+    (OverflowError, "too (big|large)", lambda m, x: x + 10**50),
+]
+
+
+@pytest.mark.parametrize(("error", "message", "program"), LIKE_NUMPY)
+def test_numpys_exception(error: type[Exception], message: str, program: Program) -> None:
+    with pytest.raises(error):
+        program(np, np.ones((2, 3), np.uint8))
+    with pytest.raises(error, match=message):
+        program(xp, xp.ones((2, 3), xp.uint8))
+
+
+OUR_OWN: list[tuple[type[Exception], str, Program]] = [
+    (MemoryError, "bytes", lambda x: np.asarray(xp.ones(1 << 31, xp.complex128))),
+    (TypeError, "no dtype", lambda x: xp.asarray(["text"])),
+    (TypeError, "imaginary", lambda x: (x * 1j).astype(xp.float32)),
+    (TypeError, "asarray", lambda x: xp.Array([1])),  # type: ignore[arg-type]
+    (TypeError, "eval", lambda x: xp.eval([x])),  # type: ignore[arg-type]
+    (OverflowError, "does not fit", lambda x: xp.asarray([1 << 70])),
+    (OverflowError, "299 does not fit", lambda x: xp.arange(300, dtype=xp.uint8)),
+    (ValueError, "no device", lambda x: x.to_device("cuda")),
+    (ValueError, "copy", lambda x: xp.asarray([1], copy=False)),
+    (ValueError, "does not end in", lambda x: xp.nn.layer_norm(x, (2,))),
+    (NotImplementedError, "mask", lambda x: x[x > 0]),
+    (NotImplementedError, "several arrays", lambda x: x[[0], [1]]),
+    (NotImplementedError, "assigning", lambda x: x.__setitem__([0], 1)),
+]
+
+
+@pytest.mark.parametrize(("error", "message", "program"), OUR_OWN)
+def test_what_only_we_refuse(error: type[Exception], message: str, program: Program) -> None:
+    with pytest.raises(error, match=message):
+        program(xp.ones((2, 3)))

@@ -1,0 +1,112 @@
+"""Arrays come from and go to NumPy, buffers, DLPack, pickles, files and text."""
+
+import array
+import copy
+import pickle
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pytest
+from comparing import ALL, Host, counting
+
+import wgtensor as xp
+
+DATA = Path(__file__).parent / "data"
+
+
+def sample(name: str) -> Host:
+    return np.asarray(counting(2, 3).astype(getattr(xp, name)))
+
+
+def assert_holds(ours: xp.Array, host: Host) -> None:
+    back = np.asarray(ours)
+    assert (back.dtype, back.shape, back.tobytes()) == (host.dtype, host.shape, host.tobytes())
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_every_dtype_comes_back(name: str) -> None:
+    host = sample(name)
+    x = xp.asarray(host)
+    assert x.dtype is getattr(xp, name)
+    assert x.dtype == host.dtype
+    for each in (x, copy.copy(x), copy.deepcopy(x), pickle.loads(pickle.dumps(x))):
+        assert_holds(each, host)
+    assert x.tolist() == host.tolist()
+
+
+def test_any_strides_and_byte_order() -> None:
+    host = counting(2, 3, 4)
+    for view in (
+        host.transpose(2, 0, 1),
+        host[::-1, :, ::2],
+        np.broadcast_to(host[0, 0], (2, 4)),
+        host[:0],
+        host[1, 1, 1],
+    ):
+        assert_holds(xp.asarray(view), np.asarray(view))
+    assert_holds(xp.asarray(host.astype(">i4").T), host.T)
+
+
+def test_buffers_and_dlpack() -> None:
+    assert_holds(xp.asarray(array.array("h", [1, -2])), np.array([1, -2], np.int16))
+    assert_holds(xp.asarray(b"ab"), np.array([97, 98], np.uint8))
+    assert np.from_dlpack(xp.from_dlpack(counting(3))).tolist() == [0, 1, 2]
+
+
+def test_neither_side_shares_memory() -> None:
+    host = counting(3)
+    x = xp.asarray(host)
+    host[0] = np.asarray(x)[1] = 9
+    assert x.tolist() == [0, 1, 2]
+
+
+def test_python_copies_nothing_on_the_way() -> None:
+    host = np.ones((1024, 1024), np.float32)
+    tracemalloc.start()
+    try:
+        np.asarray(xp.asarray(host))
+        xp.asarray(host.T)
+        assert tracemalloc.get_traced_memory()[1] < host.nbytes / 10
+    finally:
+        tracemalloc.stop()
+
+
+def test_pickles_of_the_first_release_open() -> None:
+    # Never write this file again: it stands for those that users have stored.
+    stored = pickle.loads((DATA / "format_1.pickle").read_bytes())
+    assert list(stored) == ALL
+    for name, (dtype, x) in stored.items():
+        assert dtype is getattr(xp, name)
+        assert_holds(x, sample(name))
+
+
+def test_a_pickle_of_a_later_format_says_so() -> None:
+    restore, (version, *fields) = xp.ones(1).__reduce__()
+    with pytest.raises(ValueError, match="later release"):
+        restore(version + 1, *fields)
+
+
+def test_files(tmp_path: Path) -> None:
+    host = counting(2, 3)
+    xp.save(tmp_path / "ours", host)
+    np.savez(tmp_path / "theirs.npz", x=host)
+    assert_holds(xp.asarray(np.load(tmp_path / "ours.npy")), host)
+    assert_holds(xp.load(tmp_path / "ours.npy"), host)
+    for name in ("ours.npz", "ours.safetensors"):
+        xp.save(tmp_path / name, xp.load(tmp_path / "theirs.npz"))
+        assert_holds(xp.load(tmp_path / name)["x"], host)
+    with pytest.raises(FileNotFoundError):
+        xp.load(tmp_path / "absent.npy")
+    with pytest.raises(ValueError, match="mapping"):
+        xp.save(tmp_path / "one.npz", host)
+    (tmp_path / "text").write_text("This is no array.")
+    with pytest.raises(ValueError, match="safetensors"):
+        xp.load(tmp_path / "text")
+
+
+def test_scalars_and_text() -> None:
+    assert (int(xp.asarray(2.5)), complex(xp.asarray(1j)), [5, 6][xp.asarray(1)]) == (2, 1j, 6)
+    assert f"{xp.asarray(2 / 3):.2f}" == "0.67"
+    assert str(xp.asarray(counting(2, 2, 2))) == str(counting(2, 2, 2))
+    assert repr(xp.asarray(counting(2, 2))) == "Array([[0 1]\n       [2 3]], dtype=int32)"

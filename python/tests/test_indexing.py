@@ -1,0 +1,64 @@
+"""Reading and assigning through square brackets."""
+
+from typing import Any
+
+import numpy as np
+import pytest
+from comparing import assert_like_numpy, counting
+
+import wgtensor as xp
+
+s = np.s_
+BASIC = [s[1], s[-1, 2, 3], s[..., ::-2], s[None, 1:, None], s[5:], s[()], s[np.int8(1), -(10**30) : 10**30]]
+WITH_AN_ARRAY = [
+    s[[1, 0]],
+    s[..., [[3], [-1]]],
+    s[:, 1, [0, 2]],
+    s[0, :, [0, 2]],
+    s[None, [1], ..., 0],
+    s[:, [2, 1], ..., 0],
+    s[:, []],
+]
+
+
+@pytest.mark.parametrize("key", BASIC + WITH_AN_ARRAY, ids=str)
+def test_reading(key: Any) -> None:
+    assert_like_numpy(lambda _, x: x[key], counting(2, 3, 4))
+
+
+def test_indices_on_the_device() -> None:
+    assert_like_numpy(lambda _, x, at: (x[:, at], x[at[0]], x[at[0] :]), counting(2, 3), np.array([1, -1]))
+
+
+@pytest.mark.parametrize("key", BASIC, ids=str)
+def test_assigning(key: Any) -> None:
+    def program(_: Any, x: Any) -> Any:
+        x[key] += x[key]
+        x[0, 0] = -2.7
+        return x
+
+    assert_like_numpy(program, counting(2, 3, 4))
+
+
+def test_assignment_changes_one_array() -> None:
+    x = xp.asarray([[1, 2], [3, 4]])
+    row, copied, pending, same = x[0], x.copy(), x + 0, xp.asarray(x)
+    row[0] = 7
+    x[xp.asarray(1)] = [8, 9]
+    assert (row.tolist(), same.tolist()) == ([7, 2], [[1, 2], [8, 9]])
+    assert copied.tolist() == pending.tolist() == [[1, 2], [3, 4]]
+
+
+def test_assignment_happens_in_place() -> None:
+    cache = xp.asarray(np.zeros((1024, 256), np.float32))
+    before = xp.stats().bytes_moved
+    for step in range(4):
+        cache[step] = step
+        xp.eval(cache)
+    assert xp.stats().bytes_moved - before < cache.nbytes / 10
+    assert cache[:5, 0].tolist() == [0, 1, 2, 3, 0]
+
+
+def test_iterating() -> None:
+    x = xp.asarray([[1, 2], [3, 4]])
+    assert (len(x), [row.tolist() for row in x], 3 in x, 5 in x) == (2, [[1, 2], [3, 4]], True, False)

@@ -1,0 +1,101 @@
+"""Threads, fork, Ctrl-C and exit."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import wgtensor as xp
+
+on_posix = pytest.mark.skipif(os.name != "posix", reason="it needs fork and signals")
+
+
+def run(program: str, **environment: str) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, "-c", "import os, signal, sys, threading, wgtensor as xp\n" + textwrap.dedent(program)]
+    env = os.environ | environment
+    return subprocess.run(command, capture_output=True, text=True, timeout=200, env=env, check=False)
+
+
+def assert_prints(program: str, words: str, **environment: str) -> None:
+    result = run(program, **environment)
+    assert (result.returncode, result.stdout.split()) == (0, words.split()), result.stderr
+
+
+def test_importing_needs_neither_a_device_nor_numpy() -> None:
+    program = """
+        print("numpy" in sys.modules)
+        try:
+            xp.ones(1)
+        except RuntimeError as error:
+            print("no such adapter" in str(error))
+    """
+    assert_prints(program, "False True", WGPU_ADAPTER_NAME="no such adapter")
+
+
+def test_threads_get_their_own_results() -> None:
+    def work(size: int) -> list[int]:
+        return [int(xp.sum(xp.arange(size) + turn)) for turn in range(10)]
+
+    sizes = range(100, 108)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, sizes)) == [[sum(range(turn, turn + size)) for turn in range(10)] for size in sizes]
+
+
+@on_posix
+def test_a_child_gets_an_error_only_if_its_parent_has_the_device() -> None:
+    program = """
+        def in_child(work):
+            if os.fork() == 0:
+                try:
+                    print(work(), flush=True)
+                except RuntimeError as error:
+                    print("spawn" in str(error), flush=True)
+                sys.exit()
+            assert os.wait()[1] == 0
+
+        in_child(lambda: xp.asarray([1]).item())
+        x = xp.asarray([2])
+        assert x.item() == 2
+        for work in (x.item, lambda: x + 1, lambda: xp.ones(1), xp.synchronize):
+            in_child(work)
+        print(x.item())
+    """
+    assert_prints(program, "1 True True True True 2")
+
+
+# Hours of work for a software adapter, and many seconds for a GPU.
+ENDLESS = """
+        x = xp.asarray([[0.0]], xp.float32) + xp.zeros((4096, 4096), xp.float32)
+        xp.eval(x)
+        for _ in range(200):
+            x = x @ x
+"""
+
+
+@on_posix
+def test_a_wait_releases_the_gil_and_yields_to_ctrl_c() -> None:
+    program = """
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+        x[0, 0].item()
+    """
+    result = run(ENDLESS + program)
+    assert result.returncode == -signal.SIGINT
+    assert "KeyboardInterrupt" in result.stderr
+
+
+def test_exit_with_work_in_flight() -> None:
+    program = """
+        x = xp.ones((256, 256), xp.float32)
+        def forever():
+            while True:
+                (x @ x).tolist()
+        threading.Thread(target=forever, daemon=True).start()
+        xp.eval(x @ x @ x)
+        print("done")
+    """
+    assert_prints(program, "done")

@@ -1,0 +1,75 @@
+"""NumPy's answers on every GPU: a namespace of the Python array API standard.
+
+>>> import wgtensor as xp
+>>> print(xp.sum(xp.arange(4) / 2))
+3.0
+"""
+
+from math import e, inf, nan, pi
+
+# `_array` comes first: it imports the modules that need its class once it has defined that.
+from ._array import Array
+
+# isort: off
+# fmt: off
+from . import _native, nn
+from ._creation import (
+    arange, array, asarray, ascontiguousarray, astype, empty, empty_like, eye, from_dlpack, full, full_like,
+    linspace, meshgrid, ones, ones_like, tril, triu, zeros, zeros_like,
+)
+from ._device import Device
+from ._dtypes import (
+    DType, bfloat16, bool_, complex64, complex128, float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float16, float32,
+    float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64,
+)
+from ._elementwise import (
+    abs, absolute, acos, acosh, add, allclose, angle, arccos, arccosh, arcsin, arcsinh, arctan, arctan2, arctanh,
+    asin, asinh, atan, atan2, atanh, bitwise_and, bitwise_invert, bitwise_left_shift, bitwise_not, bitwise_or,
+    bitwise_right_shift, bitwise_xor, ceil, clip, conj, conjugate, copysign, cos, cosh, divide, equal, exp, exp2,
+    expm1, floor, floor_divide, fmax, fmin, fmod, greater, greater_equal, hypot, imag, invert, isclose, isfinite,
+    isinf, isnan, left_shift, less, less_equal, log, log10, log1p, log2, logaddexp, logical_and, logical_not,
+    logical_or, logical_xor, maximum, minimum, mod, multiply, negative, nextafter, not_equal, positive, pow, power,
+    real, reciprocal, remainder, right_shift, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh,
+    true_divide, trunc, where,
+)
+from ._files import load, save
+from ._inspection import __array_namespace_info__, can_cast, finfo, iinfo, isdtype, result_type
+from ._manipulation import (
+    array_split, broadcast_arrays, broadcast_shapes, broadcast_to, concat, concatenate, diagonal, expand_dims, flip,
+    matrix_transpose, moveaxis, pad, permute_dims, ravel, repeat, reshape, roll, sliding_window_view, split,
+    squeeze, stack, swapaxes, take, take_along_axis, tile, transpose, unstack,
+)
+from ._reductions import (
+    all, any, argmax, argmin, cumprod, cumsum, cumulative_prod, cumulative_sum, diff, matmul, max, mean, min, prod,
+    std, sum, var,
+)
+from ._running import Profile, Stats, eval, profile, stats, synchronize
+
+__all__ = [  # noqa: RUF022
+    "Array", "DType", "Device", "Profile", "Stats", "__array_namespace_info__", "abs", "absolute", "acos", "acosh",
+    "add", "all", "allclose", "angle", "any", "arange", "arccos", "arccosh", "arcsin", "arcsinh", "arctan",
+    "arctan2", "arctanh", "argmax", "argmin", "array", "array_split", "asarray", "ascontiguousarray", "asin",
+    "asinh", "astype", "atan", "atan2", "atanh", "bfloat16", "bitwise_and", "bitwise_invert", "bitwise_left_shift",
+    "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "bool", "bool_", "broadcast_arrays",
+    "broadcast_shapes", "broadcast_to", "can_cast", "ceil", "clip", "complex128", "complex64", "concat",
+    "concatenate", "conj", "conjugate", "copysign", "cos", "cosh", "cumprod", "cumsum", "cumulative_prod",
+    "cumulative_sum", "diagonal", "diff", "divide", "e", "empty", "empty_like", "equal", "eval", "exp", "exp2",
+    "expand_dims", "expm1", "eye", "finfo", "flip", "float16", "float32", "float64", "float8_e4m3fn",
+    "float8_e4m3fnuz", "float8_e5m2", "floor", "floor_divide", "fmax", "fmin", "fmod", "from_dlpack", "full",
+    "full_like", "greater", "greater_equal", "hypot", "iinfo", "imag", "inf", "int16", "int32", "int64", "int8",
+    "invert", "isclose", "isdtype", "isfinite", "isinf", "isnan", "left_shift", "less", "less_equal", "linspace",
+    "load", "log", "log10", "log1p", "log2", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor",
+    "matmul", "matrix_transpose", "max", "maximum", "mean", "meshgrid", "min", "minimum", "mod", "moveaxis",
+    "multiply", "nan", "negative", "newaxis", "nextafter", "nn", "not_equal", "ones", "ones_like", "pad",
+    "permute_dims", "pi", "positive", "pow", "power", "prod", "profile", "ravel", "real", "reciprocal", "remainder",
+    "repeat", "reshape", "result_type", "right_shift", "roll", "round", "save", "sign", "signbit", "sin", "sinh",
+    "sliding_window_view", "split", "sqrt", "square", "squeeze", "stack", "stats", "std", "subtract", "sum",
+    "swapaxes", "synchronize", "take", "take_along_axis", "tan", "tanh", "tile", "transpose", "tril", "triu",
+    "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unstack", "var", "where", "zeros", "zeros_like",
+]
+# fmt: on
+
+__version__ = _native.VERSION
+__array_api_version__ = "2025.12"
+bool = bool_
+newaxis = None

@@ -1,0 +1,218 @@
+"""The functions that make arrays."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal
+
+from . import _host, _manipulation
+from ._arguments import Ints, count, sizes
+from ._array import Array, ArrayLike
+from ._device import Device, check_device
+from ._dtypes import (
+    BY_CODE,
+    COMPLEX,
+    INT,
+    SCALAR_KINDS,
+    DTypeLike,
+    as_dtype,
+    bool_,
+    complex128,
+    float64,
+    int64,
+    int_range,
+)
+from ._native import Tensor
+from ._operands import cast, scalar_for, tensor_of
+
+
+def asarray(
+    obj: Any, /, dtype: DTypeLike | None = None, *, device: Device | None = None, copy: bool | None = None
+) -> Array:
+    """An array of a scalar, nested lists, a buffer, or a NumPy array of any strides and byte order.
+
+    An `Array` of that dtype is returned as it is, unless `copy` is true. With `copy=False`, all else is an error.
+    """
+    check_device(device)
+    wanted = None if dtype is None else as_dtype(dtype)
+    if type(obj) is Array and wanted in (None, obj.dtype):
+        return obj.copy() if copy else obj
+    if copy is False:
+        raise ValueError("asarray: moving to the GPU or to another dtype takes a copy")
+    if type(obj) is Array or type(obj) in SCALAR_KINDS:
+        return full(getattr(obj, "shape", ()), obj, wanted)
+    if isinstance(obj, (list, tuple)) and obj and all(type(each) is Array for each in obj):
+        return asarray(_manipulation.stack(obj), wanted)
+    return Array(_host.upload(obj, wanted))
+
+
+def array(obj: Any, /, dtype: DTypeLike | None = None, *, copy: bool | None = True) -> Array:
+    """As `asarray`, but a copy by default."""
+    return asarray(obj, dtype, copy=copy)
+
+
+def ascontiguousarray(obj: Any, /, dtype: DTypeLike | None = None) -> Array:
+    """An array of at least one axis that will be stored in row-major order."""
+    x = asarray(obj, dtype)
+    return Array((x if x.ndim else x[None])._tensor.unary("contiguous"))
+
+
+def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: Device | None = None) -> Array:
+    """`x` cast to `dtype`. Floats become ints by truncating and saturating. Complex to real is an error."""
+    return asarray(asarray(x), as_dtype(dtype), device=device, copy=copy or None)
+
+
+def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> Array:
+    """A copy of another library's array, by way of the host."""
+    import numpy as np
+
+    if type(x) is Array:
+        return asarray(x, device=device, copy=copy)
+    if copy is False:
+        raise BufferError("from_dlpack: moving to the GPU takes a copy")
+    is_on_host = x.__dlpack_device__()[0] == 1
+    return asarray(np.from_dlpack(x, device=None if is_on_host else "cpu"), device=device)
+
+
+def full(shape: Ints, fill_value: ArrayLike, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """An array with `fill_value` everywhere. It takes no memory until it is assigned to or evaluated."""
+    check_device(device)
+    if dtype is None:
+        return Array(tensor_of(fill_value).broadcast_to(sizes("full", shape)))
+    wanted = as_dtype(dtype)
+    value = scalar_for(fill_value, wanted) if type(fill_value) in SCALAR_KINDS else tensor_of(fill_value)
+    return Array(Tensor.full(sizes("full", shape), value, wanted._code))
+
+
+def zeros(shape: Ints, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """An array of zeros, by default of `float64`."""
+    return full(shape, 0, float64 if dtype is None else dtype, device=device)
+
+
+def ones(shape: Ints, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """An array of ones, by default of `float64`."""
+    return full(shape, 1, float64 if dtype is None else dtype, device=device)
+
+
+def empty(shape: Ints, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """The same as `zeros`, which costs no more."""
+    return zeros(shape, dtype, device=device)
+
+
+def full_like(
+    x: ArrayLike, /, fill_value: ArrayLike, dtype: DTypeLike | None = None, *, device: Device | None = None
+) -> Array:
+    """`full` with the shape of `x`, and by default its dtype."""
+    like = tensor_of(x)
+    return full(like.shape, fill_value, BY_CODE[like.code] if dtype is None else dtype, device=device)
+
+
+def zeros_like(x: ArrayLike, /, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """`zeros` with the shape of `x`, and by default its dtype."""
+    return full_like(x, 0, dtype, device=device)
+
+
+def ones_like(x: ArrayLike, /, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """`ones` with the shape of `x`, and by default its dtype."""
+    return full_like(x, 1, dtype, device=device)
+
+
+def empty_like(x: ArrayLike, /, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """The same as `zeros_like`."""
+    return zeros_like(x, dtype, device=device)
+
+
+def _number(value: Any) -> Any:
+    """A Python scalar of one of NumPy's, or of an array of one element."""
+    return value.item() if hasattr(value, "item") else value
+
+
+def arange(
+    start: float,
+    /,
+    stop: float | None = None,
+    step: float = 1,
+    dtype: DTypeLike | None = None,
+    *,
+    device: Device | None = None,
+) -> Array:
+    """`start`, `start + step` and so on, short of `stop`. With one argument, from 0 up to that."""
+    check_device(device)
+    first, end, stride = map(_number, (0, start, step) if stop is None else (start, stop, step))
+    if stride == 0:
+        raise ZeroDivisionError("arange: the step is 0")
+    are_ints = all(isinstance(each, int) for each in (first, end, stride))
+    wanted = (int64 if are_ints else float64) if dtype is None else as_dtype(dtype)
+    if not are_ints and not math.isfinite((end - first) / stride):
+        raise ValueError(f"arange: there is no counting from {first} to {end} by {stride}")
+    length = -((first - end) // stride) if are_ints else math.ceil((end - first) / stride)
+    length = count("arange", "the length", max(length, 0))
+    if wanted._level != INT:
+        steps = Tensor.arange(length, float64._code)
+        return Array(cast(steps.binary("mul", float(stride)).binary("add", float(first)), wanted))
+    first, stride = int(first), int(first + stride) - int(first)
+    for value in (first, first + stride * (length - 1)) if length else ():
+        if value not in int_range(wanted):
+            raise OverflowError(f"arange: {value} does not fit {wanted}")
+    # Ints wrap, so the values come out right even where the step or a count does not fit the dtype.
+    whole = int_range(wanted)
+    first, stride = ((each - whole.start) % (whole.stop - whole.start) + whole.start for each in (first, stride))
+    steps = cast(Tensor.arange(length, int64._code), wanted)
+    return Array(steps if (first, stride) == (0, 1) else steps.binary("mul", stride).binary("add", first))
+
+
+def linspace(
+    start: complex,
+    stop: complex,
+    /,
+    num: int = 50,
+    *,
+    dtype: DTypeLike | None = None,
+    device: Device | None = None,
+    endpoint: bool = True,
+) -> Array:
+    """`num` evenly spaced values from `start` to `stop`, which is the last of them if `endpoint` is true."""
+    check_device(device)
+    first, last, length = _number(start), _number(stop), count("linspace", "`num`", num)
+    is_complex = isinstance(first, complex) or isinstance(last, complex)
+    wanted = (complex128 if is_complex else float64) if dtype is None else as_dtype(dtype)
+
+    def spaced(first: float, last: float, code: int) -> Tensor:
+        return Tensor.linspace(first, last, length + (not endpoint), code).slice([slice(length)])
+
+    if not is_complex and wanted._level != COMPLEX:
+        return Array(spaced(first, last, wanted._code))
+    parts = spaced(first.real, last.real, float64._code), spaced(first.imag, last.imag, float64._code)
+    return Array(cast(Tensor.complex(*parts), wanted))
+
+
+def eye(
+    n_rows: int,
+    n_cols: int | None = None,
+    /,
+    k: int = 0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: Device | None = None,
+) -> Array:
+    """A matrix with ones on diagonal `k`, which counts up from the main one, and zeros elsewhere."""
+    everywhere = ones((n_rows, n_rows if n_cols is None else n_cols), bool_, device=device)
+    return astype(tril(triu(everywhere, k), k), float64 if dtype is None else dtype)
+
+
+def tril(x: ArrayLike, /, k: int = 0) -> Array:
+    """The matrices of the last two axes, with zeros above diagonal `k`."""
+    return Array(tensor_of(x).with_int("tril", k))
+
+
+def triu(x: ArrayLike, /, k: int = 0) -> Array:
+    """The matrices of the last two axes, with zeros below diagonal `k`."""
+    return Array(tensor_of(x).with_int("triu", k))
+
+
+def meshgrid(*arrays: ArrayLike, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:
+    """Coordinate grids, with an axis for each vector. With "xy", the first two axes are swapped."""
+    if indexing not in ("xy", "ij"):
+        raise ValueError(f"meshgrid: `indexing` is 'xy' or 'ij', not {indexing!r}")
+    grids = Tensor.meshgrid([tensor_of(each) for each in arrays])
+    return tuple(Array(grid.transpose(0, 1) if indexing == "xy" and len(grids) > 1 else grid) for grid in grids)

@@ -1,0 +1,40 @@
+"""Copies between the host and the device. NumPy is imported here when first needed, so that our import is quick."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._dtypes import BY_CODE, DType, as_dtype
+from ._native import Tensor
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def upload(data: object, dtype: DType | None) -> Tensor:
+    """A tensor of anything that NumPy can make an array of."""
+    import numpy as np
+
+    if isinstance(data, bytes):
+        data = memoryview(data)
+    # Python's numbers go straight to the dtype, so that they are rounded once and checked against its range.
+    is_plain = isinstance(data, (list, tuple, range))
+    host = np.asarray(data, dtype.dtype if is_plain and dtype else None)
+    if host.dtype == object and all(type(element) is int for element in host.flat):
+        raise OverflowError("asarray: an int does not fit any int dtype")
+    found = as_dtype(host.dtype)
+    # An array that is dense in some order of its axes goes up as it lies, and is put back in order by a view.
+    order = sorted(range(host.ndim), key=lambda axis: -host.strides[axis])
+    if host.flags.c_contiguous or not host.transpose(order).flags.c_contiguous:
+        order = list(range(host.ndim))
+    dense = np.asarray(host.transpose(order), host.dtype if host.dtype.isnative else found.dtype, order="C")
+    tensor = _native.upload(dense.reshape(-1).view(np.uint8), dense.shape, found._code)
+    tensor = tensor.with_ints("permute", [order.index(axis) for axis in range(host.ndim)])
+    return tensor if dtype is None else tensor.cast(dtype._code)
+
+
+def download(tensor: Tensor) -> NDArray[Any]:
+    import numpy as np
+
+    return np.asarray(_native.download(tensor)).view(BY_CODE[tensor.code].dtype).reshape(tensor.shape)

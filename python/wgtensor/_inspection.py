@@ -1,0 +1,130 @@
+"""Questions about dtypes and about the namespace."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from . import _dtypes
+from ._array import KINDS_IN_ORDER, Array
+from ._device import DEVICE, Device, check_device
+from ._dtypes import BOOL, BY_NAME, PROMOTIONS, SCALAR_KINDS, DType, DTypeLike, as_dtype, int_range, with_scalar
+
+_KINDS = {
+    "bool": "b",
+    "signed integer": "i",
+    "unsigned integer": "u",
+    "integral": "iu",
+    "real floating": "f",
+    "complex floating": "c",
+    "numeric": "iufc",
+}
+
+
+class FloatInfo(NamedTuple):
+    """The limits of a float dtype."""
+
+    bits: int
+    eps: float
+    max: float
+    min: float
+    smallest_normal: float
+    smallest_subnormal: float
+    tiny: float
+    dtype: DType
+
+
+class IntInfo(NamedTuple):
+    """The limits of an int dtype."""
+
+    bits: int
+    max: int
+    min: int
+    dtype: DType
+
+
+def _dtype_of(given: Any) -> DType:
+    return as_dtype(given.dtype if hasattr(given, "__array__") and not isinstance(given, type) else given)
+
+
+def finfo(type: DTypeLike | Array, /) -> FloatInfo:
+    """The limits of a float dtype, or of the parts of a complex one."""
+    import ml_dtypes
+
+    dtype = _dtype_of(type)
+    if dtype.kind not in "fc":
+        raise ValueError(f"finfo: {dtype} is no float")
+    info = ml_dtypes.finfo(dtype.dtype)  # type: ignore[no-untyped-call, unused-ignore]
+    limits = info.eps, info.max, info.min, info.smallest_normal, info.smallest_subnormal
+    eps, largest, lowest, normal, subnormal = map(float, limits)
+    return FloatInfo(info.bits, eps, largest, lowest, normal, subnormal, normal, as_dtype(info.dtype))
+
+
+def iinfo(type: DTypeLike | Array, /) -> IntInfo:
+    """The limits of an int dtype."""
+    dtype = _dtype_of(type)
+    if dtype.kind not in "iu":
+        raise ValueError(f"iinfo: {dtype} is no int")
+    return IntInfo(8 * dtype.itemsize, int_range(dtype)[-1], int_range(dtype)[0], dtype)
+
+
+def isdtype(dtype: DTypeLike, kind: DTypeLike | tuple[DTypeLike, ...]) -> bool:
+    """Whether `dtype` is a given dtype, is of a kind such as "integral" or "real floating", or matches one of several."""
+    if isinstance(kind, tuple):
+        return any(isdtype(dtype, each) for each in kind)
+    if not isinstance(kind, str):
+        return as_dtype(dtype) is as_dtype(kind)
+    if kind not in _KINDS:
+        raise ValueError(f"isdtype: {kind!r} is not one of the kinds {list(_KINDS)}")
+    return as_dtype(dtype).kind in _KINDS[kind]
+
+
+def result_type(*arrays_and_dtypes: Array | complex | DTypeLike) -> DType:
+    """The dtype that these arrays, dtypes and Python scalars promote to."""
+    if not arrays_and_dtypes:
+        raise ValueError("result_type: there has to be at least one array or dtype")
+    level = max(SCALAR_KINDS.get(type(each), BOOL) for each in arrays_and_dtypes)
+    dtypes = [_dtype_of(each) for each in arrays_and_dtypes if type(each) not in SCALAR_KINDS]
+    return with_scalar(_dtypes.common(dtypes), level)
+
+
+def can_cast(from_: DTypeLike | Array, to: DTypeLike, /, casting: str = "safe") -> bool:
+    """Whether `from_` promotes to `to`; or for "same_kind", whether it is of no higher kind."""
+    source, target = _dtype_of(from_), as_dtype(to)
+    if casting == "same_kind":
+        return KINDS_IN_ORDER.index(source.kind) <= KINDS_IN_ORDER.index(target.kind)
+    if casting != "safe":
+        raise ValueError(f"can_cast: `casting` is 'safe' or 'same_kind', not {casting!r}")
+    return PROMOTIONS[source._code][target._code] is target
+
+
+class Info:
+    """What the array API standard lets a program ask about a namespace."""
+
+    def capabilities(self) -> dict[str, Any]:
+        """Which optional parts of the standard there are."""
+        return {"boolean indexing": False, "data-dependent shapes": False, "max dimensions": 32}
+
+    def default_device(self) -> Device:
+        """The GPU."""
+        return DEVICE
+
+    def devices(self) -> tuple[Device, ...]:
+        """The one device."""
+        return (DEVICE,)
+
+    def default_dtypes(self, *, device: Device | None = None) -> dict[str, DType]:
+        """The dtypes that Python's numbers and indices get."""
+        check_device(device)
+        _, integral, real, complex_ = _dtypes.DEFAULTS
+        return {"real floating": real, "complex floating": complex_, "integral": integral, "indexing": integral}
+
+    def dtypes(self, *, device: Device | None = None, kind: str | tuple[str, ...] | None = None) -> dict[str, DType]:
+        """The standard's dtypes by name, or those of a kind. The narrow floats are not among them."""
+        check_device(device)
+        standard = {name: dtype for name, dtype in BY_NAME.items() if dtype.kind != "f" or dtype.itemsize >= 4}
+        return {name: dtype for name, dtype in standard.items() if kind is None or isdtype(dtype, kind)}
+
+
+def __array_namespace_info__() -> Info:
+    """The namespace's capabilities, devices and dtypes."""
+    return Info()

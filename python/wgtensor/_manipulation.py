@@ -1,0 +1,214 @@
+"""The functions that rearrange, cut and join arrays."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from . import _arguments
+from ._arguments import Ints, axis_in, count, ints, sizes
+from ._array import Array, ArrayLike
+from ._dtypes import SCALAR_KINDS, int64
+from ._host import upload
+from ._native import Tensor
+from ._operands import promoted, tensor_of
+
+
+def _flat(x: ArrayLike) -> Tensor:
+    tensor = tensor_of(x)
+    return tensor.with_ints("reshape", [tensor.size])
+
+
+def reshape(x: ArrayLike, /, shape: Ints, *, copy: bool | None = None) -> Array:
+    """The elements in row-major order, in a new shape. One size may be -1. `copy` makes no difference."""
+    return Array(tensor_of(x).with_ints("reshape", ints(shape)))
+
+
+def ravel(x: ArrayLike, /) -> Array:
+    """The elements in row-major order, along one axis."""
+    return Array(_flat(x))
+
+
+def permute_dims(x: ArrayLike, /, axes: Ints) -> Array:
+    """`x` with its axes in the given order."""
+    return Array(tensor_of(x).with_ints("permute", ints(axes)))
+
+
+def transpose(x: ArrayLike, /, axes: Ints | None = None) -> Array:
+    """`x` with its axes in the given order, or else reversed."""
+    tensor = tensor_of(x)
+    return Array(tensor.with_ints("permute", range(tensor.rank)[::-1] if axes is None else ints(axes)))
+
+
+def matrix_transpose(x: ArrayLike, /) -> Array:
+    """`x` with its last two axes swapped."""
+    return swapaxes(x, -2, -1)
+
+
+def swapaxes(x: ArrayLike, /, axis1: int, axis2: int) -> Array:
+    """`x` with two axes swapped."""
+    return Array(tensor_of(x).transpose(axis1, axis2))
+
+
+def moveaxis(x: ArrayLike, source: Ints, destination: Ints, /) -> Array:
+    """`x` with some axes moved to new places, and the others in their order."""
+    return Array(tensor_of(x).moveaxis(ints(source), ints(destination)))
+
+
+def expand_dims(x: ArrayLike, /, axis: Ints = 0) -> Array:
+    """`x` with new axes of size 1, at these places of the result."""
+    tensor, given = tensor_of(x), ints(axis)
+    rank = tensor.rank + len(given)
+    places = {axis_in("expand_dims", each, rank) for each in given}
+    if len(places) < len(given):
+        raise ValueError(f"expand_dims: axes {given} name one twice")
+    return Array(tensor.slice([None if place in places else slice(None) for place in range(rank)]))
+
+
+def squeeze(x: ArrayLike, /, axis: Ints | None = None) -> Array:
+    """`x` without these axes of size 1, or without all such."""
+    return Array(tensor_of(x).reduce("squeeze", _arguments.axes(axis), False))
+
+
+def flip(x: ArrayLike, /, axis: Ints | None = None) -> Array:
+    """`x` in reverse order along these axes, or along all."""
+    return Array(tensor_of(x).reduce("flip", _arguments.axes(axis), False))
+
+
+def broadcast_to(x: ArrayLike, /, shape: Ints) -> Array:
+    """`x` repeated along new axes and those of size 1, without a copy."""
+    return Array(tensor_of(x).broadcast_to(sizes("broadcast_to", shape)))
+
+
+def broadcast_shapes(*shapes: Ints) -> tuple[int, ...]:
+    """The shape that all of these broadcast to."""
+    backwards = [sizes("broadcast_shapes", shape)[::-1] for shape in shapes]
+    choices = [set(column) - {1} or {1} for column in itertools.zip_longest(*backwards, fillvalue=1)]
+    if any(len(choice) > 1 for choice in choices):
+        raise ValueError(f"broadcast_shapes: shapes {shapes} do not broadcast")
+    return tuple(choice.pop() for choice in reversed(choices))
+
+
+def broadcast_arrays(*arrays: ArrayLike) -> tuple[Array, ...]:
+    """Each array broadcast to their common shape."""
+    tensors = [tensor_of(each) for each in arrays]
+    shape = broadcast_shapes(*(tensor.shape for tensor in tensors))
+    return tuple(Array(tensor.broadcast_to(shape)) for tensor in tensors)
+
+
+def _alike(arrays: Iterable[ArrayLike]) -> list[Tensor]:
+    return promoted(Array(tensor_of(each)) for each in arrays)[1]
+
+
+def concat(arrays: Iterable[ArrayLike], /, axis: int | None = 0) -> Array:
+    """The arrays joined along an axis that they have. With `axis=None` they are flattened first."""
+    if axis is None:
+        return concat([ravel(each) for each in arrays])
+    return Array(Tensor.concat(_alike(arrays), axis))
+
+
+def stack(arrays: Iterable[ArrayLike], /, axis: int = 0) -> Array:
+    """Arrays of one shape joined along a new axis."""
+    return Array(Tensor.stack(_alike(arrays), axis))
+
+
+def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
+    """The entries of an axis, each without it."""
+    return tuple(map(Array, tensor_of(x).unstack(axis)))
+
+
+def array_split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
+    """`x` cut before each of some indices, or into a number of parts whose sizes differ by at most 1."""
+    tensor = tensor_of(x)
+    axis = axis_in("array_split", axis, tensor.rank)
+    cuts: Sequence[int] = ints(indices_or_sections)
+    if _is_one_int(indices_or_sections):
+        if cuts[0] < 1:
+            raise ValueError(f"array_split: an axis cannot be cut into {cuts[0]} parts")
+        size, longer = divmod(tensor.shape[axis], cuts[0])
+        cuts = [part * size + min(part, longer) for part in range(1, cuts[0])]
+    before = [slice(None)] * axis
+    return [Array(tensor.slice([*before, slice(*ends)])) for ends in itertools.pairwise([0, *cuts, None])]
+
+
+def split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
+    """`x` cut before each of some indices, or into a number of equal parts."""
+    parts = array_split(x, indices_or_sections, axis)
+    if _is_one_int(indices_or_sections) and parts[0].shape != parts[-1].shape:
+        size = sum(part.shape[axis] for part in parts)
+        raise ValueError(f"split: an axis of size {size} has no {len(parts)} equal parts; use `array_split`")
+    return parts
+
+
+def _is_one_int(given: Any) -> bool:
+    return not isinstance(given, Sequence) and getattr(given, "ndim", 0) == 0
+
+
+def diagonal(x: ArrayLike, /, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+    """A diagonal of the matrices in two axes, as a new last axis."""
+    return Array(tensor_of(x).diagonal(offset, axis1, axis2))
+
+
+def sliding_window_view(x: ArrayLike, /, window_shape: Ints, axis: Ints | None = None) -> Array:
+    """Every window of these sizes along these axes, in new last axes, without a copy."""
+    return Array(tensor_of(x).over_axes("sliding_window", ints(window_shape), _arguments.axes(axis)))
+
+
+def roll(x: ArrayLike, /, shift: Ints, axis: Ints | None = None) -> Array:
+    """`x` shifted along these axes, or as if flat. What leaves one end enters at the other."""
+    return Array(tensor_of(x).over_axes("roll", ints(shift), _arguments.axes(axis)))
+
+
+def tile(x: ArrayLike, repetitions: Ints, /) -> Array:
+    """The whole of `x` repeated along each axis."""
+    return Array(tensor_of(x).with_ints("tile", ints(repetitions)))
+
+
+def repeat(x: ArrayLike, repeats: int | Array, /, axis: int | None = None) -> Array:
+    """Each entry of an axis, or of the flattened array, repeated the same number of times."""
+    if not _is_one_int(repeats):
+        counts = Array(tensor_of(repeats))
+        if counts.size != 1:
+            raise NotImplementedError("repeat: a count for each entry is not supported yet")
+        repeats = counts.reshape(())
+    tensor = _flat(x) if axis is None else tensor_of(x)
+    return Array(tensor.counted("repeat", count("repeat", "the count", repeats), axis or 0))
+
+
+def pad(
+    x: ArrayLike,
+    /,
+    pad_width: int | Sequence[int] | Sequence[Sequence[int]],
+    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
+    *,
+    constant_values: complex | Array = 0,
+) -> Array:
+    """`x` extended before and after each axis: by one width, one pair of widths, or a pair for each axis."""
+    import numpy as np
+
+    tensor = tensor_of(x)
+    widths = np.broadcast_to(np.asarray(pad_width), (tensor.rank, 2)).tolist()
+    pairs = [(count("pad", "a width", before), count("pad", "a width", after)) for before, after in widths]
+    constant: Any = constant_values if type(constant_values) in SCALAR_KINDS else tensor_of(constant_values)
+    if type(constant) is Tensor and constant.size != 1:
+        raise ValueError(f"pad: `constant_values` has to be one value, not shape {constant.shape}")
+    return Array(tensor.pad(pairs, mode, constant))
+
+
+def _indices(indices: ArrayLike) -> Tensor:
+    is_empty_list = isinstance(indices, (list, tuple)) and not indices
+    return upload(indices, int64) if is_empty_list else tensor_of(indices)
+
+
+def take(x: ArrayLike, indices: ArrayLike, /, axis: int | None = None) -> Array:
+    """The entries at `indices` of an axis, or of the flattened array. One out of range is an error when it is read."""
+    return Array((_flat(x) if axis is None else tensor_of(x)).gather("take", _indices(indices), axis or 0))
+
+
+def take_along_axis(x: ArrayLike, indices: ArrayLike, /, axis: int | None = -1) -> Array:
+    """For each position in the other axes, the entries at its own `indices` along `axis`."""
+    return Array((_flat(x) if axis is None else tensor_of(x)).gather("take_along_axis", _indices(indices), axis or 0))
+
+
+concatenate = concat

@@ -1,0 +1,130 @@
+"""Brings operands to the dtype that NumPy would compute in, so that the crate's own promotion has nothing to do."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from . import _array, _host
+from ._dtypes import (
+    BOOL,
+    BY_CODE,
+    COMPLEX,
+    DEFAULTS,
+    FLOAT,
+    INT,
+    PROMOTIONS,
+    SCALAR_KINDS,
+    DType,
+    bool_,
+    common,
+    float32,
+    float64,
+    float_valued,
+    int8,
+    int_range,
+    uint64,
+    with_scalar,
+)
+from ._native import Tensor
+
+FLOAT_VALUED = frozenset(
+    "sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
+    "copysign logaddexp atan2 hypot nextafter".split()
+)
+TAKE_BOOLS_AS_INTS = frozenset("square conj remainder fmod floor_div pow shift_left shift_right".split())
+KEEP_BOOLS = frozenset("abs floor ceil trunc round real".split())
+HAVE_COMPLEX_FORM = frozenset("sign round expm1 log1p log2 log10 asin acos atan asinh acosh atanh".split())
+# Each with the op that gives the same for swapped operands.
+COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+MIRRORED = {**COMPARISONS, "add": "add", "mul": "mul"}
+
+
+def tensor_of(value: Any) -> Tensor:
+    """The tensor of an array, or of anything that `asarray` takes."""
+    if type(value) is _array.Array:
+        return value._tensor
+    if type(value) in SCALAR_KINDS:
+        is_unsigned = type(value) is int and value >= 1 << 63
+        return Tensor.full((), value, (uint64 if is_unsigned else DEFAULTS[SCALAR_KINDS[type(value)]])._code)
+    return _host.upload(value, None)
+
+
+def cast(tensor: Tensor, dtype: DType) -> Tensor:
+    return tensor if tensor.code == dtype._code else tensor.cast(dtype._code)
+
+
+def scalar_for(value: Any, dtype: DType) -> Any:
+    """A Python scalar as the crate takes it, which is an int of up to 128 bits."""
+    return float(value) if type(value) is int and dtype._level != INT and value.bit_length() > 127 else value
+
+
+def promoted(values: Iterable[Any]) -> tuple[DType, list[Any]]:
+    """The common dtype, with the arrays as tensors of it and Python's scalars as they are."""
+    operands = [value if type(value) in SCALAR_KINDS else tensor_of(value) for value in values]
+    level = max([SCALAR_KINDS.get(type(each), BOOL) for each in operands], default=BOOL)
+    dtype = with_scalar(common([BY_CODE[each.code] for each in operands if type(each) is Tensor]), level)
+    return dtype, [cast(each, dtype) if type(each) is Tensor else scalar_for(each, dtype) for each in operands]
+
+
+def unary(op: str, x: Any) -> Tensor:
+    tensor = tensor_of(x)
+    dtype = BY_CODE[tensor.code]
+    if dtype._level == COMPLEX and op in HAVE_COMPLEX_FORM:
+        op = "complex_" + op
+    elif dtype._level < FLOAT and op in FLOAT_VALUED:
+        tensor = cast(tensor, float_valued(dtype))
+    elif dtype is bool_ and op in TAKE_BOOLS_AS_INTS:
+        tensor = cast(tensor, int8)
+    elif dtype is bool_ and op in KEEP_BOOLS:
+        return tensor
+    return tensor.unary(op)
+
+
+def binary(op: str, x1: Any, x2: Any) -> Tensor:
+    if type(x2) in SCALAR_KINDS:
+        return _with_scalar(op, tensor_of(x1), x2, is_swapped=False)
+    if type(x1) in SCALAR_KINDS:
+        return _with_scalar(op, tensor_of(x2), x1, is_swapped=True)
+    a, b = tensor_of(x1), tensor_of(x2)
+    left, right = a.code, b.code
+    dtype = PROMOTIONS[left][right]
+    if left == right and dtype._level >= FLOAT:
+        return a.binary(op, b)
+    if op in FLOAT_VALUED and dtype._level < FLOAT:
+        dtype = PROMOTIONS[float_valued(BY_CODE[left])._code][float_valued(BY_CODE[right])._code]
+    elif dtype is bool_ and op in TAKE_BOOLS_AS_INTS:
+        dtype = int8
+    elif dtype is float64 and op in COMPARISONS and BY_CODE[left]._level == BY_CODE[right]._level == INT:
+        return _compare_signed(COMPARISONS[op], b, a) if left == uint64._code else _compare_signed(op, a, b)
+    return cast(a, dtype).binary(op, cast(b, dtype))
+
+
+def _compare_signed(op: str, signed: Tensor, unsigned: Tensor) -> Tensor:
+    """Compares signed ints with `uint64` exactly, which their common dtype, `float64`, would not."""
+    return signed.binary("lt", 0).select(op in ("ne", "lt", "le"), cast(signed, uint64).binary(op, unsigned))
+
+
+def _with_scalar(op: str, tensor: Tensor, scalar: Any, *, is_swapped: bool) -> Tensor:
+    dtype = with_scalar(BY_CODE[tensor.code], SCALAR_KINDS[type(scalar)])
+    if dtype._level < FLOAT:
+        if op == "div":
+            dtype = float64
+        elif op in FLOAT_VALUED:
+            dtype = float_valued(dtype)
+        elif dtype is bool_:
+            dtype = int8 if op in TAKE_BOOLS_AS_INTS else dtype
+        elif op in COMPARISONS and int(scalar) not in int_range(dtype):
+            dtype, scalar = float32, math.inf if scalar > 0 else -math.inf
+        elif op == "pow" and not is_swapped and scalar < 0:
+            raise ValueError(f"pow: ints cannot be raised to the negative power {scalar}")
+    tensor, scalar = cast(tensor, dtype), scalar_for(scalar, dtype)
+    if not is_swapped:
+        return tensor.binary(op, scalar)
+    if op in MIRRORED:
+        return tensor.binary(MIRRORED[op], scalar)
+    if dtype._level == FLOAT and dtype.itemsize < 4 and op != "nextafter" and not op.startswith("logical"):
+        # As on the right, the scalar is held as `float32`.
+        return cast(Tensor.full((), scalar, float32._code).binary(op, tensor), dtype)
+    return Tensor.full((), scalar, dtype._code).binary(op, tensor)

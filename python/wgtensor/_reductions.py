@@ -1,0 +1,164 @@
+"""The functions that combine the entries of axes."""
+
+from __future__ import annotations
+
+import math
+
+from . import _manipulation
+from ._arguments import Ints, axes, axis_in, count
+from ._array import Array, ArrayLike
+from ._dtypes import PROMOTIONS, DTypeLike, as_dtype, bool_, int64
+from ._native import Tensor
+from ._operands import cast, tensor_of
+
+
+def _as(tensor: Tensor, dtype: DTypeLike | None) -> Tensor:
+    return tensor if dtype is None else cast(tensor, as_dtype(dtype))
+
+
+def _reduced(op: str, x: ArrayLike, axis: Ints | None, keepdims: bool, dtype: DTypeLike | None = None) -> Array:
+    return Array(_as(_as(tensor_of(x), dtype).reduce(op, axes(axis), bool(keepdims)), dtype))
+
+
+def sum(x: ArrayLike, /, axis: Ints | None = None, dtype: DTypeLike | None = None, *, keepdims: bool = False) -> Array:
+    """The sum over these axes, or over all. Without a `dtype`, bools and ints give 64 bits."""
+    return _reduced("sum", x, axis, keepdims, dtype)
+
+
+def prod(x: ArrayLike, /, axis: Ints | None = None, dtype: DTypeLike | None = None, *, keepdims: bool = False) -> Array:
+    """The product over these axes, or over all. Without a `dtype`, bools and ints give 64 bits."""
+    return _reduced("prod", x, axis, keepdims, dtype)
+
+
+def mean(x: ArrayLike, /, axis: Ints | None = None, dtype: DTypeLike | None = None, *, keepdims: bool = False) -> Array:
+    """The mean over these axes, or over all. That of no elements is NaN."""
+    return _reduced("mean", x, axis, keepdims, dtype)
+
+
+def max(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
+    """The largest real value over these axes, or over all. NaN wins."""
+    return _reduced("max", x, axis, keepdims)
+
+
+def min(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
+    """The smallest real value over these axes, or over all. NaN wins."""
+    return _reduced("min", x, axis, keepdims)
+
+
+def argmax(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Array:
+    """The first index of the largest value along an axis, or in the flattened array."""
+    return _reduced("argmax", x, axis, keepdims)
+
+
+def argmin(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Array:
+    """The first index of the smallest value along an axis, or in the flattened array."""
+    return _reduced("argmin", x, axis, keepdims)
+
+
+def all(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
+    """Whether every element is nonzero, over these axes or over all."""
+    return _reduced("all", x, axis, keepdims)
+
+
+def any(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
+    """Whether some element is nonzero, over these axes or over all."""
+    return _reduced("any", x, axis, keepdims)
+
+
+def _spread(op: str, tensor: Tensor, axis: Ints | None, keepdims: bool, correction: float, ddof: float) -> Array:
+    if correction and ddof:
+        raise ValueError(f"{op}: `ddof` is another name for `correction`, so give only one")
+    correction, chosen = float(correction or ddof), axes(axis)
+    if correction.is_integer() and 0 <= correction < 1 << 32:
+        return Array(tensor.spread(op, chosen, bool(keepdims), int(correction)))
+    # The crate's corrections are whole numbers. Any other is a factor on the uncorrected result.
+    plain = tensor.spread(op, chosen, bool(keepdims), 0)
+    length = tensor.size if chosen is None else math.prod(tensor.shape[each] for each in chosen)
+    factor = length / (length - correction) if length > correction else math.inf
+    return Array(plain.binary("mul", factor if op == "var" else math.sqrt(factor)))
+
+
+def var(
+    x: ArrayLike,
+    /,
+    axis: Ints | None = None,
+    dtype: DTypeLike | None = None,
+    *,
+    correction: float = 0.0,
+    ddof: float = 0,
+    keepdims: bool = False,
+) -> Array:
+    """The variance of real numbers, with a divisor of their count less `correction` (or `ddof`)."""
+    return _spread("var", _as(tensor_of(x), dtype), axis, keepdims, correction, ddof)
+
+
+def std(
+    x: ArrayLike,
+    /,
+    axis: Ints | None = None,
+    dtype: DTypeLike | None = None,
+    *,
+    correction: float = 0.0,
+    ddof: float = 0,
+    keepdims: bool = False,
+) -> Array:
+    """The square root of `var`."""
+    return _spread("std", _as(tensor_of(x), dtype), axis, keepdims, correction, ddof)
+
+
+def _running(op: str, x: ArrayLike, axis: int | None, dtype: DTypeLike | None, initial: int | None) -> Array:
+    tensor = tensor_of(x)
+    if axis is None and tensor.rank > 1:
+        raise ValueError(f"{op}: shape {tensor.shape} has several axes, so `axis` has to name one")
+    tensor, axis = tensor if tensor.rank else tensor.slice([None]), axis or 0
+    running = _as(_as(tensor, dtype).with_int(op, axis), dtype)
+    if initial is not None:
+        widths = [(int(each == axis % tensor.rank), 0) for each in range(tensor.rank)]
+        running = running.pad(widths, "constant", initial)
+    return Array(running)
+
+
+def cumulative_sum(
+    x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, include_initial: bool = False
+) -> Array:
+    """The running sums along an axis, after a 0 if `include_initial` is true."""
+    return _running("cumsum", x, axis, dtype, 0 if include_initial else None)
+
+
+def cumulative_prod(
+    x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, include_initial: bool = False
+) -> Array:
+    """The running products along an axis, after a 1 if `include_initial` is true."""
+    return _running("cumprod", x, axis, dtype, 1 if include_initial else None)
+
+
+def cumsum(x: ArrayLike, /, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
+    """The running sums along an axis, or of the flattened array."""
+    return cumulative_sum(_manipulation.ravel(x) if axis is None else x, axis=axis, dtype=dtype)
+
+
+def cumprod(x: ArrayLike, /, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
+    """The running products along an axis, or of the flattened array."""
+    return cumulative_prod(_manipulation.ravel(x) if axis is None else x, axis=axis, dtype=dtype)
+
+
+def diff(
+    x: ArrayLike, /, n: int = 1, axis: int = -1, prepend: ArrayLike | None = None, append: ArrayLike | None = None
+) -> Array:
+    """Each entry of an axis less the one before it, `n` times over, once `prepend` and `append` are joined on."""
+    tensor, order = tensor_of(x), count("diff", "`n`", n)
+    axis = axis_in("diff", axis, tensor.rank)
+    if order and (prepend is not None or append is not None):
+        edge = (*tensor.shape[:axis], 1, *tensor.shape[axis + 1 :])
+        parts = [tensor_of(part) for part in (prepend, Array(tensor), append) if part is not None]
+        joined = _manipulation.concat([Array(part if part.rank else part.broadcast_to(edge)) for part in parts], axis)
+        tensor = joined._tensor
+    return Array(tensor.counted("diff", order, axis))
+
+
+def matmul(x1: ArrayLike, x2: ArrayLike, /) -> Array:
+    """`x1 @ x2`: the product of the matrices in the last two axes, or of vectors. Other axes broadcast."""
+    a, b = tensor_of(x1), tensor_of(x2)
+    dtype = PROMOTIONS[a.code][b.code]
+    summed_in = int64 if dtype is bool_ else dtype
+    return Array(cast(cast(a, summed_in).matmul(cast(b, summed_in)), dtype))

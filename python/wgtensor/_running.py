@@ -1,0 +1,76 @@
+"""When work runs, and what it cost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from . import _native
+from ._array import Array
+
+
+def eval(*arrays: Array) -> None:
+    """Plans the arrays together and queues their work, without waiting for it."""
+    for array in arrays:
+        if type(array) is not Array:
+            raise TypeError(f"eval: each argument has to be an array, not {type(array).__name__}")
+    lazy = [array._tensor for array in arrays]
+    for array, before, stored in zip(arrays, lazy, _native.Tensor.eval_all(lazy), strict=True):
+        # Another thread may have assigned to it meanwhile.
+        if array._tensor is before:
+            array._tensor = stored
+
+
+def synchronize() -> None:
+    """Waits until the GPU has done all that was queued."""
+    _native.synchronize()
+
+
+class Stats(NamedTuple):
+    """The device's counters. `bytes_allocated` (with the pool) and `bytes_live` are held now; the others only rise."""
+
+    dispatches: int
+    pipelines: int
+    submits: int
+    bytes_allocated: int
+    bytes_live: int
+    bytes_moved: int
+
+
+def stats() -> Stats:
+    """What the device has done so far, and the memory that it holds."""
+    return Stats(**_native.stats())
+
+
+class KernelProfile(NamedTuple):
+    """One row of a profile. `seconds` is `None` where the adapter has no timestamps."""
+
+    name: str
+    calls: int
+    seconds: float | None
+    bytes_moved: int
+
+
+class Profile:
+    """The kernels that ran in a `with profile()` block. It is filled when the block ends, and prints as a table."""
+
+    def __init__(self) -> None:
+        self.kernels: list[KernelProfile] = []
+        self._table = "The profile has not finished."
+
+    def __repr__(self) -> str:
+        return self._table
+
+
+@contextmanager
+def profile() -> Iterator[Profile]:
+    """Records the kernels that run in a block. Ops are lazy, so the block has to read or `eval` its results."""
+    profiler, result = _native.Profiler(), Profile()
+    try:
+        yield result
+        result._table, rows = profiler.finish()
+        result.kernels = [KernelProfile(*row) for row in rows]
+    finally:
+        # A traceback would keep it recording.
+        del profiler

@@ -1,0 +1,126 @@
+"""Activations and norms, under the names and arguments of `torch.nn.functional`."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+from ._arguments import Ints, count, ints
+from ._array import Array, ArrayLike
+from ._dtypes import float64
+from ._elementwise import where
+from ._operands import tensor_of
+
+__all__ = [
+    "gelu",
+    "hardswish",
+    "layer_norm",
+    "log_softmax",
+    "one_hot",
+    "relu",
+    "rms_norm",
+    "sigmoid",
+    "silu",
+    "softmax",
+    "softplus",
+    "tanh",
+]
+
+
+def relu(input: ArrayLike) -> Array:
+    """`maximum(input, 0)`."""
+    return Array(tensor_of(input).unary("relu"))
+
+
+def sigmoid(input: ArrayLike) -> Array:
+    """`1 / (1 + exp(-input))`."""
+    return Array(tensor_of(input).unary("sigmoid"))
+
+
+def tanh(input: ArrayLike) -> Array:
+    """The hyperbolic tangent."""
+    return Array(tensor_of(input).unary("tanh"))
+
+
+def silu(input: ArrayLike) -> Array:
+    """`input * sigmoid(input)`."""
+    return Array(tensor_of(input).unary("silu"))
+
+
+def hardswish(input: ArrayLike) -> Array:
+    """`input * clip(input + 3, 0, 6) / 6`."""
+    return Array(tensor_of(input).unary("hardswish"))
+
+
+def gelu(input: ArrayLike, approximate: Literal["none", "tanh"] = "none") -> Array:
+    """GELU in its exact form, or in the approximate one with `tanh`."""
+    if approximate not in ("none", "tanh"):
+        raise ValueError(f"gelu: `approximate` is 'none' or 'tanh', not {approximate!r}")
+    return Array(tensor_of(input).unary("gelu" if approximate == "none" else "fast_gelu"))
+
+
+def softplus(input: ArrayLike, beta: float = 1.0, threshold: float = 20.0) -> Array:
+    """`log(1 + exp(beta * input)) / beta`, and `input` itself where `beta * input` is past `threshold`."""
+    x = Array(tensor_of(input))
+    scaled = x if beta == 1 else x * float(beta)
+    smooth = Array(scaled._tensor.unary("softplus"))
+    return where(scaled > threshold, x, smooth if beta == 1 else smooth / float(beta))
+
+
+def softmax(input: ArrayLike, dim: int = -1) -> Array:
+    """`exp(input)` over its sum along an axis, without overflow."""
+    return Array(tensor_of(input).with_int("softmax", dim))
+
+
+def log_softmax(input: ArrayLike, dim: int = -1) -> Array:
+    """The logarithm of `softmax`, accurate where that is tiny."""
+    return Array(tensor_of(input).with_int("log_softmax", dim))
+
+
+def _normalised(op: str, x: Array, normalized_shape: Ints, eps: float) -> Array:
+    last = ints(normalized_shape)
+    if not last or x.shape[-len(last) :] != last:
+        raise ValueError(f"{op}: shape {x.shape} does not end in {last}")
+    if len(last) == 1:
+        return Array(x._tensor.norm(op, -1, eps))
+    rows = x.reshape((*x.shape[: -len(last)], math.prod(last)))
+    return Array(rows._tensor.norm(op, -1, eps)).reshape(x.shape)
+
+
+def layer_norm(
+    input: ArrayLike,
+    normalized_shape: Ints,
+    weight: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
+    eps: float = 1e-5,
+) -> Array:
+    """`(input - mean) / sqrt(var + eps) * weight + bias`, over the last axes, which have `normalized_shape`."""
+    result = _normalised("layer_norm", Array(tensor_of(input)), normalized_shape, eps)
+    if weight is not None:
+        result *= weight
+    if bias is not None:
+        result += bias
+    return result
+
+
+def rms_norm(
+    input: ArrayLike, normalized_shape: Ints, weight: ArrayLike | None = None, eps: float | None = None
+) -> Array:
+    """`input / sqrt(mean(input**2) + eps) * weight`, over the last axes, which have `normalized_shape`.
+
+    By default `eps` is that of the type computed in: `float32` for the narrower floats.
+    """
+    x = Array(tensor_of(input))
+    if eps is None:
+        eps = 2.0**-52 if x.dtype is float64 or x.dtype.kind != "f" else 2.0**-23
+    result = _normalised("rms_norm", x, normalized_shape, eps)
+    if weight is not None:
+        result *= weight
+    return result
+
+
+def one_hot(tensor: ArrayLike, num_classes: int = -1) -> Array:
+    """A new last axis of `int64`, with 1 at each class and 0 elsewhere. With -1, the largest class is read to size it."""
+    classes = Array(tensor_of(tensor))
+    size = int(classes.max()) + 1 if num_classes == -1 else num_classes
+    return Array(classes._tensor.one_hot(count("one_hot", "`num_classes`", size)))
