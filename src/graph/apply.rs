@@ -36,15 +36,6 @@ impl Engine {
         Ok(view)
     }
 
-    /// `view` in `dtype`, as a node of its own.
-    pub fn cast(&self, view: &View, dtype: DType) -> Result<View> {
-        self.elementwise(
-            Step::cast(view.node.dtype, dtype),
-            smallvec![Argument::View(view.clone())],
-            view.layout.shape(),
-        )
-    }
-
     /// The `results` of `routine` on `operands`.
     pub fn call<'v, const N: usize>(
         &self,

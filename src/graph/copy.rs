@@ -2,14 +2,26 @@
 
 use std::ops::Range;
 
-use super::{Engine, View};
+use smallvec::smallvec;
+
+use super::{Argument, Engine, View};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
+use crate::kernel::Step;
 use crate::layout::Layout;
 use crate::plan::{Assemble, PADDING};
 use crate::runtime::{Storage, words_around};
 
 impl Engine {
+    /// `view` in `dtype`, as a node of its own.
+    fn cast(&self, view: &View, dtype: DType) -> Result<View> {
+        self.elementwise(
+            Step::cast(view.node.dtype, dtype),
+            smallvec![Argument::View(view.clone())],
+            view.layout.shape(),
+        )
+    }
+
     /// A tensor of the `bytes` of `source`.
     pub fn copy_in(&self, source: &wgpu::Buffer, bytes: Range<u64>, dtype: DType, shape: &[usize]) -> Result<View> {
         let (skipped, len) = (bytes.start % 4, bytes.end - bytes.start);

@@ -17,7 +17,9 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 pub use access::{Access, Lanes};
-pub use conversions::{Conversions, Narrowing, Widening};
+#[cfg(feature = "unstable-testing")]
+pub use conversions::Widening;
+pub use conversions::{Conversions, Narrowing};
 #[cfg(feature = "custom-op")]
 pub use custom::Custom;
 pub use library::{Library, Weight};
