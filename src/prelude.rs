@@ -142,7 +142,10 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible(other: &Tensor, axes: impl Into<Axes>) -> Tensor: hamming_distance;
         fallible(axis: impl Int) -> Tensor: cumsum cumprod softmax log_softmax;
         fallible(axis: impl Int, eps: f64) -> Tensor: layer_norm rms_norm;
-        fallible(other: &Tensor) -> Tensor: matmul;
+        fallible(other: &Tensor) -> Tensor: matmul outer kron;
+        fallible(other: &Tensor, axes: impl IntList, other_axes: impl IntList) -> Tensor: tensordot;
+        fallible(other: &Tensor, axis: impl Int) -> Tensor: vecdot;
+        fallible(offset: impl Int, rows: impl Int, columns: impl Int) -> Tensor: trace;
         fallible(other: &Tensor, dtype: DType) -> Tensor: matmul_as;
 
         fallible() -> Tensor: eval;

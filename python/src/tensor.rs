@@ -189,6 +189,31 @@ impl Handle {
         one(self.get()?.matmul(other.get()?))
     }
 
+    #[staticmethod]
+    fn einsum(formula: &str, operands: Vec<Bound<'_, Self>>) -> PyResult<Self> {
+        one(Tensor::einsum(formula, &tensors(&operands)?))
+    }
+
+    fn tensordot(&self, other: &Self, own_axes: Vec<isize>, other_axes: Vec<isize>) -> PyResult<Self> {
+        one(self.get()?.tensordot(other.get()?, own_axes, other_axes))
+    }
+
+    fn vecdot(&self, other: &Self, axis: isize) -> PyResult<Self> {
+        one(self.get()?.vecdot(other.get()?, axis))
+    }
+
+    fn outer(&self, other: &Self) -> PyResult<Self> {
+        one(self.get()?.outer(other.get()?))
+    }
+
+    fn kron(&self, other: &Self) -> PyResult<Self> {
+        one(self.get()?.kron(other.get()?))
+    }
+
+    fn trace(&self, offset: isize, rows: isize, columns: isize) -> PyResult<Self> {
+        one(self.get()?.trace(offset, rows, columns))
+    }
+
     fn broadcast_to(&self, shape: Vec<usize>) -> PyResult<Self> {
         one(self.get()?.broadcast_to(shape))
     }

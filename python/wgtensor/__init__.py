@@ -39,6 +39,7 @@ from ._manipulation import (
     matrix_transpose, moveaxis, pad, permute_dims, ravel, repeat, reshape, roll, sliding_window_view, split,
     squeeze, stack, swapaxes, take, take_along_axis, tile, transpose, unstack,
 )
+from ._products import dot, einsum, kron, outer, tensordot, trace, vecdot
 from ._reductions import (
     all, any, argmax, argmin, cumprod, cumsum, cumulative_prod, cumulative_sum, diff, matmul, max, mean, min, prod,
     std, sum, var,
@@ -66,6 +67,7 @@ __all__ = [  # noqa: RUF022
     "sliding_window_view", "split", "sqrt", "square", "squeeze", "stack", "stats", "std", "subtract", "sum",
     "swapaxes", "synchronize", "take", "take_along_axis", "tan", "tanh", "tile", "transpose", "tril", "triu",
     "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unstack", "var", "where", "zeros", "zeros_like",
+    "dot", "einsum", "kron", "outer", "tensordot", "trace", "vecdot",
 ]
 # fmt: on
 

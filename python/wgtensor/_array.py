@@ -447,6 +447,17 @@ class Array:
         """As `wgtensor.diagonal`."""
         return _manipulation.diagonal(self, offset, axis1, axis2)
 
+    def trace(
+        self, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: DTypeLike | None = None, out: None = None
+    ) -> Array:
+        """As `wgtensor.trace`."""
+        _refuse_out(out)
+        return _products.trace(self, offset, axis1, axis2, dtype)
+
+    def dot(self, other: ArrayLike, /) -> Array:
+        """As `wgtensor.dot`."""
+        return _products.dot(self, other)
+
 
 # The methods call these modules, which in turn need the class.
-from . import _creation, _elementwise, _manipulation, _pickling, _reductions
+from . import _creation, _elementwise, _manipulation, _pickling, _products, _reductions

@@ -7,6 +7,7 @@ mod example;
 mod buffer;
 mod cast;
 mod centre;
+mod contraction;
 mod create;
 #[cfg(feature = "custom-op")]
 mod custom;
@@ -25,6 +26,7 @@ mod matmul;
 mod mistakes;
 mod operand;
 mod operators;
+mod outer;
 mod parts;
 mod promote;
 mod read;

@@ -199,6 +199,11 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     any_method!(c, x, take take_along_axis, (&c.indices()?, c.int()));
     x.hamming_distance(&c.tensor().cast(x.dtype())?, c.axes());
     x.matmul(&c.tensor());
+    any_method!(c, x, outer kron, (&c.tensor()));
+    x.vecdot(&c.tensor(), c.int());
+    x.tensordot(&c.tensor(), c.list(Caller::int), c.list(Caller::int));
+    x.trace(c.int(), c.int(), c.int());
+    Tensor::einsum(c.one_of(&["...i,...j,j...", "i...,...k,...->k...", "...ii,a...,...a"]), &[x, &c.tensor(), x]);
     x.matmul(&x.transpose(-1, -2)?);
     Tensor::concat(&c.list(Caller::tensor), c.int());
     Tensor::concat(&[x; 3], c.int());

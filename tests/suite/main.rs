@@ -11,6 +11,7 @@ mod built_ins;
 mod common;
 mod concurrency;
 mod conformance;
+mod contractions;
 mod conveniences;
 mod conversions;
 mod counts;
