@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use wgtensor::prelude::*;
 
 use crate::errors::exception;
-use crate::process::{check_not_forked, is_forked, wait};
+use crate::process::{check_not_forked, is_forked, wait, wait_within_op};
 
 static DEVICE: OnceLock<Device> = OnceLock::new();
 
@@ -23,7 +23,11 @@ fn open() -> wgtensor::Result<&'static Device> {
     if let Some(device) = DEVICE.get() {
         return Ok(device);
     }
-    let device = Device::builder().default_float(DType::F64).build()?;
+    let builder = Device::builder().default_float(DType::F64).delegate_chores(|chore| {
+        let device = DEVICE.get()?;
+        wait_within_op(move || device.do_chore(chore))
+    });
+    let device = builder.build()?;
     Ok(DEVICE.get_or_init(|| device))
 }
 

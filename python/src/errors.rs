@@ -6,9 +6,14 @@ use pyo3::exceptions::{
 use pyo3::prelude::*;
 use wgtensor::{Error, ErrorKind};
 
+use crate::process::take_interruption;
+
 pyo3::import_exception!(numpy.exceptions, AxisError);
 
 pub fn exception(error: Error) -> PyErr {
+    if let Some(interruption) = take_interruption() {
+        return interruption;
+    }
     let message = error.to_string();
     // NumPy tells apart some errors that share a kind. tests/test_errors.py notices if their wording changes.
     match error.kind() {

@@ -1,5 +1,6 @@
 //! What keeps the process sound around the device: the GIL, Ctrl-C, fork and exit.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{RecvTimeoutError, SendError, Sender, channel};
 use std::sync::{Mutex, PoisonError, RwLock};
@@ -22,6 +23,13 @@ static SKIPS_WAIT_AT_EXIT: AtomicBool = AtomicBool::new(false);
 /// Shared by the threads that are in the driver without the GIL, and taken for good at exit.
 static DRIVER: RwLock<()> = RwLock::new(());
 static IDLE_WORKERS: Mutex<Vec<Sender<Job>>> = Mutex::new(Vec::new());
+
+thread_local! {
+    /// Whether this thread is in the crate without the GIL.
+    static IS_DETACHED: Cell<bool> = const { Cell::new(false) };
+    /// The exception that ended a wait within an op, until that op has returned its error.
+    static INTERRUPTION: Cell<Option<PyErr>> = const { Cell::new(None) };
+}
 
 /// Tells the module that it now runs in a forked child.
 #[pyfunction]
@@ -55,7 +63,10 @@ fn prepare_for_driver(_: Python<'_>) -> PyResult<()> {
 
 fn in_driver<T>(work: impl FnOnce() -> T) -> T {
     let _shared = DRIVER.read().unwrap_or_else(PoisonError::into_inner);
-    work()
+    IS_DETACHED.set(true);
+    let result = work();
+    IS_DETACHED.set(false);
+    result
 }
 
 /// Does `work` on this thread without the GIL. It is for work that borrows Python's memory, so Ctrl-C has to wait.
@@ -88,6 +99,19 @@ pub fn wait<T: Send + 'static>(
     }
 }
 
+/// `wait`, for the work that an op sets off when much has been left lazy. So any op may release the GIL, and a lock that
+/// is held around one has to be taken with `lock_py_attached`.
+pub fn wait_within_op<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    if IS_DETACHED.get() {
+        return Some(work());
+    }
+    Python::attach(|py| wait(py, || Ok(work()))).map_err(|exception| INTERRUPTION.set(Some(exception))).ok()
+}
+
+pub fn take_interruption() -> Option<PyErr> {
+    INTERRUPTION.take()
+}
+
 /// Gives `job` to an idle worker, or else to a new one, and returns that worker.
 fn hand_over(mut job: Job) -> PyResult<Sender<Job>> {
     if let Some(worker) = IDLE_WORKERS.lock().unwrap_or_else(PoisonError::into_inner).pop() {
@@ -114,6 +138,7 @@ pub fn skip_wait_at_exit() {
 extern "C" fn at_exit() {
     if !is_forked() && !SKIPS_WAIT_AT_EXIT.load(SeqCst) {
         std::mem::forget(DRIVER.write());
+        IS_DETACHED.set(true);
         crate::device::drain();
     }
 }

@@ -76,12 +76,14 @@ ENDLESS = """
 """
 
 
+# The second never reads, but its ops wait once so much is lazy that they queue it.
 @on_posix
-def test_a_wait_releases_the_gil_and_yields_to_ctrl_c() -> None:
-    program = """
+@pytest.mark.parametrize("wait", ["x[0, 0].item()", "while True: x = x @ x"])
+def test_a_wait_releases_the_gil_and_yields_to_ctrl_c(wait: str) -> None:
+    program = f"""
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
-        x[0, 0].item()
+        {wait}
     """
     result = run(ENDLESS + program)
     assert result.returncode == -signal.SIGINT

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::{Device, DeviceInfo, Shared, limits};
 use crate::DType;
 use crate::error::{Result, ensure};
-use crate::graph::Engine;
+use crate::graph::{Delegate, Engine};
 use crate::runtime::adapter::{self, Wishes};
 use crate::runtime::{Budgets, Gpu, Runtime, SerialCheck};
 use crate::testing::Testing;
@@ -28,6 +28,7 @@ pub struct DeviceBuilder {
     default_float: Option<DType>,
     pool_limit: Option<u64>,
     memory_limit: Option<u64>,
+    pub(super) delegate: Option<Delegate>,
     testing: Testing,
 }
 
@@ -156,7 +157,8 @@ impl DeviceBuilder {
         let abandoned_pass = self.testing.abandoned_pass;
         let checks_serials = adapter.backend == wgpu::Backend::Metal || abandoned_pass.is_some();
         let serial_check = checks_serials.then_some(SerialCheck { abandoned_pass });
-        let engine = Engine::new(Runtime::new(Arc::new(gpu), &budgets, serial_check)?, device, self.testing);
+        let mut engine = Engine::new(Runtime::new(Arc::new(gpu), &budgets, serial_check)?, device, self.testing);
+        engine.delegate = self.delegate;
         static OPENED: AtomicU64 = AtomicU64::new(0);
         let number = OPENED.fetch_add(1, Ordering::Relaxed) + 1;
         Ok(Device(Arc::new(Shared { engine, info, number, default_float })))

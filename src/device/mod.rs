@@ -1,6 +1,7 @@
 //! The GPU that tensors live on.
 
 mod builder;
+mod chores;
 mod info;
 mod limits;
 mod profile;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::snapshot::Snapshot;
 use super::{Engine, Node};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::sync::lock;
 
 /// A graph this deep is evaluated unasked. That bounds the memory of a loop without `eval`, and the stack in dropping one.
@@ -14,6 +14,14 @@ const MOST_DEPTH: u32 = 256;
 const DEFERRED_DEPTH: u32 = 192;
 /// Each time that this many more bytes are live, the work that may be all that keeps them alive is queued.
 const FRESH_BYTES: u64 = 8 << 20;
+
+/// The evaluation that a new node sets off. It compiles kernels, and waits while the queue is full.
+pub struct Chore {
+    node: Arc<Node>,
+    has_grown: bool,
+}
+
+pub type Delegate = fn(Chore) -> Option<Result<()>>;
 
 #[derive(Default)]
 pub(super) struct Backlog {
@@ -69,17 +77,31 @@ fn is_lazy(node: &Weak<Node>) -> bool {
 impl Engine {
     /// Notes a new node, and evaluates what has grown too deep or too large.
     pub(super) fn admit(&self, node: &Arc<Node>, is_routine: bool) -> Result<()> {
-        if self.has_grown() {
-            self.catch_up(Some(node));
-        }
-        if node.depth() >= MOST_DEPTH {
-            // What fails may belong to another tensor, and is reported when that is read.
-            self.shorten(node, self.backlog.deep.take()).or_else(|_| self.shorten(node, std::iter::empty()))?;
+        let has_grown = self.has_grown();
+        if has_grown || node.depth() >= MOST_DEPTH {
+            let chore = Chore { node: Arc::clone(node), has_grown };
+            match self.delegate {
+                Some(delegate) => delegate(chore).ok_or_else(|| error!(Driver, "a wait was interrupted"))??,
+                None => self.do_chore(chore)?,
+            }
         } else if node.depth() >= DEFERRED_DEPTH {
             self.backlog.deep.add(node);
         }
         if is_routine {
             self.backlog.routines.add(node);
+        }
+        Ok(())
+    }
+
+    pub fn do_chore(&self, Chore { node, has_grown }: Chore) -> Result<()> {
+        if has_grown {
+            self.catch_up(Some(&node));
+        }
+        if node.depth() >= MOST_DEPTH {
+            // What fails may belong to another tensor, and is reported when that is read.
+            self.shorten(&node, self.backlog.deep.take()).or_else(|_| self.shorten(&node, std::iter::empty()))?;
+        } else if node.depth() >= DEFERRED_DEPTH {
+            self.backlog.deep.add(&node);
         }
         Ok(())
     }

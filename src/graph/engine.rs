@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::backlog::Backlog;
+use super::backlog::{Backlog, Delegate};
 use super::run::Schedules;
 use crate::cache::Cache;
 use crate::dtype::DType;
@@ -29,6 +29,7 @@ pub struct Engine {
     pub runtime: Runtime,
     pub capabilities: Capabilities,
     pub compiles: AtomicU64,
+    pub delegate: Option<Delegate>,
     pub(super) backlog: Backlog,
     pub(super) schedules: Schedules,
     pipelines: Mutex<Cache<Kernel, CacheEntry>>,
@@ -47,6 +48,7 @@ impl Engine {
             runtime,
             capabilities,
             compiles: AtomicU64::new(0),
+            delegate: None,
             backlog: Backlog::default(),
             schedules: Schedules::default(),
             pipelines: Mutex::new(Cache::new(MOST_CACHED)),

@@ -17,6 +17,7 @@ mod run;
 mod snapshot;
 mod view;
 
+pub use backlog::{Chore, Delegate};
 pub use engine::Engine;
 pub use node::{Argument, Arguments, Node};
 pub use view::View;
