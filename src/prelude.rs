@@ -105,6 +105,22 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
             dtype: DType
         ) -> Tensor: conv_scale_add;
 
+        fallible() -> Tensor: standard_sign;
+        fallible(divisor: impl Into<Operand>) -> Tensor: floor_divide;
+        fallible(low: impl Into<Operand>, high: impl Into<Operand>) -> Tensor: clip;
+        fallible(other: impl Into<Operand>, rtol: f64, atol: f64) -> Tensor: nan_close;
+        fallible(other: &Tensor) -> Tensor: compare_ints;
+        fallible(axes: impl Into<Axes>, correction: f64) -> Tensor: var_with std_with;
+        fallible(axis: impl Int) -> Tensor: cumsum_with_initial cumprod_with_initial;
+        fallible(beta: f64, threshold: f64) -> Tensor: softplus_with;
+        fallible(shape: impl AsRef<[usize]>, weight: Option<&Tensor>, eps: f64) -> Tensor: rms_norm_with;
+        fallible(
+            shape: impl AsRef<[usize]>,
+            weight: Option<&Tensor>,
+            bias: Option<&Tensor>,
+            eps: f64
+        ) -> Tensor: layer_norm_with;
+
         fallible() -> Tensor: zeros_like ones_like;
         fallible(value: impl Into<Operand>) -> Tensor: full_like;
 

@@ -4,6 +4,7 @@ use std::mem::ManuallyDrop;
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
+use wgtensor::num_complex::Complex64;
 use wgtensor::{DType, Pad, Tensor};
 
 use crate::device::device;
@@ -92,13 +93,24 @@ impl Handle {
     }
 
     #[staticmethod]
+    fn arange_by(py: Python<'_>, start: Value, stop: Value, step: Value, dtype: Code) -> PyResult<Self> {
+        one(Tensor::arange_by(device(py)?, start.0, stop.0, step.0, dtype.0))
+    }
+
+    #[staticmethod]
+    fn shifted_eye(py: Python<'_>, rows: usize, columns: usize, offset: isize, dtype: Code) -> PyResult<Self> {
+        one(Tensor::shifted_eye(device(py)?, rows, columns, offset, dtype.0))
+    }
+
+    #[staticmethod]
     fn linspace(py: Python<'_>, first: f64, last: f64, count: usize, dtype: Code) -> PyResult<Self> {
         one(Tensor::linspace(device(py)?, first, last, count, dtype.0))
     }
 
     #[staticmethod]
-    fn complex(re: Value, im: Value) -> PyResult<Self> {
-        one(Tensor::complex(re.0, im.0))
+    fn complex_linspace(py: Python<'_>, ends: [(f64, f64); 2], count: usize, dtype: Code) -> PyResult<Self> {
+        let [first, last] = ends.map(|(re, im)| Complex64::new(re, im));
+        one(Tensor::complex_linspace(device(py)?, first, last, count, dtype.0))
     }
 
     #[staticmethod]
@@ -128,15 +140,15 @@ impl Handle {
     }
 
     fn unary(&self, name: &str) -> PyResult<Self> {
-        by_name!(self.name(): neg square recip abs sign floor ceil trunc round bitwise_not logical_not is_nan is_inf
+        by_name!(self.name(): neg square recip abs standard_sign floor ceil trunc round bitwise_not logical_not is_nan is_inf
             is_finite signbit conj real imag angle sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan
-            sinh cosh tanh asinh acosh atanh relu sigmoid softplus silu gelu fast_gelu hardswish complex_sign
+            sinh cosh tanh asinh acosh atanh relu sigmoid silu gelu fast_gelu hardswish
             complex_round complex_expm1 complex_log1p complex_log2 complex_log10 complex_asin complex_acos complex_atan
             complex_asinh complex_acosh complex_atanh contiguous)
     }
 
     fn binary(&self, name: &str, other: Value) -> PyResult<Self> {
-        by_name!(self.name(other.0): add sub mul div remainder fmod floor_div pow copysign logaddexp atan2 hypot
+        by_name!(self.name(other.0): add sub mul div remainder fmod floor_divide pow copysign logaddexp atan2 hypot
             nextafter maximum minimum fmax fmin eq ne lt le gt ge logical_and logical_or logical_xor bitwise_and
             bitwise_or bitwise_xor shift_left shift_right)
     }
@@ -145,12 +157,13 @@ impl Handle {
         by_name!(self.name(axes(chosen, keepdims)): sum prod mean max min argmax argmin all any squeeze flip)
     }
 
-    fn spread(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool, correction: usize) -> PyResult<Self> {
-        by_name!(self.name(axes(chosen, keepdims), correction): var std)
+    fn spread(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool, correction: f64) -> PyResult<Self> {
+        by_name!(self.name(axes(chosen, keepdims), correction): var_with std_with)
     }
 
     fn with_int(&self, name: &str, int: isize) -> PyResult<Self> {
-        by_name!(self.name(int): cumsum cumprod softmax log_softmax tril triu)
+        by_name!(self.name(int): cumsum cumprod cumsum_with_initial cumprod_with_initial
+            softmax log_softmax tril triu)
     }
 
     fn with_ints(&self, name: &str, ints: Vec<isize>) -> PyResult<Self> {
@@ -165,8 +178,17 @@ impl Handle {
         by_name!(self.name(amounts, axes(chosen, false)): roll sliding_window)
     }
 
-    fn norm(&self, name: &str, axis: isize, eps: f64) -> PyResult<Self> {
-        by_name!(self.name(axis, eps): layer_norm rms_norm)
+    fn layer_norm(&self, shape: Vec<usize>, weight: Option<&Self>, bias: Option<&Self>, eps: f64) -> PyResult<Self> {
+        let (weight, bias) = (weight.map(Self::get).transpose()?, bias.map(Self::get).transpose()?);
+        one(self.get()?.layer_norm_with(shape, weight, bias, eps))
+    }
+
+    fn rms_norm(&self, shape: Vec<usize>, weight: Option<&Self>, eps: f64) -> PyResult<Self> {
+        one(self.get()?.rms_norm_with(shape, weight.map(Self::get).transpose()?, eps))
+    }
+
+    fn softplus(&self, beta: f64, threshold: f64) -> PyResult<Self> {
+        one(self.get()?.softplus_with(beta, threshold))
     }
 
     fn gather(&self, name: &str, indices: &Self, axis: isize) -> PyResult<Self> {
@@ -177,8 +199,16 @@ impl Handle {
         one(self.get()?.select(if_true.0, if_false.0))
     }
 
-    fn is_close(&self, other: Value, rtol: f64, atol: f64) -> PyResult<Self> {
-        one(self.get()?.is_close(other.0, rtol, atol))
+    fn close(&self, name: &str, other: Value, rtol: f64, atol: f64) -> PyResult<Self> {
+        by_name!(self.name(other.0, rtol, atol): is_close nan_close)
+    }
+
+    fn clip(&self, low: Value, high: Value) -> PyResult<Self> {
+        one(self.get()?.clip(low.0, high.0))
+    }
+
+    fn compare_ints(&self, other: &Self) -> PyResult<Self> {
+        one(self.get()?.compare_ints(other.get()?))
     }
 
     fn cast(&self, dtype: Code) -> PyResult<Self> {
@@ -187,6 +217,10 @@ impl Handle {
 
     fn matmul(&self, other: &Self) -> PyResult<Self> {
         one(self.get()?.matmul(other.get()?))
+    }
+
+    fn matmul_as(&self, other: &Self, dtype: Code) -> PyResult<Self> {
+        one(self.get()?.matmul_as(other.get()?, dtype.0))
     }
 
     #[staticmethod]

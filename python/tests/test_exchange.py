@@ -54,6 +54,11 @@ def test_buffers_and_dlpack() -> None:
     assert np.from_dlpack(xp.from_dlpack(counting(3))).tolist() == [0, 1, 2]
 
 
+def test_an_export_that_seems_shared_is_read_only() -> None:
+    view = np.from_dlpack(xp.asarray([1, 2]), copy=False)
+    assert (view.tolist(), view.flags.writeable) == ([1, 2], False)
+
+
 def test_neither_side_shares_memory() -> None:
     host = counting(3)
     x = xp.asarray(host)

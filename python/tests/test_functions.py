@@ -20,6 +20,11 @@ def test_the_sign_of_zero_is_positive() -> None:
     assert_like_numpy(lambda m, x: m.signbit(m.sign(x)), np.array([-0.0, 0.0, -2.0], np.float32))
 
 
+def test_floor_division_by_or_of_an_infinity_is_the_standards() -> None:
+    x = xp.asarray([xp.inf, -1.0], xp.float32)
+    assert repr([(x // 2).tolist(), (1 // -x).tolist()]) == "[[inf, -1.0], [-0.0, 1.0]]"
+
+
 def test_complex_functions() -> None:
     names = "sign round expm1 log1p log2 log10 asin acos atan asinh acosh atanh conj real imag angle".split()
     on_cuts = np.array([complex(re, zero) for re in (-3, 3) for zero in (0.0, -0.0)], np.complex64)
@@ -37,7 +42,7 @@ def test_functions_of_two() -> None:
 
 def test_operators() -> None:
     def program(_: Any, x: Any) -> list[Any]:
-        return [9 - x, 9 // x, 9 % x, 2**x, 1 << x, x >> 1, x & 6, x | 8, x ^ 3, ~x, -x, 2 < x, *divmod(x, 2)]
+        return [9 - x, 2**x, 1 << x, x >> 1, x & 6, x | 8, x ^ 3, ~x, -x, 2 < x, *divmod(x, 2), *divmod(9, x)]
 
     assert_like_numpy(program, counting(5) + 1)
 
@@ -114,6 +119,8 @@ REDUCING: list[Program] = [
     lambda m, x: (x.var(), x.std(1, ddof=1), m.var(x, axis=0, correction=0.5), (x > 0).all(0), (x > 0).any()),
     lambda m, x: (x.cumsum(), m.cumulative_prod(x, axis=-1, include_initial=True), x @ x.T, (x > 0) @ (x.T > 0)),
     lambda m, x: m.sum((x * 50).astype("int8"), dtype="int8"),
+    lambda m, x: [m.matmul(x.astype("float16"), x.T.astype("float16"), dtype=each) for each in ("f4", "f8")],
+    lambda m, x: m.isclose(m.sqrt(x), m.sqrt(x[::-1]), equal_nan=True),
 ]
 
 

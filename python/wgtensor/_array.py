@@ -154,7 +154,8 @@ class Array:
     __sub__, __rsub__, __isub__ = _forward("sub"), _reflected("sub"), _in_place("sub")
     __mul__, __rmul__, __imul__ = _forward("mul"), _reflected("mul"), _in_place("mul")
     __truediv__, __rtruediv__, __itruediv__ = _forward("div"), _reflected("div"), _in_place("div")
-    __floordiv__, __rfloordiv__, __ifloordiv__ = _forward("floor_div"), _reflected("floor_div"), _in_place("floor_div")
+    __floordiv__, __rfloordiv__ = _forward("floor_divide"), _reflected("floor_divide")
+    __ifloordiv__ = _in_place("floor_divide")
     __mod__, __rmod__, __imod__ = _forward("remainder"), _reflected("remainder"), _in_place("remainder")
     __pow__, __rpow__, __ipow__ = _forward("pow"), _reflected("pow"), _in_place("pow")
     __and__, __rand__, __iand__ = _forward("bitwise_and"), _reflected("bitwise_and"), _in_place("bitwise_and")
@@ -182,6 +183,9 @@ class Array:
 
     def __divmod__(self, other: ArrayLike, /) -> tuple[Array, Array]:
         return self // other, self % other
+
+    def __rdivmod__(self, other: ArrayLike, /) -> tuple[Array, Array]:
+        return self.__rfloordiv__(other), self.__rmod__(other)
 
     def __neg__(self, /) -> Array:
         return Array(unary("neg", self))
@@ -237,9 +241,11 @@ class Array:
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        if copy is False:
-            raise BufferError("an array on the GPU is exported only as a copy on the host")
-        return self.__array__().__dlpack__(stream=stream, max_version=max_version, dl_device=dl_device)
+        host = self.__array__()
+        if copy is False and max_version is not None and max_version[0] >= 1:
+            # A consumer that asks for shared memory must not count on its writes. DLPack 0 cannot tell it so.
+            host.flags.writeable = False
+        return host.__dlpack__(stream=stream, max_version=max_version, dl_device=dl_device)
 
     def __dlpack_device__(self, /) -> tuple[int, int]:
         # DLPack asks where the exported data will lie.

@@ -2,28 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, Literal
 
 from . import _host, _manipulation
 from ._arguments import Ints, count, sizes
 from ._array import Array, ArrayLike
 from ._device import Device, check_device
-from ._dtypes import (
-    BY_CODE,
-    COMPLEX,
-    INT,
-    SCALAR_KINDS,
-    DTypeLike,
-    as_dtype,
-    bool_,
-    complex128,
-    float64,
-    int64,
-    int_range,
-)
+from ._dtypes import BY_CODE, SCALAR_KINDS, DTypeLike, as_dtype, complex128, float64, int64
 from ._native import Tensor
-from ._operands import cast, scalar_for, tensor_of
+from ._operands import scalar_for, tensor_of
 
 
 def asarray(
@@ -143,22 +130,7 @@ def arange(
         raise ZeroDivisionError("arange: the step is 0")
     are_ints = all(isinstance(each, int) for each in (first, end, stride))
     wanted = (int64 if are_ints else float64) if dtype is None else as_dtype(dtype)
-    if not are_ints and not math.isfinite((end - first) / stride):
-        raise ValueError(f"arange: there is no counting from {first} to {end} by {stride}")
-    length = -((first - end) // stride) if are_ints else math.ceil((end - first) / stride)
-    length = count("arange", "the length", max(length, 0))
-    if wanted._level != INT:
-        steps = Tensor.arange(length, float64._code)
-        return Array(cast(steps.binary("mul", float(stride)).binary("add", float(first)), wanted))
-    first, stride = int(first), int(first + stride) - int(first)
-    for value in (first, first + stride * (length - 1)) if length else ():
-        if value not in int_range(wanted):
-            raise OverflowError(f"arange: {value} does not fit {wanted}")
-    # Ints wrap, so the values come out right even where the step or a count does not fit the dtype.
-    whole = int_range(wanted)
-    first, stride = ((each - whole.start) % (whole.stop - whole.start) + whole.start for each in (first, stride))
-    steps = cast(Tensor.arange(length, int64._code), wanted)
-    return Array(steps if (first, stride) == (0, 1) else steps.binary("mul", stride).binary("add", first))
+    return Array(Tensor.arange_by(first, end, stride, wanted._code))
 
 
 def linspace(
@@ -176,14 +148,12 @@ def linspace(
     first, last, length = _number(start), _number(stop), count("linspace", "`num`", num)
     is_complex = isinstance(first, complex) or isinstance(last, complex)
     wanted = (complex128 if is_complex else float64) if dtype is None else as_dtype(dtype)
-
-    def spaced(first: float, last: float, code: int) -> Tensor:
-        return Tensor.linspace(first, last, length + (not endpoint), code).slice([slice(length)])
-
-    if not is_complex and wanted._level != COMPLEX:
-        return Array(spaced(first, last, wanted._code))
-    parts = spaced(first.real, last.real, float64._code), spaced(first.imag, last.imag, float64._code)
-    return Array(cast(Tensor.complex(*parts), wanted))
+    with_end = length + (not endpoint)
+    if is_complex:
+        spaced = Tensor.complex_linspace([(end.real, end.imag) for end in (first, last)], with_end, wanted._code)
+    else:
+        spaced = Tensor.linspace(first, last, with_end, wanted._code)
+    return Array(spaced.slice([slice(length)]))
 
 
 def eye(
@@ -196,8 +166,9 @@ def eye(
     device: Device | None = None,
 ) -> Array:
     """A matrix with ones on diagonal `k`, which counts up from the main one, and zeros elsewhere."""
-    everywhere = ones((n_rows, n_rows if n_cols is None else n_cols), bool_, device=device)
-    return astype(tril(triu(everywhere, k), k), float64 if dtype is None else dtype)
+    check_device(device)
+    rows, columns = sizes("eye", (n_rows, n_rows if n_cols is None else n_cols))
+    return Array(Tensor.shifted_eye(rows, columns, k, (float64 if dtype is None else as_dtype(dtype))._code))
 
 
 def tril(x: ArrayLike, /, k: int = 0) -> Array:

@@ -155,9 +155,7 @@ def round(x: ArrayLike, /) -> Array:
 
 def sign(x: ArrayLike, /) -> Array:
     """-1, 0 or 1; for complex numbers, `x / abs(x)`."""
-    result = Array(unary("sign", x))
-    # The crate leaves the sign of a zero open, and the standard wants +0.
-    return result + 0 if result.dtype.kind == "f" else result
+    return Array(unary("standard_sign", x))
 
 
 def signbit(x: ArrayLike, /) -> Array:
@@ -251,8 +249,8 @@ def equal(x1: ArrayLike, x2: ArrayLike, /) -> Array:
 
 
 def floor_divide(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 // x2`. An int by zero gives 0."""
-    return Array(binary("floor_div", x1, x2))
+    """`x1 // x2`. An int by zero gives 0, and with an infinite operand it is `x1 / x2`."""
+    return Array(binary("floor_divide", x1, x2))
 
 
 def fmax(x1: ArrayLike, x2: ArrayLike, /) -> Array:
@@ -377,8 +375,12 @@ def clip(x: ArrayLike, /, min: ArrayLike | None = None, max: ArrayLike | None = 
         whole = int_range(clipped.dtype)
         min = None if type(min) is int and min <= whole[0] else min
         max = None if type(max) is int and max >= whole[-1] else max
-    clipped = clipped if min is None else maximum(clipped, min)
-    return clipped if max is None else minimum(clipped, max)
+    if min is None:
+        return clipped if max is None else minimum(clipped, max)
+    if max is None:
+        return maximum(clipped, min)
+    _, (tensor, low, high) = promoted((clipped, min, max))
+    return Array(tensor.clip(low, high))
 
 
 def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> Array:
@@ -391,8 +393,7 @@ def isclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, 
     """Whether `abs(a - b) <= atol + rtol * abs(b)`."""
     dtype, operands = promoted((a, b))
     left, right = (each if type(each) is Tensor else Tensor.full((), each, dtype._code) for each in operands)
-    close = Array(left.is_close(right, rtol, atol))
-    return close | (isnan(Array(left)) & isnan(Array(right))) if equal_nan else close
+    return Array(left.close("nan_close" if equal_nan else "is_close", right, rtol, atol))
 
 
 def allclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> bool:

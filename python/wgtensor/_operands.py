@@ -33,9 +33,9 @@ FLOAT_VALUED = frozenset(
     "sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
     "copysign logaddexp atan2 hypot nextafter".split()
 )
-TAKE_BOOLS_AS_INTS = frozenset("square conj remainder fmod floor_div pow shift_left shift_right".split())
+TAKE_BOOLS_AS_INTS = frozenset("square conj remainder fmod floor_divide pow shift_left shift_right".split())
 KEEP_BOOLS = frozenset("abs floor ceil trunc round real".split())
-HAVE_COMPLEX_FORM = frozenset("sign round expm1 log1p log2 log10 asin acos atan asinh acosh atanh".split())
+HAVE_COMPLEX_FORM = frozenset("round expm1 log1p log2 log10 asin acos atan asinh acosh atanh".split())
 # Each with the op that gives the same for swapped operands.
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 MIRRORED = {**COMPARISONS, "add": "add", "mul": "mul"}
@@ -97,13 +97,9 @@ def binary(op: str, x1: Any, x2: Any) -> Tensor:
     elif dtype is bool_ and op in TAKE_BOOLS_AS_INTS:
         dtype = int8
     elif dtype is float64 and op in COMPARISONS and BY_CODE[left]._level == BY_CODE[right]._level == INT:
-        return _compare_signed(COMPARISONS[op], b, a) if left == uint64._code else _compare_signed(op, a, b)
+        # Their common dtype would round them.
+        return a.compare_ints(b).binary(op, 0)
     return cast(a, dtype).binary(op, cast(b, dtype))
-
-
-def _compare_signed(op: str, signed: Tensor, unsigned: Tensor) -> Tensor:
-    """Compares signed ints with `uint64` exactly, which their common dtype, `float64`, would not."""
-    return signed.binary("lt", 0).select(op in ("ne", "lt", "le"), cast(signed, uint64).binary(op, unsigned))
 
 
 def _with_scalar(op: str, tensor: Tensor, scalar: Any, *, is_swapped: bool) -> Tensor:

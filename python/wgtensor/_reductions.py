@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
-
 from . import _manipulation
 from ._arguments import Ints, axes, axis_in, count
 from ._array import Array, ArrayLike
-from ._dtypes import PROMOTIONS, DTypeLike, as_dtype, bool_, int64
+from ._dtypes import PROMOTIONS, DTypeLike, as_dtype, bool_, float32, int32, uint8
 from ._native import Tensor
 from ._operands import cast, tensor_of
 
@@ -68,14 +66,7 @@ def any(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) ->
 def _spread(op: str, tensor: Tensor, axis: Ints | None, keepdims: bool, correction: float, ddof: float) -> Array:
     if correction and ddof:
         raise ValueError(f"{op}: `ddof` is another name for `correction`, so give only one")
-    correction, chosen = float(correction or ddof), axes(axis)
-    if correction.is_integer() and 0 <= correction < 1 << 32:
-        return Array(tensor.spread(op, chosen, bool(keepdims), int(correction)))
-    # The crate's corrections are whole numbers. Any other is a factor on the uncorrected result.
-    plain = tensor.spread(op, chosen, bool(keepdims), 0)
-    length = tensor.size if chosen is None else math.prod(tensor.shape[each] for each in chosen)
-    factor = length / (length - correction) if length > correction else math.inf
-    return Array(plain.binary("mul", factor if op == "var" else math.sqrt(factor)))
+    return Array(tensor.spread(op + "_with", axes(axis), bool(keepdims), correction or ddof))
 
 
 def var(
@@ -106,30 +97,26 @@ def std(
     return _spread("std", _as(tensor_of(x), dtype), axis, keepdims, correction, ddof)
 
 
-def _running(op: str, x: ArrayLike, axis: int | None, dtype: DTypeLike | None, initial: int | None) -> Array:
+def _running(op: str, x: ArrayLike, axis: int | None, dtype: DTypeLike | None, include_initial: bool) -> Array:
     tensor = tensor_of(x)
     if axis is None and tensor.rank > 1:
         raise ValueError(f"{op}: shape {tensor.shape} has several axes, so `axis` has to name one")
     tensor, axis = tensor if tensor.rank else tensor.slice([None]), axis or 0
-    running = _as(_as(tensor, dtype).with_int(op, axis), dtype)
-    if initial is not None:
-        widths = [(int(each == axis % tensor.rank), 0) for each in range(tensor.rank)]
-        running = running.pad(widths, "constant", initial)
-    return Array(running)
+    return Array(_as(_as(tensor, dtype).with_int(op + "_with_initial" if include_initial else op, axis), dtype))
 
 
 def cumulative_sum(
     x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, include_initial: bool = False
 ) -> Array:
     """The running sums along an axis, after a 0 if `include_initial` is true."""
-    return _running("cumsum", x, axis, dtype, 0 if include_initial else None)
+    return _running("cumsum", x, axis, dtype, include_initial)
 
 
 def cumulative_prod(
     x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, include_initial: bool = False
 ) -> Array:
     """The running products along an axis, after a 1 if `include_initial` is true."""
-    return _running("cumprod", x, axis, dtype, 1 if include_initial else None)
+    return _running("cumprod", x, axis, dtype, include_initial)
 
 
 def cumsum(x: ArrayLike, /, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
@@ -156,9 +143,16 @@ def diff(
     return Array(tensor.counted("diff", order, axis))
 
 
-def matmul(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 @ x2`: the product of the matrices in the last two axes, or of vectors. Other axes broadcast."""
+def matmul(x1: ArrayLike, x2: ArrayLike, /, *, dtype: DTypeLike | None = None) -> Array:
+    """`x1 @ x2`: the product of the matrices in the last two axes, or of vectors. Other axes broadcast.
+
+    It is computed in `dtype`. Narrow floats for `float32`, and narrow ints for `int32`, are read as they are.
+    """
     a, b = tensor_of(x1), tensor_of(x2)
-    dtype = PROMOTIONS[a.code][b.code]
-    summed_in = int64 if dtype is bool_ else dtype
-    return Array(cast(cast(a, summed_in).matmul(cast(b, summed_in)), dtype))
+    common = PROMOTIONS[a.code][b.code]
+    wanted = common if dtype is None else as_dtype(dtype)
+    if wanted is bool_:
+        return Array(cast(cast(a, bool_), uint8).matmul_as(cast(b, bool_), bool_._code))
+    if common.itemsize < 4 and common._level == wanted._level and wanted in (float32, int32):
+        return Array(cast(a, common).matmul_as(cast(b, common), wanted._code))
+    return Array(cast(a, wanted).matmul(cast(b, wanted)))

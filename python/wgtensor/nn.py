@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal
 
-from ._arguments import Ints, count, ints
+from ._arguments import Ints, count, sizes
 from ._array import Array, ArrayLike
 from ._dtypes import float64
-from ._elementwise import where
+from ._native import Tensor
 from ._operands import tensor_of
 
 __all__ = [
@@ -61,10 +60,7 @@ def gelu(input: ArrayLike, approximate: Literal["none", "tanh"] = "none") -> Arr
 
 def softplus(input: ArrayLike, beta: float = 1.0, threshold: float = 20.0) -> Array:
     """`log(1 + exp(beta * input)) / beta`, and `input` itself where `beta * input` is past `threshold`."""
-    x = Array(tensor_of(input))
-    scaled = x if beta == 1 else x * float(beta)
-    smooth = Array(scaled._tensor.unary("softplus"))
-    return where(scaled > threshold, x, smooth if beta == 1 else smooth / float(beta))
+    return Array(tensor_of(input).softplus(beta, threshold))
 
 
 def softmax(input: ArrayLike, dim: int = -1) -> Array:
@@ -77,14 +73,8 @@ def log_softmax(input: ArrayLike, dim: int = -1) -> Array:
     return Array(tensor_of(input).with_int("log_softmax", dim))
 
 
-def _normalised(op: str, x: Array, normalized_shape: Ints, eps: float) -> Array:
-    last = ints(normalized_shape)
-    if not last or x.shape[-len(last) :] != last:
-        raise ValueError(f"{op}: shape {x.shape} does not end in {last}")
-    if len(last) == 1:
-        return Array(x._tensor.norm(op, -1, eps))
-    rows = x.reshape((*x.shape[: -len(last)], math.prod(last)))
-    return Array(rows._tensor.norm(op, -1, eps)).reshape(x.shape)
+def _optional(parameter: ArrayLike | None) -> Tensor | None:
+    return None if parameter is None else tensor_of(parameter)
 
 
 def layer_norm(
@@ -95,12 +85,8 @@ def layer_norm(
     eps: float = 1e-5,
 ) -> Array:
     """`(input - mean) / sqrt(var + eps) * weight + bias`, over the last axes, which have `normalized_shape`."""
-    result = _normalised("layer_norm", Array(tensor_of(input)), normalized_shape, eps)
-    if weight is not None:
-        result *= weight
-    if bias is not None:
-        result += bias
-    return result
+    shape = sizes("layer_norm", normalized_shape)
+    return Array(tensor_of(input).layer_norm(shape, _optional(weight), _optional(bias), eps))
 
 
 def rms_norm(
@@ -113,10 +99,7 @@ def rms_norm(
     x = Array(tensor_of(input))
     if eps is None:
         eps = 2.0**-52 if x.dtype is float64 or x.dtype.kind != "f" else 2.0**-23
-    result = _normalised("rms_norm", x, normalized_shape, eps)
-    if weight is not None:
-        result *= weight
-    return result
+    return Array(x._tensor.rms_norm(sizes("rms_norm", normalized_shape), _optional(weight), eps))
 
 
 def one_hot(tensor: ArrayLike, num_classes: int = -1) -> Array:

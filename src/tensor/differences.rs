@@ -33,8 +33,8 @@ impl Tensor {
     /// Whether `|self - other| <= atol + rtol * |other|`, for every dtype. NumPy's defaults are an `rtol` of `1e-5` and
     /// an `atol` of `1e-8`.
     ///
-    /// An infinity is close only to itself, and NaN to nothing: for NumPy's `equal_nan`, *or* the result with
-    /// [`nan_eq`](Self::nan_eq). Where neither is a float or complex tensor, they are compared as `f64`.
+    /// An infinity is close only to itself, and NaN to nothing: for NumPy's `equal_nan`, use
+    /// [`nan_close`](Self::nan_close). Where neither is a float or complex tensor, they are compared as `f64`.
     #[doc = example!([1.0_f32, 1.1], "is_close(1.001, 1e-2, 0.0)", bool: [true, false])]
     /// # Errors
     ///

@@ -50,7 +50,7 @@ impl Tensor {
         })
     }
 
-    fn triangle(&self, offset: i128, keeps: fn(Self, Self) -> Result<Self>) -> Result<Self> {
+    pub(super) fn triangle(&self, offset: i128, keeps: fn(Self, Self) -> Result<Self>) -> Result<Self> {
         ensure!(self.rank() > 0, Shape, "shape [] has no matrix");
         let matrices = if self.rank() == 1 { self.broadcast_to([self.len(); 2])? } else { self.clone() };
         if matrices.is_empty() {

@@ -20,6 +20,7 @@ mod extend;
 mod grid;
 mod index;
 mod join;
+mod layers;
 mod lazy;
 mod masks;
 mod matmul;
@@ -31,6 +32,7 @@ mod parts;
 mod promote;
 mod read;
 mod reduce;
+mod standard;
 mod view;
 
 use std::fmt;

@@ -180,7 +180,16 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     any_method!(c, x, tril triu, (c.int()));
     c.indices()?.one_hot(c.size());
     x.diff(c.one_of(&[0, 1, 3, usize::MAX]), c.int());
-    x.is_close(c.operand(), c.float(), c.float());
+    any_method!(c, x, is_close nan_close, (c.operand(), c.float(), c.float()));
+    Tensor::arange_by(x.device(), c.int(), c.size(), c.operand(), c.dtype());
+    Tensor::shifted_eye(x.device(), c.size(), c.size(), c.int(), c.dtype());
+    x.standard_sign()?.floor_divide(c.operand());
+    x.clip(c.operand(), c.operand());
+    c.indices()?.compare_ints(x);
+    any_method!(c, x, var_with std_with, (c.axes(), c.float()));
+    any_method!(c, x, cumsum_with_initial cumprod_with_initial, (c.int()));
+    x.softplus_with(c.float(), c.float());
+    x.layer_norm_with(c.shape(), Some(x), None, c.float());
     any_method!(c, x, cast saturating_cast bitcast, (c.dtype()));
     any_method!(c, x, neg square abs sign floor round relu sqrt recip exp log tanh erf gelu signbit conj real imag angle
         norm_sqr is_nan logical_not bitwise_not count_ones complex_sign complex_atanh, ());

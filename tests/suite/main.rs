@@ -37,6 +37,7 @@ mod prelude;
 mod profile;
 mod programs;
 mod random_programs;
+mod standard_forms;
 mod strategies;
 mod translation;
 mod wgpu_interop;

@@ -1,0 +1,69 @@
+//! Norms and activations with all the parameters that PyTorch's have.
+
+use crate::error::{Result, composed, ensure};
+use crate::op::Kinds;
+use crate::prelude::*;
+
+/// # Layers with parameters
+///
+/// These are float-valued, and a weight or bias of another dtype does not change that of the result.
+impl Tensor {
+    /// [`layer_norm`](Self::layer_norm) over the last axes, which have `shape`, times `weight` plus `bias`.
+    #[doc = example!([10, 14], "layer_norm_with([2], Some(&x), None, 0.0)", about [-10.0, 14.0])]
+    /// # Errors
+    ///
+    /// If any is complex, this tensor's shape does not end in `shape`, or a parameter does not broadcast to it.
+    pub fn layer_norm_with(
+        &self,
+        shape: impl AsRef<[usize]>,
+        weight: Option<&Self>,
+        bias: Option<&Self>,
+        eps: f64,
+    ) -> Result<Self> {
+        composed("layer_norm_with", || self.rows_of(shape.as_ref())?.layer_norm(-1, eps)?.affine(self, weight, bias))
+    }
+
+    /// [`rms_norm`](Self::rms_norm) over the last axes, which have `shape`, times `weight`.
+    #[doc = example!([1, 7], "rms_norm_with([2], Some(&x), 0.0)", about [0.2, 9.8])]
+    /// # Errors
+    ///
+    /// As [`layer_norm_with`](Self::layer_norm_with).
+    pub fn rms_norm_with(&self, shape: impl AsRef<[usize]>, weight: Option<&Self>, eps: f64) -> Result<Self> {
+        composed("rms_norm_with", || self.rows_of(shape.as_ref())?.rms_norm(-1, eps)?.affine(self, weight, None))
+    }
+
+    /// [`softplus`](Self::softplus) of `beta * self`, over `beta`; and `self` where that product is past `threshold`.
+    /// Narrow floats are rounded once.
+    #[doc = example!([0, 1], "softplus_with(2.0, 1.0)", about [0.3466, 1.0])]
+    /// # Errors
+    ///
+    /// If the tensor is complex; and [as any op](Self#errors).
+    pub fn softplus_with(&self, beta: f64, threshold: f64) -> Result<Self> {
+        composed("softplus_with", || {
+            let dtype = self.admitted(Kinds("V"))?;
+            let x = self.converted(dtype.computed_in())?;
+            let scaled = if beta == 1.0 { x.clone() } else { x.mul(beta)? };
+            let smooth = if beta == 1.0 { x.softplus() } else { scaled.softplus().div(beta) };
+            scaled.gt(threshold).select(x, smooth).cast(dtype)
+        })
+    }
+
+    /// With its last axes, which have to have the shape `last`, merged.
+    fn rows_of(&self, last: &[usize]) -> Result<Self> {
+        let shape = self.shape();
+        ensure!(!last.is_empty() && shape.ends_with(last), Shape, "shape {shape:?} does not end in {last:?}");
+        self.flatten(self.rank() - last.len(), -1)
+    }
+
+    /// These normalised rows in the shape of `input` again, scaled and shifted.
+    fn affine(&self, input: &Self, weight: Option<&Self>, bias: Option<&Self>) -> Result<Self> {
+        let (mut result, spread) = (self.reshape(input.shape())?, |each: &Self| each.broadcast_to(input.shape()));
+        if let Some(weight) = weight {
+            result = result.mul(spread(weight))?;
+        }
+        if let Some(bias) = bias {
+            result = result.add(spread(bias))?;
+        }
+        result.converted(self.dtype())
+    }
+}
