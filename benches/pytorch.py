@@ -37,6 +37,14 @@ WORKS: dict[str, Body] = {
     "vector times matrix": lambda a, b: b[0] @ a,
     "8 rows times matrix": lambda a, b: b[:8] @ a.T,
     "exp, f64": lambda a, b: a.exp(),
+    "sort, one row": lambda a, b: a.flatten().sort(stable=True).values,
+    "argsort, one row": lambda a, b: a.flatten().argsort(stable=True),
+    "sort, rows": lambda a, b: a.sort(stable=True).values,
+    "sort, 32 long rows": lambda a, b: a.reshape(32, -1).sort(stable=True).values,
+    "top 50, 32 long rows": lambda a, b: a.reshape(32, -1).topk(50).values,
+    "index_add, spread out": lambda a, b: add_rows(a, 1 << 16),
+    "index_add, all on one": lambda a, b: add_rows(a, 1),
+    "histogram": lambda a, b: a.histc(100, -2, 2),
     "matmul": lambda a, b: a @ b,
     "matmul, f16": lambda a, b: a @ b,
 }
@@ -51,6 +59,17 @@ DTYPES = {
 }
 DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 REPEATS = 1 if DEVICE == "cpu" else 20
+
+
+def add_rows(a: Tensor, reached: int) -> Tensor:
+    """In the deterministic mode, since wgtensor has no other."""
+    rows = a.reshape(-1, 8)
+    indices = torch.arange(len(rows), device=a.device) * 0x9E3779B9 % reached
+    torch.use_deterministic_algorithms(True)
+    try:
+        return a.new_zeros(1 << 16, 8).index_add_(0, indices, rows)
+    finally:
+        torch.use_deterministic_algorithms(False)
 
 
 def one_round(body: Body, a: Tensor, b: Tensor) -> float:

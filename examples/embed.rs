@@ -98,11 +98,8 @@ fn run(options: &Options) -> Result<()> {
     let mut out = io::stdout().lock();
 
     if options.embeddings {
-        let embeddings = in_batches(&gpu, &ids, options.batch, |batch| {
-            let rows = bert.embed(batch)?.to_vec::<f32>()?;
-            Ok(rows.chunks(rows.len() / batch.len()).map(<[f32]>::to_vec).collect())
-        })?;
-        for ((text, ids), embedding) in lines.iter().zip(&ids).zip(embeddings) {
+        let embeddings = in_batches(&gpu, &ids, options.batch, |batch| Ok(bert.embed(batch)?))?.to_vec::<f32>()?;
+        for ((text, ids), embedding) in lines.iter().zip(&ids).zip(embeddings.chunks(embeddings.len() / lines.len())) {
             writeln!(out, "{}", serde_json::json!({ "text": text, "ids": ids, "embedding": embedding }))?;
         }
         return Ok(());
@@ -117,13 +114,13 @@ fn run(options: &Options) -> Result<()> {
             true => sign_bits(&embeddings)?.hamming_distance(&query, -1)?.cast(DType::F32)?,
             false => embeddings.matmul(&query)?,
         };
-        Ok(scores.to_vec::<f32>()?)
+        Ok(scores)
     })?;
-    let mut ranking: Vec<_> = scores.into_iter().zip(&lines).collect();
-    ranking.sort_by(|(a, _), (b, _)| if options.binary { a.total_cmp(b) } else { b.total_cmp(a) });
+    let count = options.top.min(lines.len());
+    let (best, places) = if options.binary { scores.bottom_k(count, 0)? } else { scores.top_k(count, 0)? };
     let decimals = if options.binary { 0 } else { 4 };
-    for (score, line) in ranking.iter().take(options.top) {
-        writeln!(out, "{score:7.decimals$}  {line}")?;
+    for (score, place) in best.to_vec::<f32>()?.into_iter().zip(places.to_vec::<i64>()?) {
+        writeln!(out, "{score:7.decimals$}  {}", lines[place as usize])?;
     }
     Ok(())
 }
@@ -132,13 +129,13 @@ fn token_ids(tokenizer: &Tokenizer, text: &str) -> Result<Vec<u32>> {
     Ok(tokenizer.encode_fast(text, true).map_err(|error| anyhow!(error))?.get_ids().to_vec())
 }
 
-/// What `read` gives for each line, in the lines' order. Lines of like length share a batch, which saves padding.
-fn in_batches<T>(
+/// The row that `compute` gives for each line, in the lines' order. Lines of like length share a batch, which saves padding.
+fn in_batches(
     gpu: &Device,
     ids: &[Vec<u32>],
     batch_size: NonZero<usize>,
-    read: impl Fn(&[&[u32]]) -> Result<Vec<T>>,
-) -> Result<Vec<T>> {
+    compute: impl Fn(&[&[u32]]) -> Result<Tensor>,
+) -> Result<Tensor> {
     let mut order: Vec<_> = (0..ids.len()).collect();
     order.sort_by_key(|&line| ids[line].len());
     let (batches, mut results) = (order.chunks(batch_size.get()), Vec::new());
@@ -146,7 +143,8 @@ fn in_batches<T>(
     for (number, lines) in (1..).zip(batches) {
         let batch: Vec<_> = lines.iter().map(|&line| &ids[line][..]).collect();
         let (before, start) = (gpu.stats(), Instant::now());
-        results.extend(lines.iter().zip(read(&batch)?));
+        results.push(compute(&batch)?.eval()?);
+        gpu.synchronize()?;
         let (after, millis) = (gpu.stats(), start.elapsed().as_millis());
         eprintln!(
             "batch {number} of {count}: {} lines of up to {} tokens, {} dispatches, {} kernels compiled, {millis} ms",
@@ -156,8 +154,9 @@ fn in_batches<T>(
             after.pipelines - before.pipelines,
         );
     }
-    results.sort_by_key(|&(line, _)| line);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    let order: Vec<_> = order.iter().map(|&line| line as u64).collect();
+    let places = Tensor::from_slice(gpu, &order, [order.len()])?.argsort(0, false)?;
+    Ok(Tensor::concat(&results, 0)?.take(&places, 0)?)
 }
 
 /// Whether each component is positive, packed 32 to a word: a 32nd of the size of the f32 embeddings.

@@ -64,9 +64,9 @@ pub use ndarray;
 #[doc(no_inline)]
 pub use num_complex;
 pub use plan::Tuning;
+pub use tensor::{Bins, Operand, Pad, Side, Tensor, Unique};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
-pub use tensor::{Operand, Pad, Tensor};
 /// The version of wgpu whose types this crate takes and gives.
 #[cfg(feature = "wgpu-31")]
 #[doc(no_inline)]

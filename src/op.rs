@@ -26,6 +26,8 @@ pub enum Gives {
     /// The part's dtype of a complex operand, else the same.
     Part,
     Complex,
+    /// `u32`, or `u64` for a wider operand.
+    Key,
 }
 
 impl Kinds {
@@ -56,6 +58,8 @@ impl Gives {
             Self::Bool | Self::Comparison => DType::Bool,
             Self::Part => operands.part(),
             Self::Complex => operands.complex(),
+            Self::Key if operands.size_in_bytes() > 4 => DType::U64,
+            Self::Key => DType::U32,
         }
     }
 }
@@ -86,4 +90,5 @@ ops! {
     "V" Bool: signbit;
     "V" Complex: complex;
     "C" Part: angle norm_sqr;
+    "BIFC" Key: sort_key;
 }

@@ -12,9 +12,9 @@
 
 use std::borrow::Borrow;
 
-use crate::{Axes, Element, Int, IntList, Operand, Result};
+use crate::{Axes, Bins, Element, Int, IntList, Operand, Result, Unique};
 #[doc(no_inline)]
-pub use crate::{DType, Device, Pad, Slice, Tensor, keepdims, s};
+pub use crate::{DType, Device, Pad, Side, Slice, Tensor, keepdims, s};
 
 /// Methods that call `Tensor`'s of the same name. A row is a signature, then every method that has it. The signature
 /// leaves out `&self`, and the `Result` around what it returns.
@@ -152,11 +152,29 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
 
         fallible(indices: &Tensor, axis: impl Int) -> Tensor: take take_along_axis;
         fallible(slices: impl AsRef<[Slice]>, value: impl Into<Operand>) -> Tensor: slice_assign;
+        fallible(indices: &[impl Borrow<Tensor>]) -> Tensor: gather;
+        fallible(indices: &[impl Borrow<Tensor>], values: impl Into<Operand>) -> Tensor: scatter scatter_add scatter_mul;
+        fallible(indices: &[impl Borrow<Tensor>], values: impl Into<Operand>) -> Tensor: scatter_max scatter_min;
+        fallible(indices: &Tensor, values: impl Into<Operand>, axis: impl Int) -> Tensor: put_along_axis index_add;
+
+        fallible(axis: impl Int, descending: bool) -> Tensor: sort argsort;
+        fallible(k: usize, axis: impl Int) -> (Tensor, Tensor): top_k bottom_k;
+        fallible(axes: impl Into<Axes>) -> Tensor: median nansum nanmean nanmax nanmin count_nonzero;
+        fallible(q: impl Into<Operand>, axes: impl Into<Axes>) -> Tensor: quantile;
+        fallible(values: &Tensor, side: Side) -> Tensor: searchsorted;
+        fallible(set: &Tensor) -> Tensor: isin;
+        fallible(points: &Tensor, values: &Tensor) -> Tensor: interp;
+        fallible(bins: impl Into<Bins>, weights: Option<&Tensor>) -> (Tensor, Tensor): histogram;
+        future(weights: Option<&Tensor>, min_len: usize) -> Tensor: bincount_async;
+        future() -> Vec<Tensor>: nonzero_async;
+        future(mask: &Tensor) -> Tensor: mask_select_async;
+        future(equal_nan: bool) -> Unique: unique_async;
+        future<A: Int>(counts: &Tensor, axis: A) -> Tensor: repeat_by_async;
 
         fallible(axes: impl Into<Axes>) -> Tensor: sum prod mean logsumexp max min argmax argmin all any;
         fallible(axes: impl Into<Axes>, correction: usize) -> Tensor: var std;
         fallible(other: &Tensor, axes: impl Into<Axes>) -> Tensor: hamming_distance;
-        fallible(axis: impl Int) -> Tensor: cumsum cumprod softmax log_softmax;
+        fallible(axis: impl Int) -> Tensor: cumsum cumprod cummax cummin softmax log_softmax;
         fallible(axis: impl Int, eps: f64) -> Tensor: layer_norm rms_norm;
         fallible(other: &Tensor) -> Tensor: matmul outer kron;
         fallible(other: &Tensor, axes: impl IntList, other_axes: impl IntList) -> Tensor: tensordot;
@@ -175,6 +193,11 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible<T: Element>() -> Vec<T>: to_vec;
         fallible<T: Element>() -> T: to_scalar;
         fallible() -> Vec<u8>: to_bytes;
+        fallible(weights: Option<&Tensor>, min_len: usize) -> Tensor: bincount;
+        fallible() -> Vec<Tensor>: nonzero;
+        fallible(mask: &Tensor) -> Tensor: mask_select;
+        fallible(equal_nan: bool) -> Unique: unique;
+        fallible(counts: &Tensor, axis: impl Int) -> Tensor: repeat_by;
     }
 
     #[cfg(feature = "source")]

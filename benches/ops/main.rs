@@ -166,6 +166,11 @@ impl Bench {
         for name in ["add, row broadcast", "add, transposed"] {
             row(name, "add", [&self.timer(rig, find(name)?)?, &add])?;
         }
+        for (this, that) in
+            [("top 50, 32 long rows", "sort, 32 long rows"), ("index_add, all on one", "index_add, spread out")]
+        {
+            row(this, that, [&self.timer(rig, find(this)?)?, &self.timer(rig, find(that)?)?])?;
+        }
         row(
             "add, f64 in software",
             "add, of the same bytes",

@@ -73,6 +73,14 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
         Work { dtype: DType::F64, side: side * 5 / 7 / 8 * 8, ..work("exp, f64", 2.0, |a, _| a.exp()) },
         work("take rows", 2.0, |a, _| a.take(&Tensor::arange(a.device(), 0..a.shape()[0], DType::I32)?.flip(0)?, 0)),
         work("concat", 2.0, |a, b| Tensor::concat(&[a.slice(s![..;2])?, b.slice(s![..;2])?], 1)),
+        work("sort, one row", 2.0, |a, _| a.reshape(-1)?.sort(0, false)),
+        work("argsort, one row", 3.0, |a, _| a.reshape(-1)?.argsort(0, false)),
+        work("sort, rows", 2.0, |a, _| a.sort(1, false)),
+        work("sort, 32 long rows", 2.0, |a, _| long_rows(a)?.sort(1, false)),
+        work("top 50, 32 long rows", 1.0, |a, _| Ok(long_rows(a)?.top_k(50, 1)?.0)),
+        work("index_add, spread out", 1.125, |a, _| add_rows(a, 1 << 16)),
+        work("index_add, all on one", 1.125, |a, _| add_rows(a, 1)),
+        work("histogram", 1.0, |a, _| Ok(a.histogram((100, -2.0..=2.0), None)?.0)),
     ];
     for (name, dtype, body) in [
         ("matmul", DType::F32, (|a, b| a.matmul(b)) as Body),
@@ -91,6 +99,18 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
         works.push(Work { dtype, side, ..work(&format!("add, {dtype}"), 3.0, |a, b| a + b) });
     }
     works
+}
+
+fn long_rows(a: &Tensor) -> Result<Tensor> {
+    a.reshape(-1)?.narrow(0, 0, a.len() / 32 * 32)?.reshape([32, -1])
+}
+
+/// Adds rows of 8 to so many of a table's 65,536.
+fn add_rows(a: &Tensor, reached: u32) -> Result<Tensor> {
+    let rows = a.reshape([-1, 8])?;
+    let indices =
+        Tensor::arange(a.device(), 0..rows.shape()[0], DType::U32)?.mul(0x9e37_79b9_u32)?.remainder(reached)?;
+    Tensor::zeros(a.device(), [1 << 16, 8], a.dtype())?.index_add(&indices, rows, 0)
 }
 
 /// The first calls that are timed: everyday ops, then those with the most code.

@@ -97,7 +97,7 @@ fn up_to(rng: &mut Rng, size: f64) -> f64 {
     (2.0 * rng.f64() - 1.0) * size
 }
 
-fn special_values(dtype: DType) -> Vec<Element> {
+pub(crate) fn special_values(dtype: DType) -> Vec<Element> {
     if is_whole(dtype) {
         let (range, bits) = (int_range(dtype), i128::from(width(dtype)));
         let powers =

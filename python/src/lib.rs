@@ -7,6 +7,7 @@ mod errors;
 mod files;
 mod host;
 mod operands;
+mod order;
 mod process;
 mod tensor;
 
@@ -23,6 +24,11 @@ mod _native {
     use crate::files::{load_named, load_npy, save_named, save_npy};
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
+    #[pymodule_export]
+    use crate::order::{
+        bincount, first_k, gather, histogram, interp, isin, mask_select, nonzero, quantile, repeat_by, scatter,
+        scatter_along, searchsorted, sort, unique,
+    };
     #[pymodule_export]
     use crate::process::{after_fork, skip_wait_at_exit};
     #[pymodule_export]

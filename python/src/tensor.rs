@@ -40,11 +40,11 @@ pub fn tensors(handles: &[Bound<'_, Handle>]) -> PyResult<Vec<Tensor>> {
     handles.iter().map(|handle| handle.get().get().cloned()).collect()
 }
 
-fn one(result: wgtensor::Result<Tensor>) -> PyResult<Handle> {
+pub fn one(result: wgtensor::Result<Tensor>) -> PyResult<Handle> {
     result.map(Handle::new).map_err(exception)
 }
 
-fn many(result: wgtensor::Result<Vec<Tensor>>) -> PyResult<Vec<Handle>> {
+pub fn many(result: wgtensor::Result<Vec<Tensor>>) -> PyResult<Vec<Handle>> {
     Ok(result.map_err(exception)?.into_iter().map(Handle::new).collect())
 }
 
@@ -154,7 +154,8 @@ impl Handle {
     }
 
     fn reduce(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool) -> PyResult<Self> {
-        by_name!(self.name(axes(chosen, keepdims)): sum prod mean max min argmax argmin all any squeeze flip)
+        by_name!(self.name(axes(chosen, keepdims)): sum prod mean max min argmax argmin all any squeeze flip
+            median nansum nanmean nanmax nanmin count_nonzero)
     }
 
     fn spread(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool, correction: f64) -> PyResult<Self> {
@@ -163,7 +164,7 @@ impl Handle {
 
     fn with_int(&self, name: &str, int: isize) -> PyResult<Self> {
         by_name!(self.name(int): cumsum cumprod cumsum_with_initial cumprod_with_initial
-            softmax log_softmax tril triu)
+            cummax cummin softmax log_softmax tril triu)
     }
 
     fn with_ints(&self, name: &str, ints: Vec<isize>) -> PyResult<Self> {

@@ -62,9 +62,12 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (ValueError, "no device", lambda x: x.to_device("cuda")),
     (ValueError, "copy", lambda x: xp.asarray([1], copy=False)),
     (ValueError, "does not end in", lambda x: xp.nn.layer_norm(x, (2,))),
-    (NotImplementedError, "mask", lambda x: x[x > 0]),
-    (NotImplementedError, "several arrays", lambda x: x[[0], [1]]),
-    (NotImplementedError, "assigning", lambda x: x.__setitem__([0], 1)),
+    (IndexError, "mask of shape", lambda x: x[[True] * 7]),
+    (IndexError, "do not broadcast", lambda x: x[[0, 0], [1, 1, 1]]),
+    (IndexError, "index 9", lambda x: x.__setitem__([9], 1)),
+    (TypeError, "add.at", lambda x: xp.add.at([1], [0], 1)),
+    (ValueError, "searchsorted", lambda x: xp.searchsorted(x[0], 1, side="middle")),
+    (ValueError, "top_k", lambda x: xp.top_k(x, 99)),
 ]
 
 

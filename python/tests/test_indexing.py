@@ -18,6 +18,14 @@ WITH_AN_ARRAY = [
     s[None, [1], ..., 0],
     s[:, [2, 1], ..., 0],
     s[:, []],
+    s[[1, 1], :, [3, 0]],
+    s[::-1, [[0], [2]], [1, 3]],
+    s[1:, [2, 0], 1:3],
+    s[[True, False]],
+    s[..., np.eye(3, 4, dtype=bool)],
+    s[np.eye(2, 3, dtype=bool), None, [3, 1]],
+    s[True],
+    s[0, False, ..., 1],
 ]
 
 
@@ -30,7 +38,7 @@ def test_indices_on_the_device() -> None:
     assert_like_numpy(lambda _, x, at: (x[:, at], x[at[0]], x[at[0] :]), counting(2, 3), np.array([1, -1]))
 
 
-@pytest.mark.parametrize("key", BASIC, ids=str)
+@pytest.mark.parametrize("key", BASIC + WITH_AN_ARRAY, ids=str)
 def test_assigning(key: Any) -> None:
     def program(_: Any, x: Any) -> Any:
         x[key] += x[key]
@@ -38,6 +46,13 @@ def test_assigning(key: Any) -> None:
         return x
 
     assert_like_numpy(program, counting(2, 3, 4))
+
+
+def test_one_value_goes_through_a_mask_in_one_kernel() -> None:
+    x = xp.asarray(counting(2, 3))
+    before = xp.stats().dispatches
+    x[x > 3] = -1
+    assert (x.tolist(), xp.stats().dispatches - before) == ([[0, 1, 2], [3, -1, -1]], 1)
 
 
 def test_assignment_changes_one_array() -> None:

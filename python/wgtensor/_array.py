@@ -441,7 +441,7 @@ class Array:
         """As `wgtensor.swapaxes`."""
         return _manipulation.swapaxes(self, axis1, axis2)
 
-    def repeat(self, repeats: int, axis: int | None = None) -> Array:
+    def repeat(self, repeats: ArrayLike, axis: int | None = None) -> Array:
         """As `wgtensor.repeat`."""
         return _manipulation.repeat(self, repeats, axis)
 
@@ -464,6 +464,18 @@ class Array:
         """As `wgtensor.dot`."""
         return _products.dot(self, other)
 
+    def sort(self, axis: int = -1) -> None:
+        """Sorts this array, as `wgtensor.sort` does a copy."""
+        self._tensor = _sorting.sort(self, axis)._tensor
+
+    def argsort(self, axis: int | None = -1) -> Array:
+        """As `wgtensor.argsort`."""
+        return _sorting.argsort(self, axis)
+
+    def nonzero(self) -> tuple[Array, ...]:
+        """As `wgtensor.nonzero`."""
+        return _sorting.nonzero(self)
+
 
 # The methods call these modules, which in turn need the class.
-from . import _creation, _elementwise, _manipulation, _pickling, _products, _reductions
+from . import _creation, _elementwise, _manipulation, _pickling, _products, _reductions, _sorting

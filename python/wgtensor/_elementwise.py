@@ -198,11 +198,6 @@ def trunc(x: ArrayLike, /) -> Array:
     return Array(unary("trunc", x))
 
 
-def add(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 + x2`."""
-    return Array(binary("add", x1, x2))
-
-
 def atan2(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """The angle of the point whose y is `x1` and whose x is `x2`, from -pi to pi."""
     return Array(binary("atan2", x1, x2))
@@ -313,21 +308,6 @@ def logical_xor(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     return Array(binary("logical_xor", x1, x2))
 
 
-def maximum(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The larger of the two. NaN wins."""
-    return Array(binary("maximum", x1, x2))
-
-
-def minimum(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The smaller of the two. NaN wins."""
-    return Array(binary("minimum", x1, x2))
-
-
-def multiply(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 * x2`."""
-    return Array(binary("mul", x1, x2))
-
-
 def nextafter(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """The float next to `x1` in the direction of `x2`."""
     return Array(binary("nextafter", x1, x2))
@@ -376,9 +356,9 @@ def clip(x: ArrayLike, /, min: ArrayLike | None = None, max: ArrayLike | None = 
         min = None if type(min) is int and min <= whole[0] else min
         max = None if type(max) is int and max >= whole[-1] else max
     if min is None:
-        return clipped if max is None else minimum(clipped, max)
+        return clipped if max is None else Array(binary("minimum", clipped, max))
     if max is None:
-        return maximum(clipped, min)
+        return Array(binary("maximum", clipped, min))
     _, (tensor, low, high) = promoted((clipped, min, max))
     return Array(tensor.clip(low, high))
 

@@ -102,7 +102,7 @@ class Info:
 
     def capabilities(self) -> dict[str, Any]:
         """Which optional parts of the standard there are."""
-        return {"boolean indexing": False, "data-dependent shapes": False, "max dimensions": 32}
+        return {"boolean indexing": True, "data-dependent shapes": True, "max dimensions": 32}
 
     def default_device(self) -> Device:
         """The GPU."""

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from . import _arguments
+from . import _arguments, _native
 from ._arguments import Ints, axis_in, count, ints, sizes
 from ._array import Array, ArrayLike
 from ._dtypes import SCALAR_KINDS, int64
@@ -165,14 +165,11 @@ def tile(x: ArrayLike, repetitions: Ints, /) -> Array:
     return Array(tensor_of(x).with_ints("tile", ints(repetitions)))
 
 
-def repeat(x: ArrayLike, repeats: int | Array, /, axis: int | None = None) -> Array:
-    """Each entry of an axis, or of the flattened array, repeated the same number of times."""
-    if not _is_one_int(repeats):
-        counts = Array(tensor_of(repeats))
-        if counts.size != 1:
-            raise NotImplementedError("repeat: a count for each entry is not supported yet")
-        repeats = counts.reshape(())
+def repeat(x: ArrayLike, repeats: ArrayLike, /, axis: int | None = None) -> Array:
+    """Each entry of an axis, or of the flattened array, repeated: all one number of times, or each its own."""
     tensor = _flat(x) if axis is None else tensor_of(x)
+    if not isinstance(repeats, int):
+        return Array(_native.repeat_by(tensor, _indices(repeats), axis or 0))
     return Array(tensor.counted("repeat", count("repeat", "the count", repeats), axis or 0))
 
 

@@ -97,6 +97,10 @@ pub fn works() -> Vec<Work> {
     }
     add("cumsum", "rows", &[F32], LARGE, |x, _| x.cumsum(1));
     add("cumprod", "rows", &[F32], LARGE, |x, _| x.cumprod(1));
+    add("sort", "rows of 4096", &[F32, F64], LARGE, |x, _| x.sort(1, false));
+    add("sort", "rows of 50257", &[F32], LONG_ROWS, |x, _| x.sort(1, false));
+    add("histogram", "", &[F32], LARGE, |x, _| Ok(x.histogram((100, 0.0..=1.0), None)?.0));
+    add("index_add", "", &[F32], LARGE, |x, y| x.index_add(&x.slice(wgtensor::s![0])?.cast(DType::I32)?, y, 0));
 
     add("matmul", "4096", &[F32], LARGE, |a, b| a.matmul(b));
     add("matmul", "matrix by vector", &[F32, F16], LARGE, |a, b| a.matmul(&b.slice(wgtensor::s![0])?));

@@ -1,4 +1,4 @@
-// `take` and `take_along_axis`. The outer index of the port `table` is the axis that is picked from, and all of a
+// `take`, `take_along_axis` and `gather`. The outer index of the port `table` is what is picked from, and all of a
 // block's columns share one picked index.
 
 // Whether any index was out of range, then the two words of one that was.

@@ -12,9 +12,13 @@ const U64_MAX_START = vec2<u32>(0u, 0u);
 const U64_MIN_START = vec2<u32>(0xffffffffu, 0xffffffffu);
 const F64_MAX_START = vec2<u32>(0u, 0xfff00000u);
 const F64_MIN_START = vec2<u32>(0u, 0x7ff00000u);
+const C64_MAX_START = vec2<u32>(0xff800000u);
+const C64_MIN_START = vec2<u32>(0x7f800000u);
+const C128_MAX_START = vec4<u32>(F64_MAX_START, F64_MAX_START);
+const C128_MIN_START = vec4<u32>(F64_MIN_START, F64_MIN_START);
 
-#for T in I32, U32, I64, U64, F64
-#for A, Search, Combine, Beats, Op, ArgOp in Greatest MAX maximum gt max argmax, Least MIN minimum lt min argmin
+#for T in I32, U32, I64, U64, F64, C64, C128
+#for A, Search, Combine, Op in Greatest MAX maximum max, Least MIN minimum min
 alias $T_$A = $T;
 
 fn $T_$A_empty() -> $T {
@@ -32,7 +36,11 @@ fn $T_$A_merge(a: $T, b: $T) -> $T {
 fn $T_$Op_finish(extreme: $T, count: u32, setting: vec2<u32>) -> $T {
     return extreme;
 }
+#end
+#end
 
+#for T in I32, U32, I64, U64, F64
+#for A, Beats, ArgOp in Greatest gt argmax, Least lt argmin
 struct $T_$A_At {
     value: $T,
     index: u32,

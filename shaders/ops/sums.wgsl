@@ -56,7 +56,8 @@ fn $F_Mean_empty() -> $F_Mean {
 }
 
 fn $F_Mean_lift(value: $F, index: u32) -> $F_Mean {
-    return $F_Mean(value, $F_exact_mul(value, $F_unit($F_UNIT_SCALE - 32u)));
+    // Without the barrier in this product, a driver adds two values first and scales their sum.
+    return $F_Mean(value, $F_mul(value, $F_unit($F_UNIT_SCALE - 32u)));
 }
 
 fn $F_Mean_merge(a: $F_Mean, b: $F_Mean) -> $F_Mean {

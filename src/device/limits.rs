@@ -39,6 +39,7 @@ pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capa
         subgroups: gpu_tuning && features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
         matrix_size: testing.matrix_size.or(gpu.matrix_size).filter(|_| !baseline),
         workgroup_bytes: limits.max_compute_workgroup_storage_size as usize,
+        most_threads: if fits_gpu_tuning { GPU_THREADS } else { SOFTWARE_THREADS },
         // A dry run shows the kernels as a GPU would get them.
         hoists_params: !gpu_tuning || (is_software && !testing.dry_run),
         conversions: match gpu_tuning && !baseline {

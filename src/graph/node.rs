@@ -1,7 +1,7 @@
 //! A node: a run of elements that is stored, or the recipe for one.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use smallvec::SmallVec;
 
@@ -113,6 +113,12 @@ impl Node {
     /// Whether it is a lazy routine that `synchronize` finishes.
     pub(super) fn is_awaited(&self) -> bool {
         matches!(self.state(), State::Lazy(recipe) if recipe.primitive.routine().is_some_and(|own| own.is_awaited()))
+    }
+
+    /// Keeps other threads from its recipe while the guard lives, unless a snapshot other than the caller's has it already.
+    pub(super) fn claim(&self) -> Option<MutexGuard<'_, State>> {
+        Some(lock(&self.state))
+            .filter(|state| matches!(&**state, State::Lazy(recipe) if Arc::strong_count(recipe) == 2))
     }
 
     /// Lets go of its recipe. Two threads may do so for one node: both results are right, and each keeps its own alive.

@@ -101,7 +101,10 @@ impl Engine {
         let mut status = Status::default();
         let inherited = step.stores.iter().map(|store| snapshot.status_of(&store.sources));
         let inherited = inherited.collect::<Result<SmallVec<[Status; 1]>>>()?;
-        let donation = step.donation.filter(|donation| snapshot.is_sole_holder(donation.donor));
+        // No other thread may start on an update that happens in place, or it would add to the buffer a second time.
+        let updated = step.donation.and_then(|_| Some(Arc::clone(&snapshot.entries[step.stores[0].id].as_ref()?.node)));
+        let mut claim = updated.as_ref().and_then(|node| node.claim());
+        let donation = step.donation.filter(|donation| claim.is_some() && snapshot.is_sole_holder(donation.donor));
         let mut slots = SmallVec::<[Held; 8]>::new();
         for (slot, &(content, bytes)) in step.slots.iter().enumerate() {
             let donated =
@@ -143,6 +146,7 @@ impl Engine {
                 Held::Fault(_) => None,
             });
             let results: Arc<[Storage]> = results.collect();
+            claim.take().into_iter().for_each(|mut state| *state = State::Stored(Arc::clone(&results)));
             if let Some(entry) = &mut snapshot.entries[*id] {
                 entry.node.is_carried.store(step.carries.contains(id), Ordering::Relaxed);
                 entry.node.store(Arc::clone(&results));
@@ -207,9 +211,6 @@ impl Snapshot {
     }
 
     /// Whether the buffer of `id` can be reached only through this snapshot and the one recipe that updates it.
-    ///
-    /// Another thread may yet find that recipe, and copy the buffer before or after the update. It then makes the same
-    /// update to its copy, and gets the same result either way.
     fn is_sole_holder(&self, id: Id) -> bool {
         let Some(Entry { node, state: State::Stored(results), .. }) = &self.entries[id] else { return false };
         // In this order, since each is reached from the one before.

@@ -171,8 +171,9 @@ impl Kernel {
         let wider: Vec<_> = wider.map(|words| format!("{words} {}", words / 2)).collect();
         let shifted = self.accesses(number).filter(|access| access.is_shifted());
         let shifted: BTreeSet<_> = shifted.map(|access| format!("{},", access.bytes() / 4)).collect();
-        let buffer = self.buffers[number];
-        let variables: [(&str, &dyn ToString); 12] = [
+        let (buffer, is_here) = (self.buffers[number], |access: &Access| access.buffer == Some(number));
+        let has_partial_words = self.access_bytes(number).any(|bytes| bytes < 4);
+        let variables: [(&str, &dyn ToString); 14] = [
             ("Shifts", &!shifted.is_empty()),
             ("Shifted", &shifted.into_iter().collect::<String>()),
             ("Name", &format!("buffer{number}")),
@@ -180,8 +181,10 @@ impl Kernel {
             ("SecondBinding", &(binding + 1)),
             ("Segmented", &buffer.segmented),
             ("Written", &buffer.is_written()),
+            ("Read", &self.ports.iter().flat_map(|port| port.reads.iter().chain(&port.tables)).any(is_here)),
             ("Touched", &self.touches),
-            ("PartialWords", &self.access_bytes(number).any(|bytes| bytes < 4)),
+            ("PartialWords", &has_partial_words),
+            ("Load", &if has_partial_words && buffer.is_written() { "atomicLoad" } else { "*" }),
             ("Unit", &if self.pairs_words() && narrowest >= 4 { "Pairs" } else { "Words" }),
             ("Narrowest", &narrowest),
             ("Wider", &wider.join(", ")),

@@ -40,6 +40,8 @@ pub struct Capabilities {
     /// The side of the f16 matrices that its matrix units multiply into f32.
     pub matrix_size: Option<usize>,
     pub workgroup_bytes: usize,
+    /// The threads in a workgroup of a kernel that all adapters share.
+    pub most_threads: usize,
     /// Whether a thread works on its own copy of the parameters, for the reasons in `prelude.wgsl`.
     pub hoists_params: bool,
     /// Whether kernels gain from moving 32 bytes at once, as a vector of 64-bit ints.

@@ -130,6 +130,23 @@ impl<'p, 'd> Draft<'p, 'd> {
         self.port("out", epilogue, Some(target), window)
     }
 
+    /// The same for a port through which at most `len` elements are stored.
+    pub fn updates(self, epilogue: &Expression, target: &Place, window: Window, len: usize) -> Self {
+        let bytes = self.launch.bytes_moved + target.dtype.bytes_for(len.min(target.layout.len()));
+        self.writes(epilogue, target, window).moving(bytes)
+    }
+
+    /// Replaces the count of the bytes that it moves, for a kernel that reaches only part of its tensors.
+    pub fn moving(mut self, bytes: u64) -> Self {
+        self.launch.bytes_moved = bytes;
+        self
+    }
+
+    /// Sets the type `T`, and the size of its keys for `parts/keys.wgsl`.
+    pub fn ordering(self, dtype: DType) -> Self {
+        self.computing_in(dtype).number("KeyWords", dtype.size_in_bytes().div_ceil(4))
+    }
+
     /// Adds the launch to the plan. `thread_work` estimates the instructions of one thread.
     pub fn finish(mut self, groups: usize, thread_work: u64) {
         self.launch.groups = groups as u64;

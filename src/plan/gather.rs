@@ -1,6 +1,7 @@
-//! `take` and `take_along_axis`.
+//! `take`, `take_along_axis` and `gather`.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use super::budgets::{SHORT_TRIPS, UNROLLED_CODE, stored_lanes};
 use super::draft::Draft;
@@ -13,10 +14,10 @@ use crate::layout::{Layout, PerAxis};
 
 static GATHER: Strategy = strategy!("gather");
 
-/// Picks from one axis of its first operand by its second, which has the result's shape.
+/// Picks from some axes of its first operand, taken as one, by its second, which has the result's shape.
 pub struct Gather {
     pub name: &'static str,
-    pub axis: usize,
+    pub axes: Range<usize>,
     /// For each axis of the result, the table's that runs along with it.
     pub table_axes: PerAxis<Option<usize>>,
     pub is_signed: bool,
@@ -26,7 +27,7 @@ pub struct Gather {
 
 impl Hash for Gather {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.name, self.axis, &self.table_axes).hash(state);
+        (self.name, &self.axes, &self.table_axes).hash(state);
     }
 }
 
@@ -46,7 +47,7 @@ impl Routine for Gather {
         let spread = |table: &Layout| {
             let strides = self.table_axes.iter().map(|axis| axis.map_or(0, |axis| table.strides()[axis]));
             let along = targets[0].layout.shape().iter().copied().zip(strides);
-            Layout::new(table.axes().nth(self.axis).into_iter().chain(along), table.offset())
+            Layout::new(table.axes().take(self.axes.end).skip(self.axes.start).chain(along), table.offset())
         };
         plan.gather(&operands[0].values.clone().viewed(spread), operands[1].values.clone(), &targets[0]);
         Ok(())
@@ -59,13 +60,14 @@ impl Routine for Gather {
 }
 
 impl Plan<'_> {
-    /// Stores `table[indices[at], at]` at each position `at` of `target`. `table` has one more axis in front.
+    /// Stores `table[indices[at], at]` at each position `at` of `target`. `table` has the picked axes in front.
     fn gather(&mut self, table: &Expression, indices: Expression, target: &Place) {
         let (threads, shape) = (self.device.threads(), target.layout.shape());
         let signed = indices.program.dtype().is_signed_int();
         let indices = self.cast(indices, if signed { DType::I64 } else { DType::U64 });
         let axes: PerAxis<usize> = (0..shape.len()).collect();
-        let shifted: PerAxis<usize> = (1..=shape.len()).collect();
+        let table_axes: PerAxis<usize> = (0..table.shape.len()).collect();
+        let (picked, shifted) = table_axes.split_at(table.shape.len() - shape.len());
         let split = shape.len().saturating_sub(1);
         let ((rows, cols), (table_rows, table_cols)) = (axes.split_at(split), shifted.split_at(split));
 
@@ -83,14 +85,14 @@ impl Plan<'_> {
         Draft::new(self, &GATHER)
             .number("Cols", lanes)
             .flag("Signed", signed)
-            .param("axis_len", table.shape[0])
+            .param("axis_len", count(&table.shape, picked))
             .param("blocks_across", blocks_across)
             .own(fault, true)
             .reads("indices", &indices, Window { groups: [&[], rows, cols], block: [1, 1] })
             .picks(
                 "table",
                 table,
-                Window { groups: [&[0], table_rows, table_cols], block: [1, lanes] },
+                Window { groups: [picked, table_rows, table_cols], block: [1, lanes] },
                 target.layout.len(),
             )
             .writes(&Expression::product(target.dtype), target, Window { groups: [&[], rows, cols], block: [1, lanes] })

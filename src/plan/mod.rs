@@ -5,6 +5,7 @@
 mod assemble;
 mod budgets;
 mod capabilities;
+mod count;
 mod draft;
 mod expression;
 mod gather;
@@ -14,12 +15,16 @@ mod matmul;
 mod reduce;
 mod routine;
 mod scan;
+mod scatter;
+mod search;
 mod software;
+mod sort;
 mod window;
 
 pub use assemble::Assemble;
 pub use budgets::{GPU_THREADS, THREAD_TRIPS};
 pub use capabilities::{Capabilities, Tuning};
+pub use count::Count;
 pub use expression::{ACCESS_WORK, Expression, Scalar};
 pub use gather::Gather;
 pub use launch::Launch;
@@ -27,7 +32,10 @@ pub use matmul::{Matmul, Orientation};
 pub use reduce::{Reducer, Reduction};
 pub use routine::{Call, Operand, Room, Routine};
 pub use scan::Cumulative;
+pub use scatter::Scatter;
+pub use search::Search;
 pub use software::THREADS as SOFTWARE_THREADS;
+pub use sort::{Sort, Sorted};
 
 use crate::dtype::DType;
 use crate::error::{Result, ensure};

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 
 use super::operand::Value;
 use super::{Operand, Tensor};
+use crate::dtype::DType;
 use crate::error::{Result, ensure, error, named};
 use crate::layout::{Int, Layout, PerAxis, Slice, too_many_elements};
 use crate::plan::Assemble;
@@ -91,18 +92,20 @@ impl Tensor {
     /// If `slice` refuses the slices, or `value` does not broadcast to the part or cannot be cast.
     pub fn slice_assign(&self, slices: impl AsRef<[Slice]>, value: impl Into<Operand>) -> Result<Self> {
         named("slice_assign", || {
-            let (whole, mut value) = (Layout::contiguous(self.shape()), value.into());
-            let part = whole.slice(slices.as_ref())?;
-            // NumPy lets a value have more axes than the part, as long as they have size 1.
-            if let Ok(Value::Tensor(tensor)) = &mut value.0 {
-                let spare =
-                    (0..tensor.rank().saturating_sub(part.rank())).take_while(|&axis| tensor.shape()[axis] == 1);
-                *tensor = tensor.without_axes(&spare.collect::<Vec<_>>());
-            }
-            let value = Self::filled(&self.device, part.shape(), value, self.dtype())?;
+            let part = Layout::contiguous(self.shape()).slice(slices.as_ref())?;
+            let value = self.assigned(part.shape(), value.into(), self.dtype())?;
             let assemble = Assemble { name: "slice_assign", has_base: true, parts: vec![part] };
             let [updated] = self.apply(assemble, [&value], [(self.dtype(), self.shape())])?;
             Ok(updated)
         })
+    }
+
+    /// `value` as it is written to a part of this `shape`. NumPy lets it have more axes, as long as they have size 1.
+    pub(super) fn assigned(&self, shape: &[usize], mut value: Operand, dtype: DType) -> Result<Self> {
+        if let Ok(Value::Tensor(tensor)) = &mut value.0 {
+            let spare = (0..tensor.rank().saturating_sub(shape.len())).take_while(|&axis| tensor.shape()[axis] == 1);
+            *tensor = tensor.without_axes(&spare.collect::<Vec<_>>());
+        }
+        Self::filled(&self.device, shape, value, dtype)
     }
 }

@@ -1,6 +1,8 @@
 //! `Tensor` and its methods, a file for each family. They check shapes and dtypes, and leave the rest to the graph.
 
 #[macro_use]
+mod counted;
+#[macro_use]
 mod example;
 
 #[cfg(feature = "wgpu-31")]
@@ -18,6 +20,7 @@ mod elementwise;
 mod epilogue;
 mod extend;
 mod grid;
+mod histogram;
 mod index;
 mod join;
 mod layers;
@@ -25,13 +28,19 @@ mod lazy;
 mod masks;
 mod matmul;
 mod mistakes;
+mod nan;
 mod operand;
 mod operators;
 mod outer;
 mod parts;
 mod promote;
+mod quantile;
 mod read;
 mod reduce;
+mod scatter;
+mod search;
+mod selection;
+mod sort;
 mod standard;
 mod view;
 
@@ -40,7 +49,10 @@ use std::fmt;
 #[cfg(feature = "custom-op")]
 pub use custom::{CustomOp, OperandList};
 pub use extend::Pad;
+pub use histogram::Bins;
 pub use operand::Operand;
+pub use search::Side;
+pub use selection::Unique;
 
 use crate::error::{Result, error};
 use crate::graph::{Engine, View};

@@ -106,7 +106,7 @@ impl Tensor {
         self.engine().read(&self.view, elements)
     }
 
-    fn read_scalar<T: Element>(&self) -> Result<Readback<T>> {
+    pub(super) fn read_scalar<T: Element>(&self) -> Result<Readback<T>> {
         self.check_element::<T>()?;
         ensure!(self.len() == 1, Shape, "shape {:?} has {} elements, not one", self.shape(), self.len());
         self.engine().read(&self.view, |_, bytes, _| Ok(T::from_element_bytes(bytes)))

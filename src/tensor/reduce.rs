@@ -112,6 +112,15 @@ impl Tensor {
         })
     }
 
+    /// The `i64` number of values that are not zero, for every dtype.
+    #[doc = example!([1, 0, 3, 4] in [2, 2], "count_nonzero(1)", i64: [1, 2])]
+    #[doc = errors!()]
+    pub fn count_nonzero(&self, axes: impl Into<Axes>) -> Result<Self> {
+        named("count_nonzero", || {
+            self.converted(DType::Bool)?.reduce(Reducer::SUM, &axes.into(), DType::U32, DType::I64, [0; 2])
+        })
+    }
+
     /// The `i64` number of bits in which two int tensors of one dtype differ. They broadcast.
     #[doc = example!([0b0111_u8, 0b0001], "hamming_distance(&x.flip(0)?, ..)", i64: [4])]
     #[doc = errors!("So too if the dtypes differ, or the shapes do not broadcast.")]
@@ -139,6 +148,20 @@ impl Tensor {
     #[doc = errors!()]
     pub fn cumprod(&self, axis: impl Int) -> Result<Self> {
         named("cumprod", || self.scan("cumprod", Reducer::PROD, self.axis(axis)?))
+    }
+
+    /// The largest value so far along `axis`, for every dtype. From a NaN on it is NaN.
+    #[doc = example!([1, 3, 2], "cummax(0)", i32: [1, 3, 3])]
+    #[doc = errors!()]
+    pub fn cummax(&self, axis: impl Int) -> Result<Self> {
+        named("cummax", || self.scan_to("cummax", Reducer::MAX, self.axis(axis)?, self.compared_in(), self.dtype()))
+    }
+
+    /// The smallest value so far along `axis`, for every dtype. From a NaN on it is NaN.
+    #[doc = example!([2, 3, 1], "cummin(0)", i32: [2, 2, 1])]
+    #[doc = errors!()]
+    pub fn cummin(&self, axis: impl Int) -> Result<Self> {
+        named("cummin", || self.scan_to("cummin", Reducer::MIN, self.axis(axis)?, self.compared_in(), self.dtype()))
     }
 
     /// `exp(self) / sum(exp(self))` along `axis` without overflow, float-valued. `-inf` weighs 0; a row that is all
@@ -184,8 +207,18 @@ impl Tensor {
     }
 
     fn scan(&self, name: &'static str, reducer: Reducer, axis: usize) -> Result<Self> {
-        let dtype = self.total_dtype();
-        let cumulative = Cumulative { name, reducer, axis, len: self.shape()[axis], computed_in: dtype.computed_in() };
+        self.scan_to(name, reducer, axis, self.total_dtype().computed_in(), self.total_dtype())
+    }
+
+    pub(super) fn scan_to(
+        &self,
+        name: &'static str,
+        reducer: Reducer,
+        axis: usize,
+        computed_in: DType,
+        dtype: DType,
+    ) -> Result<Self> {
+        let cumulative = Cumulative { name, reducer, axis, len: self.shape()[axis], computed_in };
         let [running] = self.apply(cumulative, [], [(dtype, self.shape())])?;
         Ok(running)
     }
@@ -214,16 +247,25 @@ impl Tensor {
     }
 
     fn extreme(&self, reducer: Reducer, axes: &Axes, result: DType) -> Result<Self> {
-        let (dtype, shape) = (self.admitted(Kinds("BIF"))?, self.shape());
+        self.admitted(Kinds("BIF"))?;
+        self.extreme_of_any_kind(reducer, axes, result)
+    }
+
+    pub(super) fn extreme_of_any_kind(&self, reducer: Reducer, axes: &Axes, result: DType) -> Result<Self> {
+        let shape = self.shape();
         for axis in axes.resolve(shape)? {
             ensure!(shape[axis] != 0, Shape, "axis {axis} of shape {shape:?} is empty");
         }
-        let computed_in = match dtype {
+        self.reduce(reducer, axes, self.compared_in(), result, [0; 2])
+    }
+
+    /// The dtype in which its extremes are found.
+    pub(super) fn compared_in(&self) -> DType {
+        match self.dtype() {
             DType::I8 | DType::I16 => DType::I32,
             DType::Bool | DType::U8 | DType::U16 => DType::U32,
             other => other.computed_in(),
-        };
-        self.reduce(reducer, axes, computed_in, result, [0; 2])
+        }
     }
 
     fn reduce(

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use wgtensor::{Axes, CustomOp, DType, Device, ErrorKind, Operand, Pad, Result, Slice, Tensor, Testing, keepdims};
+use wgtensor::{
+    Axes, CustomOp, DType, Device, ErrorKind, Operand, Pad, Result, Side, Slice, Tensor, Testing, keepdims,
+};
 use wgtensor_conformance::Rng;
 
 use crate::borrowed::{gpu_within, small_limits};
@@ -218,6 +220,20 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     Tensor::concat(&[x; 3], c.int());
     Tensor::stack(&vec![x; c.rng.usize(..3)], c.int());
     x.slice_assign(c.list(Caller::slice), c.operand());
+    any_method!(c, x, sort argsort, (c.int(), c.rng.bool()));
+    x.top_k(c.size(), c.int()).map(|(values, _)| values);
+    any_method!(c, x, median nansum nanmean nanmax count_nonzero, (c.axes()));
+    x.quantile(c.operand(), c.axes());
+    x.cummax(c.int());
+    x.reshape(-1)?.searchsorted(&c.tensor(), Side::Right);
+    x.isin(&c.tensor());
+    x.interp(&c.tensor().reshape(-1)?, &c.tensor().reshape(-1)?);
+    x.histogram(c.size(), c.rng.bool().then_some(x)).map(|(counts, _)| counts);
+    x.histogram((c.size(), c.float()..=c.float()), None).map(|(_, edges)| edges);
+    x.histogram(&c.tensor(), None).map(|(counts, _)| counts);
+    x.gather(&c.list(Caller::indices).into_iter().collect::<Result<Vec<_>>>()?);
+    any_method!(c, x, scatter scatter_add scatter_mul scatter_min, (&[c.indices()?], c.operand()));
+    any_method!(c, x, put_along_axis index_add, (&c.indices()?, c.operand(), c.int()));
 };
 
 #[test]

@@ -92,6 +92,7 @@ fn each_family(gpu: &Device, dtype: DType) -> Result<()> {
     let x = Tensor::from_bytes(gpu, &vec![0; 256 * 256 * dtype.size_in_bytes()], [256, 256], dtype)?;
     let indices = Tensor::from_slice(gpu, &[0_i32, 1], [2])?;
     let mut results = vec![x.mul(x.transpose(0, 1)?)?, x.sum(1)?, x.cumsum(1)?, x.take(&indices, 0)?];
+    results.extend([x.sort(1, false)?, x.index_add(&indices, 1, 0)?]);
     results.extend((dtype != DType::Bool).then(|| x.matmul(&x)).transpose()?);
     results.extend(dtype.is_float().then(|| x.softmax(1)).transpose()?);
     results.iter().try_for_each(|result| result.eval().map(drop))

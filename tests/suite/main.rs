@@ -31,6 +31,7 @@ mod literals;
 mod long_rows;
 mod matrix_units;
 mod memory;
+mod ordering;
 mod pieces;
 mod porting;
 mod prelude;

@@ -13,6 +13,7 @@ const TESTS = /** @type {const} */ ([
   ["a_custom_op_fuses_and_its_mistakes_are_reported_at_once"],
   ["a_device_and_buffers_can_be_shared_with_wgpu"],
   ["a_safetensors_file_may_hold_more_bits_than_a_usize_counts"],
+  ["shapes_that_depend_on_values_need_no_blocking"],
   ["printing_needs_no_read"],
   ["a_long_loop_holds_constant_memory"],
   ["memory_is_freed_without_the_garbage_collector"],

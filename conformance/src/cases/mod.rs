@@ -7,10 +7,12 @@ mod extending;
 mod indexing;
 mod layout;
 mod matmul;
+mod ordering;
 mod powers;
 mod promotion;
 mod reductions;
 mod rows;
+mod scattering;
 mod sequential;
 
 use wgtensor::DType;
@@ -33,6 +35,8 @@ pub fn cases(level: Level) -> Vec<Case> {
         matmul::cases,
         indexing::cases,
         extending::cases,
+        ordering::cases,
+        scattering::cases,
     ];
     families.into_iter().flat_map(|family| family()).filter(|case| case.level <= level).collect()
 }

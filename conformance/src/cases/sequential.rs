@@ -128,8 +128,9 @@ fn large_ints(trial: &mut Trial, dtype: DType, rows: Rows) -> Result<()> {
 fn extreme_moments(trial: &mut Trial, dtype: DType, rows: Rows) -> Result<()> {
     let largest = if dtype == F64 { f64::MAX } else { f32::MAX.into() };
     for size in [largest / 4.0, 1.0 / far(dtype)] {
-        let x = rows.of(trial, dtype, |at| [size, 3.0 * size][at % 2])?;
-        expect_near(trial, "mean", x.mean(1)?, 2.0 * size);
+        // Even the sum of two neighbours overflows.
+        let x = rows.of(trial, dtype, |at| [2.0 * size, 4.0 * size][at % 2])?;
+        expect_near(trial, "mean", x.mean(1)?, 3.0 * size);
         expect_near(trial, "std", x.std(1, 0)?, size);
     }
     Ok(())

@@ -1,6 +1,6 @@
 // One tensor's buffer, as an array of units of `Narrowest` words. Indices count in the units that a function moves.
 // Where one binding is too small, it is `Segmented` into two. `Unit` is the type of a unit in memory: `Words` or
-// `Pairs`, from pairs.wgsl.
+// `Pairs`, from pairs.wgsl. `Load` gives what a pointer to a unit points to.
 
 #let Stored = $Unit_$Narrowest
 #if $Written
@@ -86,17 +86,19 @@ fn $Name_write(index: u32, words: Words_$Narrowest) {
 #if $Segmented
 @group(0) @binding($SecondBinding) var<storage, read> $Name_rest: array<$Stored>;
 #end
+#end
+#if $Read
 
 fn $Name_read_$Narrowest(index: u32) -> Words_$Narrowest {
 #if $Segmented
     var unit: $Stored;
     if index < arrayLength(&$Name) {
-        unit = $Name[index];
+        unit = $Load(&$Name[index]);
     } else {
-        unit = $Name_rest[index - arrayLength(&$Name)];
+        unit = $Load(&$Name_rest[index - arrayLength(&$Name)]);
     }
 #else
-    let unit = $Name[index];
+    let unit = $Load(&$Name[index]);
 #end
 #if $Unit == Pairs
     return $Stored_to_words(unit);

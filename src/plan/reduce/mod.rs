@@ -6,7 +6,6 @@ pub(super) mod passes;
 mod reducer;
 mod rows;
 
-pub(super) use reducer::Accumulator;
 pub use reducer::Reducer;
 
 use super::budgets::{FEW_ROWS, SHORT_AXIS, THREAD_TRIPS};

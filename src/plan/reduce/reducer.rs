@@ -3,7 +3,7 @@
 use crate::dtype::{DType, Kind};
 use crate::kernel::Weight;
 use crate::plan::budgets::{SHORT_TRIPS, UNROLLED_CODE};
-use crate::plan::{Capabilities, Room, Tuning};
+use crate::plan::{Capabilities, Plan, Room, Tuning};
 
 /// The loop trips of the producers in a block of a long row, and in the whole of a short one. Up to these, the way in
 /// which threads share a row does not depend on its producer.
@@ -108,6 +108,16 @@ impl Reducer {
     /// Whether it adds floats, whose errors grow with the length of a chain of merges.
     pub(in crate::plan) fn adds_floats(self, dtype: DType) -> bool {
         self.rounds(dtype) && self.accumulator != Accumulator::Product
+    }
+
+    /// The code that takes one value of `dtype` into its accumulator.
+    pub(in crate::plan) fn merge_code(self, plan: &Plan, dtype: DType) -> u32 {
+        ["lift", "merge"].map(|step| plan.weigh(dtype, &[self.accumulator.name(), step]).compiled()).iter().sum()
+    }
+
+    /// A sum that starts from -0, as a sequential one that starts from its first term does.
+    pub(in crate::plan) fn keeping_signed_zeros(self, dtype: DType) -> Self {
+        Self { accumulator: if self.adds_floats(dtype) { Accumulator::Running } else { self.accumulator }, ..self }
     }
 
     /// The usual number of times that a kernel repeats the code that produces its floats of `dtype`.

@@ -1,10 +1,9 @@
-//! Cumulative sums and products.
+//! Cumulative sums, products and extremes.
 
 mod rows;
 pub(super) mod serial;
 
 use super::draft::Draft;
-use super::reduce::Accumulator;
 use super::window::Window;
 use super::{Call, Capabilities, Expression, Place, Plan, Reducer, Room, Routine, Slot, Tuning, count};
 use crate::dtype::DType;
@@ -17,7 +16,7 @@ static GROUPS: Strategy = strategy!("scan/groups");
 /// The totals that are scanned together on each level, as `scan/carries.wgsl` describes it.
 const GROUP: usize = 32;
 
-/// The running sum or product along one axis.
+/// The running sum, product or extreme along one axis.
 #[derive(Hash)]
 pub struct Cumulative {
     pub name: &'static str,
@@ -72,8 +71,7 @@ impl Plan<'_> {
         let kept: PerAxis<usize> = (0..x.shape.len()).filter(|&other| other != axis).collect();
         let fastest_axis = as_stored.main_input().and_then(|input| input.layout.fastest_axis());
         let rows_adjacent = fastest_axis.is_some_and(|fastest| fastest != axis);
-        let accumulator = if reducer.adds_floats(dtype) { Accumulator::Running } else { reducer.accumulator };
-        let reducer = Reducer { accumulator, ..reducer };
+        let reducer = reducer.keeping_signed_zeros(dtype);
         let scan = Scan { reducer, dtype, x, as_stored, target, kept: &kept, axis: &[axis], rows_adjacent };
         match self.device.tuning {
             Tuning::Software => self.scan_in_software(&scan),

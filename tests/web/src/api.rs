@@ -45,6 +45,16 @@ pub async fn a_safetensors_file_may_hold_more_bits_than_a_usize_counts() -> Outc
 }
 
 #[wasm_bindgen]
+pub async fn shapes_that_depend_on_values_need_no_blocking() -> Outcome {
+    let gpu = gpu().await?;
+    let x = Tensor::from_slice(&gpu, &[2_u32, 0, 2], [3])?;
+    assert_eq!(x.mask_select_async(&x.gt(0)?).await?.to_vec_async::<u32>().await?, [2, 2]);
+    assert_eq!(x.bincount_async(None, 0).await?.to_vec_async::<i64>().await?, [1, 0, 2]);
+    assert_eq!(x.unique_async(true).await?.inverse.to_vec_async::<i64>().await?, [1, 0, 1]);
+    Ok(())
+}
+
+#[wasm_bindgen]
 pub async fn printing_needs_no_read() -> Outcome {
     let gpu = gpu().await?;
     let text = Tensor::arange(&gpu, 0..7, DType::BF16)?.to_string();

@@ -1,0 +1,129 @@
+"""Sorting, searching and sets."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from . import _native
+from ._arguments import count
+from ._array import Array, ArrayLike
+from ._manipulation import ravel, take
+from ._native import Tensor
+from ._operands import promoted, tensor_of
+
+
+def _sorted(op: str, x: ArrayLike, axis: int | None, descending: bool) -> Array:
+    tensor = tensor_of(ravel(x) if axis is None else x)
+    return Array(_native.sort(op, tensor, axis or 0, bool(descending)))
+
+
+def sort(
+    x: ArrayLike, /, axis: int | None = -1, kind: str | None = None, *, descending: bool = False, stable: bool = True
+) -> Array:
+    """The values in order along an axis, or flattened. NaN is the largest. Every `kind` is stable."""
+    return _sorted("sort", x, axis, descending)
+
+
+def argsort(
+    x: ArrayLike, /, axis: int | None = -1, kind: str | None = None, *, descending: bool = False, stable: bool = True
+) -> Array:
+    """The indices that put the values in the order of `sort`."""
+    return _sorted("argsort", x, axis if tensor_of(x).rank else None, descending)
+
+
+class TopKResult(NamedTuple):
+    """What `top_k` gives."""
+
+    values: Array
+    indices: Array
+
+
+def top_k(x: ArrayLike, k: int, /, axis: int = -1, largest: bool = True) -> TopKResult:
+    """The first `k` values of a descending sort, or unless `largest` an ascending one, and their indices."""
+    return TopKResult(*map(Array, _native.first_k(tensor_of(x), count("top_k", "`k`", k), axis, bool(largest))))
+
+
+def in_one_dtype(*values: ArrayLike) -> list[Tensor]:
+    """Here NumPy takes a Python scalar as an array, with a width of its own."""
+    return promoted([Array(tensor_of(value)) for value in values])[1]
+
+
+def searchsorted(
+    x1: ArrayLike, x2: ArrayLike, /, side: Literal["left", "right"] = "left", sorter: ArrayLike | None = None
+) -> Array:
+    """The index at which each of `x2` would go into the vector `x1`, which is in order, or is put so by `sorter`."""
+    if side not in ("left", "right"):
+        raise ValueError(f"searchsorted: `side` has to be 'left' or 'right', not {side!r}")
+    ordered, values = in_one_dtype(x1 if sorter is None else take(x1, sorter, axis=0), x2)
+    return Array(_native.searchsorted(ordered, values, side == "right"))
+
+
+def isin(x1: ArrayLike, x2: ArrayLike, /, assume_unique: bool = False, invert: bool = False) -> Array:
+    """Whether each element of `x1` equals one of `x2`, or with `invert` none."""
+    found = Array(_native.isin(*in_one_dtype(x1, x2)))
+    return ~found if invert else found
+
+
+def nonzero(x: ArrayLike, /) -> tuple[Array, ...]:
+    """The indices of the elements that are not zero: a vector for each axis."""
+    return tuple(map(Array, _native.nonzero(tensor_of(x))))
+
+
+class UniqueAllResult(NamedTuple):
+    """What `unique_all` gives."""
+
+    values: Array
+    indices: Array
+    inverse_indices: Array
+    counts: Array
+
+
+class UniqueCountsResult(NamedTuple):
+    """What `unique_counts` gives."""
+
+    values: Array
+    counts: Array
+
+
+class UniqueInverseResult(NamedTuple):
+    """What `unique_inverse` gives."""
+
+    values: Array
+    inverse_indices: Array
+
+
+def unique(
+    x: ArrayLike,
+    /,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    *,
+    equal_nan: bool = True,
+) -> Array | tuple[Array, ...]:
+    """The values that occur, in order, and whichever of the other parts of `unique_all` are asked for."""
+    values, *others = map(Array, _native.unique(tensor_of(x), bool(equal_nan)))
+    asked = [part for part, wish in zip(others, (return_index, return_inverse, return_counts), strict=True) if wish]
+    return (values, *asked) if asked else values
+
+
+def unique_all(x: ArrayLike, /) -> UniqueAllResult:
+    """The values that occur, where each first does, each element's index among them, and how often each occurs."""
+    return UniqueAllResult(*map(Array, _native.unique(tensor_of(x), False)))
+
+
+def unique_counts(x: ArrayLike, /) -> UniqueCountsResult:
+    """The values that occur, and how often each does."""
+    found = unique_all(x)
+    return UniqueCountsResult(found.values, found.counts)
+
+
+def unique_inverse(x: ArrayLike, /) -> UniqueInverseResult:
+    """The values that occur, and each element's index among them."""
+    found = unique_all(x)
+    return UniqueInverseResult(found.values, found.inverse_indices)
+
+
+def unique_values(x: ArrayLike, /) -> Array:
+    """The values that occur, in order. Each NaN is a value of its own."""
+    return unique_all(x).values

@@ -1,0 +1,52 @@
+//! `searchsorted`.
+
+use super::budgets::{SHORT_TRIPS, UNROLLED_CODE};
+use super::draft::Draft;
+use super::window::Window;
+use super::{ACCESS_WORK, Call, Capabilities, Expression, Plan, Room, Routine};
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::kernel::{Strategy, Weight, strategy};
+use crate::layout::PerAxis;
+
+static SEARCH: Strategy = strategy!("search", "parts/bisection", "parts/keys");
+
+/// For each element of its second operand, how many of its first, a sorted vector of that dtype, come before it.
+#[derive(Hash)]
+pub struct Search {
+    pub name: &'static str,
+    pub after_ties: bool,
+}
+
+/// The room for values that are looked up in a stored vector.
+pub(super) fn room_beside_table(device: &Capabilities, bindings: usize) -> Room {
+    let weight = Weight { code: UNROLLED_CODE, trips: SHORT_TRIPS / 4 };
+    Room { weight, bindings: bindings.saturating_sub(device.bindings / 4) }
+}
+
+impl Routine for Search {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn operand_room(&self, operand: usize, device: &Capabilities, bindings: usize) -> Option<Room> {
+        (operand == 1).then(|| room_beside_table(device, bindings))
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
+        let (sorted, x, target) = (&operands[0].values, &operands[1].values, &targets[0]);
+        let axes: PerAxis<usize> = (0..x.shape.len()).collect();
+        let window = Window { groups: [&[], &[], &axes], block: [1, 1] };
+        let (len, steps) = (target.layout.len(), (sorted.shape[0] + 1).ilog2() as usize + 1);
+        let (epilogue, threads) = (plan.cast(Expression::product(DType::U32), target.dtype), plan.device.threads());
+        Draft::new(plan, &SEARCH)
+            .ordering(x.program.dtype())
+            .param("len", sorted.shape[0])
+            .param("after_ties", self.after_ties.into())
+            .picks("sorted", sorted, Window { groups: [&[], &[], &[0]], ..window }, len.saturating_mul(steps))
+            .reads("x", x, window)
+            .writes(&epilogue, target, window)
+            .finish(len.div_ceil(threads), x.work() + u64::from(4 * ACCESS_WORK) * steps as u64);
+        Ok(())
+    }
+}

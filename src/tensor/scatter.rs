@@ -1,0 +1,136 @@
+//! Writing elements by index.
+
+use std::borrow::Borrow;
+use std::ops::Range;
+
+use super::{Operand, Tensor};
+use crate::dtype::{DType, Kind};
+use crate::error::{Result, composed};
+use crate::layout::Int;
+use crate::plan::{Reducer, Scatter, Sort, Sorted};
+
+/// Defines the scatters that take their indices as `gather` does.
+macro_rules! scatters {
+    ($($(#[$doc:meta])* fn $name:ident = $reducer:expr;)*) => {$(
+        $(#[$doc])*
+        /// # Errors
+        ///
+        /// As [`gather`](Self::gather), and if `values` do not broadcast to what that gives, or cannot be cast.
+        pub fn $name(&self, indices: &[impl Borrow<Self>], values: impl Into<Operand>) -> Result<Self> {
+            let (name, values) = (stringify!($name), values.into());
+            values.check(name)?;
+            composed(name, || self.scattered(name, 0..indices.len(), &self.positions(name, indices)?, values, $reducer))
+        }
+    )*};
+}
+
+/// # Scattering
+///
+/// Each of these gives a copy in which the elements that the indices name are changed by `values`, broadcast and
+/// [cast](Self::cast) to fit. They take every dtype, and give the same bits on every run, however often an index occurs.
+///
+/// Indices are as for [indexing](Self#indexing): one that is out of range spoils the result and no other tensor. As in
+/// [`slice_assign`](Self::slice_assign), a tensor that nothing else holds is updated in its own buffer.
+impl Tensor {
+    scatters! {
+        /// NumPy's `x[i, j] = values`. Of several values for one element, the last stays.
+        #[doc = example!([2, 0, 2], "scatter(&[&x], x.cumsum(0)?.neg())", i32: [-2, 0, -4])]
+        fn scatter = None;
+
+        /// NumPy's `add.at`: every value is added, with the bound of [`sum`](Self::sum).
+        #[doc = example!([2, 0, 2], "scatter_add(&[&x], 10)", i32: [12, 0, 22])]
+        fn scatter_add = Some(Reducer::SUM);
+
+        /// NumPy's `multiply.at`: every value is a factor, as in [`prod`](Self::prod).
+        #[doc = example!([2, 0, 2], "scatter_mul(&[&x], 10)", i32: [20, 0, 200])]
+        fn scatter_mul = Some(Reducer::PROD);
+
+        /// NumPy's `maximum.at`: the largest of an element and its values. NaN wins.
+        #[doc = example!([1, 0, 1], "scatter_max(&[&x], 5)", i32: [5, 5, 1])]
+        fn scatter_max = Some(Reducer::MAX);
+
+        /// NumPy's `minimum.at`: the smallest of an element and its values. NaN wins.
+        #[doc = example!([1, 0, 1], "scatter_min(&[&x], -5)", i32: [-5, -5, 1])]
+        fn scatter_min = Some(Reducer::MIN);
+    }
+
+    /// With `values` in the places that [`take_along_axis`](Self::take_along_axis) would read. Of several for one element,
+    /// the last stays.
+    #[doc = example!([1, 9, 8, 2] in [2, 2], "put_along_axis(&x.argmax(keepdims(1))?, 0, 1)", i32: [1, 0, 0, 2])]
+    /// # Errors
+    ///
+    /// As `take_along_axis`, and if `values` do not broadcast to what that gives, or cannot be cast.
+    pub fn put_along_axis(&self, indices: &Self, values: impl Into<Operand>, axis: impl Int) -> Result<Self> {
+        let (name, values) = ("put_along_axis", values.into());
+        values.check(name)?;
+        composed(name, || {
+            let (axis, shape) = (self.axis(axis)?, self.shape());
+            self.shape_along_axis(indices, axis)?;
+            let along = |other: usize| {
+                let own = Self::indices(&self.device, shape[other])?;
+                Ok(own.with_layout(own.layout().repeat_at(1, &vec![1; shape.len() - 1 - other])))
+            };
+            let each = (0..shape.len())
+                .map(|other| if other == axis { self.checked(name, indices, axis) } else { along(other) });
+            self.scattered(name, 0..shape.len(), &self.flattened_indices(each)?, values, None)
+        })
+    }
+
+    /// With `values` added to the entries of `axis` that [`take`](Self::take) would read, as in
+    /// [`scatter_add`](Self::scatter_add).
+    #[doc = example!([1, 2, 3, 4] in [2, 2], "index_add(&Tensor::zeros(&gpu, [2], DType::I32)?, &x, 0)", i32: [5, 8, 3, 4])]
+    /// # Errors
+    ///
+    /// As `take`, and if `values` do not broadcast to what that gives, or cannot be cast.
+    pub fn index_add(&self, indices: &Self, values: impl Into<Operand>, axis: impl Int) -> Result<Self> {
+        let (name, values) = ("index_add", values.into());
+        values.check(name)?;
+        composed(name, || {
+            let axis = self.axis(axis)?;
+            self.scattered(name, axis..axis + 1, &self.checked(name, indices, axis)?, values, Some(Reducer::SUM))
+        })
+    }
+
+    /// With `values` sent to these `u32` positions within `axes`, which are in range.
+    pub(super) fn scattered(
+        &self,
+        name: &'static str,
+        axes: Range<usize>,
+        positions: &Self,
+        values: Operand,
+        reducer: Option<Reducer>,
+    ) -> Result<Self> {
+        let (dtype, shape) = (self.dtype(), self.shape());
+        let spread = [&shape[..axes.start], positions.shape(), &shape[axes.end..]].concat();
+        let values = self.assigned(&spread, values, if reducer.is_some() { dtype.computed_in() } else { dtype })?;
+        let merged_in = match reducer {
+            None => dtype,
+            Some(Reducer::MAX | Reducer::MIN) => self.compared_in(),
+            Some(_) if dtype.kind() > Kind::Int => dtype.computed_in(),
+            // Ints wrap, so any width that is no less gives the same bits.
+            Some(Reducer::SUM) if dtype.size_in_bytes() <= 4 => DType::U32,
+            Some(_) => DType::I64,
+        };
+        let mut entries = positions.reshape(positions.len())?;
+        if entries.len() > 1 {
+            let last = shape[axes.clone()].iter().product::<usize>().saturating_sub(1);
+            let key_bytes = (last.max(1).ilog2() as usize / 8 + 1).min(4);
+            entries = entries.sorted_along(0, Sort { name, gives: Sorted::Pairs, is_descending: false, key_bytes })?;
+        }
+        self.placed(name, axes, &entries, &values.converted(merged_in)?, reducer)
+    }
+
+    /// The same for `entries` as [`Scatter`] takes them.
+    pub(super) fn placed(
+        &self,
+        name: &'static str,
+        axes: Range<usize>,
+        entries: &Self,
+        values: &Self,
+        reducer: Option<Reducer>,
+    ) -> Result<Self> {
+        let [updated] =
+            self.apply(Scatter { name, axes, reducer }, [entries, values], [(self.dtype(), self.shape())])?;
+        Ok(updated)
+    }
+}

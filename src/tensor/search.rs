@@ -1,0 +1,118 @@
+//! Looking values up in a sorted vector.
+
+use super::Tensor;
+use crate::dtype::{DType, Kind};
+use crate::error::{Result, composed, ensure};
+use crate::op::Kinds;
+use crate::plan::{Search, Sorted};
+
+/// Where [`Tensor::searchsorted`] puts a value among those that equal it.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let x = Tensor::from_slice(&gpu, &[7, 7], [2])?;
+/// assert_eq!(x.searchsorted(&x, Side::Right).to_vec::<i64>()?, [2, 2]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Side {
+    /// Before them.
+    #[default]
+    Left,
+    /// After them.
+    Right,
+}
+
+/// # Searching
+impl Tensor {
+    /// For each of `values`, the `i64` index at which it would go into this vector, which has to be in the order of
+    /// [`sort`](Self::sort). Both are promoted.
+    #[doc = example!([10, 20, 30], "searchsorted(&x.add(5)?, Side::Left)", i64: [1, 2, 3])]
+    /// # Errors
+    ///
+    /// If this tensor's rank is not 1, or the dtypes have no common one.
+    pub fn searchsorted(&self, values: &Self, side: Side) -> Result<Self> {
+        composed("searchsorted", || self.ranks_of("searchsorted", values, side, DType::I64))
+    }
+
+    /// Whether each element equals one in `set`, of any shape. Both are promoted, and NaN equals nothing.
+    #[doc = example!([1, 2, 3], "isin(&x.square()?)", bool: [true, false, false])]
+    /// # Errors
+    ///
+    /// If the dtypes have no common one.
+    pub fn isin(&self, set: &Self) -> Result<Self> {
+        composed("isin", || {
+            self.device.check_same(&set.device)?;
+            let set = set.converted(self.dtype().promote(set.dtype())?)?.reshape(set.len())?;
+            if set.is_empty() {
+                return set.any(..)?.broadcast_to(self.shape());
+            }
+            let (set, flat) =
+                (set.sorted_along(0, set.whole_sort("isin", Sorted::Values, false))?, self.reshape(self.len())?);
+            let nearest = set.ranks_of("isin", &flat, Side::Left, DType::U32)?.minimum(set.len() - 1)?;
+            set.take_in_range(&nearest, 0)?.eq(flat)?.reshape(self.shape())
+        })
+    }
+
+    /// At each element, the function that has `values` at the ascending `points`, is straight between them, and is
+    /// constant beyond them. It is float-valued, and `values` may be complex.
+    ///
+    /// ```
+    /// # use wgtensor::prelude::*;
+    /// # let gpu = Device::new()?;
+    /// let (points, values) = (Tensor::from_slice(&gpu, &[0, 4], [2])?, Tensor::from_slice(&gpu, &[10, 20], [2])?);
+    /// let x = Tensor::from_slice(&gpu, &[-1, 1, 9], [3])?;
+    /// assert_eq!(x.interp(&points, &values).to_vec::<f32>()?, [10.0, 12.5, 20.0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Unless `points` and `values` are vectors of one length, which is not 0, and this tensor and `points` are real.
+    pub fn interp(&self, points: &Self, values: &Self) -> Result<Self> {
+        composed("interp", || {
+            let (given, known) = (points.shape(), values.shape());
+            let fits = given == known && given.len() == 1 && !points.is_empty();
+            ensure!(
+                fits,
+                Shape,
+                "points {given:?} and values {known:?} have to be vectors of one length, and not empty"
+            );
+            let dtype = self.admitted(Kinds("V"))?.promote(points.admitted(Kinds("V"))?)?;
+            let dtype = dtype.promote(values.admitted(Kinds("VC"))?)?;
+            let real = dtype.computed_in().part();
+            let (x, points) = (self.reshape(self.len())?.converted(real)?, points.converted(real)?);
+            let values = values.converted(dtype.computed_in())?;
+
+            let passed = points.ranks_of("interp", &x, Side::Right, DType::U32)?;
+            let (before, after) = (passed.maximum(1)?.sub(1)?, passed.minimum(points.len() - 1)?);
+            let (x0, x1) = (points.take_in_range(&before, 0)?, points.take_in_range(&after, 0)?);
+            let is_at_point = before.eq(&after)?.bitwise_or(x.eq(&x0))?;
+            let between = |values: Self| {
+                let (y0, y1) = (values.take_in_range(&before, 0)?, values.take_in_range(&after, 0)?);
+                let slope = y1.sub(&y0)?.div(x1.sub(&x0))?;
+                // As in NumPy, an infinite end is met from the other one.
+                let from = |start: &Self, value: &Self| slope.mul(x.sub(start))?.add(value);
+                let forwards = from(&x0, &y0)?;
+                let line = forwards.is_nan()?.select(y0.eq(&y1)?.select(&y0, from(&x1, &y1)), forwards)?;
+                x.is_nan()?.select(&x, is_at_point.select(y0, line))
+            };
+            let result = match dtype.kind() {
+                Kind::Complex => Self::complex(between(values.real()?), between(values.imag()?))?,
+                _ => between(values)?,
+            };
+            result.converted(dtype)?.reshape(self.shape())
+        })
+    }
+
+    /// `searchsorted`, with indices of `dtype`.
+    pub(super) fn ranks_of(&self, name: &'static str, values: &Self, side: Side, dtype: DType) -> Result<Self> {
+        ensure!(self.rank() == 1, Shape, "the sorted tensor has to be a vector, not of shape {:?}", self.shape());
+        let (common, search) =
+            (self.dtype().promote(values.dtype())?, Search { name, after_ties: side == Side::Right });
+        let [ranks] = self.converted(common)?.apply(search, [&values.converted(common)?], [(dtype, values.shape())])?;
+        Ok(ranks)
+    }
+}
