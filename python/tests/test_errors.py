@@ -65,8 +65,8 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (IndexError, "mask of shape", lambda x: x[[True] * 7]),
     (IndexError, "do not broadcast", lambda x: x[[0, 0], [1, 1, 1]]),
     (IndexError, "index 9", lambda x: x.__setitem__([9], 1)),
-    (TypeError, "add.at", lambda x: xp.add.at([1], [0], 1)),
-    (ValueError, "searchsorted", lambda x: xp.searchsorted(x[0], 1, side="middle")),
+    (TypeError, "add.at", lambda x: xp.add.at([1], [0], 1)),  # type: ignore[arg-type]
+    (ValueError, "searchsorted", lambda x: xp.searchsorted(x[0], 1, side="middle")),  # type: ignore[arg-type]
     (ValueError, "top_k", lambda x: xp.top_k(x, 99)),
 ]
 
