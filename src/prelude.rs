@@ -14,7 +14,7 @@ use std::borrow::Borrow;
 
 use crate::{Axes, Bins, Element, Int, IntList, Operand, Result, Unique};
 #[doc(no_inline)]
-pub use crate::{DType, Device, Pad, Side, Slice, Tensor, keepdims, s};
+pub use crate::{DType, Device, Pad, Rope, Side, Slice, Tensor, keepdims, s};
 
 /// Methods that call `Tensor`'s of the same name. A row is a signature, then every method that has it. The signature
 /// leaves out `&self`, and the `Result` around what it returns.
@@ -120,6 +120,7 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
             bias: Option<&Tensor>,
             eps: f64
         ) -> Tensor: layer_norm_with;
+        fallible(positions: &Tensor, options: Rope) -> Tensor: rope;
 
         fallible() -> Tensor: zeros_like ones_like;
         fallible(value: impl Into<Operand>) -> Tensor: full_like;

@@ -6,6 +6,7 @@ mod device;
 mod errors;
 mod files;
 mod host;
+mod layers;
 mod operands;
 mod order;
 mod process;
@@ -24,6 +25,8 @@ mod _native {
     use crate::files::{load_named, load_npy, save_named, save_npy};
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
+    #[pymodule_export]
+    use crate::layers::rope;
     #[pymodule_export]
     use crate::order::{
         bincount, first_k, gather, histogram, interp, isin, mask_select, nonzero, quantile, repeat_by, scatter,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
+from . import _native
 from ._arguments import Ints, count, sizes
 from ._array import Array, ArrayLike
 from ._dtypes import float64
@@ -18,6 +19,7 @@ __all__ = [
     "one_hot",
     "relu",
     "rms_norm",
+    "rope",
     "sigmoid",
     "silu",
     "softmax",
@@ -100,6 +102,15 @@ def rms_norm(
     if eps is None:
         eps = 2.0**-52 if x.dtype is float64 or x.dtype.kind != "f" else 2.0**-23
     return Array(x._tensor.rms_norm(sizes("rms_norm", normalized_shape), _optional(weight), eps))
+
+
+def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved: bool = False) -> Array:
+    """Rotary position embedding: pair `i` of `n` in the last axis turns by `position * base**(-i / n)` radians.
+
+    `positions` broadcast to the other axes, so a vector runs along axis -2. A pair is an element from each half of the
+    axis, or with `interleaved` two neighbours.
+    """
+    return Array(_native.rope(tensor_of(x), tensor_of(positions), base, interleaved))
 
 
 def one_hot(tensor: ArrayLike, num_classes: int = -1) -> Array:

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::SmallVec;
 
+use super::View;
 use super::backlog::{Backlog, Delegate};
 use super::run::Schedules;
 use crate::cache::Cache;
@@ -18,6 +19,9 @@ use crate::testing::Testing;
 
 /// A program that keeps making new kinds of expression forgets old ones at this many.
 const MOST_CACHED: usize = 1024;
+/// The most tables that are kept, and the most words in one that is.
+const MOST_TABLES: usize = 16;
+const SMALL_TABLE: usize = 1 << 12;
 
 /// Filled outside of the cache's lock, so that only threads that want the same kernel wait for its compile.
 type CacheEntry = Arc<OnceLock<Result<Option<Arc<Pipeline>>>>>;
@@ -34,6 +38,7 @@ pub struct Engine {
     pub(super) schedules: Schedules,
     pipelines: Mutex<Cache<Kernel, CacheEntry>>,
     weights: Mutex<Cache<(Step, Operands), Weight>>,
+    tables: Mutex<Cache<(Vec<u64>, DType), View>>,
     /// For each orientation of the operands, whether the matrix units passed their check.
     #[cfg(not(target_family = "wasm"))]
     pub(super) matrix_unit_verdicts: [OnceLock<bool>; 4],
@@ -53,6 +58,7 @@ impl Engine {
             schedules: Schedules::default(),
             pipelines: Mutex::new(Cache::new(MOST_CACHED)),
             weights: Mutex::new(Cache::new(MOST_CACHED)),
+            tables: Mutex::new(Cache::new(MOST_TABLES)),
             conversions: testing.assumed_conversions().map_or_else(OnceLock::new, OnceLock::from),
             #[cfg(not(target_family = "wasm"))]
             matrix_unit_verdicts: Default::default(),
@@ -70,6 +76,19 @@ impl Engine {
     pub(super) fn weight(&self, step: &Step, operands: Operands) -> Weight {
         let key = (step.clone(), operands);
         lock(&self.weights).get_or_make(&key, || step.weight(key.1.iter().copied(), self.capabilities.library()))
+    }
+
+    /// A vector of constants of a 64-bit `dtype`. A small one is uploaded only the first time that it is asked for.
+    pub fn table(&self, words: Vec<u64>, dtype: DType) -> Result<View> {
+        let key = (words, dtype);
+        if let Some(table) = lock(&self.tables).get(&key) {
+            return Ok(table);
+        }
+        let table = self.upload(bytemuck::cast_slice(&key.0), dtype, &[key.0.len()])?;
+        if key.0.len() <= SMALL_TABLE {
+            lock(&self.tables).insert(key, table.clone());
+        }
+        Ok(table)
     }
 
     /// The compiled kernel of `launch`; none in a dry run.

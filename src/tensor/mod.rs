@@ -37,6 +37,7 @@ mod promote;
 mod quantile;
 mod read;
 mod reduce;
+mod rope;
 mod scatter;
 mod search;
 mod selection;
@@ -51,6 +52,7 @@ pub use custom::{CustomOp, OperandList};
 pub use extend::Pad;
 pub use histogram::Bins;
 pub use operand::Operand;
+pub use rope::Rope;
 pub use search::Side;
 pub use selection::Unique;
 

@@ -38,6 +38,7 @@ mod prelude;
 mod profile;
 mod programs;
 mod random_programs;
+mod rope;
 mod standard_forms;
 mod strategies;
 mod translation;

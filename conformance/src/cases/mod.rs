@@ -11,6 +11,7 @@ mod ordering;
 mod powers;
 mod promotion;
 mod reductions;
+mod rope;
 mod rows;
 mod scattering;
 mod sequential;
@@ -31,6 +32,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         layout::cases,
         reductions::cases,
         rows::cases,
+        rope::cases,
         sequential::cases,
         matmul::cases,
         indexing::cases,
