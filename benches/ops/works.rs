@@ -1,6 +1,6 @@
 //! What is timed. `benches/pytorch.py` does the works of the same names in PyTorch.
 
-use wgtensor::{DType, Device, Result, Tensor, s};
+use wgtensor::{DType, Device, Result, Rng, Tensor, s};
 
 type Body = fn(&Tensor, &Tensor) -> Result<Tensor>;
 
@@ -54,6 +54,9 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
         work("tanh", 2.0, |a, _| a.tanh()),
         work("add + silu", 3.0, |a, b| a.add_silu(b)),
         work("cast to bf16", 1.5, |a, _| a.cast(DType::BF16)),
+        work("uniform draws", 1.0, |a, _| Rng::new(a.device(), 0).random(a.shape(), DType::F32)),
+        work("normal draws", 1.0, |a, _| Rng::new(a.device(), 0).standard_normal(a.shape(), DType::F32)),
+        work("dropout", 2.0, |a, _| Rng::new(a.device(), 0).bernoulli(0.9, a.shape())?.select(a * (1.0 / 0.9), 0)),
         work("sum, all", 1.0, |a, _| a.sum(..)),
         work("sum, rows", 1.0, |a, _| a.sum(1)),
         work("sum, columns", 1.0, |a, _| a.sum(0)),

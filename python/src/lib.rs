@@ -10,6 +10,7 @@ mod layers;
 mod operands;
 mod order;
 mod process;
+mod random;
 mod tensor;
 
 use pyo3::prelude::*;
@@ -34,6 +35,8 @@ mod _native {
     };
     #[pymodule_export]
     use crate::process::{after_fork, skip_wait_at_exit};
+    #[pymodule_export]
+    use crate::random::Generator;
     #[pymodule_export]
     use crate::tensor::Handle;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use wgtensor::DType::{BF16, C64, C128, F8E4M3, F8E5M2, F16, F32, F64};
-use wgtensor::{DType, Device, Result, Tensor};
+use wgtensor::{DType, Device, Result, Rng, Tensor};
 
 use crate::compiler::Usage;
 
@@ -82,6 +82,8 @@ pub fn works() -> Vec<Work> {
     add("sin", "", &[C64, C128], SQUARE, |x, _| x.sin());
     add("cosh", "", &[C64, C128], SQUARE, |x, _| x.cosh());
     add("tanh", "", &[C64, C128], SQUARE, |x, _| x.tanh());
+    add("random", "", &[F32], SQUARE, |x, _| Rng::new(x.device(), 0).random(x.shape(), F32));
+    add("normal", "", &[F32], SQUARE, |x, _| Rng::new(x.device(), 0).standard_normal(x.shape(), F32));
     add("add", "transposed", &[F32], LARGE, |a, b| a.add(b.transpose(0, 1)?));
 
     add("sum", "rows", &[F32], LARGE, |x, _| x.sum(1));

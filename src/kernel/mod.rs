@@ -4,6 +4,7 @@ mod access;
 mod conversions;
 #[cfg(feature = "custom-op")]
 mod custom;
+mod draw;
 mod library;
 mod params;
 mod port;
@@ -22,6 +23,7 @@ pub use conversions::Widening;
 pub use conversions::{Conversions, Narrowing};
 #[cfg(feature = "custom-op")]
 pub use custom::Custom;
+pub use draw::Law;
 pub use library::{Library, Weight};
 pub use params::Field;
 pub use port::{Group, Port};
@@ -130,6 +132,7 @@ impl Kernel {
             }
             binding += 1 + usize::from(buffer.segmented);
         }
+        self.ports.iter().try_for_each(|port| port.write_draws(out))?;
         // Writing to a `String` cannot fail.
         let _ = self.ports.iter().try_for_each(|port| port.write(out));
         if self.touches {

@@ -43,6 +43,8 @@ pub struct Port {
     pub tables: Vec<Access>,
     /// One for each of its results, in a port that stores them.
     pub writes: Vec<Access>,
+    /// For each of its draws, how many elements in a row share a block of Philox.
+    pub drawn_together: Vec<usize>,
 }
 
 const COORDINATES: &str = "outer: u32, row: u32, col: u32";
@@ -65,10 +67,12 @@ impl Port {
             true => writeln!(out, "\nfn {name}_block({parameters}) -> {block_type} {{")?,
         }
         self.write_loads(out)?;
+        self.write_drawing(out)?;
         writeln!(out, "    let values = {block_type}(")?;
         for (at, element) in self.elements().enumerate() {
             let mut operands: Vec<_> = (0..self.reads.len()).map(|input| self.operand(input, element)).collect();
             operands.extend((0..self.program.products().count()).map(|number| format!("products{number}[{at}]")));
+            operands.extend(self.program.draws().map(|draw| format!("drawn{}[{at}]", draw.at)));
             writeln!(out, "        {name}_value({}),", operands.join(", "))?;
         }
         writeln!(out, "    );")?;
@@ -90,7 +94,7 @@ impl Port {
         writeln!(out, "    return touched;\n}}")
     }
 
-    fn elements(&self) -> impl Iterator<Item = [usize; 2]> {
+    pub(super) fn elements(&self) -> impl Iterator<Item = [usize; 2]> {
         (0..self.block[0]).flat_map(|row| (0..self.block[1]).map(move |col| [row, col]))
     }
 
@@ -155,7 +159,7 @@ impl Port {
         Ok(())
     }
 
-    fn operand(&self, input: usize, element: [usize; 2]) -> String {
+    pub(super) fn operand(&self, input: usize, element: [usize; 2]) -> String {
         let access = &self.reads[input];
         let (start, lane) = access.locate(element);
         let name = loaded_name(input, start);

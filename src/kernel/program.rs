@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Access, Field, Library, Weight};
+use super::draw::{SHARED_WEIGHT, STREAM_OPERANDS};
+use super::{Access, Field, Law, Library, Weight};
 use crate::dtype::DType;
 use crate::op::{self, Op};
 
@@ -44,6 +45,8 @@ pub enum Function {
     Cast,
     SaturatingCast,
     Bitcast,
+    /// A random value, of the operands that `draw.rs` describes.
+    Draw(Law),
     #[cfg(feature = "custom-op")]
     Custom(super::Custom),
 }
@@ -55,6 +58,7 @@ impl Function {
             Self::Cast => "cast",
             Self::SaturatingCast => "saturating_cast",
             Self::Bitcast => "bitcast",
+            Self::Draw(_) => "draw",
             #[cfg(feature = "custom-op")]
             Self::Custom(custom) => &custom.name,
         }
@@ -94,7 +98,10 @@ impl Step {
 
     /// What it costs on operands of these dtypes.
     pub fn weight(&self, operands: impl Iterator<Item = DType>, library: &Library) -> Weight {
-        let own = self.function.user_part().map(|(_, weight)| weight).unwrap_or_default();
+        let own = match self.function {
+            Function::Draw(_) => SHARED_WEIGHT,
+            _ => self.function.user_part().map(|(_, weight)| weight).unwrap_or_default(),
+        };
         own + library.weigh(&self.call(operands.map(|dtype| (dtype, String::new()))))
     }
 
@@ -104,6 +111,7 @@ impl Step {
         let operands = operands.inspect(|(dtype, _)| is_short &= dtype.fits_f16());
         let converted = operands.enumerate().map(|(at, (dtype, operand))| match &self.function {
             Function::Op(op) if *op == op::select && at == 0 => operand,
+            Function::Draw(_) => operand,
             #[cfg(feature = "custom-op")]
             Function::Custom(custom) => isolated(convert(operand, dtype, custom.takes[at]), custom.takes[at]),
             _ => convert(operand, dtype, self.computed_in),
@@ -118,6 +126,7 @@ impl Step {
             Function::Cast => convert(operands, self.computed_in, self.dtype),
             Function::SaturatingCast => format!("{to}_saturating_from_{from}({operands})"),
             Function::Bitcast => format!("{to}_from_bits({from}_to_bits({operands}))"),
+            Function::Draw(law) => format!("{to}_draw_{}({operands})", law.name),
             #[cfg(feature = "custom-op")]
             Function::Custom(custom) => isolated(format!("{}({operands})", custom.function), self.dtype),
         }
@@ -189,10 +198,10 @@ impl Program {
         if self.side_results.is_empty() { self.dtype().wgsl().into() } else { format!("{port}_Results") }
     }
 
-    /// Writes `fn {port}_value(inputs.., products..)`.
+    /// Writes `fn {port}_value(inputs.., products.., the words of draws..)`.
     pub(super) fn write(&self, port: &'static str, tables: &[Access], out: &mut String) -> fmt::Result {
         let (mut parameters, mut products, mut body) = (Vec::new(), Vec::new(), String::new());
-        let (mut scalar, mut tables) = (0, tables.iter());
+        let (mut scalar, mut tables, mut drawn) = (0, tables.iter(), Vec::new());
         for (at, value) in self.values.iter().enumerate() {
             match value {
                 Value::Input(dtype) => parameters.push(format!("v{at}: {}", dtype.wgsl())),
@@ -206,6 +215,14 @@ impl Program {
                     let words = words.map(|word| format!("params.{}", Field::Scalar { port, scalar, word }));
                     writeln!(body, "    let v{at} = {}_from_bits({});", dtype.wgsl(), vector_of(words.collect()))?;
                     scalar += 1;
+                }
+                Value::Step(step @ Step { function: Function::Draw(law), .. }, operands) => {
+                    let is_given = self.draws().any(|draw| draw.at == at);
+                    drawn.extend(is_given.then(|| format!("drawn{at}: Words_{}", law.words)));
+                    let words = if is_given { format!("drawn{at}") } else { law.lone_words(operands) };
+                    let own = operands[STREAM_OPERANDS..].iter().map(|at| format!("v{at}"));
+                    let operands = [words].into_iter().chain(own).map(|operand| (step.dtype, operand));
+                    writeln!(body, "    let v{at} = {};", step.call(operands))?;
                 }
                 Value::Step(step, operands) => {
                     let operands = operands.iter().map(|&at| (self.values[at].dtype(), format!("v{at}")));
@@ -223,7 +240,7 @@ impl Program {
             writeln!(out, "}}")?;
             result = format!("{result_type}({result})");
         }
-        writeln!(out, "\nfn {port}_value({}) -> {result_type} {{", [parameters, products].concat().join(", "))?;
+        writeln!(out, "\nfn {port}_value({}) -> {result_type} {{", [parameters, products, drawn].concat().join(", "))?;
         writeln!(out, "{body}    return {result};\n}}")
     }
 }

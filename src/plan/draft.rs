@@ -180,8 +180,9 @@ impl<'p, 'd> Draft<'p, 'd> {
             .iter()
             .map(|table| self.table(table, shape.iter().fold(1, |len: usize, &size| len.saturating_mul(size))))
             .collect();
-        let program = expression.program.clone();
-        self.launch.kernel.ports.push(Port { name: port, block: window.block, program, reads, tables, writes });
+        let (program, block, drawn_together) =
+            (expression.program.clone(), window.block, expression.drawn_together(window));
+        self.launch.kernel.ports.push(Port { name: port, block, program, reads, tables, writes, drawn_together });
         self
     }
 

@@ -7,6 +7,7 @@ mod budgets;
 mod capabilities;
 mod count;
 mod draft;
+mod draws;
 mod expression;
 mod gather;
 mod launch;

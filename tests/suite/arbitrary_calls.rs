@@ -120,6 +120,10 @@ impl Caller {
         Ok(if parts.is_empty() { x.clone() } else { self.one_of(&parts) })
     }
 
+    fn generator(&mut self) -> wgtensor::Rng {
+        wgtensor::Rng::new(&self.gpu, self.rng.i128(..))
+    }
+
     fn indices(&mut self) -> Result<Tensor> {
         let dtype = self.one_of(&[DType::I8, DType::U32, DType::I64, DType::F32]);
         self.tensor().cast(dtype)
@@ -149,6 +153,14 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     Tensor::arange(x.device(), c.size()..c.size(), c.dtype());
     Tensor::linspace(x.device(), c.float(), c.float(), c.size(), c.dtype());
     Tensor::eye(x.device(), c.size(), c.dtype());
+    c.generator().random(c.shape(), c.dtype());
+    c.generator().uniform(c.operand(), c.operand(), x.shape(), c.dtype());
+    c.generator().normal(x, c.operand(), x.shape(), c.dtype());
+    c.generator().integers(c.int(), c.operand(), x.shape(), c.dtype());
+    c.generator().bernoulli(c.operand(), x.shape());
+    c.generator().categorical(x, c.int());
+    c.generator().choice(x, c.shape(), c.rng.bool(), c.rng.bool().then_some(x));
+    c.generator().permutation(c.size());
     Tensor::from_slice(x.device(), &[1.0_f32; 6][..c.rng.usize(..=6)], c.shape());
     Tensor::from_bytes(x.device(), &[2; 8][..c.rng.usize(..=8)], c.shape(), c.dtype());
     Tensor::copy_from_buffer(x.device(), &c.buffer.clone(), c.size() as u64, c.shape(), c.dtype());

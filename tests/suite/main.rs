@@ -37,6 +37,7 @@ mod porting;
 mod prelude;
 mod profile;
 mod programs;
+mod random;
 mod random_programs;
 mod rope;
 mod standard_forms;

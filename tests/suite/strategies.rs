@@ -21,6 +21,8 @@ const TAKEN: &[(&str, &str)] = &[
     ("layout f32 row ragged", "map/flat reads=Same,Shifted(4),straddling"),
     ("layout f16 column ragged", "map/flat reads=Same,Same,straddling"),
     ("layout", "map/flat"),
+    ("random reduced", "reduce/rows"),
+    ("random", "map/flat"),
     ("reduction hamming_distance", "reduce/rows"),
     ("reduction millions", "reduce/columns ToPartials=true"),
     ("reduction empty", "reduce/rows"),

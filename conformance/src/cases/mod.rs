@@ -10,6 +10,7 @@ mod matmul;
 mod ordering;
 mod powers;
 mod promotion;
+mod random;
 mod reductions;
 mod rope;
 mod rows;
@@ -29,6 +30,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         casts::cases,
         promotion::cases,
         creation::cases,
+        random::cases,
         layout::cases,
         reductions::cases,
         rows::cases,

@@ -9,7 +9,7 @@ static FLAT: Strategy = strategy!("map/flat");
 
 impl Plan<'_> {
     pub(super) fn map_as_one_row(&mut self, x: &Expression, target: &Place, axes: &[usize]) {
-        let lanes = x.stored_lanes(axes, target);
+        let lanes = x.widened_for_draws(x.stored_lanes(axes, target));
         Draft::new(self, &FLAT)
             .number("Cols", lanes)
             .reaching(x.places().chain([target]))

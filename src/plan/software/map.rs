@@ -41,7 +41,7 @@ impl Plan<'_> {
     fn map_piece(&mut self, expression: &Expression, target: &Place) {
         let (axes, split) = split_axes(expression, target);
         let (leading, cols) = axes.split_at(split);
-        let (code, lanes) = (expression.code(), expression.stored_lanes(&axes, target));
+        let (code, lanes) = (expression.code(), expression.widened_for_draws(expression.stored_lanes(&axes, target)));
         let repeats = if code <= REPEATED_CODE { REPEATS } else { 1 };
         match self.tiling(expression, target, [leading, cols], lanes, code) {
             Some(tiling) => self.map_tiles(expression, target, &tiling, repeats),

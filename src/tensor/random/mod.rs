@@ -1,0 +1,269 @@
+//! Random numbers: the generator, and its draws of floats.
+
+/// A doc example that checks a draw from the seed 0.
+macro_rules! draw_example {
+    ($($line:literal),+) => {
+        concat!(
+            "\n```\n# use wgtensor::{Rng, prelude::*};\n# let gpu = Device::new()?;\n# let mut rng = Rng::new(&gpu, 0);\n",
+            $($line, "\n",)+
+            "# Ok::<(), wgtensor::Error>(())\n```"
+        )
+    };
+}
+
+mod integers;
+mod picks;
+mod stream;
+
+use stream::Stream;
+
+use super::operand::Value;
+use super::{Operand, Tensor};
+use crate::dtype::{Kind, Scalar};
+use crate::error::{Result, composed, ensure, error};
+use crate::{DType, Device};
+
+/// A generator of random tensors, named after NumPy's `Generator`.
+///
+/// Draws are lazy and fuse like elementwise ops, so those that feed a reduction take no memory. A call fixes its values,
+/// whenever they are computed, and one that fails leaves the generator as it was. A clone repeats the same draws.
+///
+/// The generator is Philox4x64-10, with the seed as its key. Each draw starts at a fresh block of 256 bits. The values of
+/// [`random`](Self::random), [`uniform`](Self::uniform) and [`integers`](Self::integers) are the same on every GPU and
+/// in every later release. It is not for cryptography.
+///
+/// ```
+/// use wgtensor::Rng;
+/// use wgtensor::prelude::*;
+///
+/// let gpu = Device::new()?;
+/// let mut rng = Rng::new(&gpu, 42);
+/// let (x, y) = (rng.random([100_000], DType::F32)?, rng.random([100_000], DType::F32)?);
+/// let pi = x.square().add(y.square()).lt(1).mean(..).mul(4).to_scalar::<f32>()?; // neither x nor y is stored
+/// assert!((pi - std::f32::consts::PI).abs() < 0.02);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// A parameter such as `low` or `std` is a real scalar, or a real tensor that broadcasts to the shape of the draw. Beside
+/// the errors that it lists, a draw refuses any other, a dtype of the wrong kind, and a shape past the limits.
+#[derive(Clone, Debug)]
+pub struct Rng(Stream);
+
+impl Rng {
+    /// A generator on `device`. The seed's 128 bits, in two's complement, are the key.
+    #[doc = draw_example!(
+        "let first = Rng::new(&gpu, 7).random([4], DType::F32).to_vec::<f32>()?;",
+        "assert_eq!(Rng::new(&gpu, 7).random([4], DType::F32).to_vec::<f32>()?, first);"
+    )]
+    pub fn new(device: &Device, seed: impl Into<i128>) -> Self {
+        let key = seed.into().cast_unsigned();
+        Self(Stream::new(device, [key as u64, (key >> 64) as u64]))
+    }
+
+    /// A new generator that is independent of this one and of all others spawned from either. It follows from the seed
+    /// and the number of earlier calls, and changes none of this one's draws.
+    #[doc = draw_example!(
+        "let (mut a, mut b) = (rng.spawn(), rng.spawn());",
+        "assert!(a.random([4], DType::F32).ne(b.random([4], DType::F32)).all(..).to_scalar::<bool>()?);"
+    )]
+    #[must_use]
+    pub fn spawn(&mut self) -> Self {
+        Self(self.0.child())
+    }
+
+    /// Floats from 0 to below 1, evenly spread.
+    ///
+    /// In `f32` and `f64` they are those of `numpy.random.Generator(Philox(key=seed)).random`, bit for bit, as long as
+    /// the earlier draws were multiples of 8 long. A narrower float is the `f32` rounded down, so it is never 1.
+    #[doc = draw_example!("assert_eq!(rng.random([2], DType::F64).to_vec::<f64>()?, [0.011546754286331562, 0.24154919656271812]);")]
+    /// # Errors
+    ///
+    /// [As any draw](Self#errors).
+    pub fn random(&mut self, shape: impl AsRef<[usize]>, dtype: DType) -> Result<Tensor> {
+        self.drawing("random", &[], |stream| {
+            rounded_down(stream.floats("unit", 1, shape.as_ref(), computed_in(dtype)?)?, dtype)
+        })
+    }
+
+    /// Floats from `low` to below `high`, evenly spread: `low + (high - low) * random`. Where that rounds to `high`, it
+    /// is `low`.
+    #[doc = draw_example!(
+        "let x = rng.uniform(-1, 1, [1000], DType::BF16)?;",
+        "assert!(x.ge(-1).logical_and(x.lt(1)).all(..).to_scalar::<bool>()?);"
+    )]
+    /// # Errors
+    ///
+    /// If both are scalars, and `high - low` is negative or not finite; and [as any draw](Self#errors).
+    pub fn uniform(
+        &mut self,
+        low: impl Into<Operand>,
+        high: impl Into<Operand>,
+        shape: impl AsRef<[usize]>,
+        dtype: DType,
+    ) -> Result<Tensor> {
+        let (low, high, shape) = (low.into(), high.into(), shape.as_ref());
+        self.drawing("uniform", &[&low, &high], |stream| {
+            let wide = computed_in(dtype)?;
+            if let (Some(low), Some(high)) = (number(&low), number(&high)) {
+                let largest = if wide == DType::F64 { f64::MAX } else { f32::MAX.into() };
+                let is_range = low <= high && [low, high, high - low].iter().all(|value| value.abs() <= largest);
+                ensure!(is_range, Value, "{low:?} to {high:?} is no finite range of {wide}");
+            }
+            let unit = stream.floats("unit", 1, shape, wide)?;
+            let (low, high) = (parameter(&low, &unit)?, parameter(&high, &unit)?);
+            let values = unit.mul_add(high.sub(&low), &low)?.converted(dtype)?;
+            values.eq(high.converted(dtype))?.select(low.converted(dtype), &values)
+        })
+    }
+
+    /// Normal floats of mean 0 and standard deviation 1. They are finite: within 6.7 of 0, or 9.5 in `f64`.
+    #[doc = draw_example!(
+        "let spread = rng.standard_normal([10_000], DType::F32).std(.., 0).to_scalar::<f32>()?;",
+        "assert!((spread - 1.0).abs() < 0.05);"
+    )]
+    /// # Errors
+    ///
+    /// [As any draw](Self#errors).
+    pub fn standard_normal(&mut self, shape: impl AsRef<[usize]>, dtype: DType) -> Result<Tensor> {
+        self.drawing("standard_normal", &[], |stream| {
+            stream.floats("normal", 2, shape.as_ref(), computed_in(dtype)?)?.converted(dtype)
+        })
+    }
+
+    /// `mean + std * standard_normal`, which for a narrow float is computed in `f32`.
+    #[doc = draw_example!(
+        "let heights = rng.normal(170, 8, [10_000], DType::F32)?;",
+        "assert!((heights.mean(..).to_scalar::<f32>()? - 170.0).abs() < 0.5);"
+    )]
+    /// # Errors
+    ///
+    /// If `std` is a negative scalar; and [as any draw](Self#errors).
+    pub fn normal(
+        &mut self,
+        mean: impl Into<Operand>,
+        std: impl Into<Operand>,
+        shape: impl AsRef<[usize]>,
+        dtype: DType,
+    ) -> Result<Tensor> {
+        let (mean, std) = (mean.into(), std.into());
+        self.drawing("normal", &[&mean, &std], |stream| {
+            check_not_negative("a standard deviation", &std)?;
+            let standard = stream.floats("normal", 2, shape.as_ref(), computed_in(dtype)?)?;
+            standard.mul_add(parameter(&std, &standard)?, parameter(&mean, &standard)?)?.converted(dtype)
+        })
+    }
+
+    /// Exponential floats whose mean is `scale`. They are at most 23 times that, or 45 in `f64`.
+    #[doc = draw_example!(
+        "let waits = rng.exponential(3, [10_000], DType::F32)?;",
+        "assert!((waits.mean(..).to_scalar::<f32>()? - 3.0).abs() < 0.2);"
+    )]
+    /// # Errors
+    ///
+    /// If `scale` is a negative scalar; and [as any draw](Self#errors).
+    pub fn exponential(
+        &mut self,
+        scale: impl Into<Operand>,
+        shape: impl AsRef<[usize]>,
+        dtype: DType,
+    ) -> Result<Tensor> {
+        let scale = scale.into();
+        self.drawing("exponential", &[&scale], |stream| {
+            check_not_negative("a scale", &scale)?;
+            let standard = stream.floats("open", 1, shape.as_ref(), computed_in(dtype)?)?.log()?.neg()?;
+            standard.mul(parameter(&scale, &standard)?)?.converted(dtype)
+        })
+    }
+
+    /// Bools that are true with probability `p`: never for 0, and always for 1. `p` counts to 2⁻³¹ and the digits of
+    /// `f32`, or where it is a tensor of `f64` to 2⁻⁶³ and its own.
+    #[doc = draw_example!(
+        "let x = Tensor::ones(&gpu, [1000], DType::F32)?;",
+        "let dropped_out = rng.bernoulli(0.9, x.shape()).select(&x / 0.9, 0);",
+        "assert!((dropped_out.mean(..).to_scalar::<f32>()? - 1.0).abs() < 0.05);"
+    )]
+    /// # Errors
+    ///
+    /// If `p` is a scalar outside 0 to 1; and [as any draw](Self#errors).
+    pub fn bernoulli(&mut self, p: impl Into<Operand>, shape: impl AsRef<[usize]>) -> Result<Tensor> {
+        let p = p.into();
+        self.drawing("bernoulli", &[&p], |stream| {
+            if let Some(p) = number(&p) {
+                ensure!((0.0..=1.0).contains(&p), Value, "a probability is from 0 to 1, not {p:?}");
+            }
+            let is_wide = matches!(&p.0, Ok(Value::Tensor(p)) if p.dtype() == DType::F64);
+            let open = stream.floats("open", 1, shape.as_ref(), if is_wide { DType::F64 } else { DType::F32 })?;
+            open.lt(parameter(&p, &open)?)
+        })
+    }
+
+    /// Runs the body of the draw `op`, which moves the generator on only if it succeeds.
+    fn drawing(
+        &mut self,
+        op: &'static str,
+        operands: &[&Operand],
+        body: impl FnOnce(&mut Stream) -> Result<Tensor>,
+    ) -> Result<Tensor> {
+        operands.iter().try_for_each(|operand| operand.check(op))?;
+        let mut stream = self.0.clone();
+        let drawn = composed(op, || body(&mut stream))?;
+        self.0 = stream;
+        Ok(drawn)
+    }
+}
+
+/// The float in which those of `dtype` are drawn.
+fn computed_in(dtype: DType) -> Result<DType> {
+    ensure!(dtype.is_float(), DType, "not defined for {dtype}, only for float dtypes");
+    Ok(dtype.computed_in())
+}
+
+/// `value` in the shape and dtype of `drawn`.
+fn parameter(value: &Operand, drawn: &Tensor) -> Result<Tensor> {
+    let is_complex = match &value.0 {
+        Ok(Value::Tensor(tensor)) => tensor.dtype().kind() == Kind::Complex,
+        other => matches!(other, Ok(Value::Scalar(Scalar::Complex(..)))),
+    };
+    ensure!(!is_complex, DType, "a parameter has to be real, not complex");
+    Tensor::filled(&drawn.device, drawn.shape(), value.clone(), drawn.dtype())
+}
+
+/// The value of a real scalar.
+fn number(value: &Operand) -> Option<f64> {
+    match value.0 {
+        Ok(Value::Scalar(Scalar::Bool(flag))) => Some(flag.into()),
+        Ok(Value::Scalar(Scalar::Int(int))) => Some(int as f64),
+        Ok(Value::Scalar(Scalar::Float(float))) => Some(float),
+        _ => None,
+    }
+}
+
+fn check_not_negative(what: &str, value: &Operand) -> Result<()> {
+    let negative = number(value).filter(|&value| value < 0.0);
+    negative.map_or(Ok(()), |value| Err(error!(Value, "{what} cannot be {value:?}")))
+}
+
+/// Multiples of 2^-24 below 1, as the greatest values of `dtype` that are no larger.
+fn rounded_down(unit: Tensor, dtype: DType) -> Result<Tensor> {
+    // The bits after the leading one, and those after the point in a subnormal where that is fewer than 24.
+    let (mantissa_bits, subnormal_bits) = match dtype {
+        DType::F8E4M3 => (3, Some(9)),
+        DType::F8E4M3Fnuz => (3, Some(10)),
+        DType::F8E5M2 => (2, Some(16)),
+        DType::F16 => (10, None),
+        DType::BF16 => (7, None),
+        _ => return Ok(unit),
+    };
+    let unit = match subnormal_bits.map(|bits| f64::from(1 << bits)) {
+        Some(steps) => unit.mul(steps)?.floor()?.mul(steps.recip())?,
+        None => unit,
+    };
+    unit.bitcast(DType::U32)?.bitwise_and(u32::MAX << (23 - mantissa_bits))?.bitcast(DType::F32)?.converted(dtype)
+}
+
+/// Zeros of `u32` in the shape of `is_bad`. Where any of that is true, whatever is made from them is unreadable.
+fn unless(is_bad: &Tensor, op: &'static str, complaint: String) -> Result<Tensor> {
+    is_bad.converted(DType::U32)?.checked_below(1, op, move |_| error!(Value, "{complaint}"))
+}
