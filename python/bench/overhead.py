@@ -26,11 +26,12 @@ def import_seconds() -> float:
 
 
 def print_small_ops(rust: list[str]) -> None:
-    names = {"xp": xp, "x": xp.asarray(np.ones((4, 4), np.float32))}
+    x, i, mask = (xp.asarray(np.ones((4, 4), dtype)) for dtype in ("float32", "int32", "bool"))
+    names = {"xp": xp, "x": x, "i": i, "mask": mask}
     for line in subprocess.check_output(rust, cwd=Path(__file__).parent, text=True).splitlines():
         statement, theirs = line.split("\t")
-        ours = min(timeit.repeat(statement, globals=names, number=200, repeat=200)) / 200 * 1e6
-        print(f"{statement:18} {ours:6.2f} µs, from Rust {float(theirs):6.2f}: {ours - float(theirs):+.2f}")
+        ours = min(timeit.repeat(statement, globals=names, number=200, repeat=1000)) / 200 * 1e6
+        print(f"{statement:26} {ours:6.2f} µs, from Rust {float(theirs):6.2f}: {ours - float(theirs):+.2f}")
 
 
 def peak_mib() -> float:

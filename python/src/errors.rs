@@ -19,7 +19,9 @@ pub fn exception(error: Error) -> PyErr {
     match error.kind() {
         ErrorKind::Shape if message.contains("is out of range for shape") => AxisError::new_err(message),
         ErrorKind::Value if message.contains("does not fit") => PyOverflowError::new_err(message),
-        ErrorKind::Limit if message.contains(" bytes") => PyMemoryError::new_err(message),
+        ErrorKind::Limit if message.contains(" bytes") || message.contains(" elements, past") => {
+            PyMemoryError::new_err(message)
+        }
         ErrorKind::Shape | ErrorKind::Value | ErrorKind::Limit | ErrorKind::Format => PyValueError::new_err(message),
         ErrorKind::DType => PyTypeError::new_err(message),
         ErrorKind::Index => PyIndexError::new_err(message),

@@ -112,6 +112,7 @@ def test_files(tmp_path: Path) -> None:
 
 def test_scalars_and_text() -> None:
     assert (int(xp.asarray(2.5)), complex(xp.asarray(1j)), [5, 6][xp.asarray(1)]) == (2, 1j, 6)
-    assert f"{xp.asarray(2 / 3):.2f}" == "0.67"
+    assert (f"{xp.asarray(2 / 3):.2f}", round(xp.asarray(2 / 3), 1)) == ("0.67", 0.7)
+    assert (xp.asarray(counting(2, 3)).item(4), xp.asarray(counting(2, 3)).item(1, 0)) == (4, 3)
     assert str(xp.asarray(counting(2, 2, 2))) == str(counting(2, 2, 2))
     assert repr(xp.asarray(counting(2, 2))) == "Array([[0 1]\n       [2 3]], dtype=int32)"

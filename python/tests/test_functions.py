@@ -50,7 +50,8 @@ def test_operators() -> None:
 def test_operators_in_place_keep_the_dtype() -> None:
     def program(_: Any, x: Any, wide: Any) -> Any:
         same = x
-        x += wide
+        x.fill(3)
+        x += wide.conjugate()
         x *= 2
         return same
 
@@ -92,7 +93,13 @@ REARRANGING: list[Program] = [
     lambda m, x: (m.concat([x, x], axis=-1), m.concat([x, x[0]], axis=None), m.stack([x, x], axis=1), *m.unstack(x)),
     lambda m, x: (*m.split(x, 2, -1), *m.array_split(x, 3, 2), *m.split(x, [1, 9], 1), x.diagonal(1, 1, 2)),
     lambda m, x: (m.roll(x, 5), m.roll(x, (1, -1), (0, 2)), m.tile(x, (2, 1)), m.repeat(x, 2), x.repeat(2, axis=1)),
-    lambda m, x: (m.pad(x, 1, constant_values=9), m.pad(x, (0, 2), "reflect"), m.tril(x, k=1), m.triu(x)),
+    lambda m, x: (
+        m.pad(x, 1, constant_values=9),
+        m.pad(x, (0, 2), "reflect"),
+        m.pad(x, np.array([[1], [0], [2]])),
+        m.tril(x, k=1),
+        m.triu(x),
+    ),
     lambda m, x: (m.take(x, [23, 0]), x.take([[1], [-1]], axis=1), m.take_along_axis(x, x % 4, axis=-1)),
     lambda m, x: (
         *m.broadcast_arrays(x[:, :1], x[0]),
@@ -100,7 +107,13 @@ REARRANGING: list[Program] = [
         m.full_like(x, 2.5),
         m.ones_like(x, dtype="f4"),
     ),
-    lambda m, x: (m.clip(x, 3, 9), x.clip(max=4), m.where(x > 5, x, -1), m.isclose(x, 3.0), m.diff(x, 2, prepend=x)),
+    lambda m, x: (
+        m.clip(x, 3, 9),
+        x.clip(max=4),
+        m.where(x > 5, x, -1),
+        m.isclose(x, 2**40, 1),
+        m.diff(x, 2, prepend=x),
+    ),
 ]
 
 

@@ -30,7 +30,11 @@ def count(op: str, what: str, given: SupportsIndex) -> int:
 
 
 def sizes(op: str, shape: Ints) -> tuple[int, ...]:
-    return tuple([count(op, "a size", size) for size in ints(shape)])
+    given = ints(shape)
+    for size in given:
+        if not 0 <= size < 1 << 63:
+            raise ValueError(f"{op}: a size cannot be {size}")
+    return given
 
 
 def axis_in(op: str, axis: SupportsIndex, rank: int) -> int:

@@ -259,8 +259,10 @@ class Array:
         """The elements in row-major order."""
         return self.__array__().tobytes()
 
-    def item(self) -> Any:
-        """The only element, as a Python scalar."""
+    def item(self, *index: int) -> Any:
+        """An element as a Python scalar: the only one, that at a flat index, or that at an index for each axis."""
+        if index:
+            return (self.ravel() if len(index) == 1 else self)[index].item()
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} has {self.size} elements, not one")
         return self.__array__().item()
@@ -283,6 +285,9 @@ class Array:
 
     def __complex__(self, /) -> complex:
         return complex(self._scalar())
+
+    def __round__(self, ndigits: int | None = None, /) -> Any:
+        return round(self._scalar(), ndigits)
 
     def __index__(self, /) -> int:
         if self.dtype.kind not in "iu":
@@ -420,6 +425,12 @@ class Array:
     def conj(self) -> Array:
         """As `wgtensor.conj`."""
         return _elementwise.conj(self)
+
+    conjugate = conj
+
+    def fill(self, value: ArrayLike, /) -> None:
+        """Assigns `value` to every element."""
+        self[...] = value
 
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """As `wgtensor.astype`."""

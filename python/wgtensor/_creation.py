@@ -8,9 +8,9 @@ from . import _host, _manipulation
 from ._arguments import Ints, count, sizes
 from ._array import Array, ArrayLike
 from ._device import Device, check_device
-from ._dtypes import BY_CODE, SCALAR_KINDS, DTypeLike, as_dtype, complex128, float64, int64
+from ._dtypes import BY_CODE, INT, SCALAR_KINDS, DTypeLike, as_dtype, complex128, float64, int64
 from ._native import Tensor
-from ._operands import scalar_for, tensor_of
+from ._operands import cast, scalar_for, tensor_of
 
 
 def asarray(
@@ -26,6 +26,9 @@ def asarray(
         return obj.copy() if copy else obj
     if copy is False:
         raise ValueError("asarray: moving to the GPU or to another dtype takes a copy")
+    if type(obj) is float and wanted is not None and wanted._level == INT:
+        # This refuses NaN and the infinities, and has the range checked, where a cast would saturate.
+        obj = int(obj)
     if type(obj) is Array or type(obj) in SCALAR_KINDS:
         return full(getattr(obj, "shape", ()), obj, wanted)
     if isinstance(obj, (list, tuple)) and obj and all(type(each) is Array for each in obj):
@@ -46,7 +49,10 @@ def ascontiguousarray(obj: Any, /, dtype: DTypeLike | None = None) -> Array:
 
 def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: Device | None = None) -> Array:
     """`x` cast to `dtype`. Floats become ints by truncating and saturating. Complex to real is an error."""
-    return asarray(asarray(x), as_dtype(dtype), device=device, copy=copy or None)
+    check_device(device)
+    tensor = tensor_of(x)
+    converted = cast(tensor, as_dtype(dtype))
+    return x if not copy and converted is tensor and type(x) is Array else Array(converted)
 
 
 def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -98,6 +99,7 @@ def as_dtype(given: DTypeLike) -> DType:
     return BY_NAME[name]
 
 
+@functools.cache
 def int_range(dtype: DType) -> range:
     count = 1 << 8 * dtype.itemsize
     return range(-count // 2, count // 2) if dtype.kind == "i" else range(count)

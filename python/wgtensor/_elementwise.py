@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ._array import Array, ArrayLike
-from ._dtypes import INT, bool_, int_range
+from ._dtypes import INT, bool_, float64, int_range
 from ._native import Tensor
 from ._operands import binary, cast, promoted, tensor_of, unary
 
@@ -349,14 +349,14 @@ def angle(z: ArrayLike, /) -> Array:
 
 def clip(x: ArrayLike, /, min: ArrayLike | None = None, max: ArrayLike | None = None) -> Array:
     """`minimum(maximum(x, min), max)`. A bound of `None` is left out."""
-    clipped = Array(tensor_of(x))
+    clipped = x if type(x) is Array else Array(tensor_of(x))
     if clipped.dtype._level == INT:
         # A Python int beyond the dtype's range is no bound at all.
         whole = int_range(clipped.dtype)
         min = None if type(min) is int and min <= whole[0] else min
         max = None if type(max) is int and max >= whole[-1] else max
     if min is None:
-        return clipped if max is None else Array(binary("minimum", clipped, max))
+        return clipped.copy() if max is None else Array(binary("minimum", clipped, max))
     if max is None:
         return Array(binary("maximum", clipped, min))
     _, (tensor, low, high) = promoted((clipped, min, max))
@@ -372,7 +372,8 @@ def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> Array:
 def isclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Array:
     """Whether `abs(a - b) <= atol + rtol * abs(b)`."""
     dtype, operands = promoted((a, b))
-    left, right = (each if type(each) is Tensor else Tensor.full((), each, dtype._code) for each in operands)
+    code = (dtype if dtype._level > INT else float64)._code
+    left, right = (each if type(each) is Tensor else Tensor.full((), each, code) for each in operands)
     return Array(left.close("nan_close" if equal_nan else "is_close", right, rtol, atol))
 
 

@@ -16,6 +16,9 @@ _WHOLE = slice(None)
 
 
 def read(tensor: Tensor, key: Any) -> Tensor:
+    if type(key) is _array.Array and key.dtype._level == INT and tensor.rank:
+        # Looking up rows is common, and far quicker than taking a key apart.
+        return tensor.gather("take", key._tensor, 0)
     parts, has_arrays = _parsed(tensor, key)
     if not has_arrays:
         return tensor.slice(parts)

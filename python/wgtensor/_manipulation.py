@@ -12,7 +12,7 @@ from ._array import Array, ArrayLike
 from ._dtypes import SCALAR_KINDS, int64
 from ._host import upload
 from ._native import Tensor
-from ._operands import promoted, tensor_of
+from ._operands import alike, tensor_of
 
 
 def _flat(x: ArrayLike) -> Tensor:
@@ -83,11 +83,16 @@ def broadcast_to(x: ArrayLike, /, shape: Ints) -> Array:
 
 def broadcast_shapes(*shapes: Ints) -> tuple[int, ...]:
     """The shape that all of these broadcast to."""
-    backwards = [sizes("broadcast_shapes", shape)[::-1] for shape in shapes]
-    choices = [set(column) - {1} or {1} for column in itertools.zip_longest(*backwards, fillvalue=1)]
-    if any(len(choice) > 1 for choice in choices):
-        raise ValueError(f"broadcast_shapes: shapes {shapes} do not broadcast")
-    return tuple(choice.pop() for choice in reversed(choices))
+    backwards: list[int] = []
+    for shape in shapes:
+        for place, size in enumerate(sizes("broadcast_shapes", shape)[::-1]):
+            if place == len(backwards):
+                backwards.append(size)
+            elif backwards[place] == 1:
+                backwards[place] = size
+            elif size not in (1, backwards[place]):
+                raise ValueError(f"broadcast_shapes: shapes {shapes} do not broadcast")
+    return tuple(backwards[::-1])
 
 
 def broadcast_arrays(*arrays: ArrayLike) -> tuple[Array, ...]:
@@ -97,20 +102,16 @@ def broadcast_arrays(*arrays: ArrayLike) -> tuple[Array, ...]:
     return tuple(Array(tensor.broadcast_to(shape)) for tensor in tensors)
 
 
-def _alike(arrays: Iterable[ArrayLike]) -> list[Tensor]:
-    return promoted(Array(tensor_of(each)) for each in arrays)[1]
-
-
 def concat(arrays: Iterable[ArrayLike], /, axis: int | None = 0) -> Array:
     """The arrays joined along an axis that they have. With `axis=None` they are flattened first."""
     if axis is None:
         return concat([ravel(each) for each in arrays])
-    return Array(Tensor.concat(_alike(arrays), axis))
+    return Array(Tensor.concat(alike(arrays), axis))
 
 
 def stack(arrays: Iterable[ArrayLike], /, axis: int = 0) -> Array:
     """Arrays of one shape joined along a new axis."""
-    return Array(Tensor.stack(_alike(arrays), axis))
+    return Array(Tensor.stack(alike(arrays), axis))
 
 
 def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
@@ -142,7 +143,7 @@ def split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Arr
 
 
 def _is_one_int(given: Any) -> bool:
-    return not isinstance(given, Sequence) and getattr(given, "ndim", 0) == 0
+    return type(given) is int or (not isinstance(given, Sequence) and getattr(given, "ndim", 0) == 0)
 
 
 def diagonal(x: ArrayLike, /, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
@@ -173,6 +174,13 @@ def repeat(x: ArrayLike, repeats: ArrayLike, /, axis: int | None = None) -> Arra
     return Array(tensor.counted("repeat", count("repeat", "the count", repeats), axis or 0))
 
 
+def _pair_of_widths(given: Ints) -> tuple[int, int]:
+    widths = sizes("pad", given)
+    if not 1 <= len(widths) <= 2:
+        raise ValueError(f"pad: an axis has one width or two, not {widths}")
+    return widths[0], widths[-1]
+
+
 def pad(
     x: ArrayLike,
     /,
@@ -182,11 +190,9 @@ def pad(
     constant_values: complex | Array = 0,
 ) -> Array:
     """`x` extended before and after each axis: by one width, one pair of widths, or a pair for each axis."""
-    import numpy as np
-
     tensor = tensor_of(x)
-    widths = np.broadcast_to(np.asarray(pad_width), (tensor.rank, 2)).tolist()
-    pairs = [(count("pad", "a width", before), count("pad", "a width", after)) for before, after in widths]
+    rows: Any = [pad_width] if _is_one_int(pad_width) or all(map(_is_one_int, pad_width)) else pad_width  # type: ignore[arg-type]
+    pairs = list(map(_pair_of_widths, rows))
     constant: Any = constant_values if type(constant_values) in SCALAR_KINDS else tensor_of(constant_values)
     if type(constant) is Tensor and constant.size != 1:
         raise ValueError(f"pad: `constant_values` has to be one value, not shape {constant.shape}")

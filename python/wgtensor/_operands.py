@@ -62,10 +62,26 @@ def scalar_for(value: Any, dtype: DType) -> Any:
 
 def promoted(values: Iterable[Any]) -> tuple[DType, list[Any]]:
     """The common dtype, with the arrays as tensors of it and Python's scalars as they are."""
-    operands = [value if type(value) in SCALAR_KINDS else tensor_of(value) for value in values]
-    level = max([SCALAR_KINDS.get(type(each), BOOL) for each in operands], default=BOOL)
-    dtype = with_scalar(common([BY_CODE[each.code] for each in operands if type(each) is Tensor]), level)
+    operands, codes, level = [], set(), BOOL
+    for value in values:
+        if type(value) not in SCALAR_KINDS:
+            value = tensor_of(value)
+            codes.add(value.code)
+        elif SCALAR_KINDS[type(value)] > level:
+            level = SCALAR_KINDS[type(value)]
+        operands.append(value)
+    dtype = with_scalar(BY_CODE[codes.pop()] if len(codes) == 1 else common([BY_CODE[code] for code in codes]), level)
     return dtype, [cast(each, dtype) if type(each) is Tensor else scalar_for(each, dtype) for each in operands]
+
+
+def alike(values: Iterable[Any]) -> list[Tensor]:
+    """Tensors of the common dtype, where NumPy makes an array of a Python scalar first, so that its width counts."""
+    tensors = list(map(tensor_of, values))
+    for tensor in tensors:
+        if tensor.code != tensors[0].code:
+            dtype = common([BY_CODE[each.code] for each in tensors])
+            return [cast(each, dtype) for each in tensors]
+    return tensors
 
 
 def unary(op: str, x: Any) -> Tensor:

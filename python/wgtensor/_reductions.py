@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import _manipulation
 from ._arguments import Ints, axes, axis_in, count
-from ._array import Array, ArrayLike
+from ._array import KINDS_IN_ORDER, Array, ArrayLike
 from ._dtypes import PROMOTIONS, DTypeLike, as_dtype, bool_, float32, int32, uint8
 from ._native import Tensor
 from ._operands import cast, tensor_of
@@ -151,8 +151,10 @@ def matmul(x1: ArrayLike, x2: ArrayLike, /, *, dtype: DTypeLike | None = None) -
     a, b = tensor_of(x1), tensor_of(x2)
     common = PROMOTIONS[a.code][b.code]
     wanted = common if dtype is None else as_dtype(dtype)
+    if wanted is not common and KINDS_IN_ORDER.index(common.kind) > KINDS_IN_ORDER.index(wanted.kind):
+        raise TypeError(f"matmul: operands of {common} cannot be multiplied as {wanted}")
     if wanted is bool_:
-        return Array(cast(cast(a, bool_), uint8).matmul_as(cast(b, bool_), bool_._code))
+        return Array(cast(a, uint8).matmul_as(b, bool_._code))
     if common.itemsize < 4 and common._level == wanted._level and wanted in (float32, int32):
         return Array(cast(a, common).matmul_as(cast(b, common), wanted._code))
     return Array(cast(a, wanted).matmul(cast(b, wanted)))
