@@ -51,7 +51,17 @@ WORKS: dict[str, Body] = {
     "matmul": lambda a, b: a @ b,
     "matmul, f16": lambda a, b: a @ b,
 }
+TRANSFORMS: dict[str, Body] = {
+    "fft, rows": lambda a, b: torch.fft.fft(a),
+    "fft, one row": lambda a, b: torch.fft.fft(a.flatten()),
+    "fft, both axes": lambda a, b: torch.fft.fft2(a),
+    "fft, a power of two": lambda a, b: torch.fft.fft(a.flatten()),
+    "fft, a prime": lambda a, b: torch.fft.fft(a.flatten()[3:]),
+    "fft, rows of 400": lambda a, b: torch.fft.fft(a.flatten()[a.numel() % 400 :].reshape(-1, 400)),
+}
+WORKS |= TRANSFORMS
 DTYPES = {
+    **dict.fromkeys(TRANSFORMS, torch.complex64),
     "add, f16": torch.float16,
     "add, bf16": torch.bfloat16,
     "add, f64": torch.float64,

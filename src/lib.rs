@@ -64,7 +64,7 @@ pub use ndarray;
 #[doc(no_inline)]
 pub use num_complex;
 pub use plan::Tuning;
-pub use tensor::{Bins, Operand, Pad, Rng, Rope, Side, Tensor, Unique};
+pub use tensor::{Bins, FftNorm, FftOptions, Operand, Pad, Rng, Rope, Side, Tensor, Unique};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
 /// The version of wgpu whose types this crate takes and gives.

@@ -28,6 +28,9 @@ pub enum Gives {
     Complex,
     /// `u32`, or `u64` for a wider operand.
     Key,
+    /// For an op that makes values of its own out of ints.
+    C64,
+    C128,
 }
 
 impl Kinds {
@@ -60,6 +63,8 @@ impl Gives {
             Self::Complex => operands.complex(),
             Self::Key if operands.size_in_bytes() > 4 => DType::U64,
             Self::Key => DType::U32,
+            Self::C64 => DType::C64,
+            Self::C128 => DType::C128,
         }
     }
 }
@@ -91,4 +96,6 @@ ops! {
     "V" Complex: complex;
     "C" Part: angle norm_sqr;
     "BIFC" Key: sort_key;
+    "I" C64: chirp_C64;
+    "I" C128: chirp_C128;
 }

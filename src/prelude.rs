@@ -12,7 +12,7 @@
 
 use std::borrow::Borrow;
 
-use crate::{Axes, Bins, Element, Int, IntList, Operand, Result, Unique};
+use crate::{Axes, Bins, Element, FftOptions, Int, IntList, Operand, Result, Unique};
 #[doc(no_inline)]
 pub use crate::{DType, Device, Pad, Rope, Side, Slice, Tensor, keepdims, s};
 
@@ -182,6 +182,11 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible(other: &Tensor, axis: impl Int) -> Tensor: vecdot;
         fallible(offset: impl Int, rows: impl Int, columns: impl Int) -> Tensor: trace;
         fallible(other: &Tensor, dtype: DType) -> Tensor: matmul_as;
+
+        fallible(options: impl Into<FftOptions>) -> Tensor: fft ifft rfft irfft hfft ihfft;
+        fallible(options: impl Into<FftOptions>) -> Tensor: fft2 ifft2 rfft2 irfft2 hfft2 ihfft2;
+        fallible(options: impl Into<FftOptions>) -> Tensor: fftn ifftn rfftn irfftn hfftn ihfftn;
+        fallible(axes: impl Into<Axes>) -> Tensor: fftshift ifftshift;
 
         fallible() -> Tensor: eval;
         future<T: Element>() -> Vec<T>: to_vec_async;

@@ -166,9 +166,11 @@ impl Bench {
         for name in ["add, row broadcast", "add, transposed"] {
             row(name, "add", [&self.timer(rig, find(name)?)?, &add])?;
         }
-        for (this, that) in
-            [("top 50, 32 long rows", "sort, 32 long rows"), ("index_add, all on one", "index_add, spread out")]
-        {
+        for (this, that) in [
+            ("top 50, 32 long rows", "sort, 32 long rows"),
+            ("index_add, all on one", "index_add, spread out"),
+            ("fft, a prime", "fft, a power of two"),
+        ] {
             row(this, that, [&self.timer(rig, find(this)?)?, &self.timer(rig, find(that)?)?])?;
         }
         row(

@@ -97,6 +97,17 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
             ..work(name, 3.0, body)
         });
     }
+    // Three less than 2^20, or than 2^16, has a large prime factor.
+    for (name, share, body) in [
+        ("fft, rows", 2, (|a, _| a.fft(1)) as Body),
+        ("fft, one row", 2, |a, _| a.reshape(-1)?.fft(0)),
+        ("fft, both axes", 2, |a, _| a.fft2(..)),
+        ("fft, a power of two", 8, |a, _| a.reshape(-1)?.fft(0)),
+        ("fft, a prime", 8, |a, _| a.reshape(-1)?.slice(s![3..])?.fft(0)),
+        ("fft, rows of 400", 2, |a, _| a.reshape(-1)?.slice(s![a.len() % 400..])?.reshape([-1, 400])?.fft(1)),
+    ] {
+        works.push(Work { dtype: DType::C64, side: 1 << (side / share).max(4).ilog2(), ..work(name, 2.0, body) });
+    }
     for &dtype in DType::ALL.iter().filter(|&&dtype| dtype != DType::F32) {
         let side = (side * side * 4 / dtype.size_in_bytes().max(4)).isqrt() / 8 * 8;
         works.push(Work { dtype, side, ..work(&format!("add, {dtype}"), 3.0, |a, b| a + b) });
@@ -117,7 +128,7 @@ fn add_rows(a: &Tensor, reached: u32) -> Result<Tensor> {
 }
 
 /// The first calls that are timed: everyday ops, then those with the most code.
-pub const FIRST_CALLS: [(&str, DType, Body); 10] = [
+pub const FIRST_CALLS: [(&str, DType, Body); 11] = [
     ("add", DType::F32, |a, b| a + b),
     ("softmax", DType::F32, |a, _| a.softmax(1)),
     ("matmul", DType::F32, |a, b| a.matmul(b)),
@@ -127,5 +138,6 @@ pub const FIRST_CALLS: [(&str, DType, Body); 10] = [
     ("pow", DType::F64, |a, b| a.pow(b)),
     ("tan", DType::C128, |a, _| a.tan()),
     ("pow", DType::C128, |a, b| a.pow(b)),
+    ("fft", DType::C128, |a, _| a.fft(1)),
     ("a chain of 60 ops, for each kernel", DType::F64, |a, b| (0..20).try_fold(a.clone(), |x, _| (&x * b + a)?.exp())),
 ];

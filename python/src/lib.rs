@@ -4,6 +4,7 @@
 
 mod device;
 mod errors;
+mod fft;
 mod files;
 mod host;
 mod layers;
@@ -22,6 +23,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::device::{Profiler, device_name, stats, synchronize};
+    #[pymodule_export]
+    use crate::fft::{fft_frequencies, fft_shift, fft_transform};
     #[pymodule_export]
     use crate::files::{load_named, load_npy, save_named, save_npy};
     #[pymodule_export]

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_everything_public_has_a_docstring() -> None:
-    public = [getattr(module, name) for module in (xp, xp.nn, xp.random) for name in module.__all__]
+    public = [getattr(module, name) for module in (xp, xp.fft, xp.nn, xp.random) for name in module.__all__]
     public += [member for name, member in vars(xp.Array).items() if not name.startswith("_")]
     assert [each for each in public if each is not xp.newaxis and not each.__doc__] == []
 

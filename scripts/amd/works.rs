@@ -104,6 +104,9 @@ pub fn works() -> Vec<Work> {
     add("histogram", "", &[F32], LARGE, |x, _| Ok(x.histogram((100, 0.0..=1.0), None)?.0));
     add("index_add", "", &[F32], LARGE, |x, y| x.index_add(&x.slice(wgtensor::s![0])?.cast(DType::I32)?, y, 0));
 
+    add("fft", "rows of 4096", &[C64, C128], [16, 4096], |x, _| x.fft(1));
+    add("fft", "rows of 400", &[C64, C128], [16, 400], |x, _| x.fft(1));
+
     add("matmul", "4096", &[F32], LARGE, |a, b| a.matmul(b));
     add("matmul", "matrix by vector", &[F32, F16], LARGE, |a, b| a.matmul(&b.slice(wgtensor::s![0])?));
     add("matmul", "vector by matrix", &[F32, F16], LARGE, |a, b| a.slice(wgtensor::s![0])?.matmul(b));

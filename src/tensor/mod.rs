@@ -19,6 +19,7 @@ mod display;
 mod elementwise;
 mod epilogue;
 mod extend;
+mod fft;
 mod grid;
 mod histogram;
 mod index;
@@ -51,6 +52,7 @@ use std::fmt;
 #[cfg(feature = "custom-op")]
 pub use custom::{CustomOp, OperandList};
 pub use extend::Pad;
+pub use fft::{FftNorm, FftOptions};
 pub use histogram::Bins;
 pub use operand::Operand;
 pub use random::Rng;

@@ -220,6 +220,9 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     any_method!(c, x, unsqueeze cumsum cumprod softmax log_softmax, (c.int()));
     any_method!(c, x, layer_norm rms_norm, (c.int(), c.float()));
     any_method!(c, x, take take_along_axis, (&c.indices()?, c.int()));
+    any_method!(c, x, fft rfft irfft fft2 ihfftn hfftn fftshift, (c.axes()));
+    any_method!(c, x, ifftn rfftn irfftn, (wgtensor::FftOptions::default().lengths(c.shape())));
+    Tensor::fftfreq(x.device(), c.size(), c.float(), c.dtype());
     x.hamming_distance(&c.tensor().cast(x.dtype())?, c.axes());
     x.matmul(&c.tensor());
     any_method!(c, x, outer kron, (&c.tensor()));

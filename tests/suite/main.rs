@@ -20,6 +20,7 @@ mod default_float;
 mod display;
 mod donation;
 mod errors;
+mod fft;
 #[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
 mod files;
 mod graphs;

@@ -4,6 +4,7 @@ mod casts;
 mod creation;
 mod elementwise;
 mod extending;
+mod fft;
 mod indexing;
 mod layout;
 mod matmul;
@@ -37,6 +38,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         rope::cases,
         sequential::cases,
         matmul::cases,
+        fft::cases,
         indexing::cases,
         extending::cases,
         ordering::cases,

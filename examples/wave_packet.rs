@@ -1,0 +1,136 @@
+//! Solves Schrödinger's equation by the split-step Fourier method, with the same code in c64 and in c128.
+//!
+//! `cargo run --release --example wave_packet -- --help`
+
+use std::error::Error;
+use std::f64::consts::TAU;
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::{Parser, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+use wgtensor::num_complex::Complex64;
+use wgtensor::prelude::*;
+
+/// The side of the periodic box, in units where the mass and the reduced Planck constant are 1.
+const WIDTH: f64 = 64.0;
+const WAVE_NUMBER: f64 = 5.0;
+/// In this time the packet crosses the wall, and stays clear of the box's edge.
+const DURATION: f64 = 6.0;
+
+/// Sends a wave packet through two slits, draws it to a PNG, and prints how far its total probability has drifted from 1.
+///
+/// Each step is unitary, so only rounding changes that probability.
+#[derive(Parser)]
+struct Options {
+    /// The PNG file to write
+    #[arg(short, long, default_value = "wave_packet.png")]
+    output: PathBuf,
+    /// The points along each side of the grid. Any number works, and a power of two is fastest
+    #[arg(long, default_value_t = 256, value_parser = value_parser!(u16).range(128..=2048))]
+    size: u16,
+    /// The steps into which the time is cut
+    #[arg(long, default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
+    steps: u32,
+}
+
+fn main() -> ExitCode {
+    if let Err(error) = run(&Options::parse()) {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+fn run(&Options { ref output, size, steps }: &Options) -> Result<(), Box<dyn Error>> {
+    if let Some(folder) = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        return Err(format!("cannot write {}: there is no folder {}", output.display(), folder.display()).into());
+    }
+    let gpu = Device::new()?;
+    eprintln!("Running on {}", gpu.info());
+    let problem = Problem::new(&gpu, size.into())?;
+
+    let style = ProgressStyle::with_template("{msg:4} {bar:30} {pos}/{len} {elapsed}")?;
+    let solve = |dtype: DType| -> wgtensor::Result<Tensor> {
+        let progress = ProgressBar::new(steps.into()).with_style(style.clone()).with_message(dtype.to_string());
+        let started = Instant::now();
+        let wave = problem.evolve(dtype, steps, &progress)?;
+        let drift = probability(&wave).to_scalar::<f64>()? - 1.0;
+        progress.finish_and_clear();
+        println!("{dtype:4}  the probability drifts by {drift:+.1e} in {steps} steps ({:.1?})", started.elapsed());
+        Ok(wave)
+    };
+    solve(DType::C64)?;
+    let picture = colours(&solve(DType::C128)?, &problem.potential)?;
+
+    fs::write(output, png_of(&picture)?).map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+    println!("Wrote {}: the wave in c128, with its phase as the hue", output.display());
+    Ok(())
+}
+
+/// All in double precision.
+struct Problem {
+    start: Tensor,
+    potential: Tensor,
+    /// The energy of each entry of the wave's transform.
+    kinetic: Tensor,
+}
+
+impl Problem {
+    fn new(gpu: &Device, size: usize) -> wgtensor::Result<Self> {
+        let spacing = WIDTH / size as f64;
+        let x = Tensor::arange(gpu, 0..size, DType::F64).mul_add(spacing, (spacing - WIDTH) / 2.0)?;
+        let y = x.unsqueeze(1)?;
+        let bell = |distance: wgtensor::Result<Tensor>, width: f64| distance.div(width).square().neg().exp();
+
+        let envelope = bell(&x + 12.0, 5.0).mul(bell(Ok(y.clone()), 7.0))?;
+        let packet = envelope.mul(x.mul(Complex64::new(0.0, WAVE_NUMBER)).exp()).eval()?;
+        let slits = bell(y.abs().sub(2.5).square(), 1.0)?;
+        let wall = bell(Ok(x), 0.6).mul(1.0 - slits)?;
+        let squares = Tensor::fftfreq(gpu, size, spacing, DType::F64).mul(TAU).square()?;
+        Ok(Self {
+            start: packet.div(probability(&packet).sqrt())?,
+            potential: wall.mul(2.0 * WAVE_NUMBER * WAVE_NUMBER)?,
+            kinetic: squares.add(squares.unsqueeze(1)).mul(0.5)?,
+        })
+    }
+
+    /// Each energy turns the phase where it is a plain factor: the potential in space, the kinetic one in frequency.
+    fn evolve(&self, dtype: DType, steps: u32, progress: &ProgressBar) -> wgtensor::Result<Tensor> {
+        let step = DURATION / f64::from(steps);
+        let turn = |energy: &Tensor, time: f64| energy.mul(Complex64::new(0.0, -time)).exp().cast(dtype).eval();
+        let (half_kick, flight) = (turn(&self.potential, step / 2.0)?, turn(&self.kinetic, step)?);
+        let mut wave = self.start.cast(dtype).eval()?;
+        for _ in 0..steps {
+            wave = wave.mul(&half_kick).fft2(..).mul(&flight).ifft2(..).mul(&half_kick).eval()?;
+            progress.inc(1);
+        }
+        Ok(wave)
+    }
+}
+
+fn probability(wave: &Tensor) -> wgtensor::Result<Tensor> {
+    wave.cast(DType::C128).norm_sqr().sum(..)
+}
+
+/// Red, green and blue along a new last axis, with the wall in grey.
+fn colours(wave: &Tensor, potential: &Tensor) -> wgtensor::Result<Tensor> {
+    let relative = |values: Tensor| values.div(values.max(..)).cast(DType::F32).unsqueeze(-1);
+    let wave = wave.cast(DType::C64)?;
+    let thirds = Tensor::arange(wave.device(), 0..3, DType::F32).mul(TAU / 3.0)?;
+    let hues = wave.angle().unsqueeze(-1).sub(thirds).cos().mul_add(0.35, 0.65)?;
+    hues.mul(relative(wave.abs()?).pow(0.7)).add(relative(potential.clone()).mul(0.6)).mul(255).cast(DType::U8)
+}
+
+fn png_of(picture: &Tensor) -> Result<Vec<u8>, Box<dyn Error>> {
+    let [height, width, _] = picture.dims()?;
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width.try_into()?, height.try_into()?);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture.to_bytes()?)?;
+    writer.finish()?;
+    Ok(file)
+}
