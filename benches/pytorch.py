@@ -50,6 +50,14 @@ WORKS: dict[str, Body] = {
     "histogram": lambda a, b: a.histc(100, -2, 2),
     "matmul": lambda a, b: a @ b,
     "matmul, f16": lambda a, b: a @ b,
+    "cholesky": lambda a, b: torch.linalg.cholesky_ex(dominant(a)).L,
+    "solve": lambda a, b: torch.linalg.solve_ex(dominant(a), b[0]).result,
+    "qr": lambda a, b: torch.linalg.qr(a).Q,
+    "eigh": lambda a, b: torch.linalg.eigh(a).eigenvectors,
+    "svd": lambda a, b: torch.add(*torch.linalg.svd(a)[::2]),
+    "solve, 8 x 8": lambda a, b: torch.linalg.solve_ex(a.reshape(-1, 8, 8), b[0, :8]).result,
+    "eigh, 8 x 8": lambda a, b: torch.linalg.eigh(a.reshape(-1, 8, 8)).eigenvectors,
+    "svd, 8 x 8": lambda a, b: torch.linalg.svd(a.reshape(-1, 8, 8)).U,
 }
 TRANSFORMS: dict[str, Body] = {
     "fft, rows": lambda a, b: torch.fft.fft(a),
@@ -72,6 +80,10 @@ DTYPES = {
 }
 DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 REPEATS = 1 if DEVICE == "cpu" else 20
+
+
+def dominant(a: Tensor) -> Tensor:
+    return torch.add(a, torch.eye(len(a), device=a.device), alpha=2 * len(a) + 2)
 
 
 def add_rows(a: Tensor, reached: int) -> Tensor:

@@ -67,6 +67,7 @@ pub use plan::Tuning;
 pub use tensor::{Bins, FftNorm, FftOptions, Operand, Pad, Rng, Rope, Side, Tensor, Unique};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
+pub use tensor::{LeastSquares, MatrixNorm};
 /// The version of wgpu whose types this crate takes and gives.
 #[cfg(feature = "wgpu-31")]
 #[doc(no_inline)]

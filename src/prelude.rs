@@ -187,6 +187,20 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible(options: impl Into<FftOptions>) -> Tensor: fft2 ifft2 rfft2 irfft2 hfft2 ihfft2;
         fallible(options: impl Into<FftOptions>) -> Tensor: fftn ifftn rfftn irfftn hfftn ihfftn;
         fallible(axes: impl Into<Axes>) -> Tensor: fftshift ifftshift;
+        fallible() -> Tensor: inv det eigvals eigvalsh svdvals;
+        fallible() -> (Tensor, Tensor): slogdet eig eigh;
+        fallible() -> (Tensor, Tensor, Tensor): lu;
+        fallible(upper: bool) -> Tensor: cholesky;
+        fallible(complete: bool) -> (Tensor, Tensor): qr;
+        fallible(full_matrices: bool) -> (Tensor, Tensor, Tensor): svd;
+        fallible(b: &Tensor) -> Tensor: solve;
+        fallible(b: &Tensor, upper: bool, unit_diagonal: bool) -> Tensor: solve_triangular;
+        fallible(b: &Tensor, rtol: Option<Operand>) -> crate::LeastSquares: lstsq;
+        fallible(rtol: Option<Operand>) -> Tensor: pinv matrix_rank;
+        fallible(exponent: impl Int) -> Tensor: matrix_power;
+        fallible(other: &Tensor, axis: impl Int) -> Tensor: cross;
+        fallible(order: f64, axes: impl Into<Axes>) -> Tensor: vector_norm;
+        fallible(norm: crate::MatrixNorm) -> Tensor: matrix_norm;
 
         fallible() -> Tensor: eval;
         future<T: Element>() -> Vec<T>: to_vec_async;

@@ -170,6 +170,8 @@ impl Bench {
             ("top 50, 32 long rows", "sort, 32 long rows"),
             ("index_add, all on one", "index_add, spread out"),
             ("fft, a prime", "fft, a power of two"),
+            ("cholesky", "matmul"),
+            ("solve", "matmul"),
         ] {
             row(this, that, [&self.timer(rig, find(this)?)?, &self.timer(rig, find(that)?)?])?;
         }

@@ -108,11 +108,37 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
     ] {
         works.push(Work { dtype: DType::C64, side: 1 << (side / share).max(4).ilog2(), ..work(name, 2.0, body) });
     }
+    // Their operations are the textbook's counts, in multiples of the side cubed.
+    for (name, side, operations, body) in [
+        ("cholesky", matmul_side, 1.0 / 3.0, (|a, _| dominant(a)?.cholesky(false)) as Body),
+        ("solve", matmul_side, 2.0 / 3.0, |a, b| dominant(a)?.solve(&b.slice(s![0])?)),
+        ("qr", matmul_side.div_ceil(4), 8.0 / 3.0, |a, _| Ok(a.qr(false)?.0)),
+        ("eigh", matmul_side.div_ceil(4), 9.0, |a, _| Ok(a.eigh()?.1)),
+        ("svd", matmul_side.div_ceil(4), 21.0, |a, _| {
+            let (u, _, vh) = a.svd(false)?;
+            u + vh
+        }),
+    ] {
+        works.push(Work { side, flops: Some(operations * (side as f64).powi(3)), ..work(name, 2.0, body) });
+    }
+    for (name, body) in [
+        ("solve, 8 x 8", (|a, b| a.reshape([-1, 8, 8])?.solve(&b.slice(s![0, ..8])?)) as Body),
+        ("eigh, 8 x 8", |a, _| Ok(a.reshape([-1, 8, 8])?.eigh()?.1)),
+        ("svd, 8 x 8", |a, _| Ok(a.reshape([-1, 8, 8])?.svd(false)?.0)),
+    ] {
+        // On a GPU that is 102,400 matrices.
+        works.push(Work { side: (side * 5 / 16).max(1).next_multiple_of(8), ..work(name, 2.0, body) });
+    }
     for &dtype in DType::ALL.iter().filter(|&&dtype| dtype != DType::F32) {
         let side = (side * side * 4 / dtype.size_in_bytes().max(4)).isqrt() / 8 * 8;
         works.push(Work { dtype, side, ..work(&format!("add, {dtype}"), 3.0, |a, b| a + b) });
     }
     works
+}
+
+/// With a diagonal that makes it regular, and either triangle that of a positive definite matrix.
+fn dominant(a: &Tensor) -> Result<Tensor> {
+    Tensor::eye(a.device(), a.shape()[0], a.dtype())?.mul_add(2 * a.shape()[0] + 2, a)
 }
 
 fn long_rows(a: &Tensor) -> Result<Tensor> {
@@ -128,7 +154,7 @@ fn add_rows(a: &Tensor, reached: u32) -> Result<Tensor> {
 }
 
 /// The first calls that are timed: everyday ops, then those with the most code.
-pub const FIRST_CALLS: [(&str, DType, Body); 11] = [
+pub const FIRST_CALLS: &[(&str, DType, Body)] = &[
     ("add", DType::F32, |a, b| a + b),
     ("softmax", DType::F32, |a, _| a.softmax(1)),
     ("matmul", DType::F32, |a, b| a.matmul(b)),
@@ -139,5 +165,6 @@ pub const FIRST_CALLS: [(&str, DType, Body); 11] = [
     ("tan", DType::C128, |a, _| a.tan()),
     ("pow", DType::C128, |a, b| a.pow(b)),
     ("fft", DType::C128, |a, _| a.fft(1)),
+    ("svd, 8 x 8", DType::C128, |a, _| Ok(a.reshape([-1, 8, 8])?.svd(false)?.0)),
     ("a chain of 60 ops, for each kernel", DType::F64, |a, b| (0..20).try_fold(a.clone(), |x, _| (&x * b + a)?.exp())),
 ];

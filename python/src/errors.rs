@@ -25,6 +25,7 @@ pub fn exception(error: Error) -> PyErr {
         ErrorKind::Shape | ErrorKind::Value | ErrorKind::Limit | ErrorKind::Format => PyValueError::new_err(message),
         ErrorKind::DType => PyTypeError::new_err(message),
         ErrorKind::Index => PyIndexError::new_err(message),
+        ErrorKind::LinAlg => crate::linalg::LinAlgError::new_err(message),
         ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
         ErrorKind::Io => PyOSError::new_err(message),
         _ => PyRuntimeError::new_err(message),

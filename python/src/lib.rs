@@ -8,6 +8,7 @@ mod fft;
 mod files;
 mod host;
 mod layers;
+mod linalg;
 mod operands;
 mod order;
 mod process;
@@ -31,6 +32,10 @@ mod _native {
     use crate::host::{HostBytes, download, upload};
     #[pymodule_export]
     use crate::layers::rope;
+    #[pymodule_export]
+    use crate::linalg::{
+        LinAlgError, cross, factorise, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, vector_norm,
+    };
     #[pymodule_export]
     use crate::order::{
         bincount, first_k, gather, histogram, interp, isin, mask_select, nonzero, quantile, repeat_by, scatter,

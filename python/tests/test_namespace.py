@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_everything_public_has_a_docstring() -> None:
-    public = [getattr(module, name) for module in (xp, xp.fft, xp.nn, xp.random) for name in module.__all__]
+    public = [getattr(module, name) for module in (xp, xp.fft, xp.linalg, xp.nn, xp.random) for name in module.__all__]
     public += [member for name, member in vars(xp.Array).items() if not name.startswith("_")]
     assert [each for each in public if each is not xp.newaxis and not each.__doc__] == []
 
@@ -46,7 +46,7 @@ def test_a_failed_block_ends_its_profile() -> None:
     assert profile.kernels == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/linalg.md"])
 def test_the_docs_print_what_they_say(page: str, capsys: pytest.CaptureFixture[str]) -> None:
     programs = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert programs

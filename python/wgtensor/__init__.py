@@ -12,7 +12,7 @@ from ._array import Array
 
 # isort: off
 # fmt: off
-from . import _native, fft, nn, random
+from . import _native, fft, linalg, nn, random
 from ._creation import (
     arange, array, asarray, ascontiguousarray, astype, empty, empty_like, eye, from_dlpack, full, full_like,
     linspace, meshgrid, ones, ones_like, tril, triu, zeros, zeros_like,
@@ -79,7 +79,7 @@ __all__ = [  # noqa: RUF022
     "unique", "unique_all", "unique_counts", "unique_inverse", "unique_values", "unstack", "var", "vecdot", "where",
     "zeros", "zeros_like",
 ]
-__all__ += ["fft", "random"]
+__all__ += ["fft", "linalg", "random"]
 # fmt: on
 
 __version__ = _native.VERSION

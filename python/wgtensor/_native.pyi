@@ -8,14 +8,17 @@ from typing_extensions import Self
 __all__ = [
     "VERSION",
     "HostBytes",
+    "LinAlgError",
     "Profiler",
     "Rng",
     "Tensor",
     "after_fork",
     "bincount",
+    "cross",
     "device_name",
     "download",
     "dtype_names",
+    "factorise",
     "fft_frequencies",
     "fft_shift",
     "fft_transform",
@@ -26,8 +29,13 @@ __all__ = [
     "isin",
     "load_named",
     "load_npy",
+    "lstsq",
     "mask_select",
+    "matrix_norm",
+    "matrix_power",
+    "matrix_rank",
     "nonzero",
+    "pinv",
     "quantile",
     "repeat_by",
     "save_named",
@@ -36,11 +44,13 @@ __all__ = [
     "scatter_along",
     "searchsorted",
     "skip_wait_at_exit",
+    "solve",
     "sort",
     "stats",
     "synchronize",
     "unique",
     "upload",
+    "vector_norm",
 ]
 
 _Value: TypeAlias = Tensor | complex
@@ -176,3 +186,15 @@ def scatter_along(name: str, x: Tensor, indices: Tensor, values: _Value, axis: i
 def searchsorted(x: Tensor, values: Tensor, is_right: bool) -> Tensor: ...
 def sort(name: str, x: Tensor, axis: int, descending: bool) -> Tensor: ...
 def unique(x: Tensor, equal_nan: bool) -> list[Tensor]: ...
+
+class LinAlgError(ValueError): ...
+
+def cross(a: Tensor, b: Tensor, axis: int) -> Tensor: ...
+def factorise(name: str, a: Tensor, flag: bool) -> list[Tensor]: ...
+def lstsq(a: Tensor, b: Tensor, rtol: _Value | None) -> list[Tensor]: ...
+def matrix_norm(a: Tensor, order: str) -> Tensor: ...
+def matrix_power(a: Tensor, exponent: int) -> Tensor: ...
+def matrix_rank(a: Tensor, rtol: _Value | None) -> Tensor: ...
+def pinv(a: Tensor, rtol: _Value | None) -> Tensor: ...
+def solve(a: Tensor, b: Tensor, triangle: tuple[bool, bool] | None) -> Tensor: ...
+def vector_norm(x: Tensor, order: float, chosen: _Ints | None, keepdims: bool) -> Tensor: ...

@@ -130,6 +130,11 @@ impl<'p, 'd> Draft<'p, 'd> {
         self.port("out", epilogue, Some(target), window)
     }
 
+    /// Adds a port for a further result, which stores blocks unchanged.
+    pub fn also_writes(self, name: &'static str, target: &Place, window: Window) -> Self {
+        self.port(name, &Expression::product(target.dtype), Some(target), window)
+    }
+
     /// The same for a port through which at most `len` elements are stored.
     pub fn updates(self, epilogue: &Expression, target: &Place, window: Window, len: usize) -> Self {
         let bytes = self.launch.bytes_moved + target.dtype.bytes_for(len.min(target.layout.len()));

@@ -12,6 +12,7 @@ mod expression;
 mod fft;
 mod gather;
 mod launch;
+pub mod linalg;
 mod map;
 mod matmul;
 mod reduce;

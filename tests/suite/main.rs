@@ -28,6 +28,7 @@ mod heap;
 mod hostile;
 mod kernels;
 mod limits;
+mod linalg;
 mod literals;
 mod long_rows;
 mod matrix_units;

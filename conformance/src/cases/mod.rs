@@ -7,6 +7,7 @@ mod extending;
 mod fft;
 mod indexing;
 mod layout;
+mod linalg;
 mod matmul;
 mod ordering;
 mod powers;
@@ -39,6 +40,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         sequential::cases,
         matmul::cases,
         fft::cases,
+        linalg::cases,
         indexing::cases,
         extending::cases,
         ordering::cases,

@@ -6,6 +6,7 @@ mod complex;
 pub mod dtypes;
 mod element;
 mod format;
+mod matrix;
 mod real;
 mod want;
 
@@ -13,5 +14,6 @@ pub use array::Array;
 pub use complex::Complex;
 pub use element::Element;
 pub use format::Format;
+pub use matrix::Matrix;
 pub use real::Real;
 pub use want::{Near, Want};

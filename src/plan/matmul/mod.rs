@@ -84,7 +84,13 @@ impl Routine for Matmul {
 
 impl Plan<'_> {
     /// Stores `epilogue` of `a` times `b` in `target`. `a` is `[batch.., m, k]` and `b` is `[batch.., k, n]`.
-    fn matmul(&mut self, matmul: &Matmul, [a, b]: [&Place; 2], epilogue: Expression, target: &Place) -> Result<()> {
+    pub(super) fn matmul(
+        &mut self,
+        matmul: &Matmul,
+        [a, b]: [&Place; 2],
+        epilogue: Expression,
+        target: &Place,
+    ) -> Result<()> {
         let dtype = accumulated_in(matmul.promoted);
         let values = [a, b].map(|place| self.cast(self.cast(Expression::of(place.clone()), matmul.promoted), dtype));
         let epilogue = self.taking(epilogue, dtype);

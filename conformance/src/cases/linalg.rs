@@ -1,0 +1,216 @@
+//! Factorisations. Their results are not unique, so these check residuals, orthogonality and form.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use num_complex::Complex64;
+use wgtensor::DType::{self, *};
+use wgtensor::{Result, Tensor};
+
+use crate::case::Case;
+use crate::case::Level::{self, Broad, Full, Sample};
+use crate::reference::dtypes::part;
+use crate::reference::{Array, Element, Matrix};
+use crate::trial::Trial;
+
+type Check = fn(&mut Trial, DType, [usize; 2]) -> Result<()>;
+
+/// Each kernel runs on real and on complex entries, and in both widths. `small` is one launch, and `blocks` takes matmul.
+const CASES: [(&str, Check, DType, [usize; 2], Level); 20] = [
+    ("solve small", solve, F32, [7, 7], Sample),
+    ("solve small", solve, C128, [3, 3], Full),
+    ("solve large", solve, F32, [63, 63], Sample),
+    ("lu small", lu, F64, [5, 9], Broad),
+    ("lu large", lu, C64, [70, 41], Full),
+    ("cholesky small", cholesky, C64, [6, 6], Broad),
+    ("cholesky blocks", cholesky, F32, [137, 137], Broad),
+    ("qr small", qr, F32, [7, 4], Sample),
+    ("qr small", qr, C128, [3, 5], Full),
+    ("qr large", qr, C64, [45, 11], Broad),
+    ("qr blocks", qr, F32, [133, 130], Full),
+    ("eigh small", eigh, F32, [7, 7], Sample),
+    ("eigh small", eigh, C128, [4, 4], Broad),
+    ("eigh large", eigh, F32, [29, 29], Sample),
+    ("svd small", svd, F32, [7, 5], Sample),
+    ("svd small", svd, C128, [4, 4], Broad),
+    ("svd large", svd, F32, [41, 19], Full),
+    ("svd large", svd, F64, [19, 19], Full),
+    ("eig", eig, C64, [6, 6], Sample),
+    ("eig", eig, F64, [5, 5], Full),
+];
+
+pub fn cases() -> Vec<Case> {
+    let case = |(name, check, dtype, sides, level): (&str, Check, _, _, _)| {
+        Case::new(format!("linalg {name} {dtype}"), level, move |trial| check(trial, dtype, sides))
+    };
+    CASES.into_iter().map(case).chain([Case::new("linalg solve small singular".into(), Sample, singular)]).collect()
+}
+
+fn is_single(dtype: DType) -> bool {
+    part(dtype) == F32
+}
+
+/// Random matrices, at scales whose squares do not fit the dtype.
+fn regular(trial: &mut Trial, dtype: DType, [rows, cols]: [usize; 2]) -> Vec<Matrix> {
+    let (far, imaginary) = (if is_single(dtype) { 1e30 } else { 1e200 }, f64::from(part(dtype) != dtype));
+    let mut part = || 2.0 * trial.rng.f64() - 1.0;
+    let mut random =
+        |scale: f64| Matrix::from_fn(rows, cols, |_, _| Complex64::new(part(), imaginary * part()) * scale);
+    [far, 1.0 / far].map(&mut random).into()
+}
+
+/// Those and, unless that takes long, matrices with repeated and zero singular values, and a defective one.
+fn awkward(trial: &mut Trial, dtype: DType, sides @ [rows, cols]: [usize; 2]) -> Vec<Matrix> {
+    let mut matrices = regular(trial, dtype, sides);
+    let first = matrices[0].clone();
+    let entries: [&dyn Fn(usize, usize) -> Complex64; 5] = [
+        &|row, col| if row + 1 == rows { 0.0.into() } else { first.at(row, col / 2) },
+        &|_, _| 0.0.into(),
+        &|_, _| 1.0.into(),
+        &|row, col| f64::from(col == (row + 1) % cols).into(),
+        &|row, col| f64::from(row == col || row == col + 1).into(),
+    ];
+    matrices.extend(entries.into_iter().filter(|_| rows < 100).map(|entry| Matrix::from_fn(rows, cols, entry)));
+    matrices
+}
+
+/// The matrices as a batch on the device, and as they are once rounded to `dtype`.
+fn upload(trial: &Trial, dtype: DType, matrices: &[Matrix]) -> Result<(Tensor, Vec<Matrix>)> {
+    let Matrix { rows, cols, .. } = matrices[0];
+    let entries = matrices.iter().flat_map(Matrix::entries).map(|entry| Element::from_parts(dtype, entry.re, entry.im));
+    let array = Array::vector(dtype, entries).reshape(&[matrices.len(), rows, cols]);
+    Ok((trial.upload(&array)?, array.elements.chunks(rows * cols).map(|own| Matrix::of(own, cols)).collect()))
+}
+
+/// What has to be small: its name, its size, and the size that it is relative to.
+type Departure = (&'static str, f64, f64);
+
+/// Checks the `departures` of each input's results, given its place in the batch.
+fn expect_small<const N: usize>(
+    trial: &mut Trial,
+    inputs: Vec<Matrix>,
+    results: [Tensor; N],
+    departures: impl Fn(usize, &Matrix, [&Matrix; N]) -> Vec<Departure> + 'static,
+) {
+    let eps = if is_single(results[0].dtype()) { f32::EPSILON.into() } else { f64::EPSILON };
+    let (count, bound) = (inputs.len(), eps * (16 + 4 * inputs[0].rows.max(inputs[0].cols)) as f64);
+    let shared = Rc::new((RefCell::new(Vec::<Vec<Matrix>>::new()), inputs, departures));
+    for result in results {
+        let (shared, cols) = (Rc::clone(&shared), result.shape()[result.rank() - 1]);
+        trial.inspect(result, move |got, outcome| {
+            let (mut read, inputs, departures) = (shared.0.borrow_mut(), &shared.1, &shared.2);
+            read.push(got.chunks(got.len() / count).map(|own| Matrix::of(own, cols)).collect());
+            outcome.compared += got.len();
+            for (at, input) in inputs.iter().enumerate().filter(|_| read.len() == N) {
+                for (name, size, scale) in departures(at, input, std::array::from_fn(|result| &read[result][at])) {
+                    if size.is_nan() || size > bound * scale {
+                        outcome.failures.push(format!("matrix {at}: {name} is {size:e}, past {:e}", bound * scale));
+                    }
+                }
+            }
+        });
+    }
+}
+
+fn residual(product: &Matrix, a: &Matrix) -> Departure {
+    ("the residual", product.distance(a), a.norm())
+}
+
+fn under_diagonal(triangle: &Matrix) -> Departure {
+    ("what should be zero", triangle.distance(&triangle.upper()), 0.0)
+}
+
+fn disorder(rising: impl Iterator<Item = f64>) -> Departure {
+    ("the disorder", f64::from(!rising.is_sorted()), 0.0)
+}
+
+fn solve(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Result<()> {
+    let without_pivot = |a: Matrix| Matrix::from_fn(side, side, |row, col| a.at(row, col) * f64::from(row + col > 0));
+    let a: Vec<_> = regular(trial, dtype, sides).into_iter().map(without_pivot).collect();
+    let b = regular(trial, dtype, [side, 3]);
+    let ((a, inputs), (b, wanted)) = (upload(trial, dtype, &a)?, upload(trial, dtype, &b)?);
+    expect_small(trial, inputs, [a.solve(&b)?], move |at, a, [x]| {
+        vec![("the residual", a.times(x).distance(&wanted[at]), a.norm() * x.norm())]
+    });
+    Ok(())
+}
+
+fn singular(trial: &mut Trial) -> Result<()> {
+    let a = Array::from_floats(F32, &[1.0, 2.0, 3.0, 4.0, 1.0, 2.0, 2.0, 4.0]).reshape(&[2, 2, 2]);
+    let (a, b) = (trial.upload(&a)?, trial.upload(&a)?);
+    trial.expect_unreadable(a.solve(&b), "solve: the matrix at [1] is singular");
+    Ok(())
+}
+
+fn lu(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
+    let matrices = awkward(trial, dtype, sides);
+    let (a, inputs) = upload(trial, dtype, &matrices)?;
+    expect_small(trial, inputs, a.lu()?.into(), |_, a, [p, l, u]| {
+        // A complex pivot is the largest by |re| + |im|.
+        let large = l.entries().iter().filter(|entry| entry.norm_sqr() > 2.001).count();
+        let form = [("the count of large multipliers", large as f64, 0.0), ("the skew of P", p.skew(), 0.0)];
+        [[residual(&p.times(&l.times(u)), a), under_diagonal(u)], form].concat()
+    });
+    Ok(())
+}
+
+fn cholesky(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Result<()> {
+    let definite = |a: Matrix| {
+        let norm = 2.0 * a.norm();
+        Matrix::from_fn(side, side, |row, col| a.at(row, col) + a.at(col, row).conj() + f64::from(row == col) * norm)
+    };
+    let matrices: Vec<_> = regular(trial, dtype, sides).into_iter().map(definite).collect();
+    let (a, inputs) = upload(trial, dtype, &matrices)?;
+    expect_small(trial, inputs, [a.cholesky(true)?], |_, a, [u]| {
+        vec![residual(&u.adjoint().times(u), a), under_diagonal(u)]
+    });
+    Ok(())
+}
+
+fn qr(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
+    let matrices = awkward(trial, dtype, sides);
+    let (a, inputs) = upload(trial, dtype, &matrices)?;
+    expect_small(trial, inputs, a.qr(true)?.into(), |_, a, [q, r]| {
+        vec![residual(&q.times(r), a), under_diagonal(r), ("the skew of Q", q.skew(), 1.0)]
+    });
+    Ok(())
+}
+
+fn eigh(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Result<()> {
+    let hermitian = |a: Matrix| Matrix::from_fn(side, side, |row, col| a.at(row, col) + a.at(col, row).conj());
+    let matrices: Vec<_> = awkward(trial, dtype, sides).into_iter().map(hermitian).collect();
+    let (a, inputs) = upload(trial, dtype, &matrices)?;
+    expect_small(trial, inputs, a.eigh()?.into(), |_, a, [values, v]| {
+        let rising = values.entries().iter().map(|value| value.re);
+        vec![residual(&v.weighted(values).times(&v.adjoint()), a), ("the skew of V", v.skew(), 1.0), disorder(rising)]
+    });
+    Ok(())
+}
+
+fn svd(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
+    let matrices = awkward(trial, dtype, sides);
+    let (a, inputs) = upload(trial, dtype, &matrices)?;
+    expect_small(trial, inputs, a.svd(true)?.into(), |_, a, [u, s, vh]| {
+        vec![
+            residual(&u.weighted(s).times(vh), a),
+            ("the skew of U", u.skew(), 1.0),
+            ("the skew of V", vh.skew(), 1.0),
+            disorder(s.entries().iter().map(|value| -value.re).chain([0.0])),
+        ]
+    });
+    Ok(())
+}
+
+fn eig(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Result<()> {
+    let matrices = awkward(trial, dtype, sides);
+    let (a, inputs) = upload(trial, dtype, &matrices)?;
+    expect_small(trial, inputs, a.eig()?.into(), move |_, a, [values, v]| {
+        let trace: Complex64 = (0..side).map(|k| a.at(k, k) - values.at(0, k)).sum();
+        vec![
+            ("the residual", a.times(v).distance(&v.weighted(values)), a.norm()),
+            ("the error of the trace", libm::hypot(trace.re, trace.im), a.norm()),
+            ("the error of the lengths", (v.norm() - (side as f64).sqrt()).abs(), 1.0),
+        ]
+    });
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! What elimination gives: LU, Cholesky, solutions, inverses and determinants.
+
+use super::Tensor;
+use crate::dtype::DType;
+use crate::error::{Result, composed, ensure, error};
+use crate::layout::{broadcast_shapes, checked_len};
+use crate::plan::linalg::{Elimination, Job};
+
+/// # Linear systems
+///
+/// The last two axes are the matrix, and any before them are batches. Matrices are factored in `f32`, `f64`, `c64` or
+/// `c128`. Bool and ints are cast as for a float-valued op, and narrower floats are an error. Residuals are within
+/// `eps * (16 + 4 n)` of the matrix's Frobenius norm.
+///
+/// A singular or indefinite matrix makes reading the result, or anything computed from it, an error of the kind
+/// [`LinAlg`](crate::ErrorKind::LinAlg), which names the first such matrix that was found.
+impl Tensor {
+    /// `(p, l, u)` whose product is this matrix, by partial pivoting: a permutation, a lower triangle with ones on its
+    /// diagonal, and an upper triangle. A singular matrix is no error.
+    #[doc = example!([1.0_f32, 2.0, 2.0, 2.0] in [2, 2], "lu()?.2", f32: [2.0, 2.0, 0.0, 1.0])]
+    /// # Errors
+    ///
+    /// If the rank is under 2, or `p` is past the limits.
+    pub fn lu(&self) -> Result<(Self, Self, Self)> {
+        composed("lu", || {
+            let ((batch, [rows, cols]), a) = (self.matrix_shape()?, self.matrices()?);
+            let (matrices, steps) = (a.shape()[0], rows.min(cols));
+            let (both, order) = a.packed_lu("lu")?;
+            let p = Self::indices(&self.device, rows)?.unsqueeze(1)?.eq(order.part(1, 0, rows).unsqueeze(1))?;
+            let ones = a.identities([matrices, rows, steps])?;
+            let l = both.part(2, 0, steps).tril(-1)?.add(ones)?;
+            let u = both.part(1, 0, steps).triu(0)?;
+            Ok((p.converted(a.dtype())?.in_batches(batch)?, l.in_batches(batch)?, u.in_batches(batch)?))
+        })
+    }
+
+    /// The lower triangle `l` for which `l` times its conjugate transpose is this Hermitian, positive definite matrix, or
+    /// with `upper` that transpose. Only the same triangle of the matrix is read.
+    #[doc = example!([4.0_f32, 2.0, 2.0, 10.0] in [2, 2], "cholesky(false)", f32: [2.0, 0.0, 1.0, 3.0])]
+    /// # Errors
+    ///
+    /// If the matrices are not square, or, on reading, one is not positive definite.
+    pub fn cholesky(&self, upper: bool) -> Result<Self> {
+        composed("cholesky", || {
+            let ((batch, side), a) = (self.square_shape()?, self.matrices()?);
+            if a.is_empty() {
+                return a.in_batches(batch);
+            }
+            let turned = |x: Self| if upper { Ok(x) } else { x.transposed() };
+            let (a, device) = (turned(a)?, &self.engine().capabilities);
+            let cholesky = Elimination { name: "cholesky", job: Job::Cholesky, batch: batch.to_vec() };
+            cholesky.check(device, a.dtype(), a.dims()?, 0)?;
+            let [factor] = a.apply(cholesky, [], [(a.dtype(), a.shape())])?;
+            let is_small = Elimination::is_small(device, a.dtype(), side, side);
+            turned(if is_small { factor } else { factor.triu(0)? })?.in_batches(batch)
+        })
+    }
+
+    /// The `x` for which this matrix times `x` is `b`. As in NumPy 2, `b` is a vector if its rank is 1, and otherwise
+    /// matrices whose batches broadcast with these.
+    #[doc = example!([0.0_f32, 2.0, 4.0, 0.0] in [2, 2], "solve(&Tensor::ones(&gpu, [2], DType::F32)?)", f32: [0.25, 0.5])]
+    /// # Errors
+    ///
+    /// If the matrices are not square or do not fit `b`, or, on reading, one is singular.
+    pub fn solve(&self, b: &Self) -> Result<Self> {
+        composed("solve", || self.solved("solve", Job::Solve, b))
+    }
+
+    /// [`solve`](Self::solve) for the `upper` or lower triangle of this matrix. The rest is not used, nor is the
+    /// diagonal if it is taken for a `unit_diagonal`.
+    #[doc = example!([2.0_f32, 1.0, 9.0, 1.0] in [2, 2], "solve_triangular(&x.slice(s![0])?, true, false)", f32: [0.5, 1.0])]
+    /// # Errors
+    ///
+    /// As `solve`.
+    pub fn solve_triangular(&self, b: &Self, upper: bool, unit_diagonal: bool) -> Result<Self> {
+        composed("solve_triangular", || self.solved("solve_triangular", Job::Triangular { upper, unit_diagonal }, b))
+    }
+
+    /// The inverse.
+    #[doc = example!([1.0_f32, 2.0, 0.0, 4.0] in [2, 2], "inv()", f32: [1.0, -0.5, 0.0, 0.25])]
+    /// # Errors
+    ///
+    /// If the matrices are not square, or, on reading, one is singular.
+    pub fn inv(&self) -> Result<Self> {
+        composed("inv", || self.inverse("inv"))
+    }
+
+    /// The determinant, which overflows only where its value does.
+    #[doc = example!([1.0_f32, 2.0, 4.0, 4.0] in [2, 2], "det()", f32: [-4.0])]
+    /// # Errors
+    ///
+    /// If the matrices are not square.
+    pub fn det(&self) -> Result<Self> {
+        composed("det", || {
+            let (pivots, is_odd) = self.pivots("det")?;
+            let product = pivots.prod(-1)?;
+            // The sum turns -0 into 0.
+            is_odd.select(product.neg(), &product)?.add(0)
+        })
+    }
+
+    /// The determinant's sign, or for complex its direction, and the logarithm of its magnitude. Those of a singular
+    /// matrix are 0 and `-inf`.
+    #[doc = example!([1.0_f32, 2.0, 4.0, 4.0] in [2, 2], "slogdet()?.1", about [1.3863])]
+    /// # Errors
+    ///
+    /// If the matrices are not square.
+    pub fn slogdet(&self) -> Result<(Self, Self)> {
+        composed("slogdet", || {
+            let (pivots, is_odd) = self.pivots("slogdet")?;
+            let sign = if pivots.is_complex() { pivots.complex_sign() } else { pivots.sign() }?.prod(-1)?;
+            Ok((is_odd.select(sign.neg(), &sign)?.add(0)?, pivots.abs()?.log()?.sum(-1)?))
+        })
+    }
+
+    pub(super) fn inverse(&self, name: &'static str) -> Result<Self> {
+        let side = self.square_shape()?.1;
+        self.solved(name, Job::Solve, &Self::eye(&self.device, side, self.factored_in(self.dtype())?)?)
+    }
+
+    /// The diagonal of U, and whether the rows were swapped an odd number of times.
+    fn pivots(&self, name: &'static str) -> Result<(Self, Self)> {
+        let (batch, side) = self.square_shape()?;
+        let (both, order) = self.matrices()?.packed_lu(name)?;
+        let is_odd = order.part(1, side, 1).bitwise_and(1)?.eq(1)?;
+        Ok((both.diagonal(0, 1, 2)?.in_batches(batch)?, is_odd.reshape(batch)?))
+    }
+
+    /// The results of [`Job::Lu`].
+    fn packed_lu(&self, name: &'static str) -> Result<(Self, Self)> {
+        let shape @ [matrices, rows, _] = self.dims()?;
+        if self.is_empty() {
+            let unswapped = Self::indices(&self.device, rows + 1)?.remainder(rows.max(1))?;
+            return Ok((self.clone(), unswapped.broadcast_to([matrices, rows + 1])?));
+        }
+        let lu = Elimination { name, job: Job::Lu, batch: Vec::new() };
+        lu.check(&self.engine().capabilities, self.dtype(), shape, 0)?;
+        Ok(self.apply(lu, [], [(self.dtype(), &shape), (DType::U32, &[matrices, rows + 1])])?.into())
+    }
+
+    pub(super) fn solved(&self, name: &'static str, job: Job, b: &Self) -> Result<Self> {
+        let (own_batch, side) = self.square_shape()?;
+        let (columns, batch) = self.right_sides(b)?;
+        let (count, width, dtype) = (checked_len(&batch)?, columns.matrix_shape()?.1[1], columns.dtype());
+        let stacked = |x: &Self, cols: usize| {
+            x.converted(dtype)?.broadcast_to([&batch[..], &[side, cols]].concat())?.reshape([count, side, cols])
+        };
+        let eliminated = |a: Self, b: Self, batch: Vec<usize>| {
+            let elimination = Elimination { name, job, batch };
+            elimination.check(&self.engine().capabilities, dtype, a.dims()?, b.shape()[2])?;
+            let [x] = a.apply(elimination, [&b], [(dtype, b.shape())])?;
+            Result::<_>::Ok(x)
+        };
+        let is_small = Elimination::is_small(&self.engine().capabilities, dtype, side, side + width);
+        let x = match stacked(&columns, width)? {
+            empty if empty.is_empty() => empty,
+            // One large matrix is factored once, with all of the batches as its right-hand sides.
+            all if count > 1 && checked_len(own_batch)? == 1 && !is_small => {
+                let a = self.converted(dtype)?.reshape([1, side, side])?;
+                let x = eliminated(a, all.transpose(0, 1)?.reshape([1, side, count * width])?, own_batch.to_vec())?;
+                x.reshape([side, count, width])?.transpose(0, 1)?
+            }
+            all => eliminated(stacked(self, side)?, all, batch.clone())?,
+        };
+        if b.rank() == 1 { x.without_axes(&[2]) } else { x }.in_batches(&batch)
+    }
+
+    /// `b` as matrices in the dtype that it shares with these, and the batches that the two broadcast to.
+    pub(super) fn right_sides(&self, b: &Self) -> Result<(Self, Vec<usize>)> {
+        self.device.check_same(&b.device)?;
+        let (own_batch, [rows, _]) = self.matrix_shape()?;
+        let refusal = |why: &str| error!(Shape, "shapes {:?} and {:?} do not fit: {why}", self.shape(), b.shape());
+        let columns = if b.rank() == 1 { b.with_new_axis(1)? } else { b.clone() };
+        let (batch, [len, _]) = columns.matrix_shape().map_err(|_| refusal("the second needs at least one axis"))?;
+        ensure!(
+            len == rows,
+            Shape,
+            "shapes {:?} and {:?} do not fit: they have {rows} and {len} rows",
+            self.shape(),
+            b.shape()
+        );
+        let batch = broadcast_shapes(own_batch, batch).map_err(|_| refusal("the batches do not broadcast"))?;
+        Ok((columns.converted(self.factored_in(self.dtype().promote(b.dtype())?)?)?, batch.to_vec()))
+    }
+}

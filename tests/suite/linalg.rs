@@ -1,0 +1,140 @@
+//! What the conformance cases leave out of linear algebra: errors, limits, edge cases and counts of dispatches.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use wgtensor::prelude::*;
+use wgtensor::{ErrorKind, MatrixNorm, Result, Testing};
+
+use crate::borrowed::small_gpu;
+use crate::common::{gpu, gpu_with};
+use crate::literals::{assert_holds, assert_near, assert_refused, vector};
+
+type Call = fn(&Tensor) -> Result<Tensor>;
+
+const OF_SQUARES: [(&str, Call); 11] = [
+    ("cholesky", |a| a.cholesky(false)),
+    ("det", Tensor::det),
+    ("eig", |a| Ok(a.eig()?.1)),
+    ("eigh", |a| Ok(a.eigh()?.1)),
+    ("eigvals", Tensor::eigvals),
+    ("eigvalsh", Tensor::eigvalsh),
+    ("inv", Tensor::inv),
+    ("matrix_power", |a| a.matrix_power(-2)),
+    ("slogdet", |a| Ok(a.slogdet()?.0)),
+    ("solve", |a| a.solve(a)),
+    ("solve_triangular", |a| a.solve_triangular(a, true, false)),
+];
+
+const OF_ANY: [(&str, Call); 8] = [
+    ("lstsq", |a| Ok(a.lstsq(a, None)?.solution)),
+    ("lu", |a| Ok(a.lu()?.0)),
+    ("matrix_norm", |a| a.matrix_norm(MatrixNorm::Two)),
+    ("matrix_rank", |a| a.matrix_rank(None)),
+    ("pinv", |a| a.pinv(None)),
+    ("qr", |a| Ok(a.qr(true)?.0)),
+    ("svd", |a| Ok(a.svd(true)?.0)),
+    ("svdvals", Tensor::svdvals),
+];
+
+/// The launches that `work` makes, on a device that runs none of them.
+fn launches(shape: &[usize], work: Call) -> usize {
+    let count = Arc::new(AtomicUsize::new(0));
+    let seen = count.clone();
+    let observe = move |event: &str| _ = seen.fetch_add((event != "schedule").into(), Ordering::Relaxed);
+    let gpu = gpu_with(Testing { observe: Some(Arc::new(observe)), dry_run: true, ..Testing::default() });
+    let a = Tensor::from_slice(&gpu, &vec![0.0_f32; shape.iter().product()], shape).unwrap();
+    work(&a).eval().unwrap();
+    count.load(Ordering::Relaxed)
+}
+
+#[test]
+fn many_small_matrices_are_one_launch() {
+    let small = ["cholesky", "eigh", "eigvalsh", "solve", "solve_triangular", "qr", "svd", "svdvals"];
+    for (name, call) in OF_SQUARES.into_iter().chain(OF_ANY).filter(|(name, _)| small.contains(name)) {
+        assert_eq!(launches(&[1000, 16, 16], call), 1, "{name}");
+    }
+}
+
+#[test]
+fn a_mistake_names_the_call_that_made_it() -> Result<()> {
+    let ones = |shape: &[usize], dtype| Tensor::ones(gpu(), shape, dtype);
+    for (name, call) in OF_SQUARES {
+        assert_refused(call(&ones(&[2, 3], DType::F32)?), ErrorKind::Shape, &[&format!("{name}: "), "[2, 3]"]);
+    }
+    for (name, call) in OF_SQUARES.into_iter().chain(OF_ANY) {
+        assert_refused(call(&ones(&[3], DType::F32)?), ErrorKind::Shape, &[&format!("{name}: "), "[3]"]);
+        if name != "matrix_norm" {
+            assert_refused(call(&ones(&[3, 3], DType::F16)?), ErrorKind::DType, &[&format!("{name}: "), "f16"]);
+        }
+    }
+    let a = ones(&[2, 3, 3], DType::F32)?;
+    assert_refused(a.solve(&ones(&[2], DType::F32)?), ErrorKind::Shape, &["solve: ", "[2, 3, 3]", "[2]"]);
+    assert_refused(a.solve(&ones(&[4, 3, 1], DType::F32)?), ErrorKind::Shape, &["solve: ", "broadcast"]);
+    assert_refused(a.pinv(Some(ones(&[3], DType::F32).into())), ErrorKind::Shape, &["pinv: ", "[3]"]);
+    assert_refused(a.cross(&a, 0), ErrorKind::Shape, &["cross: ", "[2, 3, 3]"]);
+    assert_refused(a.vector_norm(f64::NAN, ..), ErrorKind::Value, &["vector_norm: "]);
+    Ok(())
+}
+
+#[test]
+fn what_is_too_large_is_refused_by_the_call() -> Result<()> {
+    let a = Tensor::ones(small_gpu(), [100, 100], DType::F32)?;
+    for (name, call) in OF_SQUARES.into_iter().chain(OF_ANY) {
+        assert_refused(call(&a), ErrorKind::Limit, &[&format!("{name}: "), "limit of"]);
+    }
+    assert_refused(Tensor::ones(gpu(), [1025, 1025], DType::F32).eigvals(), ErrorKind::Limit, &["1025", "1024"]);
+    for call in [OF_ANY[1].1, |a| Ok(a.qr(false)?.0)] {
+        assert_refused(call(&Tensor::ones(gpu(), [5_000_000, 1], DType::F32)?), ErrorKind::Limit, &["5000000"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_bad_matrix_spoils_what_depends_on_it_and_nothing_else() -> Result<()> {
+    let a = vector([2.0_f32, 0.0, 0.0, 2.0, 1.0, 2.0, 2.0, 1.0]).reshape([2, 1, 2, 2])?;
+    let words = ["cholesky: the matrix at [1, 0] is not positive definite"];
+    assert_refused(a.cholesky(false).sum(..).to_bytes(), ErrorKind::LinAlg, &words);
+    assert_near(a.inv(), [0.5, 0.0, 0.0, 0.5, -1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0, -1.0 / 3.0]);
+    // The last pivot of a large matrix is found by a launch of its own.
+    let singular = Tensor::eye(gpu(), 64, DType::F32).slice_assign(s![-1], 0)?;
+    assert_refused(singular.inv().to_bytes(), ErrorKind::LinAlg, &["inv: the matrix is singular"]);
+    Ok(())
+}
+
+#[test]
+fn a_matrix_that_is_not_finite_gives_nan_and_leaves_the_others() -> Result<()> {
+    for side in [3, 29] {
+        let mut entries = vec![1.0_f32; 3 * side * side];
+        (entries[side], entries[2 * side * side + side]) = (f32::NAN, f32::INFINITY);
+        let a = Tensor::from_slice(gpu(), &entries, [3, side, side])?;
+        for (values, largest) in [(a.eigvalsh(), side - 1), (a.svdvals(), 0)] {
+            let values = values.to_vec::<f32>()?;
+            assert!(values[..side].iter().chain(&values[2 * side..]).all(|value| value.is_nan()), "{values:?}");
+            assert!((values[side + largest] - side as f32).abs() < 1e-4, "{values:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn empty_shapes_give_what_numpy_gives() -> Result<()> {
+    for shape in [[0, 3, 3], [2, 0, 0]] {
+        let a = Tensor::zeros(gpu(), shape, DType::F32)?;
+        for (name, call) in OF_SQUARES.into_iter().chain(OF_ANY) {
+            assert_eq!(call(&a)?.shape()[0], shape[0], "{name}");
+        }
+    }
+    assert_holds(Tensor::zeros(gpu(), [0, 0], DType::F32).det(), [1.0_f32]);
+    assert_holds(Ok(Tensor::zeros(gpu(), [2, 0], DType::F32).svd(true)?.0), [1.0_f32, 0.0, 0.0, 1.0]);
+    Ok(())
+}
+
+#[test]
+fn one_large_matrix_serves_a_batch_of_right_hand_sides() -> Result<()> {
+    let a = Tensor::eye(gpu(), 64, DType::F32).flip(0).mul(2)?;
+    let b = Tensor::arange(gpu(), 0..3 * 64 * 2, DType::F32).reshape([3, 64, 2])?;
+    let expected = (0..3 * 64 * 2).map(|at| (at ^ 126) as f32 / 2.0);
+    assert!(a.solve(&b).to_vec::<f32>()?.into_iter().eq(expected));
+    Ok(())
+}
