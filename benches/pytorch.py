@@ -78,6 +78,8 @@ DTYPES = {
     "exp, f64": torch.float64,
     "matmul, f16": torch.float16,
 }
+# The dtype and the groups.
+CONVOLUTIONS = {"3 x 3": (torch.float32, 1), "3 x 3, f16": (torch.float16, 1), "3 x 3, depthwise": (torch.float32, 128)}
 DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 REPEATS = 1 if DEVICE == "cpu" else 20
 
@@ -126,15 +128,29 @@ def compiled_ms(body: Body, a: Tensor, b: Tensor) -> float:
         return float("nan")
 
 
+def convolution(name: str, images: int) -> tuple[Body, Tensor, Tensor]:
+    dtype, groups = CONVOLUTIONS[name]
+    x, w = torch.rand(images, 128, 56, 56, device=DEVICE), torch.rand(128, 128 // groups, 3, 3, device=DEVICE)
+    return lambda a, b: functional.conv2d(a, b, padding=1, groups=groups), x.to(dtype), w.to(dtype)
+
+
+def compare(name: str, ours: float, body: Body, a: Tensor, b: Tensor) -> None:
+    eager, compiled = median_ms(body, a, b), compiled_ms(body, a, b)
+    print(f"| {name} | {ours:.3f} | {eager:.3f} | {compiled:.3f} | {ours / eager:.2f} | {ours / compiled:.2f} |")
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     # wgtensor's matmul is true f32, so TF32 is no fair peer.
     torch.set_float32_matmul_precision("highest")
+    torch.backends.cudnn.allow_tf32 = False
     print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name() if DEVICE == 'cuda' else DEVICE}\n")
     print("| Work | wgtensor, ms | Eager, ms | Compiled, ms | Over eager | Over compiled |\n|---|--:|--:|--:|--:|--:|")
     for line in Path(sys.argv[1]).read_text().splitlines():
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
+        if len(cells) == 7 and cells[0] in CONVOLUTIONS:
+            compare(f"convolution, {cells[0]}", float(cells[2]), *convolution(cells[0], int(cells[1])))
         if len(cells) != 6 or (cells[0] not in WORKS and cells[0] not in DTYPES):
             continue
         name, side, ours = cells[0], int(cells[1]), float(cells[2])
@@ -142,8 +158,7 @@ def main() -> None:
         if DEVICE == "mps" and dtype == torch.float64:
             continue
         a, b = ((4 * torch.rand(side, side, device=DEVICE) - 2).to(dtype) for _ in range(2))
-        eager, compiled = median_ms(body, a, b), compiled_ms(body, a, b)
-        print(f"| {name} | {ours:.3f} | {eager:.3f} | {compiled:.3f} | {ours / eager:.2f} | {ours / compiled:.2f} |")
+        compare(name, ours, body, a, b)
 
 
 if __name__ == "__main__":

@@ -65,6 +65,7 @@ pub use ndarray;
 pub use num_complex;
 pub use plan::Tuning;
 pub use tensor::{Bins, FftNorm, FftOptions, Operand, Pad, Rng, Rope, Side, Tensor, Unique};
+pub use tensor::{Conv, CrossEntropy, Interpolate, Interpolation, Pool, Reduction};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
 pub use tensor::{LeastSquares, MatrixNorm};

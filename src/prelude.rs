@@ -14,6 +14,8 @@ use std::borrow::Borrow;
 
 use crate::{Axes, Bins, Element, FftOptions, Int, IntList, Operand, Result, Unique};
 #[doc(no_inline)]
+pub use crate::{Conv, CrossEntropy, Interpolate, Interpolation, Pool};
+#[doc(no_inline)]
 pub use crate::{DType, Device, Pad, Rope, Side, Slice, Tensor, keepdims, s};
 
 /// Methods that call `Tensor`'s of the same name. A row is a signature, then every method that has it. The signature
@@ -121,6 +123,13 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
             eps: f64
         ) -> Tensor: layer_norm_with;
         fallible(positions: &Tensor, options: Rope) -> Tensor: rope;
+        fallible(groups: usize, weight: Option<&Tensor>, bias: Option<&Tensor>, eps: f64) -> Tensor: group_norm;
+        fallible(weight: &Tensor, bias: Option<&Tensor>, options: Conv) -> Tensor: conv1d conv2d conv3d;
+        fallible(weight: &Tensor, bias: Option<&Tensor>, options: Conv) -> Tensor: conv_transpose1d conv_transpose2d;
+        fallible(kernel: impl IntList, options: Pool) -> Tensor: max_pool1d max_pool2d avg_pool1d avg_pool2d;
+        fallible(size: impl IntList) -> Tensor: adaptive_avg_pool2d;
+        fallible(options: Interpolate) -> Tensor: interpolate;
+        fallible(target: &Tensor, options: CrossEntropy) -> Tensor: cross_entropy;
 
         fallible() -> Tensor: zeros_like ones_like;
         fallible(value: impl Into<Operand>) -> Tensor: full_like;

@@ -1,5 +1,6 @@
 //! `cargo bench`: each op's time beside a buffer copy of the same bytes, and what small ops and first calls cost.
 
+mod convolutions;
 mod programs;
 mod raw;
 mod works;
@@ -73,6 +74,9 @@ fn main() -> Result<()> {
     }
     if bench.wants("ratios") {
         bench.ratios(&works)?;
+    }
+    if bench.wants("convolutions") {
+        bench.convolutions()?;
     }
     if bench.wants("host times") {
         bench.host_times()?;

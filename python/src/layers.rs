@@ -1,11 +1,116 @@
 //! The layers of neural networks. Each function is the crate's method of that name.
 
 use pyo3::prelude::*;
-use wgtensor::Rope;
+use wgtensor::{Conv, CrossEntropy, Interpolate, Interpolation, Pool, Reduction, Rope};
 
+use crate::errors::unknown;
 use crate::tensor::{Handle, one};
 
 #[pyfunction]
 pub fn rope(x: &Handle, positions: &Handle, base: f64, interleaved: bool) -> PyResult<Handle> {
     one(x.get()?.rope(positions.get()?, Rope::default().base(base).interleaved(interleaved)))
+}
+
+/// `steps` are the stride, the dilation and the output padding. Without `padding`, the size is kept.
+#[pyfunction]
+pub fn conv(
+    name: &str,
+    x: &Handle,
+    weight: &Handle,
+    bias: Option<&Handle>,
+    steps: (Vec<i64>, Vec<i64>, Vec<i64>),
+    padding: Option<Vec<i64>>,
+    groups: usize,
+) -> PyResult<Handle> {
+    let (x, weight, bias) = (x.get()?, weight.get()?, bias.map(Handle::get).transpose()?);
+    let options = Conv::default().stride(steps.0).dilation(steps.1).output_padding(steps.2).groups(groups);
+    let options = if let Some(padding) = padding { options.padding(padding) } else { options.same_padding() };
+    match name {
+        "conv1d" => one(x.conv1d(weight, bias, options)),
+        "conv2d" => one(x.conv2d(weight, bias, options)),
+        "conv3d" => one(x.conv3d(weight, bias, options)),
+        "conv_transpose1d" => one(x.conv_transpose1d(weight, bias, options)),
+        "conv_transpose2d" => one(x.conv_transpose2d(weight, bias, options)),
+        _ => Err(unknown(name)),
+    }
+}
+
+/// `steps` are the stride, the padding and the dilation.
+#[pyfunction]
+pub fn pool(
+    name: &str,
+    x: &Handle,
+    kernel: Vec<i64>,
+    steps: (Vec<i64>, Vec<i64>, Vec<i64>),
+    ceil_mode: bool,
+    count_include_pad: bool,
+) -> PyResult<Handle> {
+    let options = Pool::default().stride(steps.0).padding(steps.1).dilation(steps.2);
+    let (x, options) = (x.get()?, options.ceil_mode(ceil_mode).count_include_pad(count_include_pad));
+    match name {
+        "max_pool1d" => one(x.max_pool1d(kernel, options)),
+        "max_pool2d" => one(x.max_pool2d(kernel, options)),
+        "avg_pool1d" => one(x.avg_pool1d(kernel, options)),
+        "avg_pool2d" => one(x.avg_pool2d(kernel, options)),
+        _ => Err(unknown(name)),
+    }
+}
+
+#[pyfunction]
+pub fn adaptive_avg_pool2d(x: &Handle, size: Vec<i64>) -> PyResult<Handle> {
+    one(x.get()?.adaptive_avg_pool2d(size))
+}
+
+#[pyfunction]
+pub fn interpolate(
+    x: &Handle,
+    size: Option<Vec<i64>>,
+    scale_factor: Option<Vec<f64>>,
+    mode: &str,
+    align_corners: bool,
+    recompute_scale_factor: bool,
+    antialias: bool,
+) -> PyResult<Handle> {
+    let mode = match mode {
+        "nearest" => Interpolation::Nearest,
+        "nearest-exact" => Interpolation::NearestExact,
+        "linear" | "bilinear" | "trilinear" => Interpolation::Linear,
+        "bicubic" => Interpolation::Cubic,
+        _ => return Err(unknown(mode)),
+    };
+    let options = Interpolate::default().mode(mode).align_corners(align_corners).antialias(antialias);
+    let options = size.into_iter().fold(options, Interpolate::size);
+    let options = scale_factor.into_iter().fold(options, Interpolate::scale_factor);
+    one(x.get()?.interpolate(options.recompute_scale_factor(recompute_scale_factor)))
+}
+
+#[pyfunction]
+pub fn group_norm(
+    x: &Handle,
+    groups: usize,
+    weight: Option<&Handle>,
+    bias: Option<&Handle>,
+    eps: f64,
+) -> PyResult<Handle> {
+    one(x.get()?.group_norm(groups, weight.map(Handle::get).transpose()?, bias.map(Handle::get).transpose()?, eps))
+}
+
+#[pyfunction]
+pub fn cross_entropy(
+    x: &Handle,
+    target: &Handle,
+    weight: Option<&Handle>,
+    ignore_index: i64,
+    reduction: &str,
+    label_smoothing: f64,
+) -> PyResult<Handle> {
+    let reduction = match reduction {
+        "mean" => Reduction::Mean,
+        "sum" => Reduction::Sum,
+        "none" => Reduction::None,
+        _ => return Err(unknown(reduction)),
+    };
+    let options = CrossEntropy::default().ignore_index(ignore_index).reduction(reduction);
+    let options = weight.map(Handle::get).transpose()?.into_iter().fold(options, CrossEntropy::weight);
+    one(x.get()?.cross_entropy(target.get()?, options.label_smoothing(label_smoothing)))
 }

@@ -31,7 +31,7 @@ mod _native {
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
     #[pymodule_export]
-    use crate::layers::rope;
+    use crate::layers::{adaptive_avg_pool2d, conv, cross_entropy, group_norm, interpolate, pool, rope};
     #[pymodule_export]
     use crate::linalg::{
         LinAlgError, cross, factorise, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, vector_norm,

@@ -1,4 +1,4 @@
-"""Activations and norms, under the names and arguments of `torch.nn.functional`."""
+"""The layers of neural networks, under the names and arguments of `torch.nn.functional`."""
 
 from __future__ import annotations
 
@@ -10,12 +10,38 @@ from ._array import Array, ArrayLike
 from ._dtypes import float64
 from ._native import Tensor
 from ._operands import tensor_of
+from ._spatial import (
+    adaptive_avg_pool2d,
+    avg_pool1d,
+    avg_pool2d,
+    conv1d,
+    conv2d,
+    conv3d,
+    conv_transpose1d,
+    conv_transpose2d,
+    interpolate,
+    max_pool1d,
+    max_pool2d,
+)
 
 __all__ = [
+    "adaptive_avg_pool2d",
+    "avg_pool1d",
+    "avg_pool2d",
+    "conv1d",
+    "conv2d",
+    "conv3d",
+    "conv_transpose1d",
+    "conv_transpose2d",
+    "cross_entropy",
     "gelu",
+    "group_norm",
     "hardswish",
+    "interpolate",
     "layer_norm",
     "log_softmax",
+    "max_pool1d",
+    "max_pool2d",
     "one_hot",
     "relu",
     "rms_norm",
@@ -102,6 +128,33 @@ def rms_norm(
     if eps is None:
         eps = 2.0**-52 if x.dtype is float64 or x.dtype.kind != "f" else 2.0**-23
     return Array(x._tensor.rms_norm(sizes("rms_norm", normalized_shape), _optional(weight), eps))
+
+
+def group_norm(
+    input: ArrayLike, num_groups: int, weight: ArrayLike | None = None, bias: ArrayLike | None = None, eps: float = 1e-5
+) -> Array:
+    """`layer_norm` over each group of the channels of `(N, C, ...)`, with a `weight` and a `bias` for each channel."""
+    groups = count("group_norm", "`num_groups`", num_groups)
+    return Array(_native.group_norm(tensor_of(input), groups, _optional(weight), _optional(bias), eps))
+
+
+def cross_entropy(
+    input: ArrayLike,
+    target: ArrayLike,
+    weight: ArrayLike | None = None,
+    *,
+    ignore_index: int = -100,
+    reduction: Literal["mean", "sum", "none"] = "mean",
+    label_smoothing: float = 0.0,
+) -> Array:
+    """The cross entropy of logits `(N, C, ...)` or `(C,)` with a class for each sample, or with probabilities.
+
+    A class that is out of range, and not `ignore_index`, makes reading the result an error.
+    """
+    if reduction not in ("mean", "sum", "none"):
+        raise ValueError(f"cross_entropy: `reduction` is 'mean', 'sum' or 'none', not {reduction!r}")
+    operands = tensor_of(input), tensor_of(target), _optional(weight)
+    return Array(_native.cross_entropy(*operands, ignore_index, reduction, label_smoothing))
 
 
 def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved: bool = False) -> Array:

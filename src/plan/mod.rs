@@ -5,6 +5,7 @@
 mod assemble;
 mod budgets;
 mod capabilities;
+mod conv;
 mod count;
 mod draft;
 mod draws;
@@ -27,6 +28,7 @@ mod window;
 pub use assemble::Assemble;
 pub use budgets::{GPU_THREADS, THREAD_TRIPS};
 pub use capabilities::{Capabilities, Tuning};
+pub use conv::{ConvAxis, Convolution};
 pub use count::Count;
 pub use expression::{ACCESS_WORK, Expression, Scalar};
 pub use fft::{Fourier, share_of_turn};

@@ -2,6 +2,7 @@
 
 use crate::error::{Result, composed, ensure};
 use crate::op::Kinds;
+use crate::plan::Reducer;
 use crate::prelude::*;
 
 /// # Layers with parameters
@@ -30,6 +31,32 @@ impl Tensor {
     /// As [`layer_norm_with`](Self::layer_norm_with).
     pub fn rms_norm_with(&self, shape: impl AsRef<[usize]>, weight: Option<&Self>, eps: f64) -> Result<Self> {
         composed("rms_norm_with", || self.rows_of(shape.as_ref())?.rms_norm(-1, eps)?.affine(self, weight, None))
+    }
+
+    /// [`layer_norm`](Self::layer_norm) over each of so many `groups` of the channels of `[images, channels, more..]`.
+    /// `weight` and `bias` have a value for each channel. Narrow floats are rounded once.
+    #[doc = example!([10, 14, 7, 1] in [1, 4], "group_norm(2, None, None, 0.0)", about [-1.0, 1.0, 1.0, -1.0])]
+    /// # Errors
+    ///
+    /// If any is complex, the groups do not divide the channels, or a parameter has another shape.
+    pub fn group_norm(&self, groups: usize, weight: Option<&Self>, bias: Option<&Self>, eps: f64) -> Result<Self> {
+        composed("group_norm", || {
+            let (dtype, shape) = (self.admitted(Kinds("V"))?, self.shape());
+            let fits = self.rank() >= 2 && groups > 0 && shape[1].is_multiple_of(groups);
+            ensure!(fits, Shape, "shape {shape:?} has no second axis that {groups} groups divide");
+            let (channels, more) = (shape[1], &shape[2..]);
+            let per_channel = |each: &Self| {
+                let given = each.shape();
+                ensure!(given == [channels], Shape, "a parameter of shape {given:?} is not for {channels} channels");
+                Ok(each.with_layout(each.layout().repeat_at(1, more)))
+            };
+            let (weight, bias) = (weight.map(per_channel).transpose()?, bias.map(per_channel).transpose()?);
+            let grouped = self.reshape([&[shape[0], groups, channels / groups], more].concat())?;
+            let axes: Vec<usize> = (2..grouped.rank()).collect();
+            let wide = grouped.centred(&axes)?.converted(dtype.computed_in())?;
+            let normalised = wide.normalised_over(Reducer::LAYER_NORM, &axes, eps)?;
+            normalised.affine(self, weight.as_ref(), bias.as_ref()).cast(dtype)
+        })
     }
 
     /// [`softplus`](Self::softplus) of `beta * self`, over `beta`; and `self` where that product is past `threshold`.

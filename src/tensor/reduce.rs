@@ -233,10 +233,14 @@ impl Tensor {
     }
 
     fn normalised(&self, reducer: Reducer, axis: impl Int, eps: f64) -> Result<Self> {
+        self.normalised_over(reducer, &[self.axis(axis)?], eps)
+    }
+
+    pub(super) fn normalised_over(&self, reducer: Reducer, axes: &[usize], eps: f64) -> Result<Self> {
         let dtype = self.admitted(Kinds("V"))?;
         let mut eps = Scalar::Float(eps).to(dtype.computed_in())?.words();
         let setting = [eps.next(), eps.next()].map(Option::unwrap_or_default);
-        self.reduce(reducer, &crate::keepdims(self.axis(axis)?), dtype.computed_in(), dtype, setting)
+        self.reduce(reducer, &crate::keepdims(axes), dtype.computed_in(), dtype, setting)
     }
 
     fn position(&self, reducer: Reducer, axes: &Axes) -> Result<Self> {

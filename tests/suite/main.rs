@@ -27,6 +27,7 @@ mod graphs;
 mod heap;
 mod hostile;
 mod kernels;
+mod layers;
 mod limits;
 mod linalg;
 mod literals;

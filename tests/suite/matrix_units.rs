@@ -99,6 +99,11 @@ fn units_that_pass_their_check_are_used() {
 }
 
 #[test]
+fn convolutions_use_them_in_both_orders_of_their_inner_axis() {
+    assert_eq!(launches_on_units(16, false, &["conv f16 tiles"]), 2 + 2);
+}
+
+#[test]
 fn units_that_flush_subnormals_are_not_used() {
     assert_eq!(launches_on_units(16, true, &["matmul f16 aligned tiles", "matmul f16 epilogue"]), 1);
 }

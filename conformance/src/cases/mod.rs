@@ -1,6 +1,7 @@
 //! The list of cases, a module for each family.
 
 mod casts;
+mod convolution;
 mod creation;
 mod elementwise;
 mod extending;
@@ -41,6 +42,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         matmul::cases,
         fft::cases,
         linalg::cases,
+        convolution::cases,
         indexing::cases,
         extending::cases,
         ordering::cases,

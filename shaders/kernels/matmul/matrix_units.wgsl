@@ -35,6 +35,9 @@ fn fetch_$X(unit: Unit, corner: u32, first: u32, number: u32) -> vec4<u32> {
 #if $X == a
         halves = a_block(unit.batch, at.x, at.y);
 #else
+#if $Axes > 0
+        find_windows(unit.batch, at);
+#end
         halves = b_block(unit.batch, at.y, at.x);
 #end
     }

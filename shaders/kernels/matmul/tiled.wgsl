@@ -59,6 +59,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     let from_b = fetched_by(thread, $BAlongInner);
     let row = min(corner.y + 4u * from_a.x, params.out_last_row & ~3u);
     let col = min(corner.x + 4u * from_b.x, params.out_last_col & ~3u);
+#if $Axes > 0
+    find_windows(unit.batch, vec2(col, row));
+#end
     var next_a = a_block(unit.batch, row, min(unit.first + from_a.y, unit.end - 1u));
     var next_b = b_block(unit.batch, min(unit.first + from_b.y, unit.end - 1u), col);
 

@@ -2,6 +2,9 @@
 // `first + step` on, and so on below `end`.
 
 fn multiply(batch: u32, corner: vec2<u32>, first: u32, end: u32, step: u32) -> Tile {
+#if $Axes > 0
+    find_windows(batch, corner);
+#end
     var total: Tile;
     for (var k = first; k < end;) {
         // Rounding errors grow with the length of a chain of adds, so short chains are added to a second one.

@@ -7,7 +7,8 @@ use crate::kernel::{Strategy, strategy};
 use crate::plan::Plan;
 use crate::plan::budgets::{KERNEL_CODE, UNROLLED_CODE};
 
-static DIRECT: Strategy = strategy!("matmul/direct", "matmul/unstaged", "matmul/tile", "matmul/units");
+static DIRECT: Strategy =
+    strategy!("matmul/direct", "matmul/unstaged", "matmul/tile", "matmul/units", "conv/unfolded", "conv/windows");
 
 /// The rows, columns and inner indices of a thread's step: `largest`, or as much of it as compiles quickly.
 pub fn tile_within(largest: [usize; 3], step_code: u32) -> [usize; 3] {

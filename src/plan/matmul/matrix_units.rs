@@ -11,7 +11,7 @@ use crate::plan::{Capabilities, Expression, GPU_THREADS, Plan};
 static MATRIX_UNITS: Strategy = Strategy {
     directives: "enable f16;\nenable wgpu_cooperative_matrix;\ndiagnostic(off, derivative_uniformity);\n",
     stays_in_bounds: true,
-    ..strategy!("matmul/matrix_units", "matmul/units")
+    ..strategy!("matmul/matrix_units", "matmul/units", "conv/unfolded", "conv/windows")
 };
 
 /// Two stages of 128 x 40 halves, and eight matrices of results.

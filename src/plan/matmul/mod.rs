@@ -7,6 +7,7 @@ mod units;
 mod vector;
 
 use super::budgets::{ENOUGH_THREADS, SHORT_TRIPS, UNROLLED_CODE};
+use super::conv::Windows;
 use super::{Call, Capabilities, Expression, Place, Plan, Routine, Tuning, count};
 use crate::dtype::{DType, Kind};
 use crate::error::Result;
@@ -14,7 +15,7 @@ use crate::kernel::Weight;
 use crate::layout::PerAxis;
 
 /// Up to this many rows, a product is bound by reading its other operand.
-const THIN: usize = 32;
+pub(super) const THIN: usize = 32;
 /// From this many rows on, a thread for each of a product's tiny matrices or short rows keeps a GPU busy.
 const MANY_ROWS: usize = 1 << 10;
 
@@ -40,7 +41,7 @@ pub(super) struct Product<'a> {
     pub epilogue: &'a Expression,
     pub target: &'a Place,
     /// The axes of the result's batches, rows and columns.
-    groups: [&'a [usize]; 3],
+    pub groups: [&'a [usize]; 3],
     pub batches: usize,
     pub height: usize,
     pub width: usize,
@@ -49,10 +50,12 @@ pub(super) struct Product<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Operand<'a> {
-    place: &'a Place,
+    pub place: &'a Place,
     /// Its elements, cast for summing.
     pub values: &'a Expression,
-    inner_axis: &'a [usize; 1],
+    pub inner_axes: &'a [usize],
+    /// For a convolution's input, the windows that are its lines. They are read from `place`, which has other axes.
+    pub windows: Option<&'a Windows<'a>>,
 }
 
 impl Routine for Matmul {
@@ -104,8 +107,8 @@ impl Plan<'_> {
         let (batches, height, width, inner) = (count(shape, batch), count(shape, rows), shape[n], a.layout.shape()[n]);
         let product = Product {
             dtype,
-            a: Operand { place: a, values: &values[0], inner_axis: &[n] },
-            b: Operand { place: b, values: &values[1], inner_axis: &[m] },
+            a: Operand { place: a, values: &values[0], inner_axes: &[n], windows: None },
+            b: Operand { place: b, values: &values[1], inner_axes: &[m], windows: None },
             epilogue: &epilogue,
             target,
             groups: [batch, rows, &[n]],
@@ -114,23 +117,28 @@ impl Plan<'_> {
             width,
             inner,
         };
+        self.multiply(&product, matmul.checks_units)
+    }
 
+    /// Picks the strategy for `product`.
+    pub(super) fn multiply(&mut self, product: &Product, checks_units: bool) -> Result<()> {
+        let Product { batches, height, width, inner, .. } = *product;
         if self.device.tuning == Tuning::Software {
-            self.multiply_in_software(&product)
+            self.multiply_in_software(product)
         } else if inner.max(width) <= THIN && batches * height >= MANY_ROWS {
-            self.multiply_directly(&product, [if width <= 4 { 1 } else { 4 }, 4, 4], width, 0)
+            self.multiply_directly(product, [if width <= 4 { 1 } else { 4 }, 4, 4], width, 0)
         } else if height <= THIN {
-            self.multiply_vectors(&product)
+            self.multiply_vectors(product)
         } else if width <= THIN {
             self.multiply_vectors(&product.transposed())
-        } else if let Some(size) = matrix_units::size(self.device, &product)
-            .filter(|_| matmul.checks_units || (self.trusts_matrix_units)(product.orientation()))
+        } else if let Some(size) = matrix_units::size(self.device, product)
+            .filter(|_| checks_units || (self.trusts_matrix_units)(product.orientation()))
         {
-            self.multiply_on_matrix_units(&product, size)
-        } else if tiled::suits(self, &product) {
-            self.multiply_in_tiles(&product)
+            self.multiply_on_matrix_units(product, size)
+        } else if tiled::suits(self, product) {
+            self.multiply_in_tiles(product)
         } else {
-            self.multiply_directly(&product, [4, 4, 4], width, ENOUGH_THREADS / 8)
+            self.multiply_directly(product, [4, 4, 4], width, ENOUGH_THREADS / 8)
         }
     }
 }
@@ -152,7 +160,10 @@ impl Product<'_> {
     }
 
     fn orientation(&self) -> Orientation {
-        [self.a, self.b].map(|operand| operand.place.layout.fastest_axis() == Some(operand.inner_axis[0]))
+        [self.a, self.b].map(|operand| match operand.windows {
+            Some(windows) => windows.are_by_channels(),
+            None => operand.place.layout.fastest_axis().is_some_and(|axis| operand.inner_axes.contains(&axis)),
+        })
     }
 
     /// The code of one multiplication and addition.

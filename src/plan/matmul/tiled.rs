@@ -8,7 +8,10 @@ use crate::kernel::{Strategy, strategy};
 use crate::plan::budgets::ENOUGH_THREADS;
 use crate::plan::{GPU_THREADS, Plan};
 
-static TILED: Strategy = Strategy { stays_in_bounds: true, ..strategy!("matmul/tiled", "matmul/tile", "matmul/units") };
+static TILED: Strategy = Strategy {
+    stays_in_bounds: true,
+    ..strategy!("matmul/tiled", "matmul/tile", "matmul/units", "conv/unfolded", "conv/windows")
+};
 
 /// A workgroup is this many threads wide and high.
 const SIDE: usize = 16;

@@ -70,7 +70,7 @@ impl Plan<'_> {
         let lanes = stored_lanes(4, results.dtype.size_in_bytes(), epilogue.weight.compiled()).min(units.tile[1]);
         let each = (split_len / units.team) as u64 * u64::from(product.step_code(self)) + epilogue.work();
         let [(a, a_block), (b, b_block)] = units.reads;
-        describe(Draft::new(self, units.strategy))
+        let draft = describe(Draft::new(self, units.strategy))
             .computing_in(dtype)
             .block(units.tile)
             .number("Depth", units.depth)
@@ -81,14 +81,21 @@ impl Plan<'_> {
             .param("units_across", across)
             .param("band_units", across.min(units.band_cols.div_ceil(units.span[1])))
             .param("split_len", split_len)
-            .param("chain_steps", (2 * split_len.isqrt()).div_ceil(units.depth))
-            .reads("a", a, Window { groups: [batch, rows, product.a.inner_axis], block: a_block })
-            .reads("b", b, Window { groups: [batch, product.b.inner_axis, cols], block: b_block })
-            .writes(epilogue, results, Window { groups, block: [1, lanes] })
-            .finish(
-                (splits * batches * down * across).div_ceil(units.per_workgroup),
-                (units.tile[0] * units.tile[1]) as u64 * each,
-            );
+            .param("chain_steps", (2 * split_len.isqrt()).div_ceil(units.depth));
+        let draft = match product.a.windows {
+            Some(windows) => windows.unfold(draft, "a", a, a_block).param("a_last_col", inner - 1),
+            None => draft.reads("a", a, Window { groups: [batch, rows, product.a.inner_axes], block: a_block }),
+        };
+        let draft = match product.b.windows {
+            Some(windows) => windows.unfold(draft, "b", b, [b_block[1], b_block[0]]),
+            None => draft.reads("b", b, Window { groups: [batch, product.b.inner_axes, cols], block: b_block }),
+        };
+        let is_plain = product.a.windows.or(product.b.windows).is_none();
+        let draft = if is_plain { draft.number("Axes", 0) } else { draft };
+        draft.writes(epilogue, results, Window { groups, block: [1, lanes] }).finish(
+            (splits * batches * down * across).div_ceil(units.per_workgroup),
+            (units.tile[0] * units.tile[1]) as u64 * each,
+        );
 
         if let Some(partials) = partials {
             let stride = target.layout.len() as i64;

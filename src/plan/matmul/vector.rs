@@ -8,7 +8,15 @@ use crate::kernel::{Hole, Strategy, strategy};
 use crate::plan::budgets::ENOUGH_THREADS;
 use crate::plan::{GPU_THREADS, Plan};
 
-static VECTOR: Strategy = strategy!("matmul/vector", "matmul/unstaged", "matmul/tile", "matmul/units", "parts/team");
+static VECTOR: Strategy = strategy!(
+    "matmul/vector",
+    "matmul/unstaged",
+    "matmul/tile",
+    "matmul/units",
+    "conv/unfolded",
+    "conv/windows",
+    "parts/team"
+);
 
 /// The most results of one thread. It holds each twice, and loads for as many again.
 const MOST_RESULTS: usize = 32;

@@ -19,7 +19,7 @@ const THREAD_WORTH: usize = 8;
 impl Plan<'_> {
     pub(in crate::plan) fn multiply_in_software(&mut self, product: &Product) -> Result<()> {
         let side = product.height.min(product.width);
-        if side == 1 {
+        if side == 1 && product.b.windows.is_none() {
             self.sum_of_products(product);
             return Ok(());
         }

@@ -1,0 +1,193 @@
+"""The convolutions, pools and resizing of `wgtensor.nn`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from . import _native
+from ._arguments import Ints, count, ints
+from ._array import Array, ArrayLike
+from ._operands import tensor_of
+
+Padding: TypeAlias = Ints | Literal["same", "valid"]
+
+# With the rank that each is for, if only for one.
+_MODES = {"nearest": None, "nearest-exact": None, "linear": 3, "bilinear": 4, "bicubic": 4, "trilinear": 5}
+
+
+def _conv(
+    name: str,
+    input: ArrayLike,
+    weight: ArrayLike,
+    bias: ArrayLike | None,
+    steps: tuple[Ints, Ints, Ints],
+    padding: Padding,
+    groups: int,
+) -> Array:
+    if not isinstance(padding, str):
+        widths: tuple[int, ...] | None = ints(padding)
+    elif padding in ("same", "valid"):
+        widths = None if padding == "same" else (0,)
+    else:
+        raise ValueError(f"{name}: `padding` is 'same', 'valid' or some ints, not {padding!r}")
+    operands = tensor_of(input), tensor_of(weight), None if bias is None else tensor_of(bias)
+    lists = ints(steps[0]), ints(steps[1]), ints(steps[2])
+    return Array(_native.conv(name, *operands, lists, widths, count(name, "`groups`", groups)))
+
+
+def conv1d(
+    input: ArrayLike,
+    weight: ArrayLike,
+    bias: ArrayLike | None = None,
+    stride: Ints = 1,
+    padding: Padding = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Array:
+    """The cross-correlation of `(N, C, L)` with filters `(F, C // groups, kL)`. `N` may be left out."""
+    return _conv("conv1d", input, weight, bias, (stride, dilation, 0), padding, groups)
+
+
+def conv2d(
+    input: ArrayLike,
+    weight: ArrayLike,
+    bias: ArrayLike | None = None,
+    stride: Ints = 1,
+    padding: Padding = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Array:
+    """The cross-correlation of `(N, C, H, W)` with filters `(F, C // groups, kH, kW)`. `N` may be left out."""
+    return _conv("conv2d", input, weight, bias, (stride, dilation, 0), padding, groups)
+
+
+def conv3d(
+    input: ArrayLike,
+    weight: ArrayLike,
+    bias: ArrayLike | None = None,
+    stride: Ints = 1,
+    padding: Padding = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Array:
+    """The cross-correlation of `(N, C, D, H, W)` with filters `(F, C // groups, kD, kH, kW)`. `N` may be left out."""
+    return _conv("conv3d", input, weight, bias, (stride, dilation, 0), padding, groups)
+
+
+def conv_transpose1d(
+    input: ArrayLike,
+    weight: ArrayLike,
+    bias: ArrayLike | None = None,
+    stride: Ints = 1,
+    padding: Ints = 0,
+    output_padding: Ints = 0,
+    groups: int = 1,
+    dilation: Ints = 1,
+) -> Array:
+    """The adjoint of `conv1d`, with filters `(C, F // groups, kL)`."""
+    return _conv("conv_transpose1d", input, weight, bias, (stride, dilation, output_padding), padding, groups)
+
+
+def conv_transpose2d(
+    input: ArrayLike,
+    weight: ArrayLike,
+    bias: ArrayLike | None = None,
+    stride: Ints = 1,
+    padding: Ints = 0,
+    output_padding: Ints = 0,
+    groups: int = 1,
+    dilation: Ints = 1,
+) -> Array:
+    """The adjoint of `conv2d`, with filters `(C, F // groups, kH, kW)`."""
+    return _conv("conv_transpose2d", input, weight, bias, (stride, dilation, output_padding), padding, groups)
+
+
+def _pool(
+    name: str,
+    input: ArrayLike,
+    kernel_size: Ints,
+    steps: tuple[Ints | None, Ints, Ints],
+    ceil_mode: bool,
+    count_include_pad: bool,
+) -> Array:
+    kernel, (stride, padding, dilation) = ints(kernel_size), steps
+    lists = (() if stride is None else ints(stride)) or kernel, ints(padding), ints(dilation)
+    return Array(_native.pool(name, tensor_of(input), kernel, lists, bool(ceil_mode), bool(count_include_pad)))
+
+
+def max_pool1d(
+    input: ArrayLike,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    dilation: Ints = 1,
+    ceil_mode: bool = False,
+) -> Array:
+    """The maximum of each window of `(N, C, L)`. NaN wins, and `stride` is `kernel_size` by default."""
+    return _pool("max_pool1d", input, kernel_size, (stride, padding, dilation), ceil_mode, True)
+
+
+def avg_pool1d(
+    input: ArrayLike,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+) -> Array:
+    """The average of each window of `(N, C, L)`. `stride` is `kernel_size` by default."""
+    return _pool("avg_pool1d", input, kernel_size, (stride, padding, 1), ceil_mode, count_include_pad)
+
+
+def max_pool2d(
+    input: ArrayLike,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    dilation: Ints = 1,
+    ceil_mode: bool = False,
+) -> Array:
+    """The maximum of each window of `(N, C, H, W)`. NaN wins, and `stride` is `kernel_size` by default."""
+    return _pool("max_pool2d", input, kernel_size, (stride, padding, dilation), ceil_mode, True)
+
+
+def avg_pool2d(
+    input: ArrayLike,
+    kernel_size: Ints,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+) -> Array:
+    """The average of each window of `(N, C, H, W)`. `stride` is `kernel_size` by default."""
+    return _pool("avg_pool2d", input, kernel_size, (stride, padding, 1), ceil_mode, count_include_pad)
+
+
+def adaptive_avg_pool2d(input: ArrayLike, output_size: int | Sequence[int | None]) -> Array:
+    """The averages that bring `(N, C, H, W)` to `output_size`, in which `None` keeps a size."""
+    x = Array(tensor_of(input))
+    if isinstance(output_size, Sequence) and x.ndim >= len(output_size):
+        kept = x.shape[x.ndim - len(output_size) :]
+        output_size = [old if new is None else new for old, new in zip(kept, output_size, strict=True)]
+    return Array(_native.adaptive_avg_pool2d(x._tensor, ints(output_size)))  # type: ignore[arg-type]
+
+
+def interpolate(
+    input: ArrayLike,
+    size: Ints | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+    mode: Literal["nearest", "nearest-exact", "linear", "bilinear", "bicubic", "trilinear"] = "nearest",
+    align_corners: bool | None = None,
+    recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
+) -> Array:
+    """`(N, C, ...)` with its other axes resized, to `size` or by `scale_factor`."""
+    x = Array(tensor_of(input))
+    if mode not in _MODES:
+        raise ValueError(f"interpolate: `mode` is one of {list(_MODES)}, not {mode!r}")
+    if _MODES[mode] not in (None, x.ndim):
+        raise ValueError(f"interpolate: mode {mode!r} is for rank {_MODES[mode]}, not for shape {x.shape}")
+    factors = scale_factor if scale_factor is None or isinstance(scale_factor, Sequence) else [scale_factor]
+    flags = bool(align_corners), bool(recompute_scale_factor), bool(antialias)
+    return Array(_native.interpolate(x._tensor, None if size is None else ints(size), factors, mode, *flags))
