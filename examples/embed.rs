@@ -51,7 +51,7 @@ struct Options {
     /// A text file whose lines are ranked [default: built-in sentences]
     #[arg(short, long)]
     file: Option<PathBuf>,
-    /// A BERT model with mean pooling: a folder, or a name on Hugging Face (HF_HOME and HF_ENDPOINT apply)
+    /// A BERT model with mean pooling: a folder, or a name on Hugging Face (its HF_* variables apply)
     #[arg(long, value_name = "DIR|NAME", default_value = "sentence-transformers/all-MiniLM-L6-v2")]
     model: String,
     /// The dtype of the weights and activations

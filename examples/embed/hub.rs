@@ -1,97 +1,113 @@
-//! Gets a model's files from Hugging Face, once.
+//! Gets a model's files from Hugging Face, into the cache that its other clients use.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-use std::{env, fs, io};
+use std::env;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
+use hf_hub::{HFClientSync, HFError, HFRepositorySync, RepoTypeModel};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tempfile::NamedTempFile;
 
 /// A model on the hub.
 pub struct Repository {
-    name: String,
-    endpoint: String,
-    home: PathBuf,
+    model: HFRepositorySync<RepoTypeModel>,
+    is_offline: bool,
 }
 
 impl Repository {
-    /// Follows `HF_ENDPOINT` and `HF_HOME`, with the defaults of Hugging Face's own client.
-    pub fn from_env(name: &str) -> Result<Self> {
-        let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
-        let cache = variable("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-        let home = variable("HF_HOME").map(PathBuf::from).or_else(|| Some(cache?.join("huggingface")));
-        Ok(Self {
-            name: name.to_owned(),
-            endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned()),
-            home: home.context("there is no home folder to download to; set HF_HOME")?,
-        })
+    /// hf-hub follows `HF_ENDPOINT`, `HF_HOME` and `HF_TOKEN`, and leaves `HF_HUB_OFFLINE` to its caller.
+    pub fn from_env(owner: &str, name: &str) -> Result<Self> {
+        let is_set = |value: String| ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str());
+        let client = HFClientSync::new().context("cannot set up a client for Hugging Face")?;
+        Ok(Self { model: client.model(owner, name), is_offline: env::var("HF_HUB_OFFLINE").is_ok_and(is_set) })
     }
 
     /// The file's place on disk, after a download where one is needed. `None` if the hub has no such file.
     pub fn file(&self, name: &str) -> Result<Option<PathBuf>> {
-        let model = format!("models--{}", self.name.replace('/', "--"));
-        let (theirs, ours) = (self.home.join("hub").join(&model), self.home.join("wgtensor").join(&model));
-        // Hugging Face's own client may have it already. Its cache is only read here.
-        let snapshot = fs::read_to_string(theirs.join("refs/main")).map(|commit| theirs.join("snapshots").join(commit));
-        if let Some(path) = snapshot.iter().chain([&ours]).map(|folder| folder.join(name)).find(|path| path.exists()) {
-            return Ok(Some(path));
+        let request = || self.model.download_file().filename(name);
+        // Left to itself, hf-hub asks the hub for a newer file at every run.
+        let found = match request().local_files_only(true).send() {
+            Err(HFError::LocalEntryNotFound { .. }) if !self.is_offline => request().progress(Bar::new(name)?).send(),
+            cached => cached,
+        };
+        match found {
+            Ok(path) => Ok(Some(path)),
+            Err(HFError::EntryNotFound { .. }) => Ok(None),
+            Err(HFError::LocalEntryNotFound { .. }) => {
+                Err(anyhow!("{name} is not in the cache, and HF_HUB_OFFLINE forbids a download"))
+            }
+            Err(error) => Err(error).context(format!("cannot download {name} (--model also takes a folder)")),
         }
-        let url = format!("{}/{}/resolve/main/{name}", self.endpoint.trim_end_matches('/'), self.name);
-        download(&url, &ours, name).with_context(|| format!("cannot download {name} (--model also takes a folder)"))
     }
 }
 
-fn download(url: &str, folder: &Path, name: &str) -> Result<Option<PathBuf>> {
-    // ureq knows no NO_PROXY, and a plain http endpoint is a local mirror.
-    let agent =
-        ureq::builder().try_proxy_from_env(url.starts_with("https:")).timeout_read(Duration::from_secs(300)).build();
-    let response = match agent.get(url).call() {
-        Err(ureq::Error::Status(404, _)) => return Ok(None),
-        // Its text has the whole chain of causes, which would otherwise be printed twice.
-        response => response.map_err(|error| anyhow!("{error}"))?,
-    };
-    let len = response.header("content-length").and_then(|len| len.parse().ok());
-    let progress = len.map_or_else(ProgressBar::no_length, ProgressBar::new);
-    let style = ProgressStyle::with_template("{bar:30} {bytes} of {total_bytes}  {msg}")?;
-    let progress = progress.with_style(style).with_message(name.to_owned()).with_finish(ProgressFinish::AndClear);
+struct Bar(ProgressBar);
 
-    // The file gets its name last, so that a broken download is never taken for the model.
-    fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-    let (mut partial, path) = (NamedTempFile::new_in(folder)?, folder.join(name));
-    io::copy(&mut progress.wrap_read(response.into_reader()), &mut partial)?;
-    partial.persist(&path)?;
-    Ok(Some(path))
+impl Bar {
+    fn new(name: &str) -> Result<Self> {
+        let style = ProgressStyle::with_template("{bar:30} {bytes} of {total_bytes}  {msg}")?;
+        let bar = ProgressBar::no_length().with_style(style).with_message(name.to_owned());
+        Ok(Self(bar.with_finish(ProgressFinish::AndClear)))
+    }
+}
+
+impl ProgressHandler for Bar {
+    fn on_progress(&self, event: &ProgressEvent) {
+        let ProgressEvent::Download(event) = event else { return };
+        match event {
+            DownloadEvent::Start { total_bytes, .. } => self.0.set_length(*total_bytes),
+            DownloadEvent::Progress { files } => {
+                files.iter().for_each(|file| self.0.set_position(file.bytes_completed))
+            }
+            DownloadEvent::AggregateProgress { bytes_completed, .. } => self.0.set_position(*bytes_completed),
+            DownloadEvent::Complete => self.0.finish_and_clear(),
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::io::{BufRead, BufReader, Write};
     use std::net::TcpListener;
-    use std::thread;
+    use std::{fs, thread};
+
+    use hf_hub::HFClient;
 
     use super::*;
 
     #[test]
     fn only_a_complete_download_is_kept_and_it_is_not_repeated() {
-        let (server, home) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
-        let endpoint = format!("http://{}/", server.local_addr().unwrap());
-        let repository = Repository { name: "owner/model".to_owned(), endpoint, home: home.path().to_owned() };
-        let requests = thread::spawn(move || {
-            [("404 Not Found", "gone"), ("200 OK", "da"), ("200 OK", "data")].map(|(status, body)| {
+        let (server, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+        let client = HFClient::builder().endpoint(format!("http://{}/", server.local_addr().unwrap()));
+        let client = client.token("made-up").cache_dir(cache.path()).build_sync().unwrap();
+        let [online, offline] =
+            [false, true].map(|is_offline| Repository { model: client.model("a", "b"), is_offline });
+        let exchanges = [
+            ("HEAD /a/b/resolve/main/absent ", "404 Not Found", ""),
+            ("HEAD /a/b/resolve/main/x ", "200 OK", ""),
+            ("GET /a/b/resolve/main/x ", "200 OK", "da"),
+            ("HEAD /a/b/resolve/main/x ", "503 Service Unavailable", ""),
+            ("HEAD /a/b/resolve/main/x ", "200 OK", ""),
+            ("GET /a/b/resolve/main/x ", "200 OK", "data"),
+        ];
+        let hub = thread::spawn(move || {
+            for (expected, status, body) in exchanges {
                 let (mut client, _) = server.accept().unwrap();
                 let lines = BufReader::new(&client).lines().map(Result::unwrap);
                 let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-                write!(client, "HTTP/1.1 {status}\r\nContent-Length: 4\r\n\r\n{body}").unwrap();
-                request[0].clone()
-            })
+                assert!(request[0].starts_with(expected), "{request:?}");
+                let about = format!("ETag: \"1\"\r\nX-Repo-Commit: {:040}\r\nContent-Length: 4", 7);
+                write!(client, "HTTP/1.1 {status}\r\n{about}\r\nConnection: close\r\n\r\n{body}").unwrap();
+            }
         });
-        assert_eq!(repository.file("x").unwrap(), None);
-        assert!(repository.file("x").unwrap_err().to_string().contains("cannot download x"));
-        let path = repository.file("x").unwrap().unwrap();
-        assert_eq!(requests.join().unwrap(), ["GET /owner/model/resolve/main/x HTTP/1.1"; 3]);
+        assert!(offline.file("x").unwrap_err().to_string().contains("HF_HUB_OFFLINE"));
+        assert_eq!(online.file("absent").unwrap(), None);
+        assert!(online.file("x").unwrap_err().to_string().contains("cannot download x"));
+        let path = online.file("x").unwrap().unwrap();
+        hub.join().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"data");
-        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
-        assert_eq!(repository.file("x").unwrap(), Some(path));
+        for repository in [online, offline] {
+            assert_eq!((repository.file("x").unwrap(), repository.file("absent").unwrap()), (Some(path.clone()), None));
+        }
     }
 }

@@ -51,9 +51,10 @@ impl Source {
         if Path::new(model).is_dir() {
             return Ok(Self::Folder(model.into()));
         }
-        let is_name = !model.starts_with(['.', '/']) && model.matches('/').count() == 1;
-        ensure!(is_name, "{model} is neither a folder nor a name of the form OWNER/MODEL");
-        Ok(Self::Hub(Repository::from_env(model)?))
+        let parts = model.split_once('/').filter(|(_, name)| !model.starts_with(['.', '/']) && !name.contains('/'));
+        let (owner, name) =
+            parts.with_context(|| format!("{model} is neither a folder nor a name of the form OWNER/MODEL"))?;
+        Ok(Self::Hub(Repository::from_env(owner, name)?))
     }
 
     /// `None` if the model has no such file.
