@@ -9,8 +9,6 @@
 
 #[path = "embed/bert.rs"]
 mod bert;
-#[path = "embed/hub.rs"]
-mod hub;
 #[path = "embed/lines.rs"]
 mod lines;
 #[path = "embed/model_files.rs"]
@@ -27,8 +25,8 @@ use bert::Bert;
 use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use model_files::ModelFiles;
-use tokenizers::Tokenizer;
 use wgtensor::{DType, Device, Tensor};
+use wgtensor_models::Tokenizer;
 
 const SENTENCES: [&str; 8] = [
     "The dog is asleep on the sofa.",

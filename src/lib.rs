@@ -64,11 +64,9 @@ pub use ndarray;
 #[doc(no_inline)]
 pub use num_complex;
 pub use plan::Tuning;
-pub use tensor::{Bins, FftNorm, FftOptions, Operand, Pad, Rng, Rope, Side, Tensor, Unique};
-pub use tensor::{Conv, CrossEntropy, Interpolate, Interpolation, Pool, Reduction};
+pub use tensor::{Attention, Bins, Conv, CrossEntropy, FftNorm, FftOptions, Interpolate, Interpolation, LeastSquares, MatrixNorm, Operand, Pad, Pool, Quantized, QuantizedFormat, Reduction, Rng, Rope, Side, Tensor, Unique, Weights};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
-pub use tensor::{LeastSquares, MatrixNorm};
 /// The version of wgpu whose types this crate takes and gives.
 #[cfg(feature = "wgpu-31")]
 #[doc(no_inline)]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use wgtensor::Attention;
 use wgtensor::prelude::*;
 
 /// What the weights do not say of themselves, from `config.json`.
@@ -82,15 +83,13 @@ impl Layer {
         let all = self.query_key_value.apply(x).eval().reshape((lines, tokens, 3, self.heads, -1))?;
         let part = |index: usize| all.slice(s![.., .., index]).transpose(1, 2);
         let (query, key, value) = (part(0)?, part(1)?, part(2)?);
-        let scores = query.matmul(&key.transpose(-1, -2)?).mul(((width / self.heads) as f64).sqrt().recip());
-        let weights = is_text.reshape([lines, 1, 1, tokens]).select(scores, f32::NEG_INFINITY).softmax(-1);
-        // In the transpose of `weights @ value`, the heads lie one after another, so joining them copies nothing.
-        value.transpose(-1, -2).matmul(&weights.transpose(-1, -2)?).flatten(1, 2).transpose(1, 2)
+        let options = Attention::default().mask(&is_text.reshape([lines, 1, 1, tokens])?);
+        query.scaled_dot_product_attention(&key, &value, options).transpose(1, 2).reshape([lines, tokens, width])
     }
 }
 
 struct Linear {
-    /// A row for each input.
+    /// A row for each output.
     weight: Tensor,
     bias: Tensor,
 }
@@ -98,7 +97,7 @@ struct Linear {
 impl Linear {
     /// The bias, and what the caller does to the result next, fuse into the matmul.
     fn apply(&self, x: &Tensor) -> wgtensor::Result<Tensor> {
-        x.matmul(&self.weight) + &self.bias
+        x.linear(&self.weight) + &self.bias
     }
 }
 
@@ -135,9 +134,9 @@ impl Weights<'_> {
     /// One layer whose outputs are those of all the named ones, side by side.
     fn linear(&self, prefix: &str, names: &[&str]) -> Result<Linear> {
         let all = |part| names.iter().map(move |name| self.get(&format!("{prefix}.{name}.{part}")));
-        let weights = all("weight").map(|weight| Ok(weight?.t()?)).collect::<Result<Vec<_>>>()?;
+        let weights = all("weight").collect::<Result<Vec<_>>>()?;
         let biases = all("bias").collect::<Result<Vec<_>>>()?;
-        Ok(Linear { weight: Tensor::concat(&weights, 1).eval()?, bias: Tensor::concat(&biases, 0).eval()? })
+        Ok(Linear { weight: Tensor::concat(&weights, 0).eval()?, bias: Tensor::concat(&biases, 0).eval()? })
     }
 
     fn layer(&self, index: usize) -> Result<Layer> {

@@ -2,6 +2,7 @@
 //!
 //! NumPy's signatures, defaults and promotion are in the Python files, whose `_native.pyi` describes this module.
 
+mod attention;
 mod device;
 mod errors;
 mod fft;
@@ -22,6 +23,8 @@ mod _native {
     use pyo3::prelude::*;
     use wgtensor::DType;
 
+    #[pymodule_export]
+    use crate::attention::{Blocks, attention, linear};
     #[pymodule_export]
     use crate::device::{Profiler, device_name, stats, synchronize};
     #[pymodule_export]

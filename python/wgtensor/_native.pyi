@@ -7,12 +7,14 @@ from typing_extensions import Self
 
 __all__ = [
     "VERSION",
+    "Blocks",
     "HostBytes",
     "LinAlgError",
     "Profiler",
     "Rng",
     "Tensor",
     "after_fork",
+    "attention",
     "bincount",
     "cross",
     "device_name",
@@ -27,6 +29,7 @@ __all__ = [
     "histogram",
     "interp",
     "isin",
+    "linear",
     "load_named",
     "load_npy",
     "lstsq",
@@ -126,6 +129,25 @@ class Tensor:
     def slice(self, key: _Key) -> Tensor: ...
     def slice_assign(self, key: _Key, value: _Value) -> Tensor: ...
     def pad(self, widths: Sequence[tuple[int, int]], mode: str, constant: _Value) -> Tensor: ...
+
+@final
+class Blocks:
+    @staticmethod
+    def quantize(weights: Tensor, format: str) -> Blocks: ...
+    @staticmethod
+    def from_bytes(bytes: bytes, shape: _Ints, format: str) -> Blocks: ...
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    @property
+    def format(self) -> str: ...
+    def to_bytes(self) -> bytes: ...
+    def dequantize(self) -> Tensor: ...
+    def take(self, indices: Tensor) -> Tensor: ...
+
+def attention(
+    queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, is_causal: bool, scale: float | None
+) -> Tensor: ...
+def linear(x: Tensor, weights: Tensor | Blocks) -> Tensor: ...
 
 @final
 class HostBytes:

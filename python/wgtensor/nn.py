@@ -7,9 +7,11 @@ from typing import Literal
 from . import _native
 from ._arguments import Ints, count, sizes
 from ._array import Array, ArrayLike
+from ._attention import scaled_dot_product_attention
 from ._dtypes import float64
 from ._native import Tensor
 from ._operands import tensor_of
+from ._quantized import Quantized, linear, quantize
 from ._spatial import (
     adaptive_avg_pool2d,
     avg_pool1d,
@@ -25,6 +27,7 @@ from ._spatial import (
 )
 
 __all__ = [
+    "Quantized",
     "adaptive_avg_pool2d",
     "avg_pool1d",
     "avg_pool2d",
@@ -39,13 +42,16 @@ __all__ = [
     "hardswish",
     "interpolate",
     "layer_norm",
+    "linear",
     "log_softmax",
     "max_pool1d",
     "max_pool2d",
     "one_hot",
+    "quantize",
     "relu",
     "rms_norm",
     "rope",
+    "scaled_dot_product_attention",
     "sigmoid",
     "silu",
     "softmax",

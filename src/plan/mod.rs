@@ -3,6 +3,7 @@
 //! Each family has a folder with a file for each of its strategies on a GPU. `software/` has those for software adapters.
 
 mod assemble;
+mod attention;
 mod budgets;
 mod capabilities;
 mod conv;
@@ -16,6 +17,7 @@ mod launch;
 pub mod linalg;
 mod map;
 mod matmul;
+mod quantized;
 mod reduce;
 mod routine;
 mod scan;
@@ -26,6 +28,7 @@ mod sort;
 mod window;
 
 pub use assemble::Assemble;
+pub use attention::Attend;
 pub use budgets::{GPU_THREADS, THREAD_TRIPS};
 pub use capabilities::{Capabilities, Tuning};
 pub use conv::{ConvAxis, Convolution};
@@ -35,6 +38,7 @@ pub use fft::{Fourier, share_of_turn};
 pub use gather::Gather;
 pub use launch::Launch;
 pub use matmul::{Matmul, Orientation};
+pub use quantized::QuantizedProduct;
 pub use reduce::{Reducer, Reduction};
 pub use routine::{Call, Operand, Room, Routine};
 pub use scan::Cumulative;
@@ -106,8 +110,13 @@ impl<'a> Plan<'a> {
         self.copying_launches = self.launches.len();
     }
 
-    /// Refuses scratch memory that its one binding does not hold.
-    pub fn check_scratch(&self) -> Result<()> {
+    /// Refuses more buffers than a kernel can bind, and scratch memory that its one binding does not hold.
+    pub fn check_bindings(&self) -> Result<()> {
+        for launch in &self.launches {
+            let needed: usize = launch.kernel.buffers.iter().map(|buffer| 1 + usize::from(buffer.segmented)).sum();
+            let limit = self.device.bindings;
+            ensure!(needed <= limit, Limit, "it takes {needed} storage bindings, past this device's limit of {limit}");
+        }
         let limit = self.device.max_partial_bytes();
         for (buffer, &(slot, _)) in
             self.launches.iter().flat_map(|launch| launch.kernel.buffers.iter().zip(&launch.slots))

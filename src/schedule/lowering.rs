@@ -134,7 +134,7 @@ impl Lowering<'_, '_> {
             as_stored: Expression::of(Place { slot: target, dtype: graph[operand].dtype, layout: layout.clone() }),
         });
         let call = Call { operands: operands.collect(), epilogue, targets };
-        let planned = routine.plan(&mut self.plan, call).and_then(|()| self.plan.check_scratch());
+        let planned = routine.plan(&mut self.plan, call).and_then(|()| self.plan.check_bindings());
         planned.map_err(|error| error.during(routine.name()))?;
         Ok(donor.zip(target).map(|((donor, _), target)| Donation {
             donor,

@@ -5,6 +5,7 @@ mod counted;
 #[macro_use]
 mod example;
 
+mod attention;
 #[cfg(feature = "wgpu-31")]
 mod buffer;
 mod cast;
@@ -30,6 +31,7 @@ mod layers;
 mod lazy;
 mod linalg;
 mod loss;
+mod linear;
 mod masks;
 mod matmul;
 mod mistakes;
@@ -41,6 +43,7 @@ mod parts;
 mod pool;
 mod promote;
 mod quantile;
+mod quantized;
 mod random;
 mod read;
 mod reduce;
@@ -56,6 +59,7 @@ mod view;
 use std::fmt;
 
 pub use conv::Conv;
+pub use attention::Attention;
 #[cfg(feature = "custom-op")]
 pub use custom::{CustomOp, OperandList};
 pub use extend::Pad;
@@ -64,7 +68,9 @@ pub use histogram::Bins;
 pub use linalg::{LeastSquares, MatrixNorm};
 pub use interpolate::{Interpolate, Interpolation};
 pub use loss::{CrossEntropy, Reduction};
+pub use linear::Weights;
 pub use operand::Operand;
+pub use quantized::{Quantized, QuantizedFormat};
 pub use random::Rng;
 pub use pool::Pool;
 pub use rope::Rope;

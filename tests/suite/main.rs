@@ -5,6 +5,7 @@
 
 mod api;
 mod arbitrary_calls;
+mod attention;
 mod batches;
 mod borrowed;
 mod built_ins;

@@ -108,6 +108,11 @@ const TAKEN: &[(&str, &str)] = &[
     ("cummax", "scan/rows Acc=Greatest"),
     ("scatter replace", "scatter Combine=false"),
     ("scatter", "scatter Totals=true span=256"),
+    ("attention long", "attention/merge"),
+    ("attention tiles", "attention/tiled Subgroups=true Split=false"),
+    ("attention single", "attention/single Split=false"),
+    ("quantized f32", "quantized Rows=1 Unrolled=8"),
+    ("quantized", "quantized Unrolled=1"),
     ("", "map/flat"),
 ];
 

@@ -1,5 +1,6 @@
 //! The list of cases, a module for each family.
 
+mod attention;
 mod casts;
 mod convolution;
 mod creation;
@@ -47,6 +48,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         extending::cases,
         ordering::cases,
         scattering::cases,
+        attention::cases,
     ];
     families.into_iter().flat_map(|family| family()).filter(|case| case.level <= level).collect()
 }

@@ -1,0 +1,139 @@
+//! Attention against its definition, and products with quantised weights.
+
+use wgtensor::DType::{self, Bool, F16, F32, F64};
+use wgtensor::{Attention, Quantized, QuantizedFormat, Result};
+
+use crate::case::{Case, Level};
+use crate::reference::{Array, Element, Real, Want};
+use crate::samples;
+use crate::trial::Trial;
+
+#[derive(Clone, Copy)]
+struct Variant {
+    dtype: DType,
+    /// Of the queries, and of the keys and values.
+    heads: [usize; 2],
+    rows: usize,
+    keys: usize,
+    /// Of a key, and of a value.
+    sizes: [usize; 2],
+    mask: Option<DType>,
+    is_causal: bool,
+    /// What the queries and the keys are multiplied by.
+    gain: f64,
+}
+
+const PLAIN: Variant = Variant {
+    dtype: F32,
+    heads: [4, 2],
+    rows: 67,
+    keys: 131,
+    sizes: [22, 10],
+    mask: None,
+    is_causal: false,
+    gain: 1.0,
+};
+
+pub fn cases() -> Vec<Case> {
+    let one_head = Variant { heads: [1, 1], sizes: [4, 4], ..PLAIN };
+    let variants = [
+        ("f32 tiles causal masked", Level::Sample, Variant { is_causal: true, mask: Some(Bool), ..PLAIN }),
+        ("f16 tiles huge scores", Level::Full, Variant { dtype: F16, rows: 9, sizes: [64, 132], gain: 100.0, ..PLAIN }),
+        ("f32 tiles long", Level::Full, Variant { rows: 8, keys: 8200, mask: Some(F32), ..one_head }),
+        ("f32 single masked", Level::Sample, Variant { rows: 2, keys: 300, mask: Some(Bool), ..PLAIN }),
+        ("f16 single long", Level::Broad, Variant { dtype: F16, rows: 1, keys: 1001, sizes: [8, 256], ..one_head }),
+        ("f64 single causal", Level::Broad, Variant { dtype: F64, rows: 9, keys: 7, is_causal: true, ..PLAIN }),
+    ];
+    let attention = variants.map(|(name, level, variant)| {
+        Case::new(format!("attention {name}"), level, move |trial| attention(trial, variant))
+    });
+    let products = [
+        (QuantizedFormat::Q4_0, F32, 1, Level::Sample),
+        (QuantizedFormat::Q8_0, F16, 7, Level::Broad),
+        (QuantizedFormat::Q4_0, F64, 2, Level::Full),
+    ];
+    let products = products.map(|(format, dtype, rows, level)| {
+        Case::new(format!("quantized {format} {dtype}"), level, move |trial| product(trial, format, dtype, rows))
+    });
+    attention.into_iter().chain(products).collect()
+}
+
+fn numbers(array: &Array) -> Vec<f64> {
+    array.elements.iter().map(|element| element.parts()[0]).collect()
+}
+
+/// A mask hides all of the second query's keys, and all but the last of the first's.
+fn attention(trial: &mut Trial, variant: Variant) -> Result<()> {
+    let Variant { dtype, heads: [heads, key_heads], rows, keys, sizes: [depth, width], is_causal, gain, .. } = variant;
+    let mut draw = |shape: [usize; 3], gain: f64| {
+        Array::from_fn(dtype, &shape, |_| Element::from_float(dtype, gain * (4.0 * trial.rng.f64() - 2.0)))
+    };
+    let operands =
+        [draw([heads, rows, depth], gain), draw([key_heads, keys, depth], gain), draw([key_heads, keys, width], 1.0)];
+    let added: Vec<f64> = (0..rows * keys)
+        .map(|at| match variant.mask {
+            Some(_) if at + 1 != keys && (at < 2 * keys || trial.rng.u8(..4) == 0) => f64::NEG_INFINITY,
+            Some(F32) => f64::from(trial.rng.i8(-4..4)),
+            _ => 0.0,
+        })
+        .collect();
+    let mut options = Attention::default().causal(is_causal);
+    if let Some(mask) = variant.mask {
+        let entry = |&term: &f64| Element::from_float(mask, if mask == Bool { term.exp() } else { term });
+        options = options.mask(&trial.upload(&Array::vector(mask, added.iter().map(entry)).reshape(&[rows, keys]))?);
+    }
+    let [query, key, value] = operands.each_ref().map(|array| trial.upload(array));
+    let got = query?.scaled_dot_product_attention(&key?, &value?, options)?;
+
+    trial.expect("attention", got, (dtype, &[heads, rows, width]), move || {
+        let ([query, key, value], mut wants) = (operands.each_ref().map(numbers), Vec::new());
+        for (at, query) in query.chunks(depth).enumerate() {
+            let (first, row) = (at / rows / (heads / key_heads) * keys, at % rows);
+            let score = |seen: usize| {
+                let product: f64 = query.iter().zip(&key[(first + seen) * depth..]).map(|(a, b)| a * b).sum();
+                product / (depth as f64).sqrt() + added[row * keys + seen]
+            };
+            let scores: Vec<f64> = (0..if is_causal { keys.min(row + 1) } else { keys }).map(score).collect();
+            let peak = scores.iter().copied().fold(f64::MIN, f64::max);
+            let weights: Vec<f64> = scores.iter().map(|score| (score - peak).exp()).collect();
+            let total = weights.iter().sum::<f64>().max(1.0);
+            wants.extend((0..width).map(|col| {
+                let sum: f64 =
+                    weights.iter().enumerate().map(|(seen, weight)| weight * value[(first + seen) * width + col]).sum();
+                Want::within(64.0, Real::Double(sum / total), 2.0)
+            }));
+        }
+        wants
+    });
+    Ok(())
+}
+
+/// Any codes, with scales of either sign and a block of zeros.
+fn product(trial: &mut Trial, format: QuantizedFormat, dtype: DType, rows: usize) -> Result<()> {
+    const SHAPE: [usize; 2] = [37, 19 * 32];
+    let (mut bytes, mut weights) = (Vec::new(), Vec::new());
+    for block in 0..SHAPE[0] * SHAPE[1] / 32 {
+        let scale = Element::from_float(F16, if block == 3 { 0.0 } else { (trial.rng.f64() - 0.5) / 16.0 });
+        let codes: Vec<u8> =
+            (0..if format == QuantizedFormat::Q8_0 { 32 } else { 16 }).map(|_| trial.rng.u8(..)).collect();
+        let step = |at: usize| match format {
+            QuantizedFormat::Q8_0 => codes[at].cast_signed(),
+            _ => (codes[at % 16] >> (at / 16 * 4) & 15).cast_signed() - 8,
+        };
+        weights.extend((0..32).map(|at| f64::from(step(at)) * scale.parts()[0]));
+        bytes.extend((scale.bits as u16).to_le_bytes().into_iter().chain(codes));
+    }
+    let (quantized, x) = (
+        Quantized::from_bytes(&trial.gpu, &bytes, SHAPE, format)?,
+        samples::everyday(&mut trial.rng, dtype, &[rows, SHAPE[1]]),
+    );
+    trial.expect_values("dequantize", quantized.dequantize()?, Array::from_floats(F32, &weights).reshape(&SHAPE));
+    trial.expect("linear", trial.upload(&x)?.linear(&quantized)?, (dtype, &[rows, SHAPE[0]]), move || {
+        let want = |x: &[f64], weights: &[f64]| {
+            let terms = || x.iter().zip(weights).map(|(a, b)| a * b);
+            Want::within(8.0 + (SHAPE[1] as f64).sqrt(), Real::Double(terms().sum()), terms().map(f64::abs).sum())
+        };
+        numbers(&x).chunks(SHAPE[1]).flat_map(|x| weights.chunks(SHAPE[1]).map(move |row| want(x, row))).collect()
+    });
+    Ok(())
+}

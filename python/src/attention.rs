@@ -1,0 +1,95 @@
+//! Attention, and products with plain and quantised weights.
+
+use std::mem::ManuallyDrop;
+
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use wgtensor::{Attention, Quantized};
+
+use crate::device::device;
+use crate::errors::exception;
+use crate::process::{check_not_forked, detached, is_forked, wait};
+use crate::tensor::{Handle, one};
+
+#[pyfunction]
+pub fn attention(
+    queries: &Handle,
+    keys: &Handle,
+    values: &Handle,
+    mask: Option<&Handle>,
+    is_causal: bool,
+    scale: Option<f64>,
+) -> PyResult<Handle> {
+    let options = scale.into_iter().fold(Attention::default().causal(is_causal), Attention::scale);
+    let options = mask.map(Handle::get).transpose()?.into_iter().fold(options, Attention::mask);
+    one(queries.get()?.scaled_dot_product_attention(keys.get()?, values.get()?, options))
+}
+
+#[pyfunction]
+pub fn linear(x: &Handle, weights: &Bound<'_, PyAny>) -> PyResult<Handle> {
+    match weights.cast::<Blocks>() {
+        Ok(blocks) => one(x.get()?.linear(blocks.get().weights()?)),
+        Err(_) => one(x.get()?.linear(weights.cast::<Handle>()?.get().get()?)),
+    }
+}
+
+/// Quantised weights.
+#[pyclass(frozen, module = "wgtensor._native")]
+pub struct Blocks(ManuallyDrop<Quantized>);
+
+impl Blocks {
+    fn of(weights: Quantized) -> Self {
+        Self(ManuallyDrop::new(weights))
+    }
+
+    fn weights(&self) -> PyResult<&Quantized> {
+        check_not_forked().map(|()| &*self.0)
+    }
+}
+
+impl Drop for Blocks {
+    fn drop(&mut self) {
+        if !is_forked() {
+            // SAFETY: this is the field's only drop, and nothing uses it afterwards.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
+}
+
+#[pymethods]
+impl Blocks {
+    #[staticmethod]
+    fn quantize(py: Python<'_>, weights: &Handle, format: &str) -> PyResult<Self> {
+        let (weights, format) = (weights.get()?.clone(), format.parse().map_err(exception)?);
+        wait(py, move || Quantized::new(&weights, format)).map(Self::of)
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, bytes: &[u8], shape: [usize; 2], format: &str) -> PyResult<Self> {
+        let (device, format) = (device(py)?, format.parse().map_err(exception)?);
+        detached(py, || Quantized::from_bytes(device, bytes, shape, format)).map(Self::of)
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        self.0.shape().into()
+    }
+
+    #[getter]
+    fn format(&self) -> String {
+        self.0.format().to_string()
+    }
+
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let weights = self.weights()?.clone();
+        Ok(PyBytes::new(py, &wait(py, move || weights.to_bytes())?))
+    }
+
+    fn dequantize(&self) -> PyResult<Handle> {
+        one(self.weights()?.dequantize())
+    }
+
+    fn take(&self, indices: &Handle) -> PyResult<Handle> {
+        one(self.weights()?.take(indices.get()?))
+    }
+}

@@ -1,0 +1,69 @@
+"""Linear layers, and weights in ggml's blocks."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from . import _native
+from ._array import Array, ArrayLike
+from ._manipulation import _indices
+from ._operands import tensor_of
+from ._sorting import in_one_dtype
+
+Format = Literal["q8_0", "q4_0"]
+
+
+class Quantized:
+    """A matrix whose rows are stored in blocks of 32 weights, each with one scale. `quantize` makes one."""
+
+    __module__ = "wgtensor.nn"
+
+    def __init__(self, blocks: _native.Blocks, /) -> None:
+        self._blocks = blocks
+
+    @staticmethod
+    def frombytes(data: bytes, shape: tuple[int, int], format: Format) -> Quantized:
+        """A matrix of this shape from its blocks, as a GGUF file holds them."""
+        return Quantized(_native.Blocks.from_bytes(bytes(data), shape, format))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns."""
+        return self._blocks.shape
+
+    @property
+    def format(self) -> str:
+        """`q8_0` or `q4_0`."""
+        return self._blocks.format
+
+    def tobytes(self) -> bytes:
+        """The blocks, as `frombytes` takes them."""
+        return self._blocks.to_bytes()
+
+    def dequantize(self) -> Array:
+        """The weights as `float32`."""
+        return Array(self._blocks.dequantize())
+
+    def take(self, indices: ArrayLike, /) -> Array:
+        """These rows as `float32`, as in an embedding."""
+        return Array(self._blocks.take(_indices(indices)))
+
+    def __repr__(self) -> str:
+        return f"Quantized(shape={self.shape}, format={self.format!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Quantized.frombytes, (self.tobytes(), self.shape, self.format)
+
+
+def quantize(weight: ArrayLike, format: Format) -> Quantized:
+    """A matrix whose rows are a multiple of 32 long, rounded as ggml does."""
+    return Quantized(_native.Blocks.quantize(tensor_of(weight), format))
+
+
+def linear(input: ArrayLike, weight: ArrayLike | Quantized, bias: ArrayLike | None = None) -> Array:
+    """`input @ weight.T + bias`. Quantised weights are decoded within the product."""
+    if isinstance(weight, Quantized):
+        product = Array(_native.linear(tensor_of(input), weight._blocks))
+    else:
+        product = Array(_native.linear(*in_one_dtype(input, weight)))
+    return product if bias is None else product + bias
