@@ -64,7 +64,11 @@ pub use ndarray;
 #[doc(no_inline)]
 pub use num_complex;
 pub use plan::Tuning;
-pub use tensor::{Attention, Bins, Conv, CrossEntropy, FftNorm, FftOptions, Interpolate, Interpolation, LeastSquares, MatrixNorm, Operand, Pad, Pool, Quantized, QuantizedFormat, Reduction, Rng, Rope, Side, Tensor, Unique, Weights};
+pub use tensor::{
+    Attention, Bins, Conv, CrossEntropy, FftNorm, FftOptions, Interpolate, Interpolation, LeastSquares, MatrixNorm,
+    Operand, Pad, Pool, Pullback, Quantized, QuantizedFormat, Reduction, Rng, Rope, Side, Tensor, Unique, Weights,
+    grad, value_and_grad, vjp,
+};
 #[cfg(feature = "custom-op")]
 pub use tensor::{CustomOp, OperandList};
 /// The version of wgpu whose types this crate takes and gives.

@@ -213,7 +213,7 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible(order: f64, axes: impl Into<Axes>) -> Tensor: vector_norm;
         fallible(norm: crate::MatrixNorm) -> Tensor: matrix_norm;
 
-        fallible() -> Tensor: eval;
+        fallible() -> Tensor: eval stop_gradient;
         future<T: Element>() -> Vec<T>: to_vec_async;
         future<T: Element>() -> T: to_scalar_async;
         future() -> Vec<u8>: to_bytes_async;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::kernel::Step;
 use crate::plan::Routine;
 
+#[derive(Clone)]
 pub enum Primitive {
     /// On operands that have the node's shape.
     Elementwise(Step),

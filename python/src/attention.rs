@@ -1,14 +1,12 @@
 //! Attention, and products with plain and quantised weights.
 
-use std::mem::ManuallyDrop;
-
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use wgtensor::{Attention, Quantized};
 
 use crate::device::device;
 use crate::errors::exception;
-use crate::process::{check_not_forked, detached, is_forked, wait};
+use crate::process::{Unforked, detached, wait};
 use crate::tensor::{Handle, one};
 
 #[pyfunction]
@@ -35,24 +33,15 @@ pub fn linear(x: &Handle, weights: &Bound<'_, PyAny>) -> PyResult<Handle> {
 
 /// Quantised weights.
 #[pyclass(frozen, module = "wgtensor._native")]
-pub struct Blocks(ManuallyDrop<Quantized>);
+pub struct Blocks(Unforked<Quantized>);
 
 impl Blocks {
     fn of(weights: Quantized) -> Self {
-        Self(ManuallyDrop::new(weights))
+        Self(Unforked::new(weights))
     }
 
     fn weights(&self) -> PyResult<&Quantized> {
-        check_not_forked().map(|()| &*self.0)
-    }
-}
-
-impl Drop for Blocks {
-    fn drop(&mut self) {
-        if !is_forked() {
-            // SAFETY: this is the field's only drop, and nothing uses it afterwards.
-            unsafe { ManuallyDrop::drop(&mut self.0) }
-        }
+        self.0.get()
     }
 }
 

@@ -7,6 +7,7 @@ mod device;
 mod errors;
 mod fft;
 mod files;
+mod gradients;
 mod host;
 mod layers;
 mod linalg;
@@ -31,6 +32,8 @@ mod _native {
     use crate::fft::{fft_frequencies, fft_shift, fft_transform};
     #[pymodule_export]
     use crate::files::{load_named, load_npy, save_named, save_npy};
+    #[pymodule_export]
+    use crate::gradients::{Pullback, grad};
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
     #[pymodule_export]

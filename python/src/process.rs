@@ -1,6 +1,8 @@
 //! What keeps the process sound around the device: the GIL, Ctrl-C, fork and exit.
 
 use std::cell::Cell;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{RecvTimeoutError, SendError, Sender, channel};
 use std::sync::{Mutex, PoisonError, RwLock};
@@ -50,6 +52,37 @@ pub fn check_not_forked() -> PyResult<()> {
         ));
     }
     Ok(())
+}
+
+/// A value that holds buffers. Freeing one takes locks and calls the driver, neither of which a forked child may do.
+pub struct Unforked<T>(ManuallyDrop<T>);
+
+impl<T> Unforked<T> {
+    pub fn new(value: T) -> Self {
+        Self(ManuallyDrop::new(value))
+    }
+
+    /// For work on the device. A child may only look at the value, through `Deref`.
+    pub fn get(&self) -> PyResult<&T> {
+        check_not_forked().map(|()| &*self.0)
+    }
+}
+
+impl<T> Deref for Unforked<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Drop for Unforked<T> {
+    fn drop(&mut self) {
+        if !is_forked() {
+            // SAFETY: this is the field's only drop, and nothing uses it afterwards.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
 }
 
 fn prepare_for_driver(_: Python<'_>) -> PyResult<()> {

@@ -1,7 +1,5 @@
 //! A tensor as Python holds it. Each method is the crate's method of that name.
 
-use std::mem::ManuallyDrop;
-
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use wgtensor::num_complex::Complex64;
@@ -10,29 +8,19 @@ use wgtensor::{DType, Pad, Tensor};
 use crate::device::device;
 use crate::errors::{exception, unknown};
 use crate::operands::{Code, Subscript, Value, axes, slices};
-use crate::process::{check_not_forked, is_forked, wait};
+use crate::process::{Unforked, wait};
 
 /// An immutable tensor.
 #[pyclass(frozen, name = "Tensor", module = "wgtensor._native")]
-pub struct Handle(ManuallyDrop<Tensor>);
+pub struct Handle(Unforked<Tensor>);
 
 impl Handle {
     pub fn new(tensor: Tensor) -> Self {
-        Self(ManuallyDrop::new(tensor))
+        Self(Unforked::new(tensor))
     }
 
     pub fn get(&self) -> PyResult<&Tensor> {
-        check_not_forked().map(|()| &*self.0)
-    }
-}
-
-impl Drop for Handle {
-    fn drop(&mut self) {
-        // Freeing a buffer takes locks and calls the driver, neither of which a forked child may do.
-        if !is_forked() {
-            // SAFETY: this is the field's only drop, and nothing uses it afterwards.
-            unsafe { ManuallyDrop::drop(&mut self.0) }
-        }
+        self.0.get()
     }
 }
 
@@ -144,7 +132,7 @@ impl Handle {
             is_finite signbit conj real imag angle sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan
             sinh cosh tanh asinh acosh atanh relu sigmoid silu gelu fast_gelu hardswish
             complex_round complex_expm1 complex_log1p complex_log2 complex_log10 complex_asin complex_acos complex_atan
-            complex_asinh complex_acosh complex_atanh contiguous)
+            complex_asinh complex_acosh complex_atanh contiguous stop_gradient)
     }
 
     fn binary(&self, name: &str, other: Value) -> PyResult<Self> {

@@ -32,6 +32,7 @@ from ._elementwise import (
     right_shift, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh, true_divide, trunc, where,
 )
 from ._files import load, save
+from ._gradients import grad, stop_gradient, value_and_grad, vjp
 from ._inspection import __array_namespace_info__, can_cast, finfo, iinfo, isdtype, result_type
 from ._manipulation import (
     array_split, broadcast_arrays, broadcast_shapes, broadcast_to, concat, concatenate, diagonal, expand_dims, flip,
@@ -62,24 +63,24 @@ __all__ = [  # noqa: RUF022
     "broadcast_arrays", "broadcast_shapes", "broadcast_to", "can_cast", "ceil", "clip", "complex128", "complex64",
     "concat", "concatenate", "conj", "conjugate", "copysign", "cos", "cosh", "count_nonzero", "cummax", "cummin",
     "cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "diagonal", "diff", "divide", "dot", "e", "einsum",
-    "empty", "empty_like", "equal", "eval", "exp", "exp2", "expand_dims", "expm1", "eye", "finfo", "flip",
+    "empty", "empty_like", "equal", "eval", "exp", "exp2", "expand_dims", "expm1", "eye", "fft", "finfo", "flip",
     "float16", "float32", "float64", "float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2", "floor", "floor_divide",
-    "fmax", "fmin", "fmod", "from_dlpack", "full", "full_like", "greater", "greater_equal", "histogram", "hypot",
-    "iinfo", "imag", "index_add", "inf", "int16", "int32", "int64", "int8", "interp", "invert", "isclose",
-    "isdtype", "isfinite", "isin", "isinf", "isnan", "kron", "left_shift", "less", "less_equal", "linspace", "load",
-    "log", "log10", "log1p", "log2", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor",
-    "matmul", "matrix_transpose", "max", "maximum", "mean", "median", "meshgrid", "min", "minimum", "mod",
-    "moveaxis", "multiply", "nan", "nanmax", "nanmean", "nanmin", "nansum", "negative", "newaxis", "nextafter",
-    "nn", "nonzero", "not_equal", "ones", "ones_like", "outer", "pad", "permute_dims", "pi", "positive", "pow",
-    "power", "prod", "profile", "put_along_axis", "quantile", "ravel", "real", "reciprocal", "remainder", "repeat",
-    "reshape", "result_type", "right_shift", "roll", "round", "save", "searchsorted", "sign", "signbit", "sin",
-    "sinh", "sliding_window_view", "sort", "split", "sqrt", "square", "squeeze", "stack", "stats", "std",
-    "subtract", "sum", "swapaxes", "synchronize", "take", "take_along_axis", "tan", "tanh", "tensordot", "tile",
-    "top_k", "trace", "transpose", "tril", "triu", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8",
-    "unique", "unique_all", "unique_counts", "unique_inverse", "unique_values", "unstack", "var", "vecdot", "where",
-    "zeros", "zeros_like",
+    "fmax", "fmin", "fmod", "from_dlpack", "full", "full_like", "grad", "greater", "greater_equal", "histogram",
+    "hypot", "iinfo", "imag", "index_add", "inf", "int16", "int32", "int64", "int8", "interp", "invert", "isclose",
+    "isdtype", "isfinite", "isin", "isinf", "isnan", "kron", "left_shift", "less", "less_equal", "linalg",
+    "linspace", "load", "log", "log10", "log1p", "log2", "logaddexp", "logical_and", "logical_not", "logical_or",
+    "logical_xor", "matmul", "matrix_transpose", "max", "maximum", "mean", "median", "meshgrid", "min", "minimum",
+    "mod", "moveaxis", "multiply", "nan", "nanmax", "nanmean", "nanmin", "nansum", "negative", "newaxis",
+    "nextafter", "nn", "nonzero", "not_equal", "ones", "ones_like", "outer", "pad", "permute_dims", "pi",
+    "positive", "pow", "power", "prod", "profile", "put_along_axis", "quantile", "random", "ravel", "real",
+    "reciprocal", "remainder", "repeat", "reshape", "result_type", "right_shift", "roll", "round", "save",
+    "searchsorted", "sign", "signbit", "sin", "sinh", "sliding_window_view", "sort", "split", "sqrt", "square",
+    "squeeze", "stack", "stats", "std", "stop_gradient", "subtract", "sum", "swapaxes", "synchronize", "take",
+    "take_along_axis", "tan", "tanh", "tensordot", "tile", "top_k", "trace", "transpose", "tril", "triu",
+    "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unique", "unique_all", "unique_counts",
+    "unique_inverse", "unique_values", "unstack", "value_and_grad", "var", "vecdot", "vjp", "where", "zeros",
+    "zeros_like",
 ]
-__all__ += ["fft", "linalg", "random"]
 # fmt: on
 
 __version__ = _native.VERSION

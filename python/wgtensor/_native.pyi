@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from types import EllipsisType
 from typing import Any, SupportsIndex, TypeAlias, final
@@ -11,6 +11,7 @@ __all__ = [
     "HostBytes",
     "LinAlgError",
     "Profiler",
+    "Pullback",
     "Rng",
     "Tensor",
     "after_fork",
@@ -26,6 +27,7 @@ __all__ = [
     "fft_transform",
     "first_k",
     "gather",
+    "grad",
     "histogram",
     "interp",
     "isin",
@@ -158,6 +160,13 @@ class HostBytes:
 class Profiler:
     def __new__(cls) -> Self: ...
     def finish(self) -> tuple[str, list[tuple[str, int, float | None, int]]]: ...
+
+@final
+class Pullback:
+    def __new__(cls, function: Callable[[list[Tensor]], list[Tensor]], inputs: Sequence[Tensor]) -> Self: ...
+    def apply(self, cotangents: Sequence[Tensor]) -> list[Tensor]: ...
+
+def grad(function: Callable[[list[Tensor]], list[Tensor]], inputs: Sequence[Tensor]) -> list[Tensor]: ...
 
 @final
 class Rng:

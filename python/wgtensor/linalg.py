@@ -206,7 +206,7 @@ def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: float | Literal
 
 
 def matrix_power(x: ArrayLike, n: int, /) -> Array:
-    """The product of `n` copies of each matrix. For a negative `n` it is that of the inverse, and waits as `inv` does."""
+    """The product of `n` copies of each matrix. A negative `n` takes the inverse, and waits as `inv` does."""
     if operator.index(n) < 0:
         return _checked(Array(_native.matrix_power(_floating(x), n)))
     return Array(_native.matrix_power(tensor_of(x), n))

@@ -130,6 +130,15 @@ impl DType {
         if self.is_float() && self.size_in_bytes() < 4 { Self::F32 } else { self }
     }
 
+    /// The `f32` or `f64` whose bits these are, the low word first.
+    pub(crate) fn number_in(self, [low, high]: [u32; 2]) -> f64 {
+        if self == Self::F64 {
+            f64::from_bits(u64::from(high) << 32 | u64::from(low))
+        } else {
+            f32::from_bits(low).into()
+        }
+    }
+
     /// Whether it is a float whose values are all those of an `f16` too.
     pub(crate) const fn fits_f16(self) -> bool {
         matches!(self, Self::F16 | Self::F8E4M3 | Self::F8E4M3Fnuz | Self::F8E5M2)

@@ -15,9 +15,11 @@ mod matrix_units;
 mod node;
 mod run;
 mod snapshot;
+mod tape;
 mod view;
 
 pub use backlog::{Chore, Delegate};
 pub use engine::Engine;
 pub use node::{Argument, Arguments, Node};
+pub use tape::{Origin, Record, Tape};
 pub use view::View;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use smallvec::SmallVec;
 
 use super::View;
+use super::tape::Tapes;
 use crate::dtype::{Constant, DType};
 use crate::layout::PerAxis;
 use crate::primitive::Primitive;
@@ -27,6 +28,7 @@ pub struct Node {
     pub(super) times_fused: AtomicU8,
     /// Whether it was stored because a loop carries it from turn to turn.
     pub(super) is_carried: AtomicBool,
+    pub(super) tapes: Tapes,
 }
 
 #[derive(Clone)]
@@ -68,6 +70,19 @@ impl Node {
         shape: &[usize],
         siblings: Box<[(DType, PerAxis<usize>)]>,
     ) -> Arc<Self> {
+        let tapes = if let State::Lazy(recipe) = &state { recipe.tapes_for(dtype) } else { Tapes::default() };
+        let node = Self::on_tapes(state, dtype, shape, siblings, tapes);
+        node.enter();
+        node
+    }
+
+    pub(super) fn on_tapes(
+        state: State,
+        dtype: DType,
+        shape: &[usize],
+        siblings: Box<[(DType, PerAxis<usize>)]>,
+        tapes: Tapes,
+    ) -> Arc<Self> {
         static CREATED: AtomicU64 = AtomicU64::new(0);
         let depth = match &state {
             State::Stored(_) => 0,
@@ -82,7 +97,12 @@ impl Node {
             depth: depth.into(),
             times_fused: 0.into(),
             is_carried: false.into(),
+            tapes,
         })
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
     }
 
     pub(super) fn len(&self) -> usize {

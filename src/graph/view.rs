@@ -46,6 +46,11 @@ impl View {
         Self::lazy(copy, smallvec![Argument::Constant(value)], value.dtype, shape)
     }
 
+    /// What tells its node from every other.
+    pub fn node_id(&self) -> u64 {
+        self.node.serial
+    }
+
     /// Another view of some or all of its elements.
     pub fn with_layout(&self, layout: Layout) -> Self {
         let reached = || layout.distinct().len();

@@ -23,6 +23,15 @@ impl Layout {
         })
     }
 
+    /// Whether it certainly has no element in common with `other`. Neither may overlap itself.
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        let (own, theirs, shift) = (self.reach(), other.reach(), other.offset - self.offset);
+        let is_shifted_copy = shift != 0 && (&self.shape, &self.strides) == (&other.shape, &other.strides);
+        own.end <= theirs.start
+            || theirs.end <= own.start
+            || is_shifted_copy && !Self::new(self.axes().chain([(2, shift)]), 0).overlaps()
+    }
+
     /// Its elements without repeats, from the lowest to the highest.
     pub fn in_memory_order(&self) -> Self {
         let axes = self.moving_axes().into_iter().map(|axis| (self.shape[axis], self.strides[axis].abs()));

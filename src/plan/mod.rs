@@ -28,7 +28,7 @@ mod sort;
 mod window;
 
 pub use assemble::Assemble;
-pub use attention::Attend;
+pub use attention::{Attend, AttendBackwards};
 pub use budgets::{GPU_THREADS, THREAD_TRIPS};
 pub use capabilities::{Capabilities, Tuning};
 pub use conv::{ConvAxis, Convolution};

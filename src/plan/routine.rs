@@ -1,6 +1,6 @@
 //! What a family of ops tells the scheduler, and how it is asked for its launches.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::hash::{Hash, Hasher};
 
 use super::budgets::{KERNEL_CODE, THREAD_TRIPS};
@@ -11,7 +11,7 @@ use crate::kernel::Weight;
 /// An op that is not elementwise. It may take any number of launches, and scratch memory.
 ///
 /// Its hash has to cover all that its plan depends on beside its operands and results, since plans are cached by it.
-pub trait Routine: Fingerprint + Send + Sync {
+pub trait Routine: Any + Fingerprint + Send + Sync {
     /// What its errors start with.
     fn name(&self) -> &'static str;
 

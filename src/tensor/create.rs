@@ -261,6 +261,12 @@ impl Tensor {
         Ok(Self::on(device, View::indices(checked_len(&[len])?)))
     }
 
+    /// The `u32` indices of one of its axes, in a shape that broadcasts along the others.
+    pub(super) fn indices_along(&self, axis: usize) -> Result<Self> {
+        let indices = Self::indices(&self.device, self.shape()[axis])?;
+        Ok(indices.with_layout(indices.layout().repeat_at(1, &vec![1; self.rank() - 1 - axis])))
+    }
+
     pub(crate) fn on(device: &Device, view: View) -> Self {
         Self { device: device.clone(), view }
     }

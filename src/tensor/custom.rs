@@ -1,7 +1,9 @@
 //! Elementwise ops that users write in WGSL.
 
 use std::fmt;
+use std::sync::Arc;
 
+use super::gradient::Call;
 use super::operand::Value;
 use super::promote::Operands;
 use super::{Operand, Tensor};
@@ -27,7 +29,9 @@ use crate::kernel::{Custom, Function, Step};
 /// for NaN and infinities, and little accuracy for its built-ins. A loop has to end, and well within the two seconds
 /// that a driver allows.
 #[derive(Clone)]
-pub struct CustomOp(Custom);
+pub struct CustomOp(Custom, Option<Arc<Rule>>);
+
+type Rule = dyn Fn(&[Tensor], &Tensor, &Tensor) -> Result<Vec<Tensor>> + Send + Sync;
 
 impl CustomOp {
     /// The function called `name` in `wgsl`. Its parameters and result are `f32`, `i32`, `u32` or `bool`.
@@ -40,7 +44,28 @@ impl CustomOp {
     /// module-scope variables, entry points, directives, barriers, derivatives or subgroup calls. The error gives the
     /// line and column.
     pub fn new(name: &str, wgsl: &str) -> Result<Self> {
-        named("CustomOp::new", || Custom::new(name, wgsl).map(Self))
+        named("CustomOp::new", || Ok(Self(Custom::new(name, wgsl)?, None)))
+    }
+
+    /// The same op with a rule for its [gradient](crate::grad). From the operands, the result and the gradient by that, all
+    /// of one shape, `rule` gives the gradient by each operand.
+    ///
+    /// ```
+    /// # use wgtensor::prelude::*;
+    /// # use wgtensor::CustomOp;
+    /// # let gpu = Device::new()?;
+    /// let cube = CustomOp::new("cube", "fn cube(x: f32) -> f32 { return x * x * x; }")?
+    ///     .with_gradient(|operands, _, gradient| Ok(vec![operands[0].square().mul(3).mul(gradient)?]));
+    /// let x = Tensor::from_slice(&gpu, &[2.0_f32], [])?;
+    /// assert_eq!(wgtensor::grad(|x| cube.apply(&x[0]), &[x])?[0].to_scalar::<f32>()?, 12.0);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_gradient(
+        self,
+        rule: impl Fn(&[Tensor], &Tensor, &Tensor) -> Result<Vec<Tensor>> + Send + Sync + 'static,
+    ) -> Self {
+        Self(self.0, Some(Arc::new(rule)))
     }
 
     /// The function on each element of `operands`, which broadcast. The result has the dtype that the function returns.
@@ -60,7 +85,30 @@ impl CustomOp {
     /// parameter, none is a tensor, they do not broadcast, or one kernel cannot bind them all: seven tensors fit, unless
     /// they or the device's limits are unusual.
     pub fn apply(&self, operands: impl OperandList) -> Result<Tensor> {
-        self.node(operands.into_operands()).map_err(|error| error.during(self.0.name.clone()))
+        let operands = operands.into_operands();
+        let result = self.node(operands.clone()).and_then(|result| match &self.1 {
+            Some(rule) if result.is_traced() => self.ruled(Arc::clone(rule), operands, &result),
+            _ => Ok(result),
+        });
+        result.map_err(|error| error.during(self.0.name.clone()))
+    }
+
+    /// `result`, whose gradient `rule` gives.
+    fn ruled(&self, rule: Arc<Rule>, operands: Vec<Operand>, result: &Tensor) -> Result<Tensor> {
+        let as_taken = |(operand, &dtype)| Tensor::filled(result.device(), result.shape(), operand, dtype);
+        let operands = operands.into_iter().zip(&self.0.takes).map(as_taken).collect::<Result<Vec<_>>>()?;
+        let name = self.0.name.clone();
+        let checked = move |call: &Call| {
+            let shares = rule(&call.inputs, &call.outputs[0], &call.cotangent(0)?)?;
+            let [given, wanted] = [&shares, &call.inputs].map(|all| Vec::from_iter(all.iter().map(Tensor::shape)));
+            ensure!(
+                given == wanted,
+                Shape,
+                "the rule of {name} gave shapes {given:?} for operands of shapes {wanted:?}"
+            );
+            Ok(shares.into_iter().map(Some).collect())
+        };
+        Tensor::by_rule(&Vec::from_iter(&operands), checked, |_| result.stop_gradient())
     }
 
     fn node(&self, operands: Vec<Operand>) -> Result<Tensor> {

@@ -81,7 +81,7 @@ pub struct Quantized {
 }
 
 impl Quantized {
-    /// The matrix `weights`, rounded as ggml does from `f32`. The work is queued at once.
+    /// The matrix `weights`, rounded as ggml does from `f32`. The work is queued at once, and no gradient passes it.
     ///
     /// # Errors
     ///
@@ -90,7 +90,7 @@ impl Quantized {
         composed("Quantized::new", || {
             weights.admitted(Kinds("V"))?;
             let [rows, blocks] = blocks_of(weights.shape())?;
-            let x = weights.reshape([rows, blocks, BLOCK])?.converted(DType::F32)?;
+            let x = weights.stop_gradient()?.reshape([rows, blocks, BLOCK])?.converted(DType::F32)?;
             let scales = match format {
                 QuantizedFormat::Q8_0 => x.abs()?.max(keepdims(2))?.div(127)?,
                 QuantizedFormat::Q4_0 => x.take_along_axis(&x.abs()?.argmax(keepdims(2))?, 2)?.div(-8)?,
@@ -196,6 +196,12 @@ impl Quantized {
         };
         let weights = steps.converted(DType::F32)?.mul(scales.unsqueeze(-1)?.unsqueeze(-1))?;
         weights.reshape([&scales.shape()[..scales.rank() - 1], &self.shape()[1..]].concat())
+    }
+
+    /// The weights that `product` has as these operands.
+    pub(super) fn of(product: &QuantizedProduct, codes: &Tensor, scales: &Tensor) -> Self {
+        let format = if product.bits == 8 { QuantizedFormat::Q8_0 } else { QuantizedFormat::Q4_0 };
+        Self { format, codes: codes.clone(), scales: scales.clone() }
     }
 
     /// `x` times its transpose.

@@ -272,7 +272,7 @@ impl Tensor {
         }
     }
 
-    fn reduce(
+    pub(super) fn reduce(
         &self,
         reducer: Reducer,
         axes: &Axes,

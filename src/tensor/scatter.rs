@@ -64,15 +64,9 @@ impl Tensor {
         let (name, values) = ("put_along_axis", values.into());
         values.check(name)?;
         composed(name, || {
-            let (axis, shape) = (self.axis(axis)?, self.shape());
+            let axis = self.axis(axis)?;
             self.shape_along_axis(indices, axis)?;
-            let along = |other: usize| {
-                let own = Self::indices(&self.device, shape[other])?;
-                Ok(own.with_layout(own.layout().repeat_at(1, &vec![1; shape.len() - 1 - other])))
-            };
-            let each = (0..shape.len())
-                .map(|other| if other == axis { self.checked(name, indices, axis) } else { along(other) });
-            self.scattered(name, 0..shape.len(), &self.flattened_indices(each)?, values, None)
+            self.put_along(name, &self.checked(name, indices, axis)?, axis, values, None)
         })
     }
 
@@ -89,6 +83,20 @@ impl Tensor {
             let axis = self.axis(axis)?;
             self.scattered(name, axis..axis + 1, &self.checked(name, indices, axis)?, values, Some(Reducer::SUM))
         })
+    }
+
+    /// With `values` sent along `axis` to these `u32` indices, which are in range and have this tensor's rank.
+    pub(super) fn put_along(
+        &self,
+        name: &'static str,
+        indices: &Self,
+        axis: usize,
+        values: Operand,
+        reducer: Option<Reducer>,
+    ) -> Result<Self> {
+        let each =
+            (0..self.rank()).map(|other| if other == axis { Ok(indices.clone()) } else { self.indices_along(other) });
+        self.scattered(name, 0..self.rank(), &self.flattened_indices(each)?, values, reducer)
     }
 
     /// With `values` sent to these `u32` positions within `axes`, which are in range.

@@ -15,7 +15,7 @@ use crate::trial::Trial;
 
 type Check = fn(&mut Trial, DType, [usize; 2]) -> Result<()>;
 
-/// Each kernel runs on real and on complex entries, and in both widths. `small` is one launch, and `blocks` takes matmul.
+/// The dtypes take turns, since each kernel takes long to compile. `small` is one launch, and `blocks` takes matmul.
 const CASES: [(&str, Check, DType, [usize; 2], Level); 20] = [
     ("solve small", solve, F32, [7, 7], Sample),
     ("solve small", solve, C128, [3, 3], Full),
@@ -23,20 +23,20 @@ const CASES: [(&str, Check, DType, [usize; 2], Level); 20] = [
     ("lu small", lu, F64, [5, 9], Broad),
     ("lu large", lu, C64, [70, 41], Full),
     ("cholesky small", cholesky, C64, [6, 6], Broad),
-    ("cholesky blocks", cholesky, F32, [137, 137], Broad),
+    ("cholesky blocks", cholesky, F32, [179, 179], Broad),
     ("qr small", qr, F32, [7, 4], Sample),
     ("qr small", qr, C128, [3, 5], Full),
     ("qr large", qr, C64, [45, 11], Broad),
     ("qr blocks", qr, F32, [133, 130], Full),
-    ("eigh small", eigh, F32, [7, 7], Sample),
+    ("eigh small", eigh, F32, [7, 7], Broad),
     ("eigh small", eigh, C128, [4, 4], Broad),
     ("eigh large", eigh, F32, [29, 29], Sample),
+    ("eigh large", eigh, F64, [29, 29], Full),
     ("svd small", svd, F32, [7, 5], Sample),
     ("svd small", svd, C128, [4, 4], Broad),
     ("svd large", svd, F32, [41, 19], Full),
-    ("svd large", svd, F64, [19, 19], Full),
     ("eig", eig, C64, [6, 6], Sample),
-    ("eig", eig, F64, [5, 5], Full),
+    ("eigvals", eigvals, C64, [9, 9], Full),
 ];
 
 pub fn cases() -> Vec<Case> {
@@ -211,6 +211,20 @@ fn eig(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Result
             ("the error of the trace", libm::hypot(trace.re, trace.im), a.norm()),
             ("the error of the lengths", (v.norm() - (side as f64).sqrt()).abs(), 1.0),
         ]
+    });
+    Ok(())
+}
+
+/// Those of a cycle are the roots of 1. The usual shift makes no progress on it.
+fn eigvals(trial: &mut Trial, dtype: DType, [side, _]: [usize; 2]) -> Result<()> {
+    let cycle = Matrix::from_fn(side, side, |row, col| f64::from(row == (col + 1) % side).into());
+    let (a, inputs) = upload(trial, dtype, &[cycle.clone(), cycle.adjoint()])?;
+    expect_small(trial, inputs, [a.eigvals()?], move |_, _, [values]| {
+        let miss = |k: usize| {
+            let root = Complex64::cis(std::f64::consts::TAU * k as f64 / side as f64);
+            values.entries().iter().map(|value| (value - root).norm()).fold(f64::INFINITY, f64::min)
+        };
+        (0..side).map(|k| ("a root's distance from the nearest value", miss(k), 1.0)).collect()
     });
     Ok(())
 }

@@ -1,4 +1,4 @@
-// From the product of a query and a key to its score.
+// From the product of a query and a key to its score, and the reading of the `Ports`, each with the length of its rows.
 
 // One past the last key of a split that the queries up to `last_row` see.
 fn end_of(split: u32, last_row: u32) -> u32 {
@@ -6,15 +6,19 @@ fn end_of(split: u32, last_row: u32) -> u32 {
     return select(end, min(end, last_row + 1u), params.is_causal != 0u);
 }
 
+fn scale() -> $T {
+    return $T_from_setting(vec2(params.scale_low, params.scale_high));
+}
+
 fn score(product: $T, head: u32, row: u32, key: u32, end: u32) -> $T {
-    var value = $T_mul(product, $T_from_setting(vec2(params.scale_low, params.scale_high)));
+    var value = $T_mul(product, scale());
 #if $Masked
     value = $T_add(value, mask_block(head, min(row, params.mask_last_row), min(key, params.mask_last_col))[0]);
 #end
     return $T_select((key < end) & ((params.is_causal == 0u) | (key <= row)), value, nothing());
 }
 
-#for Port, Size in query params.depth, key params.depth, value params.width
+#for Port, Size in $Ports
 // Four columns of a row, with zeros past the end of either.
 fn $Port_quad(head: u32, row: u32, col: u32) -> Quad {
     let loaded = $Port_block(head, min(row, params.$Port_last_row), min(col, params.$Port_last_col & ~3u));

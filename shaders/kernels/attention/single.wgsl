@@ -2,6 +2,7 @@
 // of a key to a thread. First each thread scores its key. Then the threads regroup, so that 2^quad_shift neighbours
 // read one key's values, and each such team sums as many keys.
 
+#let Ports = query params.depth, key params.depth, value params.width
 alias Exchanged = Quad;
 
 var<workgroup> weights: array<$T, $Threads>;

@@ -1,7 +1,10 @@
 //! `scaled_dot_product_attention`, which never stores a score.
 
+mod backwards;
 mod single;
 mod tiled;
+
+pub use backwards::AttendBackwards;
 
 use super::budgets::{SHORT_TRIPS, UNROLLED_CODE};
 use super::draft::Draft;
@@ -19,7 +22,7 @@ const MOST_SPLITS: usize = 1024;
 
 /// Of queries `[heads.., rows, depth]`, keys `[heads.., keys, depth]`, values `[heads.., keys, width]` and an optional
 /// mask `[heads.., rows, keys]` that is added to the scores. Each may divide the same heads among its axes in its own way.
-#[derive(Hash)]
+#[derive(Clone, Copy, Hash)]
 pub struct Attend {
     pub name: &'static str,
     pub computed_in: DType,
@@ -51,11 +54,8 @@ impl Routine for Attend {
     fn plan(&self, plan: &mut Plan, Call { operands, epilogue, targets }: Call) -> Result<()> {
         let inputs =
             operands.into_iter().map(|operand| plan.cast(operand.values, self.computed_in)).collect::<Vec<_>>();
-        let ([_, depth], [keys, width]) = (matrix(&inputs[0].shape), matrix(&inputs[2].shape));
-        let (target, epilogue) = (&targets[0], plan.taking(epilogue, self.computed_in));
-        let [rows, _] = matrix(target.layout.shape());
-        let heads = target.layout.len() / (rows * width);
-        let work = Work { attend: self, inputs: &inputs, epilogue: &epilogue, target, heads, rows, keys, depth, width };
+        let epilogue = plan.taking(epilogue, self.computed_in);
+        let work = Work::new(self, &inputs, &epilogue, &targets[0]);
         if tiled::suits(plan.device, &work) { plan.attend_in_tiles(&work) } else { plan.attend_singly(&work) }
     }
 }
@@ -64,6 +64,7 @@ fn matrix(shape: &[usize]) -> [usize; 2] {
     [shape[shape.len() - 2], shape[shape.len() - 1]]
 }
 
+#[derive(Clone, Copy)]
 struct Work<'a> {
     attend: &'a Attend,
     inputs: &'a [Expression],
@@ -106,19 +107,7 @@ impl Plan<'_> {
 
         let step = u64::from(self.weigh(attend.computed_in, &["accumulate"]).code);
         let products = (division.rows * split_len * (depth + width + 32) / division.threads) as u64;
-        let mut draft = describe(Draft::with_threads(self, division.strategy, division.threads))
-            .barriers(true)
-            .flag("Masked", work.inputs.len() > 3)
-            .param("depth", depth)
-            .param("width", width)
-            .param("split_len", split_len)
-            .param("is_causal", attend.is_causal.into())
-            .param("scale_low", attend.scale[0] as usize)
-            .param("scale_high", attend.scale[1] as usize);
-        for (port, input) in ["query", "key", "value", "mask"].into_iter().zip(work.inputs) {
-            let axes: PerAxis<usize> = (0..input.shape.len()).collect();
-            draft = draft.reads(port, input, window(&axes, if port == "mask" { 1 } else { 4 }));
-        }
+        let draft = work.beginning(describe(Draft::with_threads(self, division.strategy, division.threads)), split_len);
         work.ending(draft, splits, partials, partials.is_none()).finish(units * splits, products * step);
         if partials.is_some() {
             let threads = self.device.threads();
@@ -134,7 +123,32 @@ fn window(axes: &[usize], cols: usize) -> Window<'_> {
     Window { groups: [heads, &matrix[..1], &matrix[1..]], block: [1, cols] }
 }
 
-impl Work<'_> {
+impl<'a> Work<'a> {
+    fn new(attend: &'a Attend, inputs: &'a [Expression], epilogue: &'a Expression, target: &'a Place) -> Self {
+        let ([rows, depth], [keys, width]) = (matrix(&inputs[0].shape), matrix(&inputs[2].shape));
+        let heads = inputs[0].shape[..inputs[0].shape.len() - 2].iter().product();
+        Self { attend, inputs, epilogue, target, heads, rows, keys, depth, width }
+    }
+
+    /// Adds what `attention/scores.wgsl` needs.
+    fn beginning<'p, 'd>(&self, draft: Draft<'p, 'd>, split_len: usize) -> Draft<'p, 'd> {
+        let &Self { attend, inputs, depth, width, .. } = self;
+        let mut draft = draft
+            .barriers(true)
+            .flag("Masked", inputs.len() > 3)
+            .param("depth", depth)
+            .param("width", width)
+            .param("split_len", split_len)
+            .param("is_causal", attend.is_causal.into())
+            .param("scale_low", attend.scale[0] as usize)
+            .param("scale_high", attend.scale[1] as usize);
+        for (port, input) in ["query", "key", "value", "mask"].into_iter().zip(inputs) {
+            let axes: PerAxis<usize> = (0..input.shape.len()).collect();
+            draft = draft.reads(port, input, window(&axes, if port == "mask" { 1 } else { 4 }));
+        }
+        draft
+    }
+
     /// Adds what `attention/sums.wgsl` needs.
     fn ending<'p, 'd>(
         &self,
@@ -149,7 +163,7 @@ impl Work<'_> {
             .flag("Split", partials.is_some())
             .flag("Stores", stores)
             .param("rows", self.rows)
-            .param("quads", self.width.div_ceil(4))
+            .param("quads", matrix(self.target.layout.shape())[1].div_ceil(4))
             .param("splits", splits);
         let axes: PerAxis<usize> = (0..self.target.layout.rank()).collect();
         if stores { draft.writes(self.epilogue, self.target, window(&axes, 4)) } else { draft }

@@ -33,6 +33,7 @@ pub(in crate::plan) enum Accumulator {
     Moments,
     Squares,
     Exponentials,
+    Covariance,
 }
 
 impl Accumulator {
@@ -49,6 +50,7 @@ impl Accumulator {
             Self::Moments => "Moments",
             Self::Squares => "Squares",
             Self::Exponentials => "Exponentials",
+            Self::Covariance => "Covariance",
         }
     }
 
@@ -61,6 +63,7 @@ impl Accumulator {
             Self::Sum | Self::Running | Self::Product | Self::Greatest | Self::Least => size,
             Self::Mean | Self::GreatestAt | Self::LeastAt | Self::Squares | Self::Exponentials => 2 * size,
             Self::Moments => 3 * size + 8,
+            Self::Covariance => 3 * size,
         }
     }
 
@@ -90,6 +93,8 @@ impl Reducer {
     pub const LOG_SOFTMAX: Self = Self::per_element("log_softmax", Accumulator::Exponentials);
     pub const LAYER_NORM: Self = Self::per_element("layer_norm", Accumulator::Moments);
     pub const RMS_NORM: Self = Self::per_element("rms_norm", Accumulator::Squares);
+    pub const LAYER_NORM_GRADIENT: Self = Self::per_element("layer_norm_gradient", Accumulator::Covariance);
+    pub const RMS_NORM_GRADIENT: Self = Self::per_element("rms_norm_gradient", Accumulator::Covariance);
 
     const fn per_row(name: &'static str, accumulator: Accumulator) -> Self {
         Self { name, accumulator, applies: false }

@@ -25,7 +25,14 @@ macro_rules! functions {
             #[doc = "# Errors\n\nIf the tensor is not complex; and [as any op](Self#errors)."]
             pub fn $name(&self) -> Result<Self> {
                 let formula: fn(&Self) -> Result<Self> = $formula;
-                composed(stringify!($name), || self.admitted(Kinds("C")).and_then(|_| formula(self)))
+                composed(stringify!($name), || {
+                    self.admitted(Kinds("C"))?;
+                    match &stringify!($name)["complex_".len()..] {
+                        "sign" | "round" => formula(self),
+                        // A branch that is not taken may have no finite slope.
+                        real => Self::like_op(real, &[self], |z| formula(z[0])),
+                    }
+                })
             }
         )*}
     };

@@ -5,7 +5,7 @@ mod options;
 mod transform;
 
 pub use options::{FftNorm, FftOptions};
-use transform::Transform;
+pub(super) use transform::Transform;
 
 use super::Tensor;
 use crate::error::{Result, composed, ensure};

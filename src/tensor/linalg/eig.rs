@@ -4,6 +4,7 @@ use super::{Scale, Tensor};
 use crate::error::{Result, composed};
 use crate::keepdims;
 use crate::plan::linalg::{Eigenvectors, Form, Schur};
+use crate::tensor::gradient::linalg as rules;
 
 impl Tensor {
     /// The eigenvalues, in no order, and eigenvectors of length 1 as columns. Both are complex.
@@ -15,9 +16,9 @@ impl Tensor {
     ///
     /// If the matrices are not square or have more than 1,024 rows, or, on reading, if one did not converge.
     pub fn eig(&self) -> Result<(Self, Self)> {
-        composed("eig", || {
-            let (batch, side) = self.square_shape()?;
-            let (values, both) = self.schur_form("eig", true)?;
+        self.with_rule("eig", rules::eig, |x| {
+            let (batch, side) = x.square_shape()?;
+            let (values, both) = x.schur_form("eig", true)?;
             if both.is_empty() {
                 return Ok((values, both.in_batches(batch)?));
             }
@@ -35,7 +36,8 @@ impl Tensor {
     ///
     /// As `eig`.
     pub fn eigvals(&self) -> Result<Self> {
-        composed("eigvals", || Ok(self.schur_form("eigvals", false)?.0))
+        // Their gradient takes the vectors.
+        composed("eigvals", || Ok(if self.is_traced() { self.eig() } else { self.schur_form("eigvals", false) }?.0))
     }
 
     /// The eigenvalues, and the triangular matrices that are similar to these scaled ones, above their basis if wanted.

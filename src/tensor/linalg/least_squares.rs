@@ -4,6 +4,7 @@ use super::Tensor;
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure};
 use crate::layout::broadcast_shapes;
+use crate::tensor::gradient::linalg as rules;
 use crate::tensor::operand::Value;
 use crate::{Operand, keepdims};
 
@@ -55,9 +56,9 @@ impl Tensor {
     /// As [`matrix_rank`](Self::matrix_rank).
     pub fn pinv(&self, rtol: Option<Operand>) -> Result<Self> {
         rtol.iter().try_for_each(|rtol| rtol.check("pinv"))?;
-        composed("pinv", || {
-            let (u, s, vh) = self.singular_system("pinv", false)?;
-            let weighted = u.times_real(&inverted(&s, &self.cutoff(&s, rtol)?)?.unsqueeze(-2)?)?;
+        self.with_rule("pinv", rules::pinv, |x| {
+            let (u, s, vh) = x.singular_system("pinv", false)?;
+            let weighted = u.times_real(&inverted(&s, &x.cutoff(&s, rtol)?)?.unsqueeze(-2)?)?;
             vh.transposed()?.matmul(&weighted.transposed()?)?.conjugated()
         })
     }
@@ -73,10 +74,12 @@ impl Tensor {
             let (columns, _) = self.right_sides(b)?;
             let a = self.converted(if self.is_complex() { columns.dtype() } else { columns.dtype().part() })?;
             let (u, s, vh) = a.singular_system("lstsq", false)?;
-            let cutoff = a.cutoff(&s, rtol)?;
+            let cutoff = a.cutoff(&s, rtol.clone())?;
             let along_u = u.conjugated()?.transposed()?.matmul(&columns)?;
             let x =
                 vh.conjugated()?.transposed()?.matmul(&along_u.times_real(&inverted(&s, &cutoff)?.unsqueeze(-1)?)?)?;
+            // The singular vectors have no gradient where values repeat, but the pseudoinverse has.
+            let x = if a.is_traced() { a.pinv(rtol)?.matmul(&columns)? } else { x };
             Ok(LeastSquares {
                 residuals: a.matmul(&x)?.sub(&columns)?.squared_size()?.sum(-2)?,
                 solution: if b.rank() == 1 { x.squeeze(-1)? } else { x },

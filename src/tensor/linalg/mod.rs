@@ -12,8 +12,9 @@ pub use least_squares::LeastSquares;
 pub use norms::MatrixNorm;
 
 use super::Tensor;
+use super::gradient::{Call, Results, Shares};
 use crate::dtype::{DType, Kind};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, composed, ensure, error};
 use crate::layout::checked_len;
 
 /// Powers of two that bring some magnitudes near 1, and back, without rounding.
@@ -40,6 +41,16 @@ impl Scale {
 }
 
 impl Tensor {
+    /// The op `name`, whose gradient is `rule`.
+    fn with_rule<Y: Results>(
+        &self,
+        name: &'static str,
+        rule: impl Fn(&Call) -> Result<Shares> + Send + Sync + 'static,
+        compute: impl FnOnce(&Self) -> Result<Y>,
+    ) -> Result<Y> {
+        composed(name, || Self::by_rule(&[self], rule, |x| compute(x[0])))
+    }
+
     /// The axes before the last two, and the sizes of those.
     fn matrix_shape(&self) -> Result<(&[usize], [usize; 2])> {
         let (batch, &sides) =

@@ -2,6 +2,7 @@
 
 use super::{Scale, Tensor};
 use crate::error::{Result, composed, ensure};
+use crate::tensor::gradient::linalg as rules;
 use crate::{Axes, keepdims};
 
 /// A choice for [`Tensor::matrix_norm`]. Each is named for NumPy's `ord`.
@@ -92,19 +93,21 @@ impl Tensor {
             f64::INFINITY => self.abs()?.max(kept)?,
             0.0 => self.ne(0)?.sum(kept)?.converted(self.dtype().part())?,
             1.0 => self.abs()?.sum(kept)?,
-            2.0 => {
-                let scale = Scale::of(&self.larger_part()?.max(kept.clone())?)?;
-                self.times_real(&scale.per_unit)?.squared_size()?.sum(kept)?.sqrt()?.mul(scale.unit)?
-            }
-            _ => {
-                // With the largest term exactly 1, no order is too high.
-                let sizes = self.abs()?;
-                let extreme = if order > 0.0 { sizes.max(kept.clone()) } else { sizes.min(kept.clone()) }?;
-                let unit = extreme.is_finite()?.logical_and(extreme.gt(0))?.select(&extreme, 1)?;
-                sizes.div(&unit)?.pow(order)?.sum(kept)?.pow(order.recip())?.mul(unit)?
-            }
+            _ => Self::by_rule(&[self], move |call| rules::norm(order, call), |x| x[0].root_of_powers(order, kept))?,
         };
         Ok(if axes.keepdims { norms } else { norms.without_axes(&reduced) })
+    }
+
+    fn root_of_powers(&self, order: f64, kept: Axes) -> Result<Self> {
+        if order == 2.0 {
+            let scale = Scale::of(&self.larger_part()?.max(kept.clone())?)?;
+            return self.times_real(&scale.per_unit)?.squared_size()?.sum(kept)?.sqrt()?.mul(scale.unit);
+        }
+        // With the largest term exactly 1, no order is too high.
+        let sizes = self.abs()?;
+        let extreme = if order > 0.0 { sizes.max(kept.clone()) } else { sizes.min(kept.clone()) }?;
+        let unit = extreme.is_finite()?.logical_and(extreme.gt(0))?.select(&extreme, 1)?;
+        sizes.div(&unit)?.pow(order)?.sum(kept)?.pow(order.recip())?.mul(unit)
     }
 
     pub(super) fn squared_size(&self) -> Result<Self> {

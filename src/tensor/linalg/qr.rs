@@ -1,8 +1,9 @@
 //! QR, and the Householder reflections that the eigenvalue problems use too.
 
 use super::Tensor;
-use crate::error::{Result, composed};
+use crate::error::Result;
 use crate::plan::linalg::{Form, Job, Reduce, Reflect, SmallQr};
+use crate::tensor::gradient::linalg as rules;
 use crate::{DType, s};
 
 /// The columns that are reduced at a time. This many reflections are applied together, through `matmul`.
@@ -48,16 +49,16 @@ impl Reflections {
 /// orthonormal columns, are within `eps * (16 + 4 n)`, whatever the matrix's rank or scale. A matrix with a NaN or an
 /// infinity gives NaN, and leaves the others as they are.
 impl Tensor {
-    /// `(q, r)` whose product is this matrix: orthonormal columns, and an upper triangle with a real diagonal. The signs
-    /// are NumPy's. `q` is square if `complete`, and otherwise no wider than the matrix.
+    /// `(q, r)` whose product is this matrix: orthonormal columns, and an upper triangle with a real diagonal. The
+    /// signs are NumPy's. `q` is square if `complete`, and otherwise no wider than the matrix.
     #[doc = example!([3.0_f32, 4.0] in [2, 1], "qr(false)?.0", about [-0.6, -0.8])]
     /// # Errors
     ///
     /// If the rank is under 2.
     pub fn qr(&self, complete: bool) -> Result<(Self, Self)> {
-        composed("qr", || {
-            let (batch, [rows, cols]) = self.matrix_shape()?;
-            let (q, r) = self.matrices()?.orthogonalised("qr", if complete { rows } else { rows.min(cols) })?;
+        self.with_rule("qr", rules::qr, |x| {
+            let (batch, [rows, cols]) = x.matrix_shape()?;
+            let (q, r) = x.matrices()?.orthogonalised("qr", if complete { rows } else { rows.min(cols) })?;
             Ok((q.in_batches(batch)?, r.in_batches(batch)?))
         })
     }

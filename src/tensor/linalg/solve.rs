@@ -5,6 +5,7 @@ use crate::dtype::DType;
 use crate::error::{Result, composed, ensure, error};
 use crate::layout::{broadcast_shapes, checked_len};
 use crate::plan::linalg::{Elimination, Job};
+use crate::tensor::gradient::linalg as rules;
 
 /// # Linear systems
 ///
@@ -22,11 +23,11 @@ impl Tensor {
     ///
     /// If the rank is under 2, or `p` is past the limits.
     pub fn lu(&self) -> Result<(Self, Self, Self)> {
-        composed("lu", || {
-            let ((batch, [rows, cols]), a) = (self.matrix_shape()?, self.matrices()?);
+        self.with_rule("lu", rules::lu, |x| {
+            let ((batch, [rows, cols]), a) = (x.matrix_shape()?, x.matrices()?);
             let (matrices, steps) = (a.shape()[0], rows.min(cols));
             let (both, order) = a.packed_lu("lu")?;
-            let p = Self::indices(&self.device, rows)?.unsqueeze(1)?.eq(order.part(1, 0, rows).unsqueeze(1))?;
+            let p = Self::indices(&x.device, rows)?.unsqueeze(1)?.eq(order.part(1, 0, rows).unsqueeze(1))?;
             let ones = a.identities([matrices, rows, steps])?;
             let l = both.part(2, 0, steps).tril(-1)?.add(ones)?;
             let u = both.part(1, 0, steps).triu(0)?;
@@ -34,26 +35,30 @@ impl Tensor {
         })
     }
 
-    /// The lower triangle `l` for which `l` times its conjugate transpose is this Hermitian, positive definite matrix, or
-    /// with `upper` that transpose. Only the same triangle of the matrix is read.
+    /// The lower triangle `l` for which `l` times its conjugate transpose is this Hermitian, positive definite matrix,
+    /// or with `upper` that transpose. Only the same triangle of the matrix is read.
     #[doc = example!([4.0_f32, 2.0, 2.0, 10.0] in [2, 2], "cholesky(false)", f32: [2.0, 0.0, 1.0, 3.0])]
     /// # Errors
     ///
     /// If the matrices are not square, or, on reading, one is not positive definite.
     pub fn cholesky(&self, upper: bool) -> Result<Self> {
-        composed("cholesky", || {
-            let ((batch, side), a) = (self.square_shape()?, self.matrices()?);
-            if a.is_empty() {
-                return a.in_batches(batch);
-            }
-            let turned = |x: Self| if upper { Ok(x) } else { x.transposed() };
-            let (a, device) = (turned(a)?, &self.engine().capabilities);
-            let cholesky = Elimination { name: "cholesky", job: Job::Cholesky, batch: batch.to_vec() };
-            cholesky.check(device, a.dtype(), a.dims()?, 0)?;
-            let [factor] = a.apply(cholesky, [], [(a.dtype(), a.shape())])?;
-            let is_small = Elimination::is_small(device, a.dtype(), side, side);
-            turned(if is_small { factor } else { factor.triu(0)? })?.in_batches(batch)
-        })
+        self.with_rule(
+            "cholesky",
+            move |call| rules::cholesky(upper, call),
+            |x| {
+                let ((batch, side), a) = (x.square_shape()?, x.matrices()?);
+                if a.is_empty() {
+                    return a.in_batches(batch);
+                }
+                let turned = |x: Self| if upper { Ok(x) } else { x.transposed() };
+                let (a, device) = (turned(a)?, &x.engine().capabilities);
+                let cholesky = Elimination { name: "cholesky", job: Job::Cholesky, batch: batch.to_vec() };
+                cholesky.check(device, a.dtype(), a.dims()?, 0)?;
+                let [factor] = a.apply(cholesky, [], [(a.dtype(), a.shape())])?;
+                let is_small = Elimination::is_small(device, a.dtype(), side, side);
+                turned(if is_small { factor } else { factor.triu(0)? })?.in_batches(batch)
+            },
+        )
     }
 
     /// The `x` for which this matrix times `x` is `b`. As in NumPy 2, `b` is a vector if its rank is 1, and otherwise
@@ -91,8 +96,8 @@ impl Tensor {
     ///
     /// If the matrices are not square.
     pub fn det(&self) -> Result<Self> {
-        composed("det", || {
-            let (pivots, is_odd) = self.pivots("det")?;
+        self.with_rule("det", rules::det, |x| {
+            let (pivots, is_odd) = x.pivots("det")?;
             let product = pivots.prod(-1)?;
             // The sum turns -0 into 0.
             is_odd.select(product.neg(), &product)?.add(0)
@@ -106,8 +111,8 @@ impl Tensor {
     ///
     /// If the matrices are not square.
     pub fn slogdet(&self) -> Result<(Self, Self)> {
-        composed("slogdet", || {
-            let (pivots, is_odd) = self.pivots("slogdet")?;
+        self.with_rule("slogdet", rules::slogdet, |x| {
+            let (pivots, is_odd) = x.pivots("slogdet")?;
             let sign = if pivots.is_complex() { pivots.complex_sign() } else { pivots.sign() }?.prod(-1)?;
             Ok((is_odd.select(sign.neg(), &sign)?.add(0)?, pivots.abs()?.log()?.sum(-1)?))
         })
@@ -139,6 +144,10 @@ impl Tensor {
     }
 
     pub(super) fn solved(&self, name: &'static str, job: Job, b: &Self) -> Result<Self> {
+        Self::by_rule(&[self, b], move |call| rules::solve(job, call), |both| both[0].eliminated(name, job, both[1]))
+    }
+
+    fn eliminated(&self, name: &'static str, job: Job, b: &Self) -> Result<Self> {
         let (own_batch, side) = self.square_shape()?;
         let (columns, batch) = self.right_sides(b)?;
         let (count, width, dtype) = (checked_len(&batch)?, columns.matrix_shape()?.1[1], columns.dtype());

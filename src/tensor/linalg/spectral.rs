@@ -7,11 +7,12 @@ use super::{Scale, Tensor};
 use crate::error::{Result, composed};
 use crate::keepdims;
 use crate::plan::linalg::{Form, Jacobi, Tridiagonal};
+use crate::tensor::gradient::linalg as rules;
 
 /// # Eigenvalues and singular values
 ///
-/// Shapes, dtypes and bounds are those of the [orthogonal factorisations](#orthogonal-factorisations). The sign or phase
-/// of a vector may differ from NumPy's.
+/// Shapes, dtypes and bounds are those of the [orthogonal factorisations](#orthogonal-factorisations). The sign or
+/// phase of a vector may differ from NumPy's.
 impl Tensor {
     /// The eigenvalues of this Hermitian matrix, which are real and rise, and its orthonormal eigenvectors as columns.
     /// Only the lower triangle is used.
@@ -32,8 +33,8 @@ impl Tensor {
         composed("eigvalsh", || Ok(self.hermitian_eigensystem("eigvalsh")?.0))
     }
 
-    /// `(u, s, vh)` for which `u * s` times `vh` is this matrix. The singular values `s` are real and fall. The columns of
-    /// `u` and the rows of `vh` are orthonormal, and with `full_matrices` both are square.
+    /// `(u, s, vh)` for which `u * s` times `vh` is this matrix. The singular values `s` are real and fall. The columns
+    /// of `u` and the rows of `vh` are orthonormal, and with `full_matrices` both are square.
     #[doc = example!([0.0_f32, 2.0, -3.0, 0.0] in [2, 2], "svd(false)?.1", f32: [3.0, 2.0])]
     /// # Errors
     ///
@@ -52,6 +53,10 @@ impl Tensor {
     }
 
     fn hermitian_eigensystem(&self, name: &'static str) -> Result<(Self, Self)> {
+        Self::by_rule(&[self], rules::eigh, |x| x[0].diagonalised(name))
+    }
+
+    fn diagonalised(&self, name: &'static str) -> Result<(Self, Self)> {
         let ((batch, side), a) = (self.square_shape()?, self.matrices()?);
         let (dtype, matrices, device) = (a.dtype(), a.shape()[0], &self.engine().capabilities);
         let jacobi = Jacobi { name, is_hermitian: true, rows: side, cols: side, left_cols: side };
@@ -70,6 +75,10 @@ impl Tensor {
 
     /// U, S and Vh. Where only the values are used, the last steps of the vectors are dropped while they are lazy.
     pub(super) fn singular_system(&self, name: &'static str, full_matrices: bool) -> Result<(Self, Self, Self)> {
+        Self::by_rule(&[self], rules::svd, |x| x[0].decomposed(name, full_matrices))
+    }
+
+    fn decomposed(&self, name: &'static str, full_matrices: bool) -> Result<(Self, Self, Self)> {
         let ((batch, [rows, cols]), a) = (self.matrix_shape()?, self.matrices()?);
         let [s, vh, u] = if rows < cols {
             let [s, vh, u] = a.transposed()?.tall_singular_system(name, full_matrices)?;

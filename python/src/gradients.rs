@@ -1,0 +1,49 @@
+//! Gradients of Python functions from a list of tensors to a list of tensors.
+
+use pyo3::prelude::*;
+use wgtensor::Tensor;
+
+use crate::errors::exception;
+use crate::process::Unforked;
+use crate::tensor::{Handle, many, tensors};
+
+/// Gives `pass` a Rust function that calls `function`, and raises what that raised, whatever `pass` made of it.
+fn calling<T>(
+    function: &Bound<'_, PyAny>,
+    pass: impl FnOnce(&mut dyn FnMut(&[Tensor]) -> Vec<Tensor>) -> wgtensor::Result<T>,
+) -> PyResult<T> {
+    let mut raised = None;
+    let result = pass(&mut |inputs| {
+        let handles = Vec::from_iter(inputs.iter().cloned().map(Handle::new));
+        let results = function.call1((handles,)).and_then(|results| tensors(&results.extract::<Vec<_>>()?));
+        results.unwrap_or_else(|exception| {
+            raised = Some(exception);
+            inputs.to_vec()
+        })
+    });
+    raised.map_or_else(|| result.map_err(exception), Err)
+}
+
+/// The gradients of the one tensor that `function` lists, by at least one input.
+#[pyfunction]
+pub fn grad(function: &Bound<'_, PyAny>, inputs: Vec<Bound<'_, Handle>>) -> PyResult<Vec<Handle>> {
+    let inputs = tensors(&inputs)?;
+    let slopes = calling(function, |f| wgtensor::grad(|inputs| Ok(f(inputs).swap_remove(0)), &inputs))?;
+    many(Ok(slopes))
+}
+
+#[pyclass(frozen, module = "wgtensor._native")]
+pub struct Pullback(Unforked<wgtensor::Pullback>);
+
+#[pymethods]
+impl Pullback {
+    #[new]
+    fn new(function: &Bound<'_, PyAny>, inputs: Vec<Bound<'_, Handle>>) -> PyResult<Self> {
+        let inputs = tensors(&inputs)?;
+        Ok(Self(Unforked::new(calling(function, |f| wgtensor::vjp(|inputs| Ok(f(inputs)), &inputs))?.1)))
+    }
+
+    fn apply(&self, cotangents: Vec<Bound<'_, Handle>>) -> PyResult<Vec<Handle>> {
+        many(self.0.get()?.apply(tensors(&cotangents)?))
+    }
+}

@@ -1,0 +1,104 @@
+//! The gradient by each node, gathered from those by the views of it.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::Tensor;
+use crate::error::Result;
+use crate::keepdims;
+use crate::layout::{Layout, PerAxis};
+use crate::plan::{Assemble, Reducer};
+
+/// Up to this many parts are checked against each other, so that they can be written side by side.
+const MOST_APART: usize = 8;
+
+#[derive(Default)]
+pub struct Cotangents(HashMap<u64, Sum>);
+
+/// The gradient by one node so far.
+#[derive(Default)]
+struct Sum {
+    /// In the node's shape.
+    whole: Option<Tensor>,
+    /// Parts that have no element in common, as long as there is nothing else.
+    apart: Vec<(Layout, Tensor)>,
+}
+
+impl Cotangents {
+    /// Adds `share`, which has the shape and dtype of the view `of`.
+    pub fn add(&mut self, of: &Tensor, mut share: Tensor) -> Result<()> {
+        let (layout, shape) = (of.layout().distinct(), of.view.node.shape());
+        let repeats: PerAxis<usize> = (0..of.rank()).filter(|&axis| layout.shape()[axis] != of.shape()[axis]).collect();
+        if !repeats.is_empty() {
+            share = share.sum(keepdims(&repeats[..]))?;
+        }
+        let (sum, len) = (self.0.entry(of.view.node_id()).or_default(), shape.iter().product::<usize>());
+        let is_part = layout.len() < len && !layout.overlaps();
+        let is_apart = |(other, _): &(Layout, Tensor)| layout.is_apart_from(other);
+        if is_part && sum.whole.is_none() && sum.apart.len() < MOST_APART && sum.apart.iter().all(is_apart) {
+            sum.apart.push((layout, share));
+            return Ok(());
+        }
+        let earlier = std::mem::take(sum).joined(shape)?;
+        let or_zeros = || earlier.clone().map_or_else(|| Tensor::zeros(of.device(), shape, of.dtype()), Ok);
+        sum.whole = Some(if layout.overlaps() {
+            let positions = Tensor::indices(of.device(), len)?.with_layout(layout);
+            or_zeros()?
+                .reshape(len)?
+                .scattered("grad", 0..1, &positions, share.into(), Some(Reducer::SUM))?
+                .reshape(shape)?
+        } else if is_part {
+            let base = or_zeros()?;
+            assembled(Some(&base), vec![(layout.clone(), base.seen_as(&layout)?.add(share)?)], shape)?
+        } else {
+            let share = in_memory_order(&share, &layout)?.reshape(shape)?;
+            earlier.map_or(Ok(share.clone()), |earlier| earlier.add(share))?
+        });
+        Ok(())
+    }
+
+    /// Removes the gradient by the view `of`, which is the whole of its node.
+    pub fn take(&mut self, of: &Tensor) -> Result<Option<Tensor>> {
+        let sum = self.0.remove(&of.view.node_id()).unwrap_or_default().joined(of.view.node.shape())?;
+        sum.map(|sum| sum.seen_as(of.layout())).transpose()
+    }
+}
+
+impl Sum {
+    fn joined(self, shape: &[usize]) -> Result<Option<Tensor>> {
+        let Some((_, any)) = self.apart.first() else { return Ok(self.whole) };
+        let has_gaps = self.apart.iter().map(|(layout, _)| layout.len()).sum::<usize>() < shape.iter().product();
+        let zeros = Tensor::zeros(any.device(), shape, any.dtype())?;
+        assembled(has_gaps.then_some(&zeros), self.apart, shape).map(Some)
+    }
+}
+
+/// `base`, or a tensor of this `shape` that they fill, with `parts` written to their places.
+pub fn assembled(base: Option<&Tensor>, parts: Vec<(Layout, Tensor)>, shape: &[usize]) -> Result<Tensor> {
+    let (parts, values): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+    let operands: Vec<&Tensor> = base.into_iter().chain(&values).collect();
+    let assemble = Assemble { name: "grad", has_base: base.is_some(), parts };
+    let [whole] = operands[0].apply(assemble, operands[1..].iter().copied(), [(operands[0].dtype(), shape)])?;
+    Ok(whole)
+}
+
+/// The elements of `x` in the order in which `layout` has its own in memory.
+fn in_memory_order(x: &Tensor, layout: &Layout) -> Result<Tensor> {
+    let mut axes: PerAxis<usize> = (0..layout.rank()).collect();
+    axes.sort_by_key(|&axis| Reverse(layout.strides()[axis].abs()));
+    let backwards: Vec<usize> = axes.iter().copied().filter(|&axis| layout.strides()[axis] < 0).collect();
+    x.flip(backwards)?.permute(&axes[..])
+}
+
+impl Tensor {
+    /// The view `layout` of these elements as if they were stored in row-major order.
+    pub(super) fn seen_as(&self, layout: &Layout) -> Result<Self> {
+        if layout.is_contiguous() && layout.len() == self.len() {
+            return self.reshape(layout.shape());
+        }
+        if let Some(through) = self.layout().seen_through(layout) {
+            return Ok(self.with_layout(through));
+        }
+        Ok(self.copied()?.with_layout(layout.clone()))
+    }
+}

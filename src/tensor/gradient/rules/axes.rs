@@ -1,0 +1,73 @@
+//! The rules of reductions, softmax, the norms and scans.
+
+use super::{Call, Shares, conjugated, missing, over};
+use crate::error::Result;
+use crate::plan::{Cumulative, Reducer, Reduction};
+use crate::prelude::*;
+
+pub fn reduction(reduction: &Reduction, call: &Call) -> Result<Shares> {
+    let ([x, y, g], axes) = (call.widened()?, || keepdims(&reduction.axes[..]));
+    let (len, correction) = (reduction.len as f64, f64::from(reduction.setting[0]));
+    let deviations = || x.sub(x.mean(axes())).div((len - correction).max(0.0));
+    call.each(|_| match reduction.reducer {
+        Reducer::SUM => Ok(g.clone()),
+        Reducer::MEAN => g.div(len),
+        Reducer::PROD => g.mul(conjugated(&product_of_others(&x, |each| each.prod(axes()), |each| each.sum(axes()))?)),
+        Reducer::MAX | Reducer::MIN => {
+            let is_extreme = x.nan_eq(&y)?;
+            is_extreme.select(g.div(is_extreme.count_nonzero(axes())), 0)
+        }
+        Reducer::VAR => deviations().mul(g.mul(2)),
+        Reducer::STD => deviations().mul(over(&g, &y)),
+        Reducer::LOGSUMEXP => x.eq(f64::NEG_INFINITY).select(f64::NEG_INFINITY, x.sub(&y)).exp().mul(&g),
+        Reducer::SOFTMAX => g.sub(g.mul(&y).sum(axes())).mul(&y),
+        Reducer::LOG_SOFTMAX => g.sub(y.exp().mul(g.sum(axes()))),
+        Reducer::LAYER_NORM | Reducer::RMS_NORM => norm(reduction, &x, &y, &g),
+        other => Err(missing(other.name)),
+    })
+}
+
+/// For each factor, the product of the others in its group, also where some are 0. `prod` and `sum` go over the groups.
+fn product_of_others(
+    x: &Tensor,
+    prod: impl Fn(&Tensor) -> Result<Tensor>,
+    sum: impl Fn(&Tensor) -> Result<Tensor>,
+) -> Result<Tensor> {
+    let is_zero = x.eq(0)?;
+    let nonzero = is_zero.select(1, x)?;
+    // The sum of the zeros is 0 too, but carries their gradient.
+    let (zeros, vanishing) = (sum(&is_zero)?.sub(&is_zero)?, is_zero.select(x, 0)?);
+    let others = zeros.eq(0).select(1, zeros.eq(1).select(sum(&vanishing).sub(vanishing), 0));
+    prod(&nonzero).div(nonzero).mul(others)
+}
+
+fn norm(reduction: &Reduction, x: &Tensor, y: &Tensor, g: &Tensor) -> Result<Tensor> {
+    let (axes, is_centred) = (|| keepdims(&reduction.axes[..]), reduction.reducer == Reducer::LAYER_NORM);
+    // What follows in one kernel, which has no gradient itself.
+    if x.dtype() == DType::F32 && !x.is_traced() && !g.is_traced() {
+        let reducer = if is_centred { Reducer::LAYER_NORM_GRADIENT } else { Reducer::RMS_NORM_GRADIENT };
+        return Tensor::complex(x, g)?.reduce(reducer, &axes(), DType::C64, DType::C64, reduction.setting).real();
+    }
+    let squares = if is_centred { x.var(axes(), 0) } else { x.square().mean(axes()) };
+    let centred = if is_centred { g.sub(g.mean(axes()))? } else { g.clone() };
+    centred.sub(y.mul(g.mul(y).mean(axes()))).mul(squares.add(x.dtype().number_in(reduction.setting)).rsqrt())
+}
+
+pub fn scan(scan: &Cumulative, call: &Call) -> Result<Shares> {
+    let ([x, y, g], axis) = (call.widened()?, scan.axis);
+    let from_the_end = |terms: Result<Tensor>| terms.flip(axis).cumsum(axis).flip(axis);
+    call.each(|_| match scan.reducer {
+        Reducer::SUM => from_the_end(Ok(g.clone())),
+        Reducer::PROD => {
+            // Only the first 0 has products that are without a 0 once it is left out.
+            let is_zero = x.eq(0)?;
+            let is_first = is_zero.bitwise_and(is_zero.cumsum(axis).eq(1))?;
+            let at_first = from_the_end(conjugated(&is_first.select(1, &x).cumprod(axis)?).mul(&g));
+            is_first.select(at_first, over(&from_the_end(conjugated(&y).mul(&g))?, &conjugated(&x)?))
+        }
+        _ => {
+            let sources = x.nan_eq(&y).select(x.indices_along(axis), 0).cummax(axis)?;
+            x.zeros_like()?.put_along("grad", &sources, axis, (&g).into(), Some(Reducer::SUM))
+        }
+    })
+}

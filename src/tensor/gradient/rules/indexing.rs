@@ -1,0 +1,110 @@
+//! The rules of ops that move elements.
+
+use super::{Call, Shares, conjugated, over};
+use crate::error::{Result, error};
+use crate::layout::{Layout, PerAxis};
+use crate::plan::{Assemble, Gather, Reducer, Scatter, Sort, Sorted};
+use crate::prelude::*;
+use crate::tensor::gradient::backward::widened;
+use crate::tensor::gradient::cotangents::assembled;
+
+const ADDING: Option<Reducer> = Some(Reducer::SUM);
+
+pub fn assemble(assemble: &Assemble, call: &Call) -> Result<Shares> {
+    let g = call.cotangent(0)?;
+    call.each(|at| match at.checked_sub(assemble.has_base.into()) {
+        Some(part) => g.seen_as(&assemble.parts[part]),
+        None => {
+            let zeros = |part: &Layout| Ok((part.clone(), Tensor::zeros(g.device(), part.shape(), g.dtype())?));
+            assembled(Some(&g), assemble.parts.iter().map(zeros).collect::<Result<_>>()?, g.shape())
+        }
+    })
+}
+
+pub fn pick(axis: usize, call: &Call) -> Result<Shares> {
+    call.each(|_| {
+        call.inputs[0].zeros_like()?.scattered(
+            "grad",
+            axis..axis + 1,
+            &call.inputs[1],
+            call.cotangent(0).into(),
+            ADDING,
+        )
+    })
+}
+
+pub fn gather(gather: &Gather, call: &Call) -> Result<Shares> {
+    let (table, indices, g, axes) = (&call.inputs[0], &call.inputs[1], call.cotangent(0)?, gather.axes.clone());
+    let in_range = |indices: &Tensor| {
+        let len = table.shape()[axes.clone()].iter().product();
+        indices.checked_below(len, gather.name, |index| error!(Index, "index {index} is out of range"))
+    };
+    let own: PerAxis<usize> = (0..g.rank()).filter(|&axis| gather.table_axes[axis].is_none()).collect();
+    let takes_whole_entries = gather.table_axes.iter().enumerate().all(|(axis, along)| {
+        along.is_none_or(|along| indices.layout().strides()[axis] == 0 && table.shape()[along] == g.shape()[axis])
+    });
+    call.each(|_| {
+        if takes_whole_entries {
+            let positions = in_range(&indices.with_layout(indices.layout().pick(own.clone())))?;
+            return table.zeros_like()?.scattered("grad", axes.clone(), &positions, (&g).into(), ADDING);
+        }
+        // The one picked axis may be missing from the result.
+        let [indices, g] =
+            [&in_range(indices)?, &g].map(|x| if own.is_empty() { x.unsqueeze(axes.start) } else { Ok(x.clone()) });
+        table.zeros_like()?.put_along("grad", &indices?, axes.start, g.into(), ADDING)
+    })
+}
+
+pub fn sort(sort: &Sort, call: &Call) -> Result<Shares> {
+    let (x, last) = (&call.inputs[0], call.inputs[0].rank() - 1);
+    let order = x.sorted_along(last, Sort { gives: Sorted::Indices, ..*sort })?;
+    call.each(|_| call.cotangent(0).take_along_axis(&order.argsort(last, false)?, last))
+}
+
+pub fn scatter(scatter: &Scatter, call: &Call) -> Result<Shares> {
+    let ([base, y, g], entries, values) = (call.widened()?, &call.inputs[1], widened(&call.inputs[2])?);
+    let (axes, shape) = (scatter.axes.clone(), base.shape());
+    let onto = |base: Result<Tensor>, values: Result<Tensor>, reducer| {
+        base?.placed("grad", axes.clone(), entries, &values?, reducer)
+    };
+    // For each value, the element of a tensor like the result that it went to, or 0 if it was left out or replaced.
+    let count: usize = shape[axes.clone()].iter().product();
+    let places = places_of_values(entries, count, scatter.reducer.is_none())?;
+    let for_input = |at: usize, whole: &Tensor| match at {
+        0 => Ok(whole.clone()),
+        _ => {
+            let rows =
+                whole.reshape([shape[..axes.start].iter().product(), count, shape[axes.end..].iter().product()])?;
+            rows.pad([(0, 0), (0, 1), (0, 0)], 0)?.take_in_range(&places, 1).reshape(values.shape())
+        }
+    };
+    let own = |at: usize| if at == 0 { &base } else { &values };
+    let counting =
+        |base: Result<Tensor>, values: Result<Tensor>| onto(base.cast(DType::U32), values.cast(DType::U32), ADDING);
+    call.each(|at| match scatter.reducer {
+        None if at == 0 => onto(Ok(g.clone()), values.zeros_like(), None),
+        None | ADDING => for_input(at, &g),
+        Some(Reducer::PROD) => {
+            let nonzero = |x: &Tensor| x.eq(0).select(1, x);
+            let product = for_input(at, &onto(nonzero(&base), nonzero(&values), scatter.reducer)?)?;
+            let other_zeros = for_input(at, &counting(base.eq(0), values.eq(0))?).sub(own(at).eq(0));
+            other_zeros.eq(0).select(conjugated(&over(&product, &nonzero(own(at))?)?).mul(for_input(at, &g)), 0)
+        }
+        Some(_) => {
+            let is_extreme = |at: usize| own(at).nan_eq(for_input(at, &y));
+            is_extreme(at).select(for_input(at, &g.div(counting(is_extreme(0), is_extreme(2)))?), 0)
+        }
+    })
+}
+
+/// The destination of each value in their first order, and `count` for one that is left out, or where only the `last` stays.
+fn places_of_values(entries: &Tensor, count: usize, only_last: bool) -> Result<Tensor> {
+    let mut places = entries.cast(DType::U32).minimum(count)?;
+    if only_last && !places.is_empty() {
+        places = places.pad([(0, 1)], count).narrow(0, 1, places.len()).eq(&places).select(count, &places)?;
+    }
+    if entries.dtype() == DType::U32 {
+        return Ok(places);
+    }
+    places.zeros_like()?.placed("grad", 0..1, &entries.shift_right(32).cast(DType::U32)?, &places, None)
+}
