@@ -18,12 +18,14 @@ mod conversions;
 mod counts;
 mod custom_op;
 mod default_float;
+mod derivatives;
 mod display;
 mod donation;
 mod errors;
 mod fft;
 #[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
 mod files;
+mod gradients;
 mod graphs;
 mod heap;
 mod hostile;

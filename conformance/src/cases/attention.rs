@@ -1,7 +1,7 @@
 //! Attention against its definition, and products with quantised weights.
 
 use wgtensor::DType::{self, Bool, F16, F32, F64};
-use wgtensor::{Attention, Quantized, QuantizedFormat, Result};
+use wgtensor::{Attention, Quantized, QuantizedFormat, Result, Tensor};
 
 use crate::case::{Case, Level};
 use crate::reference::{Array, Element, Real, Want};
@@ -21,6 +21,7 @@ struct Variant {
     is_causal: bool,
     /// What the queries and the keys are multiplied by.
     gain: f64,
+    is_backwards: bool,
 }
 
 const PLAIN: Variant = Variant {
@@ -32,11 +33,15 @@ const PLAIN: Variant = Variant {
     mask: None,
     is_causal: false,
     gain: 1.0,
+    is_backwards: false,
 };
 
 pub fn cases() -> Vec<Case> {
     let one_head = Variant { heads: [1, 1], sizes: [4, 4], ..PLAIN };
+    let backwards = Variant { is_backwards: true, ..PLAIN };
     let variants = [
+        ("f32 gradient causal masked", Level::Sample, Variant { is_causal: true, mask: Some(Bool), ..backwards }),
+        ("f16 gradient wide", Level::Full, Variant { dtype: F16, rows: 130, keys: 3, sizes: [68, 72], ..backwards }),
         ("f32 tiles causal masked", Level::Sample, Variant { is_causal: true, mask: Some(Bool), ..PLAIN }),
         ("f16 tiles huge scores", Level::Full, Variant { dtype: F16, rows: 9, sizes: [64, 132], gain: 100.0, ..PLAIN }),
         ("f32 tiles long", Level::Full, Variant { rows: 8, keys: 8200, mask: Some(F32), ..one_head }),
@@ -82,30 +87,75 @@ fn attention(trial: &mut Trial, variant: Variant) -> Result<()> {
         let entry = |&term: &f64| Element::from_float(mask, if mask == Bool { term.exp() } else { term });
         options = options.mask(&trial.upload(&Array::vector(mask, added.iter().map(entry)).reshape(&[rows, keys]))?);
     }
-    let [query, key, value] = operands.each_ref().map(|array| trial.upload(array));
-    let got = query?.scaled_dot_product_attention(&key?, &value?, options)?;
-
-    trial.expect("attention", got, (dtype, &[heads, rows, width]), move || {
-        let ([query, key, value], mut wants) = (operands.each_ref().map(numbers), Vec::new());
-        for (at, query) in query.chunks(depth).enumerate() {
-            let (first, row) = (at / rows / (heads / key_heads) * keys, at % rows);
-            let score = |seen: usize| {
-                let product: f64 = query.iter().zip(&key[(first + seen) * depth..]).map(|(a, b)| a * b).sum();
-                product / (depth as f64).sqrt() + added[row * keys + seen]
-            };
-            let scores: Vec<f64> = (0..if is_causal { keys.min(row + 1) } else { keys }).map(score).collect();
-            let peak = scores.iter().copied().fold(f64::MIN, f64::max);
-            let weights: Vec<f64> = scores.iter().map(|score| (score - peak).exp()).collect();
-            let total = weights.iter().sum::<f64>().max(1.0);
-            wants.extend((0..width).map(|col| {
-                let sum: f64 =
-                    weights.iter().enumerate().map(|(seen, weight)| weight * value[(first + seen) * width + col]).sum();
-                Want::within(64.0, Real::Double(sum / total), 2.0)
-            }));
-        }
-        wants
+    let inputs = operands.iter().map(|array| trial.upload(array)).collect::<Result<Vec<_>>>()?;
+    let attended = |x: &[Tensor]| x[0].scaled_dot_product_attention(&x[1], &x[2], options);
+    let problem = Problem { variant, operands: operands.each_ref().map(numbers), added };
+    if !variant.is_backwards {
+        trial.expect("attention", attended(&inputs)?, (dtype, &[heads, rows, width]), move || {
+            let results = (0..heads * rows).flat_map(|query| problem.result(query));
+            results.map(|sum| Want::within(64.0, Real::Double(sum), 2.0)).collect()
+        });
+        return Ok(());
+    }
+    let cotangent = Array::from_fn(dtype, &[heads, rows, width], |_| Element::from_float(dtype, trial.rng.f64() - 0.5));
+    let gradients = wgtensor::vjp(attended, &inputs)?.1.apply(trial.upload(&cotangent)?)?;
+    let all = gradients.iter().map(|gradient| gradient.reshape(-1)).collect::<Result<Vec<_>>>()?;
+    trial.expect("gradients", Tensor::concat(&all, 0)?, (dtype, &[all.iter().map(Tensor::len).sum()]), move || {
+        let slopes = problem.gradients(&numbers(&cotangent)).concat();
+        slopes.into_iter().map(|slope| Want::within(64.0, Real::Double(slope), 1.0 + slope.abs())).collect()
     });
     Ok(())
+}
+
+/// The operands on the host. A query is numbered across all heads, and so is a key.
+struct Problem {
+    variant: Variant,
+    operands: [Vec<f64>; 3],
+    added: Vec<f64>,
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+impl Problem {
+    /// The keys that a query sees, each with its weight.
+    fn weights(&self, query: usize) -> Vec<(usize, f64)> {
+        let Variant { heads: [heads, key_heads], rows, keys, sizes: [depth, _], is_causal, .. } = self.variant;
+        let (first, row) = (query / rows / (heads / key_heads) * keys, query % rows);
+        let score = |seen: usize| {
+            let product = dot(&self.operands[0][query * depth..][..depth], &self.operands[1][(first + seen) * depth..]);
+            product / (depth as f64).sqrt() + self.added[row * keys + seen]
+        };
+        let scores: Vec<f64> = (0..if is_causal { keys.min(row + 1) } else { keys }).map(score).collect();
+        let peak = scores.iter().copied().fold(f64::MIN, f64::max);
+        let total = scores.iter().map(|score| (score - peak).exp()).sum::<f64>().max(1.0);
+        (first..).zip(scores.iter().map(|score| (score - peak).exp() / total)).collect()
+    }
+
+    fn result(&self, query: usize) -> Vec<f64> {
+        let (weights, width) = (self.weights(query), self.variant.sizes[1]);
+        (0..width)
+            .map(|col| weights.iter().map(|(key, weight)| weight * self.operands[2][key * width + col]).sum())
+            .collect()
+    }
+
+    fn gradients(&self, cotangent: &[f64]) -> [Vec<f64>; 3] {
+        let ([queries, keys, values], [depth, width]) = (&self.operands, self.variant.sizes);
+        let mut sums = self.operands.each_ref().map(|operand| vec![0.0; operand.len()]);
+        for (query, by_result) in cotangent.chunks(width).enumerate() {
+            let mean = dot(by_result, &self.result(query));
+            for (key, weight) in self.weights(query) {
+                let by_product = weight * (dot(by_result, &values[key * width..]) - mean) / (depth as f64).sqrt();
+                for at in 0..depth {
+                    sums[0][query * depth + at] += by_product * keys[key * depth + at];
+                    sums[1][key * depth + at] += by_product * queries[query * depth + at];
+                }
+                (0..width).for_each(|at| sums[2][key * width + at] += weight * by_result[at]);
+            }
+        }
+        sums
+    }
 }
 
 /// Any codes, with scales of either sign and a block of zeros.

@@ -8,7 +8,7 @@ use super::{dtypes, level};
 use crate::case::{Case, Level};
 use crate::ops::folds::{SWEEPS, Sweep};
 use crate::reference::dtypes::is_whole;
-use crate::reference::{Array, Element};
+use crate::reference::{Array, Element, Real, Want};
 use crate::samples;
 use crate::trial::Trial;
 
@@ -19,6 +19,9 @@ pub fn cases() -> Vec<Case> {
         Case::new("rows softmax f32 many long rows".into(), Level::Broad, many_long_rows),
         Case::new("rows softmax f16 rows of 5001".into(), Level::Broad, |trial| softmax_of(trial, F16, &[2, 5001])),
         Case::new("rows softmax f32 many tiny rows".into(), Level::Broad, |trial| softmax_of(trial, F32, &[4099, 3])),
+        Case::new("rows gradient layer_norm".into(), Level::Sample, |trial| norm_gradient(trial, true, [5, 203])),
+        Case::new("rows gradient rms_norm".into(), Level::Broad, |trial| norm_gradient(trial, false, [5, 203])),
+        Case::new("rows gradient long".into(), Level::Broad, |trial| norm_gradient(trial, true, [2, 70_001])),
     ];
     for sweep in &SWEEPS {
         // Bools and ints become f32 by a cast that is checked elsewhere, so two of them stand for the rest.
@@ -89,6 +92,30 @@ fn many_long_rows(trial: &mut Trial) -> Result<()> {
     let softmax = SWEEPS.iter().filter(|sweep| sweep.name == "softmax");
     trial.expect("softmax", last, (F32, &[cols]), move || {
         softmax.flat_map(|sweep| (sweep.wants)(&row.elements, F32)).collect()
+    });
+    Ok(())
+}
+
+fn norm_gradient(trial: &mut Trial, is_centred: bool, shape: [usize; 2]) -> Result<()> {
+    const EPS: f64 = 0.125;
+    let arrays =
+        [3.0, 0.0].map(|offset| Array::from_fn(F32, &shape, |_| Element::from_float(F32, offset + trial.rng.f64())));
+    let norm = |x: &[Tensor]| if is_centred { x[0].layer_norm(1, EPS) } else { x[0].rms_norm(1, EPS) };
+    let gradient = wgtensor::vjp(norm, &[trial.upload(&arrays[0])?])?.1.apply(trial.upload(&arrays[1])?)?.remove(0);
+    trial.expect("gradient", gradient, (F32, &shape), move || {
+        let mean = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>() / shape[1] as f64;
+        let centred = |row: &[Element]| {
+            let row = Vec::from_iter(row.iter().map(|element| element.parts()[0]));
+            let centre = if is_centred { row.iter().sum::<f64>() / shape[1] as f64 } else { 0.0 };
+            Vec::from_iter(row.iter().map(|value| value - centre))
+        };
+        let [xs, gs] = arrays.each_ref().map(|array| array.elements.chunks(shape[1]).map(centred));
+        let wants = xs.zip(gs).flat_map(|(x, g)| {
+            let (spread, along) = (mean(&x, &x) + EPS, mean(&x, &g));
+            let slope = move |(x, g): (f64, f64)| (g - x * along / spread) / spread.sqrt();
+            x.into_iter().zip(g).map(move |pair| Want::within(16.0, Real::Double(slope(pair)), spread.sqrt().recip()))
+        });
+        wants.collect()
     });
     Ok(())
 }

@@ -1,0 +1,152 @@
+//! What gradients promise beyond their rules: kinks, errors, nesting, and what they cost.
+
+use wgtensor::prelude::*;
+use wgtensor::{Attention, CustomOp, ErrorKind, Result, grad, value_and_grad, vjp};
+
+use crate::common::{fresh_gpu, gpu};
+
+fn floats(values: &[f32]) -> Tensor {
+    Tensor::from_slice(gpu(), values, [values.len()]).unwrap()
+}
+
+/// The gradient of the sum of `f`.
+fn slope(values: &[f32], f: impl FnOnce(&Tensor) -> Result<Tensor>) -> Vec<f32> {
+    grad(|x| f(&x[0]).sum(..), &[floats(values)]).unwrap()[0].to_vec().unwrap()
+}
+
+fn wave(gpu: &Device, shape: &[usize]) -> Result<Tensor> {
+    Tensor::arange(gpu, 0..shape.iter().product::<usize>(), DType::F32).sin().mul(0.1).reshape(shape).eval()
+}
+
+#[test]
+fn kinks_have_the_stated_slopes() {
+    assert_eq!(slope(&[0.0, -2.0], |x| x.abs().add(x.relu())), [0.0, -1.0]);
+    assert_eq!(slope(&[0.0, 0.0], |x| x.vector_norm(2.0, ..).add(x.std(.., 0)).add(x.hypot(x))), [0.0, 0.0]);
+    assert_eq!(slope(&[2.0, 0.0], |y| y.zeros_like().pow(y)), [0.0, 0.0]);
+    assert_eq!(slope(&[3.0, 1.0, 3.0], |x| x.max(..)), [0.5, 0.0, 0.5]);
+    assert_eq!(slope(&[3.0, 1.0, 4.0], |x| x.maximum(3)), [0.5, 0.0, 1.0]);
+    assert_eq!(slope(&[2.0, 0.0, 3.0], |x| x.prod(..)), [0.0, 6.0, 0.0]);
+    assert_eq!(slope(&[0.0, 0.0, 3.0], |x| x.prod(..)), [0.0; 3]);
+    assert_eq!(slope(&[2.0, 0.0, 3.0, 0.0], |x| x.cumprod(0)), [1.0, 8.0, 0.0, 0.0]);
+    assert_eq!(slope(&[1.0, 2.0, 2.0, 4.0], |x| x.reshape([2, 2]).det()), [4.0, -2.0, -2.0, 1.0]);
+    // Not even an infinite slope after it reaches a branch that was not taken.
+    assert_eq!(slope(&[-1.0, 4.0], |x| x.gt(0).select(x, 0).sqrt()), [0.0, 0.25]);
+}
+
+#[test]
+fn the_function_may_read_branch_and_evaluate() -> Result<()> {
+    let halved = |x: &[Tensor]| {
+        let mut y = x[0].clone();
+        while y.sum(..).to_scalar::<f32>()? > 1.0 {
+            y = y.mul(0.5).eval()?;
+        }
+        y.sum(..)
+    };
+    let unused = Tensor::ones(gpu(), [2], DType::F16)?;
+    let (value, slopes) = value_and_grad(halved, &[floats(&[6.0]), unused])?;
+    assert_eq!((value.to_scalar::<f32>()?, slopes[0].to_vec::<f32>()?), (0.75, vec![0.125]));
+    assert_eq!((slopes[1].dtype(), slopes[1].to_bytes()?), (DType::F16, vec![0; 4]));
+    Ok(())
+}
+
+#[test]
+fn an_inner_gradient_keeps_its_input_apart_from_what_it_captures() {
+    let inner = |x: &Tensor| grad(|y| y[0].mul(x).sum(..), &[x])?[0].mul(x);
+    assert_eq!(slope(&[3.0], inner), [6.0]);
+    assert_eq!(slope(&[3.0], |x| x.stop_gradient().mul(x)), [3.0]);
+}
+
+#[test]
+fn a_pullback_can_be_applied_again() -> Result<()> {
+    let x = floats(&[1.0, 2.0]);
+    let (_, pullback) = vjp(|x| Ok([x[0].square()?, x[0].clone()]), &[&x])?;
+    for (weights, want) in [([1.0, 0.0], [3.0, 2.0]), ([0.0, 1.0], [1.0, 6.0])] {
+        assert_eq!(pullback.apply([floats(&weights), x.clone()])?[0].to_vec::<f32>()?, want);
+    }
+    Ok(())
+}
+
+#[test]
+fn what_has_no_gradient_is_refused_by_name() -> Result<()> {
+    let (x, source) = (floats(&[1.0, 2.0]), "fn cube(x: f32) -> f32 { return x * x * x; }");
+    let cube = CustomOp::new("cube", source)?;
+    let refusals = [
+        (grad(|x| x[0].sum(..), &[x.cast(DType::I32)?]), ErrorKind::DType, "grad: input 0 is i32"),
+        (grad(|x| x[0].exp(), &[&x]), ErrorKind::Shape, "not shape [2]"),
+        (grad(|x| x[0].argmax(..), &[&x]), ErrorKind::DType, "not i64"),
+        (grad(|x| cube.apply([&x[0]]).sum(..), &[&x]), ErrorKind::Value, "cube has no gradient"),
+        (vjp(|x| x[0].sum(..), &[&x])?.1.apply(&x), ErrorKind::Shape, "[[2]] do not fit"),
+    ];
+    for (result, kind, words) in refusals {
+        let error = result.unwrap_err();
+        assert!(error.kind() == kind && error.to_string().contains(words), "{error}");
+    }
+    Ok(())
+}
+
+/// A transformer's layer on `[rows, 64]`, with four heads.
+fn layer(inputs: &[Tensor]) -> Result<Tensor> {
+    let [x, into_heads, from_heads, up, down] = inputs else { unreachable!() };
+    let heads = x.layer_norm(-1, 1e-5).linear(into_heads).reshape([-1, 3, 4, 16]).permute([1, 2, 0, 3]).unstack(0)?;
+    let mixed = heads[0].scaled_dot_product_attention(&heads[1], &heads[2], Attention::default().causal(true));
+    let x = mixed.transpose(0, 1).reshape([-1, 64]).linear(from_heads).add(x)?;
+    x.layer_norm(-1, 1e-5).linear(up).gelu().linear(down).add(x).square().mean(..)
+}
+
+fn layer_inputs(gpu: &Device, rows: usize) -> Result<Vec<Tensor>> {
+    [[rows, 64], [192, 64], [64, 64], [256, 64], [64, 256]].iter().map(|shape| wave(gpu, shape)).collect()
+}
+
+#[test]
+fn a_training_step_is_cheap_and_steady() -> Result<()> {
+    let gpu = fresh_gpu();
+    let mut inputs = layer_inputs(&gpu, 96)?;
+    let before = gpu.stats().dispatches;
+    layer(&inputs).eval()?;
+    let between = gpu.stats().dispatches;
+    let (loss, slopes) = value_and_grad(layer, &inputs)?;
+    Tensor::eval_all([slopes, vec![loss]].concat())?;
+    let (forward, both) = (between - before, gpu.stats().dispatches - between);
+    assert!(2 * both <= 7 * forward, "{both} dispatches against {forward}");
+
+    let mut history = Vec::new();
+    for _ in 0..6 {
+        let (loss, slopes) = value_and_grad(layer, &inputs)?;
+        let stepped = inputs.into_iter().zip(slopes).map(|(input, slope)| input - slope * 0.1);
+        inputs = Tensor::eval_all(stepped.collect::<Result<Vec<_>>>()?)?;
+        let (loss, stats) = (loss.to_scalar::<f32>()?, gpu.stats());
+        history.push((loss, (stats.bytes_allocated, stats.bytes_live, stats.pipelines)));
+    }
+    assert!(history.is_sorted_by(|a, b| a.0 > b.0), "{history:?}");
+    assert!(history[3..].iter().all(|(_, held)| *held == history[2].1), "{history:?}");
+    Ok(())
+}
+
+#[test]
+fn saved_values_are_freed_on_the_way_back() -> Result<()> {
+    const LAYERS: u64 = 12;
+    let gpu = fresh_gpu();
+    let (x, weights) = (wave(&gpu, &[1024, 32])?, wave(&gpu, &[32, 32])?);
+    let (each, before) = (4 * x.len() as u64, gpu.stats());
+    let slopes = grad(|w| (0..LAYERS).try_fold(x.clone(), |x, _| x.matmul(&w[0]).tanh()).sum(..), &[&weights])?;
+    let slopes = Tensor::eval_all(slopes)?;
+    let after = gpu.stats();
+    assert!(after.bytes_allocated - before.bytes_allocated <= (LAYERS + 5) * each, "{before:?} {after:?}");
+    assert_eq!(after.bytes_live - before.bytes_live, 4 * slopes[0].len() as u64);
+    Ok(())
+}
+
+#[test]
+fn the_memory_for_attention_grows_with_the_length() -> Result<()> {
+    for dtype in [DType::F32, DType::F64] {
+        let held = |rows: usize| {
+            let gpu = crate::common::gpu_with(wgtensor::Testing { dry_run: true, ..Default::default() });
+            let q = wave(&gpu, &[rows, 16]).cast(dtype).eval()?;
+            grad(|q| q[0].scaled_dot_product_attention(&q[0], &q[0], Attention::default()).sum(..), &[q])?[0].eval()?;
+            Result::<_>::Ok(gpu.stats().bytes_allocated)
+        };
+        let (short, long) = (held(1024)?, held(4096)?);
+        assert!(long <= 5 * short, "{dtype}: {long} bytes against {short}");
+    }
+    Ok(())
+}
