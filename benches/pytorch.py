@@ -134,6 +134,28 @@ def convolution(name: str, images: int) -> tuple[Body, Tensor, Tensor]:
     return lambda a, b: functional.conv2d(a, b, padding=1, groups=groups), x.to(dtype), w.to(dtype)
 
 
+def attention(length: int) -> tuple[Body, Tensor, Tensor]:
+    x = torch.randn(1, length // 64, length, 64, device=DEVICE) / 20
+    return lambda a, b: functional.scaled_dot_product_attention(a, b, b), x, x
+
+
+def training(width: int) -> tuple[Body, Tensor, Tensor]:
+    shapes = [(8, width // 2, width), (3 * width, width), (width, width), (4 * width, width), (width, 4 * width)]
+    x, into, out, up, down = inputs = [(torch.randn(shape, device=DEVICE) / 20).requires_grad_() for shape in shapes]
+
+    def step(x: Tensor, into: Tensor) -> Tensor:
+        heads = (functional.layer_norm(x, [width]) @ into.T).unflatten(-1, (3, -1, 64)).permute(2, 0, 3, 1, 4)
+        mixed = functional.scaled_dot_product_attention(*heads, is_causal=True)
+        x = mixed.transpose(1, 2).flatten(2) @ out.T + x
+        loss = (functional.gelu(functional.layer_norm(x, [width]) @ up.T) @ down.T + x).square().mean()
+        return torch.autograd.grad(loss, inputs)[0]
+
+    return step, x, into
+
+
+MODELS = {"attention": attention, "value and gradient of a layer": training}
+
+
 def compare(name: str, ours: float, body: Body, a: Tensor, b: Tensor) -> None:
     eager, compiled = median_ms(body, a, b), compiled_ms(body, a, b)
     print(f"| {name} | {ours:.3f} | {eager:.3f} | {compiled:.3f} | {ours / eager:.2f} | {ours / compiled:.2f} |")
@@ -151,6 +173,8 @@ def main() -> None:
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
         if len(cells) == 7 and cells[0] in CONVOLUTIONS:
             compare(f"convolution, {cells[0]}", float(cells[2]), *convolution(cells[0], int(cells[1])))
+        if len(cells) == 8 and cells[0] in MODELS:
+            compare(cells[0], float(cells[2]), *MODELS[cells[0]](int(cells[1])))
         if len(cells) != 6 or (cells[0] not in WORKS and cells[0] not in DTYPES):
             continue
         name, side, ours = cells[0], int(cells[1]), float(cells[2])

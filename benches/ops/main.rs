@@ -1,6 +1,7 @@
 //! `cargo bench`: each op's time beside a buffer copy of the same bytes, and what small ops and first calls cost.
 
 mod convolutions;
+mod models;
 mod programs;
 mod raw;
 mod works;
@@ -77,6 +78,9 @@ fn main() -> Result<()> {
     }
     if bench.wants("convolutions") {
         bench.convolutions()?;
+    }
+    if bench.wants("models") {
+        bench.models()?;
     }
     if bench.wants("host times") {
         bench.host_times()?;
@@ -197,7 +201,7 @@ impl Bench {
         let start = std::time::Instant::now();
         let gpu = Device::builder().baseline(true).build()?;
         println!("| opening a device | {:.0} |", start.elapsed().as_secs_f64() * 1e3);
-        for (name, dtype, body) in works::FIRST_CALLS {
+        for &(name, dtype, body) in works::FIRST_CALLS {
             let input = || Tensor::from_bytes(&gpu, &vec![0; 128 * 128 * dtype.size_in_bytes()], [128, 128], dtype);
             let (a, b, before, start) = (input()?, input()?, gpu.stats().pipelines, std::time::Instant::now());
             body(&a, &b)?.eval()?;

@@ -37,7 +37,7 @@ struct Check {
 /// Each row has the primitives that it covers, the inputs with their shapes, and a function of them. The parts of each input's
 /// elements lie between 0.1 and 0.9.
 macro_rules! checks {
-    ($dtype:ident: $($covers:expr, |$($x:ident $shape:expr),+| $body:expr;)+) => {
+    ($dtype:ident: $($covers:expr, |$($x:ident $shape:tt),+| $body:expr;)+) => {
         [$(Check {
             covers: $covers,
             text: stringify!($body),
@@ -128,7 +128,7 @@ fn layers() -> Vec<Check> {
         "Convolution", |x [2, 4, 5, 6], w [6, 2, 2, 3], b [6]| x.conv2d(w, Some(b), Conv::default().stride([2, 1]).padding(1).dilation([1, 2]).groups(2));
         "", |x [1, 2, 4], w [2, 3, 3]| x.conv_transpose1d(w, None, Conv::default().stride(2).padding(1));
         "", |x [1, 2, 5, 5]| x.max_pool2d(3, Pool::default().stride(2).padding(1)).add(x.adaptive_avg_pool2d(3));
-        "", |x [1, 1, 3, 3]| x.interpolate(Interpolate::default().size([4, 5]).mode(Interpolation::Bilinear));
+        "", |x [1, 1, 3, 3]| x.interpolate(Interpolate::default().size([4, 5]).mode(Interpolation::Linear));
         "", |x [3, 4]| x.rope(&ints(&[0, 1, 5], [3]), Rope::default()).cross_entropy(&ints(&[3, 0, 1], [3]), CrossEntropy::default());
         "Attend", |q [4, 3, 2], k [2, 5, 2], v [2, 5, 3], mask [3, 5]| q.scaled_dot_product_attention(k, v, Attention::default().mask(mask).causal(true));
         "QuantizedProduct", |x [2, 32]| x.linear(&Quantized::new(&Tensor::arange(gpu(), 0..96, DType::F32)?.sin().reshape([3, 32])?, QuantizedFormat::Q8_0)?);

@@ -112,7 +112,7 @@ fn a_training_step_is_cheap_and_steady() -> Result<()> {
     let mut history = Vec::new();
     for _ in 0..6 {
         let (loss, slopes) = value_and_grad(layer, &inputs)?;
-        let stepped = inputs.into_iter().zip(slopes).map(|(input, slope)| input - slope * 0.1);
+        let stepped = inputs.into_iter().zip(slopes).map(|(input, slope)| input - slope * 0.001);
         inputs = Tensor::eval_all(stepped.collect::<Result<Vec<_>>>()?)?;
         let (loss, stats) = (loss.to_scalar::<f32>()?, gpu.stats());
         history.push((loss, (stats.bytes_allocated, stats.bytes_live, stats.pipelines)));

@@ -12,11 +12,11 @@ use crate::kernels::Kernel;
 /// A left or right matrix is only its place in a stage. A sum is spread over 8 lanes of a subgroup.
 const STAND_IN: &str = "
 struct Operand { at: u32, across: u32, down: u32 }
-struct Sum { own: array<f32, SIZE * SIZE / 8> }
+struct Sums { own: array<f32, SIZE * SIZE / 8> }
 var<private> own_lane: u32;
 fn by_rows(at: u32, line: u32) -> Operand { return Operand(at, 1u, line); }
 fn by_columns(at: u32, line: u32) -> Operand { return Operand(at, line, 1u); }
-fn multiply_add(a: Operand, b: Operand, start: Sum) -> Sum {
+fn multiply_add(a: Operand, b: Operand, start: Sums) -> Sums {
     var sum = start;
     for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) {
         let item = number * 8u + own_lane % 8u;
@@ -27,14 +27,15 @@ fn multiply_add(a: Operand, b: Operand, start: Sum) -> Sum {
     }
     return sum;
 }
-fn plus(a: Sum, b: Sum) -> Sum {
+fn plus(a: Sums, b: Sums) -> Sums {
     var sum = a;
     for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) { sum.own[number] += b.own[number]; }
     return sum;
 }
-fn store_by_rows(sum: Sum, at: u32, line: u32) {
+fn store_by_rows(sum: Sums, at: u32, line: u32) {
     for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) {
-        results[at + number * 8u + own_lane % 8u] = sum.own[number];
+        let item = number * 8u + own_lane % 8u;
+        results[at + item / SIZE * line + item % SIZE] = sum.own[number];
     }
 }
 fn widened(half: f16) -> f32 { return select(f32(half), 0.0, FLUSHES && abs(f32(half)) < 0x1p-14f); }";
@@ -65,6 +66,7 @@ fn without_units(source: &str, size: usize, flushes: bool) -> String {
         ("coopStoreT", "store_by_rows"),
         ("&results[at]", "at"),
         ("let unit = unit_at(group);", "own_lane = lane; let unit = unit_at(group);"),
+        ("number_thread(invocation);", "own_lane = invocation.lane; number_thread(invocation);"),
     ];
     let text = replacements.iter().fold(lines.collect(), |text: String, (built_in, own)| text.replace(built_in, own));
     text + &STAND_IN.replace("SIZE", &size.to_string()).replace("FLUSHES", &flushes.to_string())
@@ -78,8 +80,7 @@ fn launches_on_units(size: usize, flushes: bool, filters: &[&str]) -> usize {
         true => without_units(source, size, flushes),
         false => source.to_owned(),
     };
-    let observe =
-        move |launch: &str| *counted.lock().unwrap() += usize::from(launch.starts_with("matmul/matrix_units"));
+    let observe = move |launch: &str| *counted.lock().unwrap() += usize::from(launch.contains("/matrix_units "));
     let (rewrite, observe) = (Some(Arc::new(rewrite) as _), Some(Arc::new(observe) as _));
     let testing = Testing { rewrite, observe, matrix_size: Some(size), gpu_tuning: Some(true), ..Testing::default() };
     let gpu = Device::builder().baseline(false).testing(testing).build().unwrap();
@@ -101,6 +102,12 @@ fn units_that_pass_their_check_are_used() {
 #[test]
 fn convolutions_use_them_in_both_orders_of_their_inner_axis() {
     assert_eq!(launches_on_units(16, false, &["conv f16 tiles"]), 2 + 2);
+}
+
+#[test]
+fn attention_uses_them_for_both_of_its_products() {
+    assert_eq!(launches_on_units(16, false, &["attention f16 tiles"]), 2 + 2);
+    assert_eq!(launches_on_units(8, false, &["attention f16 tiles causal"]), 2 + 1);
 }
 
 #[test]

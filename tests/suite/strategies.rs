@@ -166,7 +166,7 @@ fn every_kernel_file_is_taken() {
     for file in entries(&root).into_iter().flat_map(|path| if path.is_dir() { entries(&path) } else { vec![path] }) {
         let name = file.strip_prefix(&root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
         // Software adapters take theirs in every test, and matrix_units.rs stands in for the units.
-        let is_tested_elsewhere = name.ends_with("/software") || name == "matmul/matrix_units";
+        let is_tested_elsewhere = name.ends_with("/software") || name.ends_with("/matrix_units");
         let is_kernel = std::fs::read_to_string(&file).unwrap().contains("@compute");
         assert!(!is_kernel || is_tested_elsewhere || TAKEN.iter().any(|(_, words)| has_all(words, &name)), "{name}");
     }

@@ -18,10 +18,10 @@ fn score(product: $T, head: u32, row: u32, key: u32, end: u32) -> $T {
     return $T_select((key < end) & ((params.is_causal == 0u) | (key <= row)), value, nothing());
 }
 
-#for Port, Size in $Ports
+#for Port, Len in $Ports
 // Four columns of a row, with zeros past the end of either.
 fn $Port_quad(head: u32, row: u32, col: u32) -> Quad {
     let loaded = $Port_block(head, min(row, params.$Port_last_row), min(col, params.$Port_last_col & ~3u));
-    return cut(loaded, select(0u, $Size - min(col, $Size), row <= params.$Port_last_row));
+    return cut(loaded, select(0u, $Len - min(col, $Len), row <= params.$Port_last_row));
 }
 #end

@@ -1,5 +1,5 @@
 // Attention in f32 for 64 queries a workgroup, over tiles of 64 keys, with a running peak and sum. The result has `Chunks`
-// of 64 columns.
+// of 64 columns. `Size` is the side of the matrix units' matrices, or 0 without them.
 //
 // `Backwards`, it gives the gradient by the queries, which is a sum of the keys with weights that are those of attention
 // times a slope. It also leaves what attention/backwards.wgsl needs to know of each query.
@@ -20,6 +20,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         return;
     }
     number_thread(invocation);
+#if $Size > 0
+    subgroup = invocation.subgroup;
+    subgroups = invocation.subgroups;
+#end
     let row_tiles = (params.rows + 63u) / 64u;
     let split = group % params.splits;
     // Under a causal mask the last queries take longest, so they start first.

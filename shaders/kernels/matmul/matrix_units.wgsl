@@ -4,7 +4,7 @@
 
 alias Left = coop_mat$($Size)x$Size<f16, A>;
 alias Right = coop_mat$($Size)x$Size<f16, B>;
-alias Sum = coop_mat$($Size)x$Size<f32, C>;
+alias Sums = coop_mat$($Size)x$Size<f32, C>;
 
 #let Down = $(64 / $Size)
 #let Across = $(32 / $Size)
@@ -84,7 +84,7 @@ fn main(
 #end
 #for R in 0..$Down
 #for C in 0..$Across
-        var total_$R_$C = Sum();
+        var total_$R_$C = Sums();
 #end
 #end
         for (var k = unit.first; k < unit.end;) {
@@ -92,7 +92,7 @@ fn main(
             let chain_end = min(unit.end, k + params.chain_steps * 32u);
 #for R in 0..$Down
 #for C in 0..$Across
-            var chain_$R_$C = Sum();
+            var chain_$R_$C = Sums();
 #end
 #end
             for (; k < chain_end; k += 32u) {

@@ -11,7 +11,14 @@ use crate::plan::{Call, Capabilities, Expression, GPU_THREADS, Plan, Room, Routi
 
 static BACKWARDS: Strategy = Strategy {
     stays_in_bounds: true,
-    ..strategy!("attention/backwards", "attention/tiles", "attention/scores", "attention/sums", "parts/team")
+    ..strategy!(
+        "attention/backwards",
+        "attention/products",
+        "attention/tiles",
+        "attention/scores",
+        "attention/sums",
+        "parts/team"
+    )
 };
 
 /// Wider heads would not leave their sums room in the registers.
@@ -63,6 +70,7 @@ impl Routine for AttendBackwards {
 
         let draft = in_tiles(work.beginning(Draft::with_threads(plan, &TILED, GPU_THREADS), work.keys))
             .flag("Backwards", true)
+            .number("Size", 0)
             .name("Further", "result params.width, cotangent params.width")
             .name("Slopes", "cotangent value params.width")
             .name("Summed", "key")

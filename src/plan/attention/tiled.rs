@@ -5,13 +5,36 @@ use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Hole, Strategy, strategy};
 use crate::plan::draft::Draft;
+use crate::plan::matmul::MATRIX_DIRECTIVES;
 use crate::plan::{Capabilities, GPU_THREADS, Plan};
 
 pub static TILED: Strategy = Strategy {
     stays_in_bounds: true,
-    ..strategy!("attention/tiled", "attention/tiles", "attention/scores", "attention/sums", "parts/team")
+    ..strategy!(
+        "attention/tiled",
+        "attention/products",
+        "attention/tiles",
+        "attention/scores",
+        "attention/sums",
+        "parts/team"
+    )
+};
+static MATRIX_UNITS: Strategy = Strategy {
+    directives: MATRIX_DIRECTIVES,
+    stays_in_bounds: true,
+    name: "attention/matrix_units",
+    ..strategy!(
+        "attention/tiled",
+        "attention/matrix_units",
+        "attention/tiles",
+        "attention/scores",
+        "attention/sums",
+        "parts/team"
+    )
 };
 
+/// Two stages of halves, their results, and what a team exchanges.
+const BYTES_FOR_UNITS: usize = 2 * SIDE * 40 * 2 + SIDE * 68 * 4 + 16 * GPU_THREADS;
 /// The queries, the keys and the columns of the values in a tile.
 pub const SIDE: usize = 64;
 /// More would pass the limit on a thread's loop trips.
@@ -27,12 +50,22 @@ pub fn suits(device: &Capabilities, work: &Work) -> bool {
 impl Plan<'_> {
     pub(super) fn attend_in_tiles(&mut self, work: &Work) -> Result<()> {
         let split_len = [64 * SIDE, MOST_KEYS];
-        let division =
-            Division { strategy: &TILED, threads: GPU_THREADS, rows: SIDE, split_len, enough: ENOUGH_WORKGROUPS };
+        let size = self.matrix_size_for(work);
+        let strategy = if size.is_some() { &MATRIX_UNITS } else { &TILED };
+        let division = Division { strategy, threads: GPU_THREADS, rows: SIDE, split_len, enough: ENOUGH_WORKGROUPS };
         self.attend(work, &division, |draft| {
             let draft = in_tiles(draft).flag("Backwards", false).name("Further", "").name("Slopes", "");
-            draft.name("Summed", "value").number("Chunks", work.width.div_ceil(SIDE))
+            draft.name("Summed", "value").number("Chunks", work.width.div_ceil(SIDE)).number("Size", size.unwrap_or(0))
         })
+    }
+
+    fn matrix_size_for(&self, work: &Work) -> Option<usize> {
+        let is_f16 =
+            work.inputs[..3].iter().all(|input| matches!(&input.inputs[..], [place] if place.dtype == DType::F16));
+        let fits = is_f16 && self.device.subgroups && self.device.workgroup_bytes >= BYTES_FOR_UNITS;
+        self.device
+            .matrix_size
+            .filter(|_| fits && [[true, true], [true, false]].into_iter().all(self.trusts_matrix_units))
     }
 }
 

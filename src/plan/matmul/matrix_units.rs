@@ -8,8 +8,11 @@ use crate::kernel::{Strategy, strategy};
 use crate::plan::budgets::ENOUGH_THREADS;
 use crate::plan::{Capabilities, Expression, GPU_THREADS, Plan};
 
+pub const MATRIX_DIRECTIVES: &str =
+    "enable f16;\nenable wgpu_cooperative_matrix;\ndiagnostic(off, derivative_uniformity);\n";
+
 static MATRIX_UNITS: Strategy = Strategy {
-    directives: "enable f16;\nenable wgpu_cooperative_matrix;\ndiagnostic(off, derivative_uniformity);\n",
+    directives: MATRIX_DIRECTIVES,
     stays_in_bounds: true,
     ..strategy!("matmul/matrix_units", "matmul/units", "conv/unfolded", "conv/windows")
 };

@@ -6,6 +6,8 @@ mod tiled;
 mod units;
 mod vector;
 
+pub(super) use matrix_units::MATRIX_DIRECTIVES;
+
 use super::budgets::{ENOUGH_THREADS, SHORT_TRIPS, UNROLLED_CODE};
 use super::conv::Windows;
 use super::{Call, Capabilities, Expression, Place, Plan, Routine, Tuning, count};

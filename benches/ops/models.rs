@@ -1,0 +1,65 @@
+//! The parts of language models, and a step of training. `benches/pytorch.py` does those of the same names in PyTorch.
+
+use wgtensor::prelude::*;
+use wgtensor::{Attention, Quantized, QuantizedFormat, Rng};
+
+use crate::{Bench, Contender, Result};
+
+const HEAD_SIZE: usize = 64;
+
+/// The loss of a transformer's layer, from its input and four matrices.
+fn layer(inputs: &[Tensor]) -> wgtensor::Result<Tensor> {
+    let (x, [batch, len, _]) = (&inputs[0], inputs[0].dims()?);
+    let heads = x.layer_norm(-1, 1e-5).linear(&inputs[1]).reshape((batch, len, 3, -1, HEAD_SIZE));
+    let heads = heads.permute([2, 0, 3, 1, 4]).unstack(0)?;
+    let mixed = heads[0].scaled_dot_product_attention(&heads[1], &heads[2], Attention::default().causal(true));
+    let x = mixed.transpose(1, 2).flatten(2, 3).linear(&inputs[2]).add(x)?;
+    x.layer_norm(-1, 1e-5).linear(&inputs[3]).gelu().linear(&inputs[4]).add(x).square().mean(..)
+}
+
+impl Bench {
+    pub fn models(&self) -> Result<()> {
+        let (gpu, is_software) = (&self.rig.gpu, self.rig.gpu.info().is_software);
+        let mut rng = Rng::new(gpu, 0);
+        let mut drawn = |shape: &[usize]| rng.normal(0, 0.05, shape, DType::F32).eval();
+        let time = |work: &dyn Fn() -> wgtensor::Result<Vec<Tensor>>| {
+            self.time_each(&self.rig, || Ok(Tensor::eval_all(work()?).map(drop)?))
+        };
+        println!("\n| Part of a model | Size | ms | Yardstick | ms | Ratio | Dispatches | Its own |");
+        println!("|---|--:|--:|---|--:|--:|--:|--:|");
+        let row = |name: &str, size: usize, yardstick: &str, contenders: [Contender; 2]| {
+            let [ours, theirs] = self.race(contenders)?.map(|seconds| seconds * 1e3);
+            let [many, few] = contenders.map(|contender| {
+                let before = gpu.stats().dispatches;
+                contender().map(|_| (gpu.stats().dispatches - before) / self.repeats as u64)
+            });
+            let (ratio, many, few) = (ours / theirs, many?, few?);
+            println!("| {name} | {size} | {ours:.3} | {yardstick} | {theirs:.3} | {ratio:.2} | {many} | {few} |");
+            Result::Ok(())
+        };
+
+        let side = if is_software { 4096 } else { 8192 };
+        let (weights, vector) = (Quantized::new(&drawn(&[side, side])?, QuantizedFormat::Q4_0)?, drawn(&[side])?);
+        // A copy moves each byte twice, and a block of 32 weights takes 18 bytes.
+        let copy = self.rig.copier((side * side / 32 * 18 / 2) as u64);
+        let product = || time(&|| Ok(vec![vector.linear(&weights)?]));
+        row("q4_0 matrix times vector", side, "a copy", [&product, &|| self.time_each(&self.rig, &copy)])?;
+
+        // Its size is the length, of which each head has 64.
+        let len = if is_software { 512 } else { 2048 };
+        let x = drawn(&[len / 64, len, HEAD_SIZE])?;
+        let fused = || time(&|| Ok(vec![x.scaled_dot_product_attention(&x, &x, Attention::default())?]));
+        let mixed = |x: Tensor| x.matmul(&x.t()?).mul(0.125).softmax(-1).matmul(&x);
+        let head_by_head = || time(&|| x.unstack(0)?.into_iter().map(mixed).collect());
+        row("attention", len, "two products a head", [&fused, &head_by_head])?;
+
+        let width = if is_software { 128 } else { 1024 };
+        let mut inputs = vec![drawn(&[8, width / 2, width])?];
+        for shape in [[3, 1], [1, 1], [4, 1], [1, 4]] {
+            inputs.push(drawn(&shape.map(|times| times * width))?);
+        }
+        let both = || wgtensor::value_and_grad(layer, &inputs).map(|(loss, slopes)| [slopes, vec![loss]].concat());
+        let forward = || time(&|| Ok(vec![layer(&inputs)?]));
+        row("value and gradient of a layer", width, "its value", [&|| time(&both), &forward])
+    }
+}
