@@ -93,6 +93,11 @@ struct NumpyGuide;
 struct DeviceGuide;
 
 /// Runs the Rust in this guide as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/nn.md")]
+struct NetworkGuide;
+
+/// Runs the Rust in this guide as doctests.
 #[cfg(all(doctest, feature = "wgpu-31"))]
 #[doc = include_str!("../docs/interop.md")]
 struct InteropGuide;

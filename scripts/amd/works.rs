@@ -3,7 +3,7 @@
 use std::fmt;
 
 use wgtensor::DType::{BF16, C64, C128, F8E4M3, F8E5M2, F16, F32, F64};
-use wgtensor::{DType, Device, Result, Rng, Tensor};
+use wgtensor::{Conv, DType, Device, Result, Rng, Tensor};
 
 use crate::compiler::Usage;
 
@@ -61,6 +61,16 @@ impl Work {
     }
 }
 
+fn attended(queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
+    let keys = keys.reshape([128, -1, 64])?;
+    queries.scaled_dot_product_attention(&keys, &keys, Default::default())
+}
+
+fn convolved(x: &Tensor, w: &Tensor, groups: usize) -> Result<Tensor> {
+    let filters = w.reshape(-1)?.narrow(0, 0, 128 * 128 / groups * 9)?.reshape([128, -1, 3, 3])?;
+    x.reshape([-1, 128, 64, 64])?.conv2d(&filters, None, Conv::default().padding(1).groups(groups))
+}
+
 pub fn works() -> Vec<Work> {
     const SQUARE: [usize; 2] = [1024, 1024];
     const LARGE: [usize; 2] = [4096, 4096];
@@ -107,6 +117,17 @@ pub fn works() -> Vec<Work> {
     add("fft", "rows of 4096", &[C64, C128], [16, 4096], |x, _| x.fft(1));
     add("fft", "rows of 400", &[C64, C128], [16, 400], |x, _| x.fft(1));
 
+    add("conv2d", "3 x 3", &[F32], LARGE, |x, w| convolved(x, w, 1));
+    add("conv2d", "depthwise", &[F32], LARGE, |x, w| convolved(x, w, 128));
+    add("attention", "heads of 64", &[F32, F16], LARGE, |x, y| attended(&x.reshape([128, -1, 64])?, y));
+    add("attention", "one query", &[F32], LARGE, |x, y| attended(&x.reshape([128, -1, 64])?.narrow(1, 0, 1)?, y));
+    add("attention", "gradient", &[F32], LARGE, |x, y| {
+        let x = x.reshape([128, -1, 64])?;
+        Ok(wgtensor::vjp(|x| attended(&x[0], y), &[&x])?.1.apply(&x)?.remove(0))
+    });
+    add("linear", "q4_0", &[F32], LARGE, |x, w| {
+        x.slice(wgtensor::s![0])?.linear(&wgtensor::Quantized::new(w, wgtensor::QuantizedFormat::Q4_0)?)
+    });
     add("matmul", "4096", &[F32], LARGE, |a, b| a.matmul(b));
     add("matmul", "matrix by vector", &[F32, F16], LARGE, |a, b| a.matmul(&b.slice(wgtensor::s![0])?));
     add("matmul", "vector by matrix", &[F32, F16], LARGE, |a, b| a.slice(wgtensor::s![0])?.matmul(b));

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use wgtensor::{Device, Testing};
 use wgtensor_conformance::Level;
 
+use crate::common::level_or;
 use crate::conformance::{assert_passes, chosen};
 use crate::kernels::Kernel;
 
@@ -97,11 +98,10 @@ fn units_that_pass_their_check_are_used() {
         2 + 4
     );
     assert_eq!(launches_on_units(8, false, &["matmul f16 views"]), 1 + 1);
-}
-
-#[test]
-fn convolutions_use_them_in_both_orders_of_their_inner_axis() {
-    assert_eq!(launches_on_units(16, false, &["conv f16 tiles"]), 2 + 2);
+    // A convolution in each order of its inner axis. With the stand-in, those take a minute to compile.
+    if level_or(Level::Broad) == Level::Full {
+        assert_eq!(launches_on_units(16, false, &["conv f16 tiles"]), 2 + 2);
+    }
 }
 
 #[test]

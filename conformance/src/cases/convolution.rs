@@ -43,7 +43,7 @@ const LAYERS: [(&str, DType, Level, Layer); 17] = [
     ("channels last tiles", F32, Full, Layer { layout: None, ..TILES }),
     ("odd groups deep in the padding", F32, Broad, GROUPS),
     ("odd groups deep in the padding", F64, Full, GROUPS),
-    ("few windows", F32, Broad, Layer { layout: Some(Offset), ..layer(&[1, 5, 3, 2, 3], &[40, 5, 2, 2, 3]) }),
+    ("few windows", F32, Broad, Layer { layout: Some(Offset), ..layer(&[1, 5, 2, 2, 3], &[40, 5, 2, 2, 3]) }),
     ("long inner", F32, Full, Layer { padding: 0, ..layer(&[2, 4, 1102], &[3, 4, 1100]) }),
     ("many groups", F32, Full, Layer { groups: 210, ..layer(&[1, 420, 3], &[1050, 2, 3]) }),
     ("pointwise", BF16, Full, Layer { padding: 0, groups: 2, ..layer(&[2, 6, 12, 11], &[4, 3, 1, 1]) }),
