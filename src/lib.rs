@@ -98,6 +98,11 @@ struct DeviceGuide;
 struct NetworkGuide;
 
 /// Runs the Rust in this guide as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/gradients.md")]
+struct GradientGuide;
+
+/// Runs the Rust in this guide as doctests.
 #[cfg(all(doctest, feature = "wgpu-31"))]
 #[doc = include_str!("../docs/interop.md")]
 struct InteropGuide;

@@ -1,10 +1,12 @@
 // The gradients of the norms in one pass. An element is a pair: the norm's operand x as its real part, and the gradient g
 // by the norm's result as its imaginary one. sums.wgsl describes the form of an accumulator.
 
+alias C64_Pair = vec2<f32>;
+
 // The means of x and g, and the sums of the deviations of x times those of x and of g.
 struct C64_Covariance {
-    means: vec2<f32>,
-    products: vec2<f32>,
+    means: C64_Pair,
+    products: C64_Pair,
     count: u32,
 }
 
@@ -26,7 +28,7 @@ fn C64_Covariance_merge(a: C64_Covariance, b: C64_Covariance) -> C64_Covariance 
 
 // The gradient is (g - mean of g - (x - mean of x) slope) factor.
 struct C64_Projection {
-    means: vec2<f32>,
+    means: C64_Pair,
     slope: f32,
     factor: f32,
 }

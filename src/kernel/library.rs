@@ -87,6 +87,7 @@ impl Library {
     }
 
     /// The path to each scalar and vector in a value of the type `name`, such as `.re`. That of such a value is empty.
+    /// A field's type has to be one word.
     pub fn leaves(&self, name: &str) -> Vec<String> {
         let words: Vec<_> =
             self.items.get(name).into_iter().flat_map(|item| identifiers(&self.source[item.text.clone()])).collect();

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use wgtensor::QuantizedFormat::Q4_0;
 use wgtensor::{
-    Axes, CustomOp, DType, Device, ErrorKind, Operand, Pad, Result, Side, Slice, Tensor, Testing, keepdims,
+    Attention, Axes, Conv, CustomOp, DType, Device, ErrorKind, Operand, Pad, Pool, Quantized, Result, Side, Slice,
+    Tensor, Testing, keepdims,
 };
 use wgtensor_conformance::Rng;
 
@@ -249,7 +251,27 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     x.gather(&c.list(Caller::indices).into_iter().collect::<Result<Vec<_>>>()?);
     any_method!(c, x, scatter scatter_add scatter_mul scatter_min, (&[c.indices()?], c.operand()));
     any_method!(c, x, put_along_axis index_add, (&c.indices()?, c.operand(), c.int()));
+    x.solve(&c.tensor());
+    x.scaled_dot_product_attention(&c.tensor(), x, Attention::default().causal(c.rng.bool()).scale(c.float()));
+    x.scaled_dot_product_attention(x, x, Attention::default().mask(&c.tensor()));
+    x.linear(&c.tensor());
+    x.unsqueeze(-1)?.repeat(32, -1)?.linear(&Quantized::new(&Tensor::ones(x.device(), [c.size(), 32], c.dtype())?, Q4_0)?);
+    Quantized::from_bytes(x.device(), &[0; 18], [c.size(), 32], Q4_0)?.take(&c.indices()?);
+    any_method!(c, x, conv1d conv_transpose1d, (x, None, Conv::default().stride(c.size()).padding(c.size()).dilation(c.size())));
+    any_method!(c, x, max_pool1d avg_pool1d max_pool2d, (c.size(), Pool::default().stride(c.size()).ceil_mode(c.rng.bool())));
+    x.group_norm(c.size(), None, None, c.float());
 };
+
+/// Makes `call` within `vjp`. Its gradient may be missing or too large, but a rule makes no mistake of its own.
+fn differentiated(caller: &mut Caller, (text, call): (&str, Call), x: &Tensor) -> Result<Tensor> {
+    let (result, pullback) = wgtensor::vjp(|x| call(caller, &x[0]), &[x])?;
+    match pullback.apply(&result).and_then(|gradients| gradients[0].eval()) {
+        Ok(gradient) => assert_eq!((gradient.shape(), gradient.dtype()), (x.shape(), x.dtype()), "{text}"),
+        Err(error) if error.kind() == ErrorKind::Limit || error.to_string().contains("has no gradient") => {}
+        Err(error) => panic!("the gradient of {text} on {x:?}, which gave {result:?}: {error}"),
+    }
+    Ok(result)
+}
 
 #[test]
 fn no_call_panics() -> Result<()> {
@@ -267,7 +289,8 @@ fn no_call_panics() -> Result<()> {
     let mut successes = BTreeMap::from_iter(CALLS.iter().map(|(text, _)| (*text, 0)));
     for _ in 0..16_000 {
         let ((text, call), x) = (caller.one_of(CALLS), caller.tensor());
-        match call(&mut caller, &x) {
+        let is_traced = x.dtype().is_float() && caller.rng.bool();
+        match if is_traced { differentiated(&mut caller, (text, call), &x) } else { call(&mut caller, &x) } {
             Ok(result) => {
                 assert!(result.rank() <= 32 && result.len() <= 1 << 31, "{text} on {x:?} gave {result:?}");
                 *successes.entry(text).or_default() += 1;

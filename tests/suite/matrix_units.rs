@@ -104,6 +104,7 @@ fn units_that_pass_their_check_are_used() {
     }
 }
 
+/// The cases have few keys, or the stand-in's loops would pass lavapipe's limit on trips.
 #[test]
 fn attention_uses_them_for_both_of_its_products() {
     assert_eq!(launches_on_units(16, false, &["attention f16 tiles"]), 2 + 2);

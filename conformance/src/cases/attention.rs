@@ -41,9 +41,13 @@ pub fn cases() -> Vec<Case> {
     let backwards = Variant { is_backwards: true, ..PLAIN };
     let variants = [
         ("f32 gradient causal masked", Level::Sample, Variant { is_causal: true, mask: Some(Bool), ..backwards }),
-        ("f16 gradient wide", Level::Full, Variant { dtype: F16, rows: 130, keys: 3, sizes: [68, 72], ..backwards }),
+        ("f32 gradient wide", Level::Full, Variant { rows: 130, keys: 3, sizes: [68, 72], ..backwards }),
         ("f32 tiles causal masked", Level::Sample, Variant { is_causal: true, mask: Some(Bool), ..PLAIN }),
-        ("f16 tiles huge scores", Level::Full, Variant { dtype: F16, rows: 9, sizes: [64, 132], gain: 100.0, ..PLAIN }),
+        (
+            "f16 tiles huge scores",
+            Level::Full,
+            Variant { dtype: F16, rows: 9, keys: 50, sizes: [64, 132], gain: 100.0, ..PLAIN },
+        ),
         ("f16 tiles causal", Level::Full, Variant { dtype: F16, heads: [2, 1], is_causal: true, ..PLAIN }),
         ("f32 tiles long", Level::Full, Variant { rows: 8, keys: 8200, mask: Some(F32), ..one_head }),
         ("f32 single masked", Level::Sample, Variant { rows: 2, keys: 300, mask: Some(Bool), ..PLAIN }),

@@ -1,0 +1,64 @@
+"""The signatures of JAX. The rules themselves are tested in the crate."""
+
+import re
+from collections import namedtuple
+from pathlib import Path
+
+import pytest
+
+import wgtensor as xp
+
+Point = namedtuple("Point", "x y")
+
+
+def test_the_example_of_the_docs_runs() -> None:
+    page = (Path(__file__).parents[2] / "docs/gradients.md").read_text()
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})  # noqa: S102
+
+
+def test_gradients_are_nested_as_their_arguments() -> None:
+    tree = {"point": Point(xp.asarray(2.0), 3.0), "unused": [xp.ones(2, dtype=xp.float16), None]}
+    slopes = xp.grad(lambda tree: tree["point"].x * tree["point"].y)(tree)
+    assert (float(slopes["point"].x), float(slopes["point"].y), slopes["unused"][1]) == (3, 2, None)
+    assert (slopes["unused"][0].dtype, slopes["unused"][0].tolist()) == (xp.float16, [0, 0])
+    assert xp.grad(lambda _: xp.ones(()))([]) == []
+
+
+def test_argnums_and_aux() -> None:
+    def f(a, name, b, *, scale):  # type: ignore[no-untyped-def]
+        return a * xp.stop_gradient(a) * b * scale, name
+
+    (value, aux), (by_b, by_a) = xp.value_and_grad(f, argnums=(-1, 0), has_aux=True)(2.0, "text", 5.0, scale=10)
+    assert (float(value), aux, float(by_b), float(by_a)) == (200, "text", 40, 100)
+    assert float(xp.grad(xp.grad(lambda x: x * x * x))(2.0)) == 12
+
+
+def test_vjp_matches_cotangents_by_key() -> None:
+    results, pull_back, aux = xp.vjp(lambda x, y: ({"product": x * y, "x": x}, 7), 2.0, 3.0, has_aux=True)
+    assert (float(results["product"]), aux) == (6, 7)
+    assert [float(each) for each in pull_back({"x": 10.0, "product": 1.0})] == [13, 2]
+    with pytest.raises(ValueError, match="vjp: the cotangents are nested as"):
+        pull_back([1.0, 1.0])
+
+
+def test_assignment_within_the_function_leaves_the_argument() -> None:
+    def f(x: xp.Array) -> xp.Array:
+        x[0] = x[1] * 3
+        return x.sum()
+
+    x = xp.ones(2)
+    assert (xp.grad(f)(x).tolist(), x.tolist()) == ([0, 4], [1, 1])
+
+
+def test_errors() -> None:
+    with pytest.raises(ZeroDivisionError):
+        xp.grad(lambda x: 1 // 0)(xp.ones(2))
+    for words, call in {
+        "input 0 is i64": lambda: xp.grad(xp.sum)(xp.arange(2)),
+        r"one number, not shape \(2,\)": lambda: xp.grad(xp.exp)(xp.ones(2)),
+        "not str": lambda: xp.grad(xp.sum)({"name": "text"}),
+        "argnums=1": lambda: xp.grad(xp.sum, 1)(1.0),
+        "has to return a pair": lambda: xp.grad(xp.sum, has_aux=True)(1.0),
+    }.items():
+        with pytest.raises(TypeError, match=words):
+            call()  # type: ignore[no-untyped-call]
