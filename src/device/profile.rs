@@ -189,7 +189,7 @@ impl Profile {
             bytes_moved: totals.bytes_moved,
         });
         let mut kernels: Vec<_> = rows.collect();
-        kernels.sort_by_key(|kernel| std::cmp::Reverse((kernel.time, kernel.bytes_moved)));
+        kernels.sort_by(|a, b| (b.time, b.bytes_moved, &a.name).cmp(&(a.time, a.bytes_moved, &b.name)));
         Ok(Self { kernels })
     }
 

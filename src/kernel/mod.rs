@@ -12,7 +12,6 @@ mod program;
 mod strategy;
 mod template;
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use smallvec::SmallVec;
@@ -95,8 +94,14 @@ impl Kernel {
     }
 
     /// The WGSL of each custom op in it.
-    pub fn user_code(&self) -> BTreeSet<&str> {
-        self.steps().filter_map(|step| step.function.user_part()).map(|(code, _)| code).collect()
+    pub fn user_code(&self) -> Vec<&str> {
+        let mut codes = Vec::new();
+        for (code, _) in self.steps().filter_map(|step| step.function.user_part()) {
+            if !codes.contains(&code) {
+                codes.push(code);
+            }
+        }
+        codes
     }
 
     fn steps(&self) -> impl Iterator<Item = &Step> {
@@ -172,13 +177,14 @@ impl Kernel {
         let (narrowest, widest) = (self.unit_words(number), self.access_bytes(number).max().unwrap_or(0) / 4);
         let wider = [2, 4, 8].into_iter().filter(|&words| narrowest < words && words <= widest);
         let wider: Vec<_> = wider.map(|words| format!("{words} {}", words / 2)).collect();
-        let shifted = self.accesses(number).filter(|access| access.is_shifted());
-        let shifted: BTreeSet<_> = shifted.map(|access| format!("{},", access.bytes() / 4)).collect();
+        let is_shifted =
+            |words: &usize| self.accesses(number).any(|access| access.is_shifted() && access.bytes() / 4 == *words);
+        let shifted: String = (0..=8).filter(is_shifted).map(|words| format!("{words},")).collect();
         let (buffer, is_here) = (self.buffers[number], |access: &Access| access.buffer == Some(number));
         let has_partial_words = self.access_bytes(number).any(|bytes| bytes < 4);
         let variables: [(&str, &dyn ToString); 14] = [
             ("Shifts", &!shifted.is_empty()),
-            ("Shifted", &shifted.into_iter().collect::<String>()),
+            ("Shifted", &shifted),
             ("Name", &format!("buffer{number}")),
             ("Binding", &binding),
             ("SecondBinding", &(binding + 1)),

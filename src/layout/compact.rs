@@ -1,16 +1,23 @@
 //! Copies of a view that hold each of its elements once, in the order in which they lie in memory.
 
-use std::cmp::Reverse;
-
 use super::{Layout, PerAxis};
 
 impl Layout {
+    /// `axes` from the longest stride to the shortest. Those with equal ones keep their order.
+    pub fn by_stride(&self, axes: impl IntoIterator<Item = usize>) -> PerAxis<usize> {
+        // By insertion: there are few, and each use of the library's stable sort adds 6 KB to a wasm program.
+        let mut sorted = PerAxis::<usize>::new();
+        for axis in axes {
+            let place = sorted.partition_point(|&other| self.strides[other].abs() >= self.strides[axis].abs());
+            sorted.insert(place, axis);
+        }
+        sorted
+    }
+
     /// The axes along which it moves, from the longest stride to the shortest.
     fn moving_axes(&self) -> PerAxis<usize> {
         let moves = |&axis: &usize| self.strides[axis] != 0 || self.shape[axis] == 0;
-        let mut axes: PerAxis<usize> = (0..self.rank()).filter(moves).collect();
-        axes.sort_by_key(|&axis| Reverse(self.strides[axis].abs()));
-        axes
+        self.by_stride((0..self.rank()).filter(moves))
     }
 
     /// Whether its axes interleave, so that it may reach an element twice other than by broadcasting.

@@ -48,7 +48,7 @@ impl Routine for Count {
         // The order makes no difference to a count, so it is that of memory.
         let mut axes: PerAxis<usize> = (0..x.shape.len()).collect();
         if let Some(input) = x.main_input() {
-            axes.sort_by_key(|&axis| std::cmp::Reverse(input.layout.strides()[axis].abs()));
+            axes = input.layout.by_stride(axes);
         }
         let dtype = x.program.dtype();
         let lanes = lanes_within(x.lanes_along(&axes, dtype).min(4), 1, x.code(), UNROLLED_CODE);

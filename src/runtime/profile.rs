@@ -1,6 +1,6 @@
 //! Counts and times the dispatches of each kernel.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use super::download::{Arrival, Download};
@@ -34,7 +34,7 @@ struct Timer {
 
 #[derive(Default)]
 struct Tally {
-    totals: BTreeMap<Arc<str>, Totals>,
+    totals: HashMap<Arc<str>, Totals>,
     /// The timestamps that are on their way, batch by batch, with the labels of their dispatches.
     awaited: VecDeque<(Arrival, Vec<Arc<str>>)>,
     nanoseconds_a_tick: f64,
@@ -79,7 +79,7 @@ impl Recording {
     }
 
     /// The totals of each label. It has to have been stopped, and on native the device has to be polled.
-    pub async fn totals(&self) -> Result<BTreeMap<Arc<str>, Totals>> {
+    pub async fn totals(&self) -> Result<HashMap<Arc<str>, Totals>> {
         let mut tally = std::mem::take(&mut *lock(&self.tally));
         while let Some((arrival, labels)) = tally.awaited.pop_front() {
             let download = arrival.wait().await;

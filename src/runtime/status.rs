@@ -139,7 +139,7 @@ impl Status {
         let is_news = |check: &Check| !matches!(check.result(), Some(Ok(()))) && !self.has(check);
         let Some(first) = checks.iter().position(is_news) else { return };
         self.0.extend(checks[first..].iter().cloned());
-        self.0.sort_by_key(|check| check.0.number);
+        self.0.sort_unstable_by_key(|check| check.0.number);
         self.0.dedup_by_key(|check| check.0.number);
         // One failure of each kind is enough, and keeps a long chain of failures from growing the list.
         let mut kinds = SmallVec::<[ErrorKind; 2]>::new();

@@ -19,7 +19,7 @@ impl Scheduler<'_> {
             let (earlier, [Some(kernel), ..]) = kernels.split_at_mut(id) else { continue };
             let inputs = kernel.body.inputs.iter().enumerate().filter_map(|(input, (read, _))| Some((input, (*read)?)));
             let mut sources: SmallVec<[_; 4]> = inputs.filter(|&(_, source)| uses[source] == 1).collect();
-            sources.sort_by_key(|&(_, source)| Reverse(source));
+            sources.sort_unstable_by_key(|&(_, source)| Reverse(source));
             for (input, source) in sources {
                 if earlier[source].as_ref().is_some_and(|routine| self.make_epilogue(kernel, input, source, routine)) {
                     kernel.routine = earlier[source].take().and_then(|routine| routine.routine);
@@ -81,9 +81,9 @@ impl Scheduler<'_> {
                 let partners =
                     kernel.reads().flat_map(|read| [writers[read], readers[read].filter(|_| is_large(read))]);
                 let mut partners: SmallVec<[Id; 8]> = partners.flatten().filter(|&other| is_movable[other]).collect();
-                partners.sort_unstable_by_key(|&other| Reverse(other));
+                partners.sort_unstable();
                 partners.dedup();
-                for other in partners {
+                for other in partners.into_iter().rev() {
                     if kernels[other].as_ref().is_some_and(|earlier| self.absorb(&mut kernel, earlier)) {
                         (kernels[other], is_movable[other]) = (None, false);
                     }
@@ -119,8 +119,7 @@ impl Scheduler<'_> {
 /// The order of the axes in which `layout` runs through `len` elements one by one, if there is one. Its last axis has to
 /// stay last, or a routine's neighbouring threads would store far apart.
 fn order_of(layout: &Layout, len: usize) -> Option<PerAxis<usize>> {
-    let mut order: PerAxis<usize> = (0..layout.rank()).collect();
-    order.sort_by_key(|&axis| Reverse(layout.strides()[axis]));
+    let order = layout.by_stride(0..layout.rank());
     let last = (0..layout.rank()).rfind(|&axis| layout.shape()[axis] > 1);
     let is_whole = len > 0 && layout.len() == len && layout.pick(order.iter().copied()).is_contiguous();
     (is_whole && layout.fastest_axis() == last).then_some(order)

@@ -1,7 +1,5 @@
 //! Centres ints before they become floats, so that their deviations keep their digits.
 
-use std::cmp::Reverse;
-
 use super::Tensor;
 use crate::dtype::{DType, Kind};
 use crate::error::Result;
@@ -20,8 +18,7 @@ impl Tensor {
             return Ok(self.clone());
         }
         // The floats lie in the order of the ints, so that a reduction of them reads those as they lie.
-        let mut order: PerAxis<usize> = (0..self.rank()).collect();
-        order.sort_by_key(|&axis| Reverse(self.layout().strides()[axis].abs()));
+        let order = self.layout().by_stride(0..self.rank());
         let mut places: PerAxis<usize> = (0..self.rank()).collect();
         places.sort_by_key(|&place| order[place]);
         let axes: PerAxis<usize> = axes.iter().map(|&axis| places[axis]).collect();

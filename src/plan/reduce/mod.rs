@@ -112,7 +112,7 @@ impl<'a> Rows<'a> {
         reduced.sort_unstable();
         let layout = guide.main_input().map(|input| &input.layout);
         if let Some(layout) = layout.filter(|_| !reducer.accumulator.is_indexed()) {
-            reduced.sort_by_key(|&axis| std::cmp::Reverse(layout.strides()[axis].abs()));
+            reduced = layout.by_stride(reduced);
         }
         let are_adjacent = layout.and_then(|layout| layout.fastest_axis()).is_some_and(|axis| kept.contains(&axis));
         let are_few = count(&x.shape, &kept) <= FEW_ROWS && count(&x.shape, &reduced) <= SHORT_AXIS;

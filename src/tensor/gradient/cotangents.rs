@@ -1,6 +1,5 @@
 //! The gradient by each node, gathered from those by the views of it.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Tensor;
@@ -84,8 +83,7 @@ pub fn assembled(base: Option<&Tensor>, parts: Vec<(Layout, Tensor)>, shape: &[u
 
 /// The elements of `x` in the order in which `layout` has its own in memory.
 fn in_memory_order(x: &Tensor, layout: &Layout) -> Result<Tensor> {
-    let mut axes: PerAxis<usize> = (0..layout.rank()).collect();
-    axes.sort_by_key(|&axis| Reverse(layout.strides()[axis].abs()));
+    let axes = layout.by_stride(0..layout.rank());
     let backwards: Vec<usize> = axes.iter().copied().filter(|&axis| layout.strides()[axis] < 0).collect();
     x.flip(backwards)?.permute(&axes[..])
 }
