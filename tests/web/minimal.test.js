@@ -17,11 +17,11 @@ test("the minimal program shows its sum", () =>
     assert.equal(await page.locator("output:not(:empty)").textContent(), "11,22,33");
   }));
 
-test("it is at most 400 KB of gzipped wasm", (context) => {
+test("it is at most 300 KB of gzipped wasm", (context) => {
   const wasm = readFileSync(join(FOLDER, "pkg/wasm_bg.wasm"));
   const gzipped = gzipSync(wasm).length;
   context.diagnostic(`${wasm.length} bytes, ${gzipped} gzipped`);
-  assert.ok(gzipped <= 400_000, `${gzipped} bytes`);
+  assert.ok(gzipped <= 300_000, `${gzipped} bytes`);
 });
 
 test("naga is not linked into it", () => {

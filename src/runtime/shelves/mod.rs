@@ -3,7 +3,7 @@
 //! All buffers together stay within a budget of one and a half times the peak of what tensors need, plus `SLACK`. Of that
 //! half, an eighth goes to rounding sizes up, and the rest to lending buffers that are larger than was asked for.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 /// With the runtime's own buffers, this makes the 16 MiB that the docs promise.
 const SLACK: u64 = 11 << 20;
@@ -60,10 +60,13 @@ pub struct Limits {
     pub total: Option<u64>,
 }
 
+/// Buffers from oldest to newest, each with the count of returns at its own.
+type Shelf<T> = VecDeque<(u64, T)>;
+
 pub struct Shelves<T> {
     limits: Limits,
-    /// For each usage and size ever asked for, its buffers from oldest to newest, each with the count of returns at its own.
-    idle: BTreeMap<(Usage, u64), VecDeque<(u64, T)>>,
+    /// For each usage and size ever asked for, in their order. A tree would add 6 KB to a wasm program.
+    idle: Vec<((Usage, u64), Shelf<T>)>,
     returns: u64,
     idle_count: u64,
     idle_bytes: u64,
@@ -80,7 +83,7 @@ impl<T> Shelves<T> {
     pub fn new(limits: Limits) -> Self {
         Self {
             limits,
-            idle: BTreeMap::new(),
+            idle: Vec::new(),
             returns: 0,
             idle_count: 0,
             idle_bytes: 0,
@@ -117,12 +120,26 @@ impl<T> Shelves<T> {
 
     /// Lends the smallest unused buffer that `request` may have.
     pub fn take(&mut self, request: &Request) -> Option<T> {
-        let fitting = (request.usage, request.size)..=(request.usage, request.size + self.allowed_excess(request));
-        let (&key, shelf) = self.idle.range_mut(fitting).find(|(_, shelf)| !shelf.is_empty())?;
-        let (_, buffer) = shelf.pop_back()?;
-        self.note_gone(key.1);
-        self.note_lent(request, key.1);
+        let [first, end] = [0, self.allowed_excess(request) + 1].map(|more| self.place(request.usage, request.size + more));
+        let (size, buffer) = self.idle[first..end].iter_mut().find_map(|((_, size), shelf)| Some((*size, shelf.pop_back()?.1)))?;
+        self.note_gone(size);
+        self.note_lent(request, size);
         Some(buffer)
+    }
+
+    /// Where that shelf is, or would be.
+    fn place(&self, usage: Usage, size: u64) -> usize {
+        self.idle.partition_point(|(key, _)| *key < (usage, size))
+    }
+
+    /// The place of that shelf, and whether it had to be made.
+    fn provide(&mut self, usage: Usage, size: u64) -> (usize, bool) {
+        let place = self.place(usage, size);
+        let is_new = self.idle.get(place).is_none_or(|(key, _)| *key != (usage, size));
+        if is_new {
+            self.idle.insert(place, ((usage, size), Shelf::new()));
+        }
+        (place, is_new)
     }
 
     /// By how much a buffer for `request` may be too large: not at all while there is room for a new one.
@@ -139,13 +156,11 @@ impl<T> Shelves<T> {
         let mut evicted = Vec::new();
         // A tensor that grows would leave a trail of smaller buffers. Only a size that is asked for the first time clears
         // that away, so a loop's second turn keeps all that it makes.
-        let key = (request.usage, request.size);
-        if !self.idle.contains_key(&key) && self.idle_bytes > AMPLE_BYTES {
-            let outgrown: Vec<_> =
-                self.idle.range((request.usage, request.size / 2 + 1)..key).map(|(key, _)| *key).collect();
-            outgrown.into_iter().for_each(|key| evicted.extend(std::iter::from_fn(|| self.evict_from(key))));
+        let (own, is_new) = self.provide(request.usage, request.size);
+        if is_new && self.idle_bytes > AMPLE_BYTES {
+            let outgrown = self.place(request.usage, request.size / 2 + 1)..own;
+            outgrown.for_each(|place| evicted.extend(std::iter::from_fn(|| self.evict_from(place))));
         }
-        self.idle.entry(key).or_default();
         self.trim(self.budget(request).saturating_sub(request.size), &mut evicted);
         evicted
     }
@@ -172,7 +187,8 @@ impl<T> Shelves<T> {
         self.idle_count += 1;
         self.idle_bytes += size;
         self.idle_charge += size.max(SMALLEST_CHARGE);
-        self.idle.entry((request.usage, size)).or_default().push_back((self.returns, buffer));
+        let (place, _) = self.provide(request.usage, size);
+        self.idle[place].1.push_back((self.returns, buffer));
         let mut evicted = Vec::new();
         self.trim(self.budget_at(self.peak_need), &mut evicted);
         evicted
@@ -188,15 +204,16 @@ impl<T> Shelves<T> {
     /// Gives up the buffers that have been unused for longest, until no more than `most_bytes` are held.
     fn trim(&mut self, most_bytes: u64, evicted: &mut Vec<T>) {
         while self.held_bytes() > most_bytes || self.idle_charge > self.limits.idle || self.idle_count > MOST_IDLE {
-            let oldest = self.idle.iter().filter_map(|(key, shelf)| Some((shelf.front()?.0, *key))).min();
-            let Some(buffer) = oldest.and_then(|(_, key)| self.evict_from(key)) else { return };
+            let oldest = self.idle.iter().enumerate().filter_map(|(place, (_, shelf))| Some((shelf.front()?.0, place))).min();
+            let Some(buffer) = oldest.and_then(|(_, place)| self.evict_from(place)) else { return };
             evicted.push(buffer);
         }
     }
 
-    fn evict_from(&mut self, key: (Usage, u64)) -> Option<T> {
-        let (_, buffer) = self.idle.get_mut(&key)?.pop_front()?;
-        self.note_gone(key.1);
+    fn evict_from(&mut self, place: usize) -> Option<T> {
+        let ((_, size), shelf) = &mut self.idle[place];
+        let (size, (_, buffer)) = (*size, shelf.pop_front()?);
+        self.note_gone(size);
         Some(buffer)
     }
 
