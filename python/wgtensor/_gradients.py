@@ -90,7 +90,9 @@ def _differentiated(
     def run(*args: Any, **kwargs: Any) -> tuple[Array, Any, Tree]:
         places = [each % len(args) for each in chosen if -len(args) <= each < len(args)]
         if len(set(places)) != len(chosen):
-            raise TypeError(f"{name}: argnums={argnums} does not name distinct ones of {len(args)} positional arguments")
+            raise TypeError(
+                f"{name}: argnums={argnums} does not name distinct ones of {len(args)} positional arguments"
+            )
 
         def of_chosen(*primals: Tree) -> Any:
             return fun(*(dict(enumerate(args)) | dict(zip(places, primals, strict=True))).values(), **kwargs)

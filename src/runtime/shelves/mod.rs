@@ -120,8 +120,10 @@ impl<T> Shelves<T> {
 
     /// Lends the smallest unused buffer that `request` may have.
     pub fn take(&mut self, request: &Request) -> Option<T> {
-        let [first, end] = [0, self.allowed_excess(request) + 1].map(|more| self.place(request.usage, request.size + more));
-        let (size, buffer) = self.idle[first..end].iter_mut().find_map(|((_, size), shelf)| Some((*size, shelf.pop_back()?.1)))?;
+        let [first, end] =
+            [0, self.allowed_excess(request) + 1].map(|more| self.place(request.usage, request.size + more));
+        let (size, buffer) =
+            self.idle[first..end].iter_mut().find_map(|((_, size), shelf)| Some((*size, shelf.pop_back()?.1)))?;
         self.note_gone(size);
         self.note_lent(request, size);
         Some(buffer)
@@ -204,7 +206,8 @@ impl<T> Shelves<T> {
     /// Gives up the buffers that have been unused for longest, until no more than `most_bytes` are held.
     fn trim(&mut self, most_bytes: u64, evicted: &mut Vec<T>) {
         while self.held_bytes() > most_bytes || self.idle_charge > self.limits.idle || self.idle_count > MOST_IDLE {
-            let oldest = self.idle.iter().enumerate().filter_map(|(place, (_, shelf))| Some((shelf.front()?.0, place))).min();
+            let oldest =
+                self.idle.iter().enumerate().filter_map(|(place, (_, shelf))| Some((shelf.front()?.0, place))).min();
             let Some(buffer) = oldest.and_then(|(_, place)| self.evict_from(place)) else { return };
             evicted.push(buffer);
         }
