@@ -50,6 +50,13 @@ def test_assignment_within_the_function_leaves_the_argument() -> None:
     assert (xp.grad(f)(x).tolist(), x.tolist()) == ([0, 4], [1, 1])
 
 
+def test_arrays_in_lists_and_ends_of_linspace_keep_their_gradient() -> None:
+    def f(x: xp.Array) -> xp.Array:
+        return xp.array([[x[0], 0], (1, x[1])]).sum() + xp.sum([x, x]) + xp.linspace(x[0], 3, 3).sum()  # type: ignore[arg-type]
+
+    assert xp.grad(f)(xp.ones(2)).tolist() == [4.5, 3]
+
+
 def test_errors() -> None:
     with pytest.raises(ZeroDivisionError):
         xp.grad(lambda x: 1 // 0)(xp.ones(2))

@@ -31,8 +31,6 @@ def asarray(
         obj = int(obj)
     if type(obj) is Array or type(obj) in SCALAR_KINDS:
         return full(getattr(obj, "shape", ()), obj, wanted)
-    if isinstance(obj, (list, tuple)) and obj and all(type(each) is Array for each in obj):
-        return asarray(_manipulation.stack(obj), wanted)
     return Array(_host.upload(obj, wanted))
 
 
@@ -159,6 +157,12 @@ def linspace(
         spaced = Tensor.complex_linspace([(end.real, end.imag) for end in (first, last)], with_end, wanted._code)
     else:
         spaced = Tensor.linspace(first, last, with_end, wanted._code)
+    for end, weights in ((start, (1, 0)), (stop, (0, 1))):
+        if isinstance(end, Array) and wanted._level > INT:
+            # Zeros, which carry the gradient by that end.
+            moved = end._tensor.binary("sub", end._tensor.unary("stop_gradient"))
+            moved = moved.unary("is_finite").select(moved, 0).cast(wanted._code)
+            spaced = spaced.binary("add", Tensor.linspace(*weights, with_end, wanted._code).binary("mul", moved))
     return Array(spaced.slice([slice(length)]))
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from . import _native
+from . import _array, _native
 from ._dtypes import BY_CODE, DType, as_dtype
 from ._native import Tensor
 
@@ -12,10 +13,27 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+_MOST_AXES = 32
+
+
+def _holds_arrays(level: Sequence[Any]) -> bool:
+    """Whether nested lists hold an `Array`, whose values then stay on the GPU and keep their gradient."""
+    for _ in range(_MOST_AXES):
+        kinds = set(map(type, level))
+        if _array.Array in kinds or kinds.isdisjoint((list, tuple)):
+            return _array.Array in kinds
+        level = [each for row in level if type(row) in (list, tuple) for each in row]
+    return False
+
+
 def upload(data: object, dtype: DType | None) -> Tensor:
     """A tensor of anything that NumPy can make an array of."""
     import numpy as np
 
+    if isinstance(data, (list, tuple)) and _holds_arrays(data):
+        from . import asarray, stack
+
+        return stack([asarray(each, dtype) for each in data])._tensor
     if isinstance(data, bytes):
         data = memoryview(data)
     # Python's numbers go straight to the dtype, so that they are rounded once and checked against its range.

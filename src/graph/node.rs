@@ -101,6 +101,21 @@ impl Node {
         })
     }
 
+    /// What a tape needs to know of it where no rule reads its values. It has no buffer, and nothing may be computed of it.
+    pub(super) fn outline(&self) -> Arc<Self> {
+        Arc::new(Self {
+            dtype: self.dtype,
+            shape: self.shape.clone(),
+            siblings: Box::default(),
+            serial: self.serial,
+            state: Mutex::new(State::Stored(Arc::new([]))),
+            depth: 0.into(),
+            times_fused: 0.into(),
+            is_carried: false.into(),
+            tapes: Tapes::default(),
+        })
+    }
+
     pub fn shape(&self) -> &[usize] {
         &self.shape
     }

@@ -87,13 +87,26 @@ impl Node {
     /// Tells its tapes how it was made.
     pub(super) fn enter(self: &Arc<Self>) {
         if let Some(State::Lazy(recipe)) = (!self.tapes.is_empty()).then(|| self.state()) {
-            let (arguments, origin) = (recipe.arguments.clone(), Origin::Primitive(recipe.primitive.clone()));
-            record(&self.tapes, Record { results: smallvec![View::of(Arc::clone(self))], arguments, origin });
+            // A loop of assignments then stays in place, and the tape keeps none of its earlier states.
+            let only_moves = recipe.primitive.routine().is_some_and(|routine| routine.only_moves());
+            let kept = |node: &Arc<Self>| View::of(if only_moves { node.outline() } else { Arc::clone(node) });
+            let arguments = recipe.arguments.iter().map(|argument| match argument {
+                Argument::View(view) if only_moves => Argument::View(kept(&view.node).with_layout(view.layout.clone())),
+                other => other.clone(),
+            });
+            let origin = Origin::Primitive(recipe.primitive.clone());
+            record(&self.tapes, Record { results: smallvec![kept(self)], arguments: arguments.collect(), origin });
         }
     }
 }
 
 impl View {
+    /// How its node is to be made, unless that is stored.
+    pub fn recipe(&self) -> Option<(Primitive, Arguments)> {
+        let State::Lazy(recipe) = self.node.state() else { return None };
+        Some((recipe.primitive.clone(), recipe.arguments.clone()))
+    }
+
     pub fn is_on_a_tape(&self) -> bool {
         self.node.tapes.iter().any(|tape| tape.strong_count() > 0)
     }

@@ -27,6 +27,10 @@ impl Routine for Assemble {
         self.has_base
     }
 
+    fn only_moves(&self) -> bool {
+        true
+    }
+
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
         let (base, pieces) = operands.split_at(usize::from(self.has_base));
         base.iter().for_each(|base| plan.start_from(&base.values, &targets[0]));

@@ -31,6 +31,11 @@ pub trait Routine: Any + Fingerprint + Send + Sync {
         false
     }
 
+    /// Whether it moves its operands to fixed places, so that its gradient depends on no value.
+    fn only_moves(&self) -> bool {
+        false
+    }
+
     /// Whether `synchronize` finishes it, where the program still holds it.
     fn is_awaited(&self) -> bool {
         true

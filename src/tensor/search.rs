@@ -90,9 +90,11 @@ impl Tensor {
             let (before, after) = (passed.maximum(1)?.sub(1)?, passed.minimum(points.len() - 1)?);
             let (x0, x1) = (points.take_in_range(&before, 0)?, points.take_in_range(&after, 0)?);
             let is_at_point = before.eq(&after)?.bitwise_or(x.eq(&x0))?;
+            // Never 0, which would reach the gradient from the branch that is not taken.
+            let gap = before.eq(&after)?.select(1, x1.sub(&x0))?;
             let between = |values: Self| {
                 let (y0, y1) = (values.take_in_range(&before, 0)?, values.take_in_range(&after, 0)?);
-                let slope = y1.sub(&y0)?.div(x1.sub(&x0))?;
+                let slope = y1.sub(&y0)?.div(&gap)?;
                 // As in NumPy, an infinite end is met from the other one.
                 let from = |start: &Self, value: &Self| slope.mul(x.sub(start))?.add(value);
                 let forwards = from(&x0, &y0)?;

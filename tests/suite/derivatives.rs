@@ -112,6 +112,7 @@ fn moves() -> Vec<Check> {
         "", |x [3, 4]| x.t().flip(0).reshape([2, 6]).slice(s![.., 1..;2]).add(x.diagonal(1, 0, 1));
         "", |x [7]| x.sliding_window(3, 0).mul(x.slice(s![..3]));
         "Assemble", |a [2, 3], b [2, 2]| Tensor::concat(&[a, b], 1).slice_assign(s![.., 2], b.slice(s![0]));
+        "", |x [4, 2]| (1..4).try_fold(x.clone(), |x, row| x.slice_assign(s![row], x.slice(s![row - 1]).mul(x.slice(s![0])))).slice_assign(s![1..3, 0], 2);
         "", |x [2, 3]| x.pad([(1, 0), (2, 1)], Pad::Reflect).roll(1, 1).tril(2);
         "Gather", |x [3, 4]| x.take(&ints(&[2, 0, -1], [3]), 0).take_along_axis(&ints(&[1, 1, 3, 0, 2, 2], [3, 2]), 1);
         "", |x [3, 4]| x.gather(&[ints(&[0, 2, 0], [3]), ints(&[1, 3, 1], [3])]);
@@ -130,7 +131,7 @@ fn layers() -> Vec<Check> {
         "", |x [1, 2, 5, 5]| x.max_pool2d(3, Pool::default().stride(2).padding(1)).add(x.adaptive_avg_pool2d(3));
         "", |x [1, 1, 3, 3]| x.interpolate(Interpolate::default().size([4, 5]).mode(Interpolation::Linear));
         "", |x [3, 4]| x.rope(&ints(&[0, 1, 5], [3]), Rope::default()).cross_entropy(&ints(&[3, 0, 1], [3]), CrossEntropy::default());
-        "Attend", |q [4, 3, 2], k [2, 5, 2], v [2, 5, 3], mask [3, 5]| q.scaled_dot_product_attention(k, v, Attention::default().mask(mask).causal(true));
+        "Attend", |q [4, 3, 2], k [2, 5, 2], v [2, 5, 3], mask [4, 1, 5]| q.scaled_dot_product_attention(k, v, Attention::default().mask(mask).causal(true));
         "QuantizedProduct", |x [2, 32]| x.linear(&Quantized::new(&Tensor::arange(gpu(), 0..96, DType::F32)?.sin().reshape([3, 32])?, QuantizedFormat::Q8_0)?);
     )
 }
@@ -156,7 +157,7 @@ fn linear_algebra() -> Vec<Check> {
         "", |a [3, 4]| a.qr(false).and_then(|(q, r)| q.norm_sqr().matmul(&r.norm_sqr()?));
         "", |a [3, 3]| hermitian(a).eigh().and_then(|(values, vectors)| vectors.norm_sqr().mul(values));
         "", |a [3, 3]| a.eig().and_then(|(values, vectors)| vectors.norm_sqr().mul(values).sum(1));
-        "", |a [4, 3]| a.svd(false).and_then(|(u, s, vh)| u.mul(s.square()).matmul(&vh));
+        "", |a [4, 3]| a.svd(true).and_then(|(u, s, vh)| u.slice(s![.., ..3]).mul(s.square()).matmul(&vh).add(u.slice(s![.., 3..]).norm_sqr()));
         "", |a [4, 3], b [4]| Ok(a.lstsq(b, None)?.solution);
     )
 }

@@ -29,6 +29,11 @@ fn kinks_have_the_stated_slopes() {
     assert_eq!(slope(&[0.0, 0.0, 3.0], |x| x.prod(..)), [0.0; 3]);
     assert_eq!(slope(&[2.0, 0.0, 3.0, 0.0], |x| x.cumprod(0)), [1.0, 8.0, 0.0, 0.0]);
     assert_eq!(slope(&[1.0, 2.0, 2.0, 4.0], |x| x.reshape([2, 2]).det()), [4.0, -2.0, -2.0, 1.0]);
+    assert_eq!(slope(&[-1.0], |y| y.zeros_like().pow(y)), [0.0]);
+    let cofactors = slope(&[1e-25, 0.0, 0.0, 1e-25], |x| x.reshape([2, 2]).det());
+    assert!((cofactors[0] / 1e-25 - 1.0).abs() < 1e-5, "{cofactors:?}");
+    let (at, points) = (floats(&[-1.0, 0.5, 1.0, 3.0]), floats(&[0.0, 1.0]));
+    assert_eq!(slope(&[5.0, 7.0], |values| at.interp(&points, values)), [1.5, 2.5]);
     // Not even an infinite slope after it reaches a branch that was not taken.
     assert_eq!(slope(&[-1.0, 4.0], |x| x.gt(0).select(x, 0).sqrt()), [0.0, 0.25]);
 }
@@ -54,6 +59,33 @@ fn an_inner_gradient_keeps_its_input_apart_from_what_it_captures() {
     let inner = |x: &Tensor| grad(|y| y[0].mul(x).sum(..), &[x])?[0].mul(x);
     assert_eq!(slope(&[3.0], inner), [6.0]);
     assert_eq!(slope(&[3.0], |x| x.stop_gradient().mul(x)), [3.0]);
+}
+
+#[test]
+fn second_derivatives_hold_where_a_rule_has_a_special_case() {
+    assert_eq!(slope(&[0.0], |x| Ok(grad(|x| x[0].logaddexp(0), &[x])?.remove(0))), [0.25]);
+    assert_eq!(slope(&[0.0], |y| Ok(grad(|x| x[0].pow(y), &[floats(&[2.0])])?.remove(0))), [0.5]);
+}
+
+#[test]
+fn the_shares_of_a_narrow_float_are_summed_in_f32() -> Result<()> {
+    let x = Tensor::ones(gpu(), [], DType::BF16)?;
+    let slopes = grad(|x| (1..300).try_fold(x[0].cast(DType::F32)?, |sum, _| sum + x[0].cast(DType::F32)), &[x])?;
+    assert_eq!((slopes[0].dtype(), slopes[0].cast(DType::F32).to_scalar::<f32>()?), (DType::BF16, 300.0));
+    Ok(())
+}
+
+#[test]
+fn a_loop_of_assignments_costs_what_it_writes() -> Result<()> {
+    let (gpu, rows) = (fresh_gpu(), 300);
+    let filled = |x: &[Tensor]| {
+        let empty = Tensor::zeros(&gpu, [rows, 256], DType::F32)?;
+        (0..rows).try_fold(empty, |all, row| all.slice_assign(s![row], &x[0])).square().sum(..)
+    };
+    let slopes = grad(filled, &[Tensor::ones(&gpu, [256], DType::F32)?])?;
+    assert_eq!(slopes[0].to_vec::<f32>()?, [600.0; 256]);
+    assert!(gpu.stats().bytes_moved <= 30 * 1024 * rows as u64, "{:?}", gpu.stats());
+    Ok(())
 }
 
 #[test]
@@ -138,11 +170,13 @@ fn saved_values_are_freed_on_the_way_back() -> Result<()> {
 
 #[test]
 fn the_memory_for_attention_grows_with_the_length() -> Result<()> {
-    for dtype in [DType::F32, DType::F64] {
+    for (dtype, learned) in [(DType::F32, 1), (DType::F64, 1), (DType::F32, 2)] {
         let held = |rows: usize| {
             let gpu = crate::common::gpu_with(wgtensor::Testing { dry_run: true, ..Default::default() });
             let q = wave(&gpu, &[rows, 16]).cast(dtype).eval()?;
-            grad(|q| q[0].scaled_dot_product_attention(&q[0], &q[0], Attention::default()).sum(..), &[q])?[0].eval()?;
+            let options = |x: &[Tensor]| x[1..].iter().fold(Attention::default(), Attention::mask);
+            let attended = |x: &[Tensor]| x[0].scaled_dot_product_attention(&x[0], &x[0], options(x)).sum(..);
+            Tensor::eval_all(grad(attended, &[q, wave(&gpu, &[rows])?][..learned])?)?;
             Result::<_>::Ok(gpu.stats().bytes_allocated)
         };
         let (short, long) = (held(1024)?, held(4096)?);

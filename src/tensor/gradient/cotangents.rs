@@ -1,9 +1,12 @@
 //! The gradient by each node, gathered from those by the views of it.
 
+use std::any::Any;
 use std::collections::HashMap;
 
 use super::Tensor;
+use super::backward::widened;
 use crate::error::Result;
+use crate::graph::Argument;
 use crate::keepdims;
 use crate::layout::{Layout, PerAxis};
 use crate::plan::{Assemble, Reducer};
@@ -38,8 +41,10 @@ impl Cotangents {
             sum.apart.push((layout, share));
             return Ok(());
         }
-        let earlier = std::mem::take(sum).joined(shape)?;
-        let or_zeros = || earlier.clone().map_or_else(|| Tensor::zeros(of.device(), shape, of.dtype()), Ok);
+        // Narrow floats are summed in `f32`, and rounded once they are taken.
+        let earlier = std::mem::take(sum).joined(shape)?.as_ref().map(widened).transpose()?;
+        let or_zeros =
+            || earlier.clone().map_or_else(|| Tensor::zeros(of.device(), shape, of.dtype().computed_in()), Ok);
         sum.whole = Some(if layout.overlaps() {
             let positions = Tensor::indices(of.device(), len)?.with_layout(layout);
             or_zeros()?
@@ -59,7 +64,7 @@ impl Cotangents {
     /// Removes the gradient by the view `of`, which is the whole of its node.
     pub fn take(&mut self, of: &Tensor) -> Result<Option<Tensor>> {
         let sum = self.0.remove(&of.view.node_id()).unwrap_or_default().joined(of.view.node.shape())?;
-        sum.map(|sum| sum.seen_as(of.layout())).transpose()
+        sum.map(|sum| sum.converted(of.dtype())?.seen_as(of.layout())).transpose()
     }
 }
 
@@ -94,9 +99,31 @@ impl Tensor {
         if layout.is_contiguous() && layout.len() == self.len() {
             return self.reshape(layout.shape());
         }
-        if let Some(through) = self.layout().seen_through(layout) {
-            return Ok(self.with_layout(through));
+        // A view of each state that a loop of assignments goes through would keep them all from changing in place.
+        let mut whole = self.clone();
+        while let Some((parts, operands)) = whole.pending_parts() {
+            match parts.iter().rposition(|part| !part.is_apart_from(layout)) {
+                None => whole = operands[0].clone(),
+                Some(part) if parts[part] == *layout => return Ok(operands[part + 1].clone()),
+                Some(_) => break,
+            }
         }
-        Ok(self.copied()?.with_layout(layout.clone()))
+        if let Some(through) = whole.layout().seen_through(layout) {
+            return Ok(whole.with_layout(through));
+        }
+        Ok(whole.copied()?.with_layout(layout.clone()))
+    }
+
+    /// If it is [`assembled`] on a base and still lazy: the places of the parts, and the base and the parts.
+    fn pending_parts(&self) -> Option<(Vec<Layout>, Vec<Self>)> {
+        let (primitive, arguments) = self.view.recipe()?;
+        let assemble = (&**primitive.routine()? as &dyn Any).downcast_ref::<Assemble>()?;
+        let is_whole = *self.layout() == Layout::contiguous(self.view.node.shape());
+        let operands = arguments.into_iter().map(|argument| match argument {
+            Argument::View(view) => Some(self.with_view(view)),
+            Argument::Constant(_) => None,
+        });
+        let operands = operands.collect::<Option<_>>()?;
+        (is_whole && assemble.name == "grad" && assemble.has_base).then(|| (assemble.parts.clone(), operands))
     }
 }

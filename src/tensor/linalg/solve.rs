@@ -118,7 +118,7 @@ impl Tensor {
         })
     }
 
-    pub(super) fn inverse(&self, name: &'static str) -> Result<Self> {
+    pub(in crate::tensor) fn inverse(&self, name: &'static str) -> Result<Self> {
         let side = self.square_shape()?.1;
         self.solved(name, Job::Solve, &Self::eye(&self.device, side, self.factored_in(self.dtype())?)?)
     }

@@ -38,7 +38,9 @@ fn in_blocks(attend: &Attend, call: &Call) -> Result<Shares> {
     let for_each_head = |x: &Tensor| widened(x).reshape([heads, &x.shape()[x.rank() - 2..]].concat());
     let (keys, values) = (for_each_head(&call.inputs[1])?, for_each_head(&call.inputs[2])?);
     let (rows, mut sums) = (queries.shape()[heads.len()], [keys.zeros_like()?, values.zeros_like()?]);
-    let (mut by_queries, mut by_scores) = (Vec::new(), Vec::new());
+    let (mut by_queries, mut by_mask) = (Vec::new(), Vec::new());
+    let mask_strides = call.inputs.get(3).map_or(&[][..], |mask| mask.layout().strides());
+    let repeats = Vec::from_iter((0..mask_strides.len()).filter(|&axis| mask_strides[axis] == 0));
     for first in (0..rows).step_by(BLOCK_ROWS) {
         let block = |x: &Tensor| x.narrow(-2, first, BLOCK_ROWS.min(rows - first));
         let (queries, g) = (block(&queries)?, block(&g)?);
@@ -60,11 +62,17 @@ fn in_blocks(attend: &Attend, call: &Call) -> Result<Shares> {
             weights.transpose(-2, -1).matmul(&g).add(&sums[1])?,
         ];
         by_queries.push(slopes.matmul(&keys).mul(scale)?);
-        by_scores.extend((call.wanted.get(3) == Some(&true)).then_some(slopes));
+        if call.wanted.get(3) == Some(&true) {
+            by_mask.push(slopes.sum(keepdims(&repeats[..]))?);
+        }
     }
     call.each(|at| match at {
         0 => Tensor::concat(&by_queries, -2),
         1 | 2 => sums[at - 1].reshape(call.inputs[at].shape()),
-        _ => Tensor::concat(&by_scores, -2),
+        // It is summed over the mask's repeats already, so each gets its part of that.
+        _ => {
+            let count = repeats.iter().map(|&axis| call.inputs[3].shape()[axis] as f64).product::<f64>();
+            Tensor::concat(&by_mask, -2).sum(keepdims(&repeats[..])).div(count)
+        }
     })
 }

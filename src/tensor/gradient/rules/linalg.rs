@@ -54,15 +54,19 @@ pub fn det(call: &Call) -> Result<Shares> {
     let (p, l, u) = call.inputs[0].lu()?;
     let largest = u.stop_gradient().abs().max(keepdims([-2, -1]))?;
     let u = u.add(identity(&u).bitwise_and(u.eq(0)).select(largest.eq(0).select(1, largest).mul(TINY_PIVOT), 0))?;
-    let det = conjugated(&u.diagonal(0, -2, -1).prod(-1).mul(p.stop_gradient().det())?).mul(call.cotangent(0));
-    let scaled = identity(&u).select(det.unsqueeze(-1).unsqueeze(-1), 0)?;
-    call.each(|_| p.matmul(&adjoint(&l).solve_triangular(&over_upper(&scaled, &u)?, true, true)?))
+    // The determinant may leave the range where the cofactors do not, so half of its size is applied last.
+    let pivots = u.diagonal(0, -2, -1)?;
+    let roots = pivots.stop_gradient().abs().log2().mul(0.5).round().exp2()?;
+    let first = conjugated(&pivots.div(&roots).prod(-1).mul(p.stop_gradient().det())?)?;
+    let [first, last] = [Ok(first), roots.prod(-1).mul(call.cotangent(0))].map(|x| x.unsqueeze(-1).unsqueeze(-1));
+    let scaled = identity(&u).select(first, 0)?;
+    call.each(|_| p.matmul(&adjoint(&l).solve_triangular(&over_upper(&scaled, &u)?, true, true)?).mul(&last))
 }
 
 pub fn slogdet(call: &Call) -> Result<Shares> {
     let turning = conjugated(&call.outputs[0]).mul(call.cotangent(0))?;
     let factor = turning.sub(turning.real()).add(call.cotangent(1));
-    call.each(|_| adjoint(&call.inputs[0].inv()?).mul(factor.unsqueeze(-1).unsqueeze(-1)))
+    call.each(|_| adjoint(&call.inputs[0].inverse("slogdet")?).mul(factor.unsqueeze(-1).unsqueeze(-1)))
 }
 
 pub fn lu(call: &Call) -> Result<Shares> {
@@ -123,7 +127,7 @@ pub fn eig(call: &Call) -> Result<Shares> {
     call.each(|_| adjoint(v).solve(&inner.matmul(&adjoint(v)?)?))
 }
 
-/// The vectors that only full matrices have are taken as constant.
+/// The vectors that only full matrices have follow the others, and do not turn among themselves.
 pub fn svd(call: &Call) -> Result<Shares> {
     let (s, side) = (&call.outputs[1], call.outputs[1].shape()[call.outputs[1].rank() - 1]);
     let (u, v) = (call.outputs[0].narrow(-1, 0, side)?, adjoint(&call.outputs[2].narrow(-2, 0, side)?)?);
@@ -131,7 +135,12 @@ pub fn svd(call: &Call) -> Result<Shares> {
     if call.cotangents[0].is_none() && call.cotangents[2].is_none() {
         return call.each(|_| u.mul(call.cotangent(1).unsqueeze(-2)).matmul(&adjoint(&v)?));
     }
-    let (by_u, by_v) = (call.cotangent(0).narrow(-1, 0, side)?, adjoint(&call.cotangent(2).narrow(-2, 0, side)?)?);
+    let folded = |all: &Tensor, by_all: &Tensor| {
+        let (own, rest) = (|x: &Tensor| x.narrow(-1, 0, side), |x: &Tensor| x.narrow(-1, side, sides(x)[1] - side));
+        own(by_all).sub(rest(all).matmul(&adjoint(&rest(by_all)?).matmul(&own(all)?)?))
+    };
+    let by_u = folded(&call.outputs[0], &call.cotangent(0)?)?;
+    let by_v = folded(&adjoint(&call.outputs[2])?, &adjoint(&call.cotangent(2)?)?)?;
     let (along_u, along_v) = (adjoint(&u).matmul(&by_u)?, adjoint(&v).matmul(&by_v)?);
     let turning = over(&skew(&along_u).mul(&across).add(skew(&along_v).mul(&down))?, &gaps(&s.square()?)?);
     let own = over(&skew(&along_u)?, &across.mul(2)?).add(call.cotangent(1).unsqueeze(-1));
