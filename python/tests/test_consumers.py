@@ -1,0 +1,26 @@
+"""What SciPy and scikit-learn ask of a namespace beyond the standard, in the forms in which they ask it."""
+
+from typing import Any
+
+import numpy as np
+from comparing import assert_like_numpy, counting
+
+import wgtensor as xp
+
+
+def test_functions_that_they_look_for_by_name_take_numpys_keywords() -> None:
+    def program(ns: Any, x: Any, order: Any) -> Any:
+        ns.put_along_axis(x, order, values=x.copy(), axis=-1)
+        return x, ns.median(x, axis=None, keepdims=True), ns.bincount(order, weights=None, minlength=5)
+
+    assert_like_numpy(program, counting(3, dtype="float32"), np.array([2, 0, 1]))
+
+
+def test_a_dtype_finds_its_name_as_a_key() -> None:
+    names = {dtype: name for name, dtype in xp.__array_namespace_info__().dtypes().items()}
+    assert names[xp.zeros(2, dtype=bool).dtype] == "bool"
+    assert names[xp.finfo(xp.complex64).dtype] == "float32"
+
+
+def test_numpy_can_import_by_dlpack_onto_the_host() -> None:
+    assert np.from_dlpack(xp.asarray(counting(3)), device="cpu").tolist() == [0, 1, 2]
