@@ -9,6 +9,13 @@ use crate::{DType, s};
 /// The columns that are reduced at a time. This many reflections are applied together, through `matmul`.
 const PANEL: usize = 128;
 
+impl Tensor {
+    /// Software f64 is bound by its arithmetic, so the kernels for panels would only add seconds to its first call.
+    fn gains_by_panels(&self) -> bool {
+        self.dtype().part() == DType::F32 || self.engine().capabilities.hardware_f64
+    }
+}
+
 /// A unitary Q for each matrix, as the product of the reflections that a [`Reduce`] found.
 pub(super) struct Reflections {
     name: &'static str,
@@ -21,7 +28,7 @@ impl Reflections {
         let x = x.converted(self.stored.dtype())?;
         match self.stored.shape()[1] {
             0 => Ok(x),
-            PANEL.. => self.multiply(&x, false),
+            PANEL.. if x.gains_by_panels() => self.multiply(&x, false),
             _ => {
                 Reduce::check(&x.engine().capabilities, x.dtype(), x.dims()?)?;
                 let [product] = x.apply(Reflect { name: self.name }, [&self.stored], [(x.dtype(), x.shape())])?;
@@ -77,7 +84,7 @@ impl Tensor {
 
         let (mut rest, mut panels) = (self.clone(), Vec::new());
         let mut r = Self::zeros(&self.device, [matrices, inner, cols], dtype)?;
-        while rest.shape()[1].min(rest.shape()[2]) > PANEL {
+        while self.gains_by_panels() && rest.shape()[1].min(rest.shape()[2]) > PANEL {
             let (first, [_, height, width]) = (PANEL * panels.len(), rest.dims()?);
             let (own, reflections) = rest.part(2, 0, PANEL).reduced(name, Form::Triangular)?;
             let others = reflections.multiply(&rest.part(2, PANEL, width - PANEL), true)?;
