@@ -23,11 +23,12 @@ pub fn assert_passes(gpu: &Device, cases: &[Case]) {
 
 #[test]
 fn the_device_conforms() {
-    // Each op in each dtype is the same WGSL in both tunings, and the next test runs all of those on this adapter.
+    // The next test runs every case on this adapter, and an op in a dtype is the same WGSL in both tunings.
     let is_software = gpu().info().tuning == Tuning::Software;
+    let cases_at = |in_software| cases(level_or(if is_software { in_software } else { Level::Full })).into_iter();
     let is_per_op = |case: &Case| ["op", "cast", "promotion"].iter().any(|word| case.matches(word));
-    let per_op = cases(level_or(if is_software { Level::Broad } else { Level::Full })).into_iter().filter(is_per_op);
-    let others = cases(level_or(Level::Full)).into_iter().filter(|case| !is_per_op(case));
+    let per_op = cases_at(Level::Sample).filter(is_per_op);
+    let others = cases_at(Level::Broad).filter(|case| !is_per_op(case));
     assert_passes(gpu(), &per_op.chain(others).collect::<Vec<_>>());
 }
 
