@@ -200,6 +200,10 @@ impl Handle {
         one(self.get()?.compare_ints(other.get()?))
     }
 
+    fn bitcast(&self, dtype: Code) -> PyResult<Self> {
+        one(self.get()?.bitcast(dtype.0))
+    }
+
     fn cast(&self, dtype: Code) -> PyResult<Self> {
         one(self.get()?.cast(dtype.0))
     }

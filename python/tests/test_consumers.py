@@ -16,6 +16,13 @@ def test_functions_that_they_look_for_by_name_take_numpys_keywords() -> None:
     assert_like_numpy(program, counting(3, dtype="float32"), np.array([2, 0, 1]))
 
 
+def test_diag_and_view() -> None:
+    def program(ns: Any, x: Any) -> Any:
+        return ns.diag(x), ns.diag(x, -2), ns.diag(ns.diag(x, k=1), 1), x.view(float), x.view("int64")
+
+    assert_like_numpy(program, counting(3, dtype="float64") + 1)
+
+
 def test_a_dtype_finds_its_name_as_a_key() -> None:
     names = {dtype: name for name, dtype in xp.__array_namespace_info__().dtypes().items()}
     assert names[xp.zeros(2, dtype=bool).dtype] == "bool"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from . import _host, _indexing
 from ._arguments import Ints
 from ._device import DEVICE, Device, check_device
-from ._dtypes import BY_CODE, SCALAR_KINDS, DType, DTypeLike
+from ._dtypes import BY_CODE, SCALAR_KINDS, DType, DTypeLike, as_dtype
 from ._native import Tensor
 from ._operands import binary, cast, unary
 
@@ -435,6 +435,10 @@ class Array:
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """As `wgtensor.astype`."""
         return _creation.astype(self, dtype, copy=copy)
+
+    def view(self, dtype: DTypeLike) -> Array:
+        """The same bits as another dtype of the same size."""
+        return Array(self._tensor.bitcast(as_dtype(dtype)._code))
 
     def ravel(self) -> Array:
         """As `wgtensor.ravel`."""

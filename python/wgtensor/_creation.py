@@ -181,6 +181,18 @@ def eye(
     return Array(Tensor.shifted_eye(rows, columns, k, (float64 if dtype is None else as_dtype(dtype))._code))
 
 
+def diag(v: ArrayLike, /, k: int = 0) -> Array:
+    """Diagonal `k` of a matrix, or the square matrix that has a vector there and zeros elsewhere."""
+    x = asarray(v)
+    if x.ndim not in (1, 2):
+        raise ValueError(f"diag: shape {x.shape} is neither a vector's nor a matrix's")
+    if x.ndim == 2:
+        return _manipulation.diagonal(x, k)
+    # Entry `j` lies in column `j + k` above the main diagonal, and in column `j` below it.
+    row = _manipulation.pad(x, (max(k, 0), max(-k, 0)))
+    return Array(eye(row.size, k=k, dtype=bool)._tensor.select(row._tensor, zeros((), x.dtype)._tensor))
+
+
 def tril(x: ArrayLike, /, k: int = 0) -> Array:
     """The matrices of the last two axes, with zeros above diagonal `k`."""
     return Array(tensor_of(x).with_int("tril", k))
