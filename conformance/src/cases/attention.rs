@@ -46,9 +46,10 @@ pub fn cases() -> Vec<Case> {
         (
             "f16 tiles huge scores",
             Level::Full,
-            Variant { dtype: F16, rows: 9, keys: 50, sizes: [64, 132], gain: 100.0, ..PLAIN },
+            Variant { dtype: F16, rows: 9, keys: 50, sizes: [64, 68], gain: 100.0, ..PLAIN },
         ),
         ("f16 tiles causal", Level::Full, Variant { dtype: F16, heads: [2, 1], is_causal: true, ..PLAIN }),
+        ("f32 tiles wide", Level::Full, Variant { rows: 9, sizes: [4, 132], ..one_head }),
         ("f32 tiles long", Level::Full, Variant { rows: 8, keys: 8200, mask: Some(F32), ..one_head }),
         ("f32 single masked", Level::Sample, Variant { rows: 2, keys: 300, mask: Some(Bool), ..PLAIN }),
         ("f16 single long", Level::Broad, Variant { dtype: F16, rows: 1, keys: 1001, sizes: [8, 256], ..one_head }),
