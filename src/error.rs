@@ -40,8 +40,6 @@ pub enum ErrorKind {
     Value,
     /// An index outside its axis.
     Index,
-    /// A matrix that is singular or not positive definite, or whose eigenvalues did not converge.
-    LinAlg,
     /// A rank, element count or size in bytes past what the crate or the device allows.
     Limit,
     /// Tensors of two devices in one op.
@@ -60,6 +58,8 @@ pub enum ErrorKind {
     Io,
     /// The bytes are not what their file format prescribes.
     Format,
+    /// A matrix that is singular or not positive definite, or whose eigenvalues did not converge.
+    LinAlg,
 }
 
 impl Error {

@@ -33,6 +33,10 @@ pub struct CustomOp(Custom, Option<Arc<Rule>>);
 
 type Rule = dyn Fn(&[Tensor], &Tensor, &Tensor) -> Result<Vec<Tensor>> + Send + Sync;
 
+// A panic in its rule leaves it as it was.
+impl std::panic::UnwindSafe for CustomOp {}
+impl std::panic::RefUnwindSafe for CustomOp {}
+
 impl CustomOp {
     /// The function called `name` in `wgsl`. Its parameters and result are `f32`, `i32`, `u32` or `bool`.
     ///
