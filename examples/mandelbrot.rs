@@ -2,13 +2,16 @@
 //!
 //! `cargo run --release --example mandelbrot -- --help`
 
+#[path = "common/png_file.rs"]
+mod png_file;
+
 use std::error::Error;
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
+use png_file::PngFile;
 use wgtensor::prelude::*;
 
 /// A point has escaped once its squared magnitude is this large. A large bound makes the shading smooth.
@@ -59,9 +62,7 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let Options { output, span, iterations, .. } = options;
-    if let Some(folder) = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        return Err(format!("cannot write {}: there is no folder {}", output.display(), folder.display()).into());
-    }
+    let file = PngFile::new(output)?;
     let gpu = Device::new()?;
     eprintln!("Running on {}", gpu.info());
 
@@ -78,7 +79,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let divider = Tensor::full(&gpu, [size, DIVIDER_PIXELS, 3], u8::MAX, DType::U8)?;
     let picture = Tensor::concat(&[half(DType::C64)?, divider, half(DType::C128)?], 1)?;
 
-    fs::write(output, png_of(&picture)?).map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+    file.write(&picture.to_bytes()?, picture.dims()?)?;
     println!("Wrote {}: c64 on the left, c128 on the right", output.display());
     Ok(())
 }
@@ -102,15 +103,4 @@ fn colours(times: &Tensor) -> wgtensor::Result<Tensor> {
     let phases = Tensor::from_slice(times.device(), &[0.0_f32, 0.6, 1.2], [3])?;
     let waves = times.unsqueeze(-1).mul_add(0.06, phases).cos()?;
     waves.mul_add(127.5, 127.5).cast(DType::U8) // NaN becomes 0
-}
-
-fn png_of(picture: &Tensor) -> Result<Vec<u8>, Box<dyn Error>> {
-    let [height, width, _] = picture.dims()?;
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width.try_into()?, height.try_into()?);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&picture.to_bytes()?)?;
-    writer.finish()?;
-    Ok(file)
 }

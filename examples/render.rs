@@ -3,13 +3,16 @@
 //!
 //! `cargo run --release --features wgpu-31 --example render -- --help`
 
+#[path = "common/png_file.rs"]
+mod png_file;
+
 use std::error::Error;
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
 use indicatif::ProgressIterator;
+use png_file::PngFile;
 use wgtensor::prelude::*;
 use wgtensor::wgpu;
 
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
 }
 
 fn run(Options { output, size, steps }: &Options) -> Result<()> {
+    let file = PngFile::new(output)?;
     // The program opens its device as any wgpu program does, and lends it out.
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
@@ -59,8 +63,7 @@ fn run(Options { output, size, steps }: &Options) -> Result<()> {
     plate.copy_to_buffer(&temperatures, 0)?;
 
     let picture = draw(&device, &queue, &temperatures, *size);
-    let file = png_of(&device, &queue, &picture)?;
-    fs::write(output, file).map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+    file.write(&pixels_of(&device, &queue, &picture)?, [*size as usize, *size as usize, 4])?;
     println!("Wrote {}: the plate after {steps} steps", output.display());
     Ok(())
 }
@@ -135,7 +138,7 @@ fn draw(device: &wgpu::Device, queue: &wgpu::Queue, temperatures: &wgpu::Buffer,
     picture
 }
 
-fn png_of(device: &wgpu::Device, queue: &wgpu::Queue, picture: &wgpu::Texture) -> Result<Vec<u8>> {
+fn pixels_of(device: &wgpu::Device, queue: &wgpu::Queue, picture: &wgpu::Texture) -> Result<Vec<u8>> {
     let row_bytes = 4 * picture.width();
     let padded_row = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let buffer = &device.create_buffer(&wgpu::BufferDescriptor {
@@ -156,12 +159,5 @@ fn png_of(device: &wgpu::Device, queue: &wgpu::Queue, picture: &wgpu::Texture) -
     device.poll(wgpu::PollType::wait_indefinitely())?;
     let padded = buffer.get_mapped_range(..)?;
     let rows: Vec<_> = padded.chunks(padded_row as usize).map(|row| &row[..row_bytes as usize]).collect();
-
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
-    encoder.set_color(png::ColorType::Rgba);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rows.concat())?;
-    writer.finish()?;
-    Ok(file)
+    Ok(rows.concat())
 }

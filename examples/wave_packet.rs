@@ -2,15 +2,18 @@
 //!
 //! `cargo run --release --example wave_packet -- --help`
 
+#[path = "common/png_file.rs"]
+mod png_file;
+
 use std::error::Error;
 use std::f64::consts::TAU;
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{Parser, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
+use png_file::PngFile;
 use wgtensor::num_complex::Complex64;
 use wgtensor::prelude::*;
 
@@ -45,9 +48,7 @@ fn main() -> ExitCode {
 }
 
 fn run(&Options { ref output, size, steps }: &Options) -> Result<(), Box<dyn Error>> {
-    if let Some(folder) = output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        return Err(format!("cannot write {}: there is no folder {}", output.display(), folder.display()).into());
-    }
+    let file = PngFile::new(output)?;
     let gpu = Device::new()?;
     eprintln!("Running on {}", gpu.info());
     let problem = Problem::new(&gpu, size.into())?;
@@ -65,7 +66,7 @@ fn run(&Options { ref output, size, steps }: &Options) -> Result<(), Box<dyn Err
     solve(DType::C64)?;
     let picture = colours(&solve(DType::C128)?, &problem.potential)?;
 
-    fs::write(output, png_of(&picture)?).map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+    file.write(&picture.to_bytes()?, picture.dims()?)?;
     println!("Wrote {}: the wave in c128, with its phase as the hue", output.display());
     Ok(())
 }
@@ -122,15 +123,4 @@ fn colours(wave: &Tensor, potential: &Tensor) -> wgtensor::Result<Tensor> {
     let thirds = Tensor::arange(wave.device(), 0..3, DType::F32).mul(TAU / 3.0)?;
     let hues = wave.angle().unsqueeze(-1).sub(thirds).cos().mul_add(0.35, 0.65)?;
     hues.mul(relative(wave.abs()?).pow(0.7)).add(relative(potential.clone()).mul(0.6)).mul(255).cast(DType::U8)
-}
-
-fn png_of(picture: &Tensor) -> Result<Vec<u8>, Box<dyn Error>> {
-    let [height, width, _] = picture.dims()?;
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width.try_into()?, height.try_into()?);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&picture.to_bytes()?)?;
-    writer.finish()?;
-    Ok(file)
 }
