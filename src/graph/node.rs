@@ -1,12 +1,12 @@
 //! A node: a run of elements that is stored, or the recipe for one.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use smallvec::SmallVec;
 
 use super::View;
-use super::tape::Tapes;
+use super::tape::{Tape, Tapes};
 use crate::dtype::{Constant, DType};
 use crate::layout::PerAxis;
 use crate::primitive::Primitive;
@@ -17,8 +17,6 @@ use crate::sync::lock;
 pub struct Node {
     pub dtype: DType,
     pub(super) shape: PerAxis<usize>,
-    /// The further results of a routine that has several.
-    pub(super) siblings: Box<[(DType, PerAxis<usize>)]>,
     /// Rises with the time of creation, so operands have lower ones than what uses them.
     pub(super) serial: u64,
     state: Mutex<State>,
@@ -28,8 +26,17 @@ pub struct Node {
     pub(super) times_fused: AtomicU8,
     /// Whether it was stored because a loop carries it from turn to turn.
     pub(super) is_carried: AtomicBool,
-    pub(super) tapes: Tapes,
+    extras: Option<Box<Extras>>,
 }
+
+/// What few nodes have. It is kept apart, so that the others are the smaller for it.
+struct Extras {
+    siblings: Siblings,
+    tapes: Tapes,
+}
+
+/// The further results of a routine that has several.
+type Siblings = Box<[(DType, PerAxis<usize>)]>;
 
 #[derive(Clone)]
 pub(super) enum State {
@@ -55,6 +62,11 @@ impl Recipe {
     pub fn views(&self) -> impl Iterator<Item = &View> {
         self.arguments.iter().filter_map(Argument::view)
     }
+
+    /// That of a node with this recipe, from those of its operands.
+    pub fn depth(&self) -> u32 {
+        1 + self.views().map(|view| view.node.depth()).max().unwrap_or(0)
+    }
 }
 
 impl Argument {
@@ -64,56 +76,49 @@ impl Argument {
 }
 
 impl Node {
-    pub(super) fn new(
-        state: State,
-        dtype: DType,
-        shape: &[usize],
-        siblings: Box<[(DType, PerAxis<usize>)]>,
-    ) -> Arc<Self> {
+    pub(super) fn new(state: State, dtype: DType, shape: &[usize], siblings: Siblings) -> Arc<Self> {
         let tapes = if let State::Lazy(recipe) = &state { recipe.tapes_for(dtype) } else { Tapes::default() };
-        let node = Self::on_tapes(state, dtype, shape, siblings, tapes);
+        let node = Arc::new(Self::plain(state, dtype, shape).with_extras(siblings, tapes));
         node.enter();
         node
     }
 
-    pub(super) fn on_tapes(
-        state: State,
-        dtype: DType,
-        shape: &[usize],
-        siblings: Box<[(DType, PerAxis<usize>)]>,
-        tapes: Tapes,
-    ) -> Arc<Self> {
+    /// A node on `tapes`, which are not told of it.
+    pub(super) fn on_tapes(state: State, dtype: DType, shape: &[usize], tapes: Tapes) -> Arc<Self> {
+        Arc::new(Self::plain(state, dtype, shape).with_extras(Siblings::default(), tapes))
+    }
+
+    /// What a tape needs to know of it where no rule reads its values. It has no buffer, and nothing may be computed of it.
+    pub(super) fn outline(&self) -> Arc<Self> {
+        Arc::new(Self { serial: self.serial, ..Self::plain(State::Stored(Arc::new([])), self.dtype, &self.shape) })
+    }
+
+    fn plain(state: State, dtype: DType, shape: &[usize]) -> Self {
         static CREATED: AtomicU64 = AtomicU64::new(0);
-        let depth = match &state {
-            State::Stored(_) => 0,
-            State::Lazy(recipe) => 1 + recipe.views().map(|view| view.node.depth()).max().unwrap_or(0),
-        };
-        Arc::new(Self {
+        let depth = if let State::Lazy(recipe) = &state { recipe.depth() } else { 0 };
+        Self {
             dtype,
             shape: shape.into(),
-            siblings,
             serial: CREATED.fetch_add(1, Ordering::Relaxed),
             state: Mutex::new(state),
             depth: depth.into(),
             times_fused: 0.into(),
             is_carried: false.into(),
-            tapes,
-        })
+            extras: None,
+        }
     }
 
-    /// What a tape needs to know of it where no rule reads its values. It has no buffer, and nothing may be computed of it.
-    pub(super) fn outline(&self) -> Arc<Self> {
-        Arc::new(Self {
-            dtype: self.dtype,
-            shape: self.shape.clone(),
-            siblings: Box::default(),
-            serial: self.serial,
-            state: Mutex::new(State::Stored(Arc::new([]))),
-            depth: 0.into(),
-            times_fused: 0.into(),
-            is_carried: false.into(),
-            tapes: Tapes::default(),
-        })
+    fn with_extras(self, siblings: Siblings, tapes: Tapes) -> Self {
+        let has_any = !siblings.is_empty() || !tapes.is_empty();
+        Self { extras: has_any.then(|| Box::new(Extras { siblings, tapes })), ..self }
+    }
+
+    pub(super) fn siblings(&self) -> &[(DType, PerAxis<usize>)] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.siblings)
+    }
+
+    pub(super) fn tapes(&self) -> &[Weak<Tape>] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.tapes)
     }
 
     pub fn shape(&self) -> &[usize] {

@@ -74,7 +74,7 @@ impl Snapshot {
     pub fn measure_depths(&self) -> u32 {
         let measure = |entry: &Entry| {
             let State::Lazy(recipe) = &entry.state else { return 0 };
-            let depth = 1 + recipe.views().map(|view| view.node.depth()).max().unwrap_or(0);
+            let depth = recipe.depth();
             entry.node.depth.fetch_min(depth, Ordering::Relaxed);
             depth
         };
@@ -105,7 +105,7 @@ impl Snapshot {
             Vertex {
                 dtype: node.dtype,
                 shape: &node.shape,
-                siblings: &node.siblings,
+                siblings: node.siblings(),
                 times_fused: if let Source::Lazy(..) = source { node.times_fused.load(Ordering::Relaxed) } else { 0 },
                 source,
                 wish: *wish,

@@ -64,7 +64,7 @@ impl Tape {
 
 fn tapes_of<'v>(views: impl IntoIterator<Item = &'v View>) -> Tapes {
     let mut tapes: Vec<Weak<Tape>> = Vec::new();
-    for tape in views.into_iter().flat_map(|view| &view.node.tapes) {
+    for tape in views.into_iter().flat_map(|view| view.node.tapes()) {
         if tape.strong_count() > 0 && !tapes.iter().any(|known| known.ptr_eq(tape)) {
             tapes.push(tape.clone());
         }
@@ -72,7 +72,7 @@ fn tapes_of<'v>(views: impl IntoIterator<Item = &'v View>) -> Tapes {
     tapes.into()
 }
 
-fn record(tapes: &Tapes, record: Record) {
+fn record(tapes: &[Weak<Tape>], record: Record) {
     tapes.iter().filter_map(Weak::upgrade).for_each(|tape| lock(&tape.0).push(record.clone()));
 }
 
@@ -86,7 +86,7 @@ impl Recipe {
 impl Node {
     /// Tells its tapes how it was made.
     pub(super) fn enter(self: &Arc<Self>) {
-        if let Some(State::Lazy(recipe)) = (!self.tapes.is_empty()).then(|| self.state()) {
+        if let Some(State::Lazy(recipe)) = (!self.tapes().is_empty()).then(|| self.state()) {
             // A loop of assignments then stays in place, and the tape keeps none of its earlier states.
             let only_moves = recipe.primitive.routine().is_some_and(|routine| routine.only_moves());
             let kept = |node: &Arc<Self>| View::of(if only_moves { node.outline() } else { Arc::clone(node) });
@@ -95,7 +95,7 @@ impl Node {
                 other => other.clone(),
             });
             let origin = Origin::Primitive(recipe.primitive.clone());
-            record(&self.tapes, Record { results: smallvec![kept(self)], arguments: arguments.collect(), origin });
+            record(self.tapes(), Record { results: smallvec![kept(self)], arguments: arguments.collect(), origin });
         }
     }
 }
@@ -108,7 +108,7 @@ impl View {
     }
 
     pub fn is_on_a_tape(&self) -> bool {
-        self.node.tapes.iter().any(|tape| tape.strong_count() > 0)
+        self.node.tapes().iter().any(|tape| tape.strong_count() > 0)
     }
 
     /// The same values on no tape.
@@ -122,12 +122,12 @@ impl View {
         let is_whole = layout.len() == node.len() && layout.distinct().len() == node.len() && !layout.overlaps();
         match node.state() {
             stored @ State::Stored(_) if is_whole => {
-                Self::of(Node::on_tapes(stored, dtype, &node.shape, Box::default(), tapes)).with_layout(layout.clone())
+                Self::of(Node::on_tapes(stored, dtype, &node.shape, tapes)).with_layout(layout.clone())
             }
             _ => {
                 let arguments = smallvec![Argument::View(self.clone().resolved())];
                 let copy = Recipe { primitive: Primitive::Elementwise(Step::cast(dtype, dtype)), arguments };
-                Self::of(Node::on_tapes(State::Lazy(Arc::new(copy)), dtype, layout.shape(), Box::default(), tapes))
+                Self::of(Node::on_tapes(State::Lazy(Arc::new(copy)), dtype, layout.shape(), tapes))
             }
         }
     }
