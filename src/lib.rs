@@ -82,32 +82,21 @@ pub use {
     testing::Testing,
 };
 
-/// Runs the Rust in this guide as doctests.
+/// Runs the Rust in the guides as doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/numpy.md")]
-struct NumpyGuide;
-
-/// Runs the Rust in this guide as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/devices.md")]
-struct DeviceGuide;
-
-/// Runs the Rust in this guide as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/nn.md")]
-struct NetworkGuide;
-
-/// Runs the Rust in this guide as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/gradients.md")]
-struct GradientGuide;
-
-/// Runs the Rust in this guide as doctests.
-#[cfg(all(doctest, feature = "wgpu-31"))]
-#[doc = include_str!("../docs/interop.md")]
-struct InteropGuide;
-
-/// Runs the Rust in this guide as doctests.
-#[cfg(all(doctest, feature = "custom-op"))]
-#[doc = include_str!("../docs/custom-ops.md")]
-struct CustomOpGuide;
+mod guides {
+    #[doc = include_str!("../docs/numpy.md")]
+    struct Numpy;
+    #[doc = include_str!("../docs/devices.md")]
+    struct Devices;
+    #[doc = include_str!("../docs/nn.md")]
+    struct Networks;
+    #[doc = include_str!("../docs/gradients.md")]
+    struct Gradients;
+    #[cfg(feature = "wgpu-31")]
+    #[doc = include_str!("../docs/interop.md")]
+    struct Interop;
+    #[cfg(feature = "custom-op")]
+    #[doc = include_str!("../docs/custom-ops.md")]
+    struct CustomOps;
+}

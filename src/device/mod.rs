@@ -1,6 +1,7 @@
 //! The GPU that tensors live on.
 
 mod builder;
+#[cfg(feature = "unstable-binding")]
 mod chores;
 mod info;
 mod limits;

@@ -37,6 +37,12 @@ impl Backlog {
     pub fn note_stored(&self, bytes: u64) {
         self.fresh_bytes.fetch_add(bytes, Ordering::Relaxed);
     }
+
+    fn note_if_deep(&self, node: &Arc<Node>) {
+        if node.depth() >= DEFERRED_DEPTH {
+            self.deep.add(node);
+        }
+    }
 }
 
 /// A list that keeps no node alive, and loses those that are dropped or stored.
@@ -84,8 +90,8 @@ impl Engine {
                 Some(delegate) => delegate(chore).ok_or_else(|| error!(Driver, "a wait was interrupted"))??,
                 None => self.do_chore(chore)?,
             }
-        } else if node.depth() >= DEFERRED_DEPTH {
-            self.backlog.deep.add(node);
+        } else {
+            self.backlog.note_if_deep(node);
         }
         if is_routine {
             self.backlog.routines.add(node);
@@ -100,8 +106,8 @@ impl Engine {
         if node.depth() >= MOST_DEPTH {
             // What fails may belong to another tensor, and is reported when that is read.
             self.shorten(&node, self.backlog.deep.take()).or_else(|_| self.shorten(&node, std::iter::empty()))?;
-        } else if node.depth() >= DEFERRED_DEPTH {
-            self.backlog.deep.add(&node);
+        } else {
+            self.backlog.note_if_deep(&node);
         }
         Ok(())
     }
@@ -114,8 +120,7 @@ impl Engine {
         if snapshot.measure_depths() >= MOST_DEPTH {
             return self.run(snapshot);
         }
-        let nodes = snapshot.entries.iter().flatten().map(|entry| &entry.node);
-        nodes.filter(|node| node.depth() >= DEFERRED_DEPTH).for_each(|node| self.backlog.deep.add(node));
+        snapshot.entries.iter().flatten().for_each(|entry| self.backlog.note_if_deep(&entry.node));
         Ok(())
     }
 

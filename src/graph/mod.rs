@@ -18,7 +18,9 @@ mod snapshot;
 mod tape;
 mod view;
 
-pub use backlog::{Chore, Delegate};
+#[cfg(feature = "unstable-binding")]
+pub use backlog::Chore;
+pub use backlog::Delegate;
 pub use engine::Engine;
 pub use node::{Argument, Arguments, Node};
 pub use tape::{Origin, Record, Tape};
