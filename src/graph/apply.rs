@@ -68,13 +68,16 @@ impl Engine {
     }
 
     /// The node of `primitive` on `arguments`, as a view of the first of its `results`. Every op ends here.
-    pub fn apply(&self, primitive: Primitive, arguments: Arguments, results: &[(DType, &[usize])]) -> Result<View> {
+    pub fn apply(&self, primitive: Primitive, mut arguments: Arguments, results: &[(DType, &[usize])]) -> Result<View> {
         let ((dtype, shape), siblings) = (results[0], &results[1..]);
         checked_len(shape)?;
-        let resolved =
-            |argument| if let Argument::View(view) = argument { Argument::View(view.resolved()) } else { argument };
+        for argument in &mut arguments {
+            if let Argument::View(view @ View { part: Some(_), .. }) = argument {
+                *view = view.clone().resolved();
+            }
+        }
         let is_routine = primitive.routine().is_some();
-        let recipe = Recipe { primitive, arguments: arguments.into_iter().map(resolved).collect() };
+        let recipe = Recipe { primitive, arguments };
         let siblings = siblings.iter().map(|&(dtype, shape)| (dtype, shape.into())).collect();
         let node = Node::new(State::Lazy(Arc::new(recipe)), dtype, shape, siblings);
         self.admit(&node, is_routine)?;

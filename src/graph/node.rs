@@ -98,7 +98,7 @@ impl Node {
         let depth = if let State::Lazy(recipe) = &state { recipe.depth() } else { 0 };
         Self {
             dtype,
-            shape: shape.into(),
+            shape: PerAxis::from_slice(shape),
             serial: CREATED.fetch_add(1, Ordering::Relaxed),
             state: Mutex::new(state),
             depth: depth.into(),

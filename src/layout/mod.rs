@@ -25,11 +25,22 @@ pub(crate) type PerAxis<T> = SmallVec<[T; 4]>;
 /// Where each element of a view lies among the elements of what it views.
 ///
 /// An axis of size 1 has stride 0, as has every axis of an empty layout, so equal views compare equal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Layout {
     shape: PerAxis<usize>,
     strides: PerAxis<i64>,
     offset: i64,
+}
+
+// Every op clones several. `SmallVec`'s own `clone` goes element by element, which a tiny op feels.
+impl Clone for Layout {
+    fn clone(&self) -> Self {
+        Self {
+            shape: PerAxis::from_slice(&self.shape),
+            strides: PerAxis::from_slice(&self.strides),
+            offset: self.offset,
+        }
+    }
 }
 
 /// A stretch of axes that is walked with one stride.
