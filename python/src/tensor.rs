@@ -1,5 +1,6 @@
 //! A tensor as Python holds it. Each method is the crate's method of that name.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use wgtensor::num_complex::Complex64;
@@ -119,7 +120,7 @@ impl Handle {
     #[staticmethod]
     fn eval_all(py: Python<'_>, wanted: Vec<Bound<'_, Self>>) -> PyResult<Vec<Self>> {
         let wanted = tensors(&wanted)?;
-        many(Ok(wait(py, || Tensor::eval_all(wanted))?))
+        Ok(wait(py, || Tensor::eval_all(wanted))?.into_iter().map(Self::new).collect())
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
@@ -280,7 +281,10 @@ impl Handle {
             "reflect" => Pad::Reflect,
             "symmetric" => Pad::Symmetric,
             "wrap" => Pad::Wrap,
-            _ => return Err(unknown(mode)),
+            _ => {
+                let known = "'constant', 'edge', 'reflect', 'symmetric' or 'wrap'";
+                return Err(PyValueError::new_err(format!("pad: `mode` has to be {known}, not '{mode}'")));
+            }
         };
         one(self.get()?.pad(widths, mode))
     }

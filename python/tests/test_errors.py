@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from comparing import Program
+from comparing import ALL, Program
 from numpy.exceptions import AxisError
 
 import wgtensor as xp
@@ -15,9 +15,15 @@ LIKE_NUMPY: list[tuple[type[Exception], str, Program]] = [
     (ValueError, "ambiguous", lambda m, x: bool(x)),
     (ValueError, "inhomogeneous", lambda m, x: m.asarray([[1], [2, 3]])),
     (ValueError, "negative power", lambda m, x: m.arange(3) ** -1),
+    (ValueError, "negative power", lambda m, x: x ** np.int8(-1)),
+    (ValueError, "matrix_transpose", lambda m, x: x[0].mT),
+    (ValueError, "both", lambda m, x: m.where(x, x)),
+    (ValueError, "^arange: ", lambda m, x: m.arange(m.inf)),
+    (ValueError, "NaN", lambda m, x: x.astype(int).__setitem__(0, np.float64("nan"))),
+    (ValueError, "NaN", lambda m, x: m.pad(x.astype(int), 1, constant_values=m.nan)),
     (ValueError, "empty", lambda m, x: x[:0].max()),
     (ValueError, "equal parts", lambda m, x: m.split(x, 2, 1)),
-    (ValueError, "'ramp'|\"ramp\"", lambda m, x: m.pad(x, 1, "ramp")),
+    (ValueError, "pad: .* not 'ramp'", lambda m, x: m.pad(x, 1, "ramp")),
     (ValueError, "one width or two", lambda m, x: m.pad(x, (1, 2, 3))),
     (ValueError, "do not broadcast", lambda m, x: m.broadcast_arrays(x, x.T)),
     (ValueError, "shape", lambda m, x: x[0].__iadd__(x)),
@@ -31,19 +37,23 @@ LIKE_NUMPY: list[tuple[type[Exception], str, Program]] = [
     (IndexError, "index -4", lambda m, x: x[:, [-4]]),
     (IndexError, "index 5", lambda m, x: np.asarray(x[m.asarray([5])])),
     (IndexError, "out of range", lambda m, x: x[10**30]),
-    (IndexError, "3 indices", lambda m, x: x[0, 0, 0]),
+    (IndexError, r"too many indices for shape \(2, 3\): 3", lambda m, x: x[0, 0, 0]),
     (IndexError, "ellipsis", lambda m, x: x[..., ...]),
     (IndexError, "not 1.5", lambda m, x: x[1.5]),
-    (TypeError, "shift_left", lambda m, x: (x / 2) << 1),
-    (TypeError, "float64", lambda m, x: x.__itruediv__(2)),
+    (TypeError, "left_shift: not defined for float64", lambda m, x: (x / 2) << 1),
+    (TypeError, "`/=` is float64", lambda m, x: x.__itruediv__(2)),
     (TypeError, "unsupported operand", lambda m, x: x + None),
     (TypeError, r"shape \(2, 3\)", lambda m, x: float(x)),
     (TypeError, "as uint8", lambda m, x: m.matmul(x / 2, x.T, dtype="uint8")),
     (TypeError, "cannot become int8", lambda m, x: m.einsum("ij,ij", x, x, dtype="int8")),
+    (TypeError, "integer", lambda m, x: x.argmax((0, 1))),
+    (TypeError, "integer", lambda m, x: x.sort(None)),
+    (IndexError, "not an array of float64", lambda m, x: x[x / 2]),
+    (OverflowError, "300", lambda m, x: x.__setitem__(0, [1, 2, 300])),
     (TypeError, "no length", lambda m, x: list(m.asarray(1))),
     (TypeError, "integer", lambda m, x: m.zeros(2.5)),
-    (OverflowError, "300 does not fit u8", lambda m, x: x + 300),
-    (OverflowError, "-1 does not fit u8", lambda m, x: x.__setitem__(0, -1)),
+    (OverflowError, "add: 300 does not fit uint8,", lambda m, x: x + 300),
+    (OverflowError, "assignment: -1 does not fit uint8", lambda m, x: x.__setitem__(0, -1)),
     (OverflowError, "300", lambda m, x: m.asarray([300], "uint8")),
     (OverflowError, "too (big|large)", lambda m, x: x + 10**50),
 ]
@@ -59,7 +69,14 @@ def test_numpys_exception(error: type[Exception], message: str, program: Program
 
 OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (MemoryError, "bytes", lambda x: np.asarray(xp.ones(1 << 31, xp.complex128))),
-    (TypeError, "no dtype", lambda x: xp.asarray(["text"])),
+    (TypeError, "no dtype", lambda x: xp.zeros(2, str)),
+    (TypeError, "the dtype <U4 cannot", lambda x: xp.asarray(["text"])),
+    (TypeError, "the dtype object cannot", lambda x: xp.asarray(np.array([1], object))),
+    (TypeError, "a generator cannot", lambda x: xp.sum(row for row in x)),  # type: ignore[arg-type]
+    (TypeError, r"linspace: expected one number, not shape \(1,\)", lambda x: xp.linspace(x[0, :1], 2)),
+    (TypeError, "cannot write", lambda x: np.sin(x, out=x)),
+    (TypeError, "cannot write", lambda x: np.add.at(x, [0], 1)),
+    (TypeError, "float32", lambda x: xp.DType("float32")),
     (TypeError, "imaginary", lambda x: (x * 1j).astype(xp.float32)),
     (TypeError, "asarray", lambda x: xp.Array([1])),  # type: ignore[arg-type]
     (TypeError, "eval", lambda x: xp.eval([x])),  # type: ignore[arg-type]
@@ -81,3 +98,10 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
 def test_what_only_we_refuse(error: type[Exception], message: str, program: Program) -> None:
     with pytest.raises(error, match=message):
         program(xp.ones((2, 3)))
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_messages_name_dtypes_as_numpy_does(name: str) -> None:
+    x = xp.ones(1, name)
+    with pytest.raises(TypeError, match=rf"^view: {name}\b"):
+        x.view("complex128" if x.itemsize < 16 else "int8")

@@ -29,10 +29,25 @@ def test_every_dtype_comes_back(name: str) -> None:
     host = sample(name)
     x = xp.asarray(host)
     assert x.dtype is getattr(xp, name)
-    assert x.dtype == host.dtype
+    assert x.dtype in {host.dtype}
+    assert x.dtype.type is host.dtype.type
     for each in (x, copy.copy(x), copy.deepcopy(x), pickle.loads(pickle.dumps(x))):
         assert_holds(each, host)
     assert x.tolist() == host.tolist()
+
+
+@pytest.mark.parametrize("name", ALL[1:])
+def test_numpys_scalars_keep_their_bits(name: str) -> None:
+    dtype = sample(name).dtype
+    # Among floats, these are a subnormal and a NaN.
+    for bits in (b"\x01".ljust(dtype.itemsize, b"\0"), b"\xff" * dtype.itemsize):
+        scalar = np.frombuffer(bits, dtype)[0]
+        assert_holds(xp.asarray(scalar), np.asarray(scalar))
+
+
+def test_a_dtype_converts_what_the_gpu_cannot_hold() -> None:
+    for dtype in (object, str, np.longdouble):
+        assert_holds(xp.asarray(np.array([1, 2], dtype), xp.float32), np.array([1, 2], np.float32))
 
 
 def test_any_strides_and_byte_order() -> None:
@@ -103,6 +118,8 @@ def test_files(tmp_path: Path) -> None:
         assert_holds(xp.load(tmp_path / name)["x"], host)
     with pytest.raises(FileNotFoundError):
         xp.load(tmp_path / "absent.npy")
+    with pytest.raises(FileNotFoundError, match="absent"):
+        xp.save(tmp_path / "absent" / "ours.npy", host)
     with pytest.raises(ValueError, match="mapping"):
         xp.save(tmp_path / "one.npz", host)
     (tmp_path / "text").write_text("This is no array.")
@@ -113,6 +130,7 @@ def test_files(tmp_path: Path) -> None:
 def test_scalars_and_text() -> None:
     assert (int(xp.asarray(2.5)), complex(xp.asarray(1j)), [5, 6][xp.asarray(1)]) == (2, 1j, 6)
     assert (f"{xp.asarray(2 / 3):.2f}", round(xp.asarray(2 / 3), 1)) == ("0.67", 0.7)
-    assert (xp.asarray(counting(2, 3)).item(4), xp.asarray(counting(2, 3)).item(1, 0)) == (4, 3)
+    x = xp.asarray(counting(2, 3))
+    assert (x.item(4), x.item(1, 0), x.item((0, 2))) == (4, 3, 2)
     assert str(xp.asarray(counting(2, 2, 2))) == str(counting(2, 2, 2))
     assert repr(xp.asarray(counting(2, 2))) == "Array([[0 1]\n       [2 3]], dtype=int32)"

@@ -53,5 +53,5 @@ def test_mistakes() -> None:
         xp.fft.fft2(x, norm="unitary")  # type: ignore[arg-type]
     with pytest.raises(IndexError, match="rfft: axis 2"):
         xp.fft.rfft(x, axis=2)
-    with pytest.raises(TypeError, match=r"rfftn: .*c128"):
+    with pytest.raises(TypeError, match=r"rfftn: .*complex128"):
         xp.fft.rfftn(x * 1j)

@@ -64,6 +64,24 @@ def test_numpy_on_the_left_gives_an_array() -> None:
         assert isinstance(result, xp.Array)
         assert result.tolist() == [2, 4]
     assert np.sum(x) == 3
+    assert [(np.int64(5) - x).tolist(), (np.array([2, 2]) > x).tolist()] == [[4, 3], [True, False]]
+
+
+def test_numpy_changes_its_own_array_in_place() -> None:
+    host = same = np.ones(2)
+    host += xp.asarray([1, 2])
+    np.negative(host, out=host, where=xp.asarray([True, False]))
+    assert host is same
+    assert host.tolist() == [-2, 3]
+
+
+def test_logical_functions_do_not_round_a_scalar() -> None:
+    assert_like_numpy(lambda m, x: (m.logical_and(x, -1000), m.logical_xor(0, x)), counting(2, dtype="uint8"))
+    assert_like_numpy(lambda m, x: m.logical_and(1e-60, x), counting(2, dtype="float32"))
+
+
+def test_bools_have_parts_and_bytes() -> None:
+    assert_like_numpy(lambda m, x: (x.imag, x.view("int8"), x.view("uint8").view(bool)), np.array([True, False]))
 
 
 CREATING: list[Program] = [
@@ -75,6 +93,8 @@ CREATING: list[Program] = [
         m.arange(9, 0, -4, dtype="uint8"),
     ),
     lambda m: (m.linspace(0, 1, 5), m.linspace(0, 1, 4, endpoint=False), m.linspace(0, 2j, 3), m.linspace(1, 2, 0)),
+    lambda m: (m.linspace(0, 1, 4, False), m.linspace(start=m.float32(0), stop=1, num=3), m.arange(start=1, stop=3)),
+    lambda m: (m.int8([1, 2]), *m.where(m.asarray([0, 3, 0, 1]))),
     lambda m: (m.eye(2), m.eye(2, 4, k=1, dtype="int8"), m.eye(3, 2, k=-2)),
     lambda m: (m.zeros((2, 0)), m.ones(2, "uint8"), m.full((2,), 7), m.full(1, 2**63), m.full((2, 2), [1.5, 2])),
     lambda m: (m.asarray([[1, 2.5]]), m.asarray(True), m.asarray([]), m.asarray([m.ones(2), m.zeros(2)])),
@@ -92,7 +112,13 @@ REARRANGING: list[Program] = [
     lambda m, x: (m.moveaxis(x, (0, 1), (-1, 0)), m.expand_dims(x, (0, -1)), x[:1].squeeze(), m.flip(x), m.flip(x, 1)),
     lambda m, x: (m.concat([x, x], axis=-1), m.concat([x, x[0]], axis=None), m.stack([x, x], axis=1), *m.unstack(x)),
     lambda m, x: (*m.split(x, 2, -1), *m.array_split(x, 3, 2), *m.split(x, [1, 9], 1), x.diagonal(1, 1, 2)),
-    lambda m, x: (m.roll(x, 5), m.roll(x, (1, -1), (0, 2)), m.tile(x, (2, 1)), m.repeat(x, 2), x.repeat(2, axis=1)),
+    lambda m, x: (
+        m.roll(x, 5),
+        m.roll(x, (1, -1), (0, 2)),
+        m.tile(x, reps=(2, 1)),
+        m.repeat(x, repeats=2),
+        x.repeat(2, axis=1),
+    ),
     lambda m, x: (
         m.pad(x, 1, constant_values=9),
         m.pad(x, (0, 2), "reflect"),
@@ -100,7 +126,7 @@ REARRANGING: list[Program] = [
         m.tril(x, k=1),
         m.triu(x),
     ),
-    lambda m, x: (m.take(x, [23, 0]), x.take([[1], [-1]], axis=1), m.take_along_axis(x, x % 4, axis=-1)),
+    lambda m, x: (m.take(x, indices=[23, 0]), x.take([[1], [-1]], axis=1), m.take_along_axis(x, x % 4, axis=-1)),
     lambda m, x: (
         *m.broadcast_arrays(x[:, :1], x[0]),
         m.zeros_like(x),

@@ -61,7 +61,7 @@ def test_errors() -> None:
     with pytest.raises(ZeroDivisionError):
         xp.grad(lambda x: 1 // 0)(xp.ones(2))
     for words, call in {
-        "input 0 is i64": lambda: xp.grad(xp.sum)(xp.arange(2)),
+        "input 0 is int64": lambda: xp.grad(xp.sum)(xp.arange(2)),
         r"one number, not shape \(2,\)": lambda: xp.grad(xp.exp)(xp.ones(2)),
         "not str": lambda: xp.grad(xp.sum)({"name": "text"}),
         "argnums=1": lambda: xp.grad(xp.sum, 1)(1.0),

@@ -48,6 +48,12 @@ def test_assigning(key: Any) -> None:
     assert_like_numpy(program, counting(2, 3, 4))
 
 
+def test_a_list_is_assigned_exactly() -> None:
+    x = xp.zeros(2, xp.int64)
+    x[:] = [2**62 + 1, 1.5]
+    assert x.tolist() == [2**62 + 1, 1]
+
+
 def test_one_value_goes_through_a_mask_in_one_kernel() -> None:
     x = xp.asarray(counting(2, 3))
     before = xp.stats().dispatches

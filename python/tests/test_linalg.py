@@ -74,6 +74,6 @@ def test_bad_matrices_raise_at_the_call() -> None:
         xp.linalg.det(TALL)
     with pytest.raises(ValueError, match="matrix_norm: `ord` is"):
         xp.linalg.matrix_norm(TALL, ord=3)
-    with pytest.raises(TypeError, match="f16"):
+    with pytest.raises(TypeError, match="float16"):
         xp.linalg.qr(xp.ones((2, 2), dtype=xp.float16))
     assert [part.tolist() for part in xp.linalg.slogdet(singular)] == [[1, 0], [0, -xp.inf]]

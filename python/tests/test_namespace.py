@@ -1,5 +1,6 @@
 """What the namespace says of itself, its counters, and the programs in the docs."""
 
+import pickle
 import re
 from pathlib import Path
 
@@ -9,12 +10,19 @@ import pytest
 import wgtensor as xp
 
 ROOT = Path(__file__).parents[2]
+MODULES = [xp, xp.fft, xp.linalg, xp.nn, xp.random]
 
 
 def test_everything_public_has_a_docstring() -> None:
-    public = [getattr(module, name) for module in (xp, xp.fft, xp.linalg, xp.nn, xp.random) for name in module.__all__]
-    public += [member for name, member in vars(xp.Array).items() if not name.startswith("_")]
+    public = [getattr(module, name) for module in MODULES for name in module.__all__]
+    public += [getattr(xp.Array, name) for name in dir(xp.Array) if not name.startswith("_")]
     assert [each for each in public if each is not xp.newaxis and not each.__doc__] == []
+
+
+def test_only_what_is_public_shows() -> None:
+    for module in MODULES:
+        assert {name for name in dir(module) if not name.startswith("__")} <= set(module.__all__) <= set(dir(module))
+    assert b"wgtensor._" not in pickle.dumps([xp.sum, xp.add, xp.nn.conv2d, xp.ones(1).device, xp.stats()])
 
 
 def test_inspection() -> None:

@@ -81,7 +81,7 @@ def test_categorical_broadcasts_its_rows() -> None:
         (lambda rng: xp.random.default_rng(-1), ValueError, "default_rng: .* -1"),
         (lambda rng: xp.random.default_rng(0.5), TypeError, "float"),  # type: ignore[arg-type]
         (lambda rng: rng.random(-1), ValueError, "random: .* -1"),
-        (lambda rng: rng.random(2, xp.int32), TypeError, "random: .*i32"),
+        (lambda rng: rng.random(2, xp.int32), TypeError, "random: .*int32"),
         (lambda rng: rng.normal(0, np.float64(-1)), ValueError, "normal: .* -1"),
         (lambda rng: rng.normal([0, 1], 1, 3), ValueError, r"normal: .*\[2\]"),
         (lambda rng: rng.integers(3, 3), ValueError, "integers: .* 3"),

@@ -7,7 +7,7 @@
 
 from math import e, inf, nan, pi
 
-# `_array` comes first: it imports the modules that need its class once it has defined that.
+# `_array` comes first, since the modules that it imports refer back to it.
 from ._array import Array
 
 # isort: off
@@ -71,7 +71,7 @@ __all__ = [  # noqa: RUF022
     "less_equal", "linalg", "linspace", "load", "log", "log10", "log1p", "log2", "logaddexp", "logical_and",
     "logical_not", "logical_or", "logical_xor", "matmul", "matrix_transpose", "max", "maximum", "mean", "median",
     "meshgrid", "min", "minimum", "mod", "moveaxis", "multiply", "nan", "nanmax", "nanmean", "nanmin", "nansum",
-    "negative", "newaxis", "nextafter", "nn", "nonzero", "not_equal", "ones", "ones_like", "outer", "pad",
+    "ndarray", "negative", "newaxis", "nextafter", "nn", "nonzero", "not_equal", "ones", "ones_like", "outer", "pad",
     "permute_dims", "pi", "positive", "pow", "power", "prod", "profile", "put_along_axis", "quantile", "random",
     "ravel", "real", "reciprocal", "remainder", "repeat", "reshape", "result_type", "right_shift", "roll", "round",
     "save", "searchsorted", "sign", "signbit", "sin", "sinh", "sliding_window_view", "sort", "split", "sqrt",
@@ -86,4 +86,20 @@ __all__ = [  # noqa: RUF022
 __version__ = _native.VERSION
 __array_api_version__ = "2025.12"
 bool = bool_
+ndarray = Array
 newaxis = None
+
+
+def _publish(name: str) -> None:
+    """Makes `dir`, `repr` and pickles show a module's public names only, so that private modules stay free to change."""
+    import sys
+
+    module = sys.modules[name]
+    vars(module)["__dir__"] = lambda: {*module.__all__, *(each for each in vars(module) if each.startswith("__"))}
+    for member in map(vars(module).get, module.__all__):
+        if not isinstance(member, DType) and getattr(member, "__module__", "").startswith(f"{__name__}._"):
+            member.__module__ = name
+
+
+for _name in (__name__, fft.__name__, linalg.__name__, nn.__name__, random.__name__):
+    _publish(_name)

@@ -8,7 +8,8 @@ from . import _host, _manipulation
 from ._arguments import Ints, count, sizes
 from ._array import Array, ArrayLike
 from ._device import Device, check_device
-from ._dtypes import BY_CODE, INT, SCALAR_KINDS, DTypeLike, as_dtype, complex128, float64, int64
+from ._dtypes import BY_CODE, INT, SCALAR_KINDS, DTypeLike, as_dtype, float64, int64
+from ._inspection import result_type
 from ._native import Tensor
 from ._operands import cast, scalar_for, tensor_of
 
@@ -69,7 +70,8 @@ def full(shape: Ints, fill_value: ArrayLike, dtype: DTypeLike | None = None, *, 
     """An array with `fill_value` everywhere. It takes no memory until it is assigned to or evaluated."""
     check_device(device)
     if dtype is None:
-        return Array(tensor_of(fill_value).broadcast_to(sizes("full", shape)))
+        tensor = tensor_of(fill_value)
+        return Array(Tensor.full(sizes("full", shape), tensor, tensor.code))
     wanted = as_dtype(dtype)
     value = scalar_for(fill_value, wanted) if type(fill_value) in SCALAR_KINDS else tensor_of(fill_value)
     return Array(Tensor.full(sizes("full", shape), value, wanted._code))
@@ -113,14 +115,18 @@ def empty_like(x: ArrayLike, /, dtype: DTypeLike | None = None, *, device: Devic
     return zeros_like(x, dtype, device=device)
 
 
-def _number(value: Any) -> Any:
-    """A Python scalar of one of NumPy's, or of an array of one element."""
-    return value.item() if hasattr(value, "item") else value
+def _number(op: str, value: Any) -> Any:
+    """A Python scalar of one of NumPy's, or of an array of shape ()."""
+    if getattr(value, "ndim", None) == 0:
+        return value.item()
+    if not isinstance(value, (int, float, complex)):
+        given = f"shape {value.shape}" if hasattr(value, "shape") else f"a {type(value).__name__}"
+        raise TypeError(f"{op}: expected one number, not {given}")
+    return value
 
 
 def arange(
     start: float,
-    /,
     stop: float | None = None,
     step: float = 1,
     dtype: DTypeLike | None = None,
@@ -129,7 +135,9 @@ def arange(
 ) -> Array:
     """`start`, `start + step` and so on, short of `stop`. With one argument, from 0 up to that."""
     check_device(device)
-    first, end, stride = map(_number, (0, start, step) if stop is None else (start, stop, step))
+    first, end, stride = (
+        _number("arange", each) for each in ((0, start, step) if stop is None else (start, stop, step))
+    )
     if stride == 0:
         raise ZeroDivisionError("arange: the step is 0")
     are_ints = all(isinstance(each, int) for each in (first, end, stride))
@@ -140,20 +148,18 @@ def arange(
 def linspace(
     start: complex,
     stop: complex,
-    /,
     num: int = 50,
+    endpoint: bool = True,
     *,
     dtype: DTypeLike | None = None,
     device: Device | None = None,
-    endpoint: bool = True,
 ) -> Array:
     """`num` evenly spaced values from `start` to `stop`, which is the last of them if `endpoint` is true."""
     check_device(device)
-    first, last, length = _number(start), _number(stop), count("linspace", "`num`", num)
-    is_complex = isinstance(first, complex) or isinstance(last, complex)
-    wanted = (complex128 if is_complex else float64) if dtype is None else as_dtype(dtype)
+    first, last, length = _number("linspace", start), _number("linspace", stop), count("linspace", "`num`", num)
+    wanted = result_type(start, stop, 1.0) if dtype is None else as_dtype(dtype)
     with_end = length + (not endpoint)
-    if is_complex:
+    if isinstance(first, complex) or isinstance(last, complex):
         spaced = Tensor.complex_linspace([(end.real, end.imag) for end in (first, last)], with_end, wanted._code)
     else:
         spaced = Tensor.linspace(first, last, with_end, wanted._code)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, final
 
 from . import _native
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from ._array import Array
 
 DTypeLike: TypeAlias = "DType | np.dtype[Any] | type | str"
 
@@ -18,15 +19,25 @@ BOOL, INT, FLOAT, COMPLEX = range(4)
 SCALAR_KINDS: dict[type, int] = {bool: BOOL, int: INT, float: FLOAT, complex: COMPLEX}
 
 
+@final
 class DType:
     """The type of an array's elements. It equals NumPy's dtype of the same name, and NumPy accepts it as that."""
 
     __slots__ = ("_code", "_level", "itemsize", "kind", "name")
+    name: str
+    kind: str
+    itemsize: int
+    _code: int
+    _level: int
 
-    def __init__(self, name: str, crate_name: str, kind: str, itemsize: int) -> None:
-        self.name, self.kind, self.itemsize = name, kind, itemsize
-        self._code = _native.dtype_names().index(crate_name)
-        self._level = {"b": BOOL, "i": INT, "u": INT, "f": FLOAT, "c": COMPLEX}[kind]
+    def __init__(self, *_: object) -> None:
+        raise TypeError("a DType is one of `wgtensor.float32` and the like")
+
+    def __call__(self, value: Any, /) -> Array:
+        """An array of this dtype, where NumPy makes a scalar."""
+        from ._creation import asarray
+
+        return asarray(value, self, copy=True)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -38,6 +49,11 @@ class DType:
 
         return np.dtype(self.name)
 
+    @property
+    def type(self) -> Any:
+        """NumPy's class of such scalars, which code that is written for NumPy asks for."""
+        return self.dtype.type
+
     def __eq__(self, other: object) -> bool:
         if type(other) is DType or other is None:
             return self is other
@@ -47,7 +63,7 @@ class DType:
             return False
 
     def __hash__(self) -> int:
-        return self._code
+        return hash(self.dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
         from ._pickling import restore_dtype
@@ -61,24 +77,32 @@ class DType:
         return self.name
 
 
-bool_ = DType("bool", "bool", "b", 1)
-int8 = DType("int8", "i8", "i", 1)
-int16 = DType("int16", "i16", "i", 2)
-int32 = DType("int32", "i32", "i", 4)
-int64 = DType("int64", "i64", "i", 8)
-uint8 = DType("uint8", "u8", "u", 1)
-uint16 = DType("uint16", "u16", "u", 2)
-uint32 = DType("uint32", "u32", "u", 4)
-uint64 = DType("uint64", "u64", "u", 8)
-float8_e4m3fn = DType("float8_e4m3fn", "f8e4m3", "f", 1)
-float8_e4m3fnuz = DType("float8_e4m3fnuz", "f8e4m3fnuz", "f", 1)
-float8_e5m2 = DType("float8_e5m2", "f8e5m2", "f", 1)
-float16 = DType("float16", "f16", "f", 2)
-bfloat16 = DType("bfloat16", "bf16", "f", 2)
-float32 = DType("float32", "f32", "f", 4)
-float64 = DType("float64", "f64", "f", 8)
-complex64 = DType("complex64", "c64", "c", 8)
-complex128 = DType("complex128", "c128", "c", 16)
+def _dtype(name: str, crate_name: str, kind: str, itemsize: int) -> DType:
+    dtype = object.__new__(DType)
+    dtype.name, dtype.kind, dtype.itemsize = name, kind, itemsize
+    dtype._code = _native.dtype_names().index(crate_name)
+    dtype._level = {"b": BOOL, "i": INT, "u": INT, "f": FLOAT, "c": COMPLEX}[kind]
+    return dtype
+
+
+bool_ = _dtype("bool", "bool", "b", 1)
+int8 = _dtype("int8", "i8", "i", 1)
+int16 = _dtype("int16", "i16", "i", 2)
+int32 = _dtype("int32", "i32", "i", 4)
+int64 = _dtype("int64", "i64", "i", 8)
+uint8 = _dtype("uint8", "u8", "u", 1)
+uint16 = _dtype("uint16", "u16", "u", 2)
+uint32 = _dtype("uint32", "u32", "u", 4)
+uint64 = _dtype("uint64", "u64", "u", 8)
+float8_e4m3fn = _dtype("float8_e4m3fn", "f8e4m3", "f", 1)
+float8_e4m3fnuz = _dtype("float8_e4m3fnuz", "f8e4m3fnuz", "f", 1)
+float8_e5m2 = _dtype("float8_e5m2", "f8e5m2", "f", 1)
+float16 = _dtype("float16", "f16", "f", 2)
+bfloat16 = _dtype("bfloat16", "bf16", "f", 2)
+float32 = _dtype("float32", "f32", "f", 4)
+float64 = _dtype("float64", "f64", "f", 8)
+complex64 = _dtype("complex64", "c64", "c", 8)
+complex128 = _dtype("complex128", "c128", "c", 16)
 
 BY_NAME = {dtype.name: dtype for dtype in list(globals().values()) if type(dtype) is DType}
 BY_CODE = sorted(BY_NAME.values(), key=lambda dtype: dtype._code)
@@ -99,10 +123,17 @@ def as_dtype(given: DTypeLike) -> DType:
     return BY_NAME[name]
 
 
-@functools.cache
+_SIGNED = {size: range(-(256**size) // 2, 256**size // 2) for size in (1, 2, 4, 8)}
+_UNSIGNED = {size: range(256**size) for size in (1, 2, 4, 8)}
+
+
 def int_range(dtype: DType) -> range:
-    count = 1 << 8 * dtype.itemsize
-    return range(-count // 2, count // 2) if dtype.kind == "i" else range(count)
+    return (_SIGNED if dtype.kind == "i" else _UNSIGNED)[dtype.itemsize]
+
+
+def is_same_kind_cast(source: DType, target: DType) -> bool:
+    """NumPy's rule "same_kind": the width may fall, but not the kind."""
+    return "buifc".index(source.kind) <= "buifc".index(target.kind)
 
 
 def float_valued(dtype: DType) -> DType:

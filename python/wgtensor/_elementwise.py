@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from typing import overload
+
 from ._array import Array, ArrayLike
-from ._dtypes import INT, bool_, float64, int_range
+from ._dtypes import INT, SCALAR_KINDS, bool_, float64, int_range
 from ._native import Tensor
 from ._operands import binary, cast, promoted, tensor_of, unary
 
@@ -90,7 +92,8 @@ def floor(x: ArrayLike, /) -> Array:
 
 def imag(x: ArrayLike, /) -> Array:
     """The imaginary part, which for real numbers is zero."""
-    return Array(unary("imag", x))
+    tensor = tensor_of(x)
+    return Array(Tensor.full(tensor.shape, False, tensor.code) if tensor.code == bool_._code else tensor.unary("imag"))
 
 
 def isfinite(x: ArrayLike, /) -> Array:
@@ -293,19 +296,24 @@ def logaddexp(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     return Array(binary("logaddexp", x1, x2))
 
 
+def _logical(op: str, x1: ArrayLike, x2: ArrayLike) -> Array:
+    # Promotion could round a Python scalar to zero, or refuse it.
+    return Array(binary(op, *(bool(x) if type(x) in SCALAR_KINDS else x for x in (x1, x2))))
+
+
 def logical_and(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """Whether both are nonzero."""
-    return Array(binary("logical_and", x1, x2))
+    return _logical("logical_and", x1, x2)
 
 
 def logical_or(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """Whether either is nonzero."""
-    return Array(binary("logical_or", x1, x2))
+    return _logical("logical_or", x1, x2)
 
 
 def logical_xor(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """Whether exactly one is nonzero."""
-    return Array(binary("logical_xor", x1, x2))
+    return _logical("logical_xor", x1, x2)
 
 
 def nextafter(x1: ArrayLike, x2: ArrayLike, /) -> Array:
@@ -363,8 +371,18 @@ def clip(x: ArrayLike, /, min: ArrayLike | None = None, max: ArrayLike | None = 
     return Array(tensor.clip(low, high))
 
 
-def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1` where `condition` is nonzero, and `x2` elsewhere."""
+@overload
+def where(condition: ArrayLike, /) -> tuple[Array, ...]: ...
+@overload
+def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> Array: ...
+def where(
+    condition: ArrayLike, x1: ArrayLike | None = None, x2: ArrayLike | None = None, /
+) -> Array | tuple[Array, ...]:
+    """`x1` where `condition` is nonzero, and `x2` elsewhere. With neither, `nonzero(condition)`."""
+    if x1 is None or x2 is None:
+        if x1 is not x2:
+            raise ValueError("where: give both `x1` and `x2`, or neither")
+        return Array(tensor_of(condition)).nonzero()
     _, (if_true, if_false) = promoted((x1, x2))
     return Array(cast(tensor_of(condition), bool_).select(if_true, if_false))
 

@@ -11,7 +11,7 @@ from ._array import Array, ArrayLike
 from ._operands import tensor_of
 
 
-def load(file: str | os.PathLike[str], /) -> Any:
+def load(file: str | os.PathLike[str]) -> Any:
     """The array in a `.npy` file, or a dict of those in a `.npz` or safetensors file. The contents decide which."""
     with open(file, "rb") as opened:
         start = opened.read(6)
@@ -21,13 +21,12 @@ def load(file: str | os.PathLike[str], /) -> Any:
     return {name: Array(tensor) for name, tensor in named.items()}
 
 
-def save(file: str | os.PathLike[str], arr: ArrayLike | Mapping[str, ArrayLike], /) -> None:
+def save(file: str | os.PathLike[str], arr: ArrayLike | Mapping[str, ArrayLike]) -> None:
     """Writes an array to a `.npy` file, or a mapping of names to arrays to a `.npz` or `.safetensors` file.
 
     As in NumPy, `.npy` is added to the name for one array if it is not there.
     """
     path = os.fspath(file)
-    os.stat(os.path.dirname(path) or ".")  # For NumPy's FileNotFoundError.
     names_several = path.endswith((".npz", ".safetensors"))
     if isinstance(arr, Mapping) != names_several:
         raise ValueError(f"save: a mapping goes in a .npz or .safetensors file and one array in .npy, unlike {path!r}")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import operator
+import reprlib
 from types import EllipsisType
 from typing import Any
 
-from . import _array, _native
-from ._dtypes import BY_CODE, COMPLEX, INT, SCALAR_KINDS, DType, bool_, int64
+from . import _array, _host, _native
+from ._dtypes import BY_CODE, INT, SCALAR_KINDS, DType, bool_, int64
 from ._native import Tensor
 from ._operands import scalar_for, tensor_of
 
@@ -42,7 +43,12 @@ def read(tensor: Tensor, key: Any) -> Tensor:
 
 def written(tensor: Tensor, key: Any, value: Any) -> Tensor:
     parts, has_arrays = _parsed(tensor, key)
-    value = assignable(value, BY_CODE[tensor.code])
+    dtype = BY_CODE[tensor.code]
+    if type(value) is _array.Array or isinstance(value, (int, float, complex)):
+        value = assignable(value, dtype)
+    else:
+        # A list goes straight to the dtype, so that its ints are exact and checked against the range.
+        value = _host.upload(value, dtype)
     return _scattered("scatter", tensor, parts, value) if has_arrays else tensor.slice_assign(parts, value)
 
 
@@ -54,10 +60,10 @@ def combined(op: str, tensor: Tensor, key: Any, value: Any) -> Tensor:
 
 def assignable(value: Any, dtype: DType) -> Any:
     """`value` as the crate takes it for elements of `dtype`."""
-    if type(value) not in SCALAR_KINDS:
-        return tensor_of(value)
-    # This refuses NaN and the infinities, and has the range checked, where the crate would saturate.
-    return scalar_for(int(value) if dtype._level == INT and SCALAR_KINDS[type(value)] != COMPLEX else value, dtype)
+    if dtype._level == INT and isinstance(value, float):
+        # This refuses NaN and the infinities, and has the range checked, where the crate would saturate.
+        return int(value)
+    return scalar_for(value, dtype) if type(value) in SCALAR_KINDS else tensor_of(value)
 
 
 class _Masked:
@@ -181,7 +187,7 @@ def _parsed(tensor: Tensor, key: Any) -> tuple[list[Any], bool]:
     if ellipses > 1:
         raise IndexError(f"an index can have one ellipsis, not {ellipses}")
     if used > tensor.rank:
-        raise IndexError(f"{used} indices are too many for shape {tensor.shape}")
+        raise IndexError(f"too many indices for shape {tensor.shape}: {used}")
     return parts, has_arrays
 
 
@@ -199,5 +205,6 @@ def _indices(part: Any) -> Any:
             return operator.index(part)
         indices, kind = tensor_of(host) if host.dtype.kind == "b" else host, host.dtype.kind  # type: ignore[assignment]
     if kind not in "biu":
-        raise IndexError(f"an index is an int, a slice, `...`, `None` or an array of ints or bools, not {part!r}")
+        given = f"an array of {part.dtype}" if getattr(part, "ndim", 0) else reprlib.repr(part)
+        raise IndexError(f"an index is an int, a slice, `...`, `None` or an array of ints or bools, not {given}")
     return indices

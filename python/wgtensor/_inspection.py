@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 from . import _dtypes
-from ._array import KINDS_IN_ORDER, Array
+from ._array import Array
 from ._device import DEVICE, Device, check_device
-from ._dtypes import BOOL, BY_NAME, PROMOTIONS, SCALAR_KINDS, DType, DTypeLike, as_dtype, int_range, with_scalar
+from ._dtypes import (
+    BOOL,
+    BY_NAME,
+    PROMOTIONS,
+    SCALAR_KINDS,
+    DType,
+    DTypeLike,
+    as_dtype,
+    int_range,
+    is_same_kind_cast,
+    with_scalar,
+)
 
 _KINDS = {
     "bool": "b",
@@ -20,7 +32,7 @@ _KINDS = {
 }
 
 
-class FloatInfo(NamedTuple):
+class FloatInfo(SimpleNamespace):
     """The limits of a float dtype."""
 
     bits: int
@@ -33,7 +45,7 @@ class FloatInfo(NamedTuple):
     dtype: DType
 
 
-class IntInfo(NamedTuple):
+class IntInfo(SimpleNamespace):
     """The limits of an int dtype."""
 
     bits: int
@@ -54,9 +66,8 @@ def finfo(type: DTypeLike | Array, /) -> FloatInfo:
     if dtype.kind not in "fc":
         raise ValueError(f"finfo: {dtype} is no float")
     info = ml_dtypes.finfo(dtype.dtype)  # type: ignore[no-untyped-call, unused-ignore]
-    limits = info.eps, info.max, info.min, info.smallest_normal, info.smallest_subnormal
-    eps, largest, lowest, normal, subnormal = map(float, limits)
-    return FloatInfo(info.bits, eps, largest, lowest, normal, subnormal, normal, as_dtype(info.dtype))
+    names = "eps max min smallest_normal smallest_subnormal tiny".split()
+    return FloatInfo(bits=info.bits, **{name: float(getattr(info, name)) for name in names}, dtype=as_dtype(info.dtype))
 
 
 def iinfo(type: DTypeLike | Array, /) -> IntInfo:
@@ -64,7 +75,7 @@ def iinfo(type: DTypeLike | Array, /) -> IntInfo:
     dtype = _dtype_of(type)
     if dtype.kind not in "iu":
         raise ValueError(f"iinfo: {dtype} is no int")
-    return IntInfo(8 * dtype.itemsize, int_range(dtype)[-1], int_range(dtype)[0], dtype)
+    return IntInfo(bits=8 * dtype.itemsize, max=int_range(dtype)[-1], min=int_range(dtype)[0], dtype=dtype)
 
 
 def isdtype(dtype: DTypeLike, kind: DTypeLike | tuple[DTypeLike, ...]) -> bool:
@@ -91,7 +102,7 @@ def can_cast(from_: DTypeLike | Array, to: DTypeLike, /, casting: str = "safe") 
     """Whether `from_` promotes to `to`; or for "same_kind", whether it is of no higher kind."""
     source, target = _dtype_of(from_), as_dtype(to)
     if casting == "same_kind":
-        return KINDS_IN_ORDER.index(source.kind) <= KINDS_IN_ORDER.index(target.kind)
+        return is_same_kind_cast(source, target)
     if casting != "safe":
         raise ValueError(f"can_cast: `casting` is 'safe' or 'same_kind', not {casting!r}")
     return PROMOTIONS[source._code][target._code] is target

@@ -9,8 +9,9 @@ from typing import Any, Literal
 from . import _arguments, _native
 from ._arguments import Ints, axis_in, count, ints, sizes
 from ._array import Array, ArrayLike
-from ._dtypes import SCALAR_KINDS, int64
+from ._dtypes import BY_CODE, int64
 from ._host import upload
+from ._indexing import assignable
 from ._native import Tensor
 from ._operands import alike, tensor_of
 
@@ -43,7 +44,10 @@ def transpose(x: ArrayLike, /, axes: Ints | None = None) -> Array:
 
 def matrix_transpose(x: ArrayLike, /) -> Array:
     """`x` with its last two axes swapped."""
-    return swapaxes(x, -2, -1)
+    tensor = tensor_of(x)
+    if tensor.rank < 2:
+        raise ValueError(f"matrix_transpose: shape {tensor.shape} has fewer than two axes")
+    return Array(tensor.transpose(-2, -1))
 
 
 def swapaxes(x: ArrayLike, /, axis1: int, axis2: int) -> Array:
@@ -51,7 +55,7 @@ def swapaxes(x: ArrayLike, /, axis1: int, axis2: int) -> Array:
     return Array(tensor_of(x).transpose(axis1, axis2))
 
 
-def moveaxis(x: ArrayLike, source: Ints, destination: Ints, /) -> Array:
+def moveaxis(x: ArrayLike, /, source: Ints, destination: Ints) -> Array:
     """`x` with some axes moved to new places, and the others in their order."""
     return Array(tensor_of(x).moveaxis(ints(source), ints(destination)))
 
@@ -119,27 +123,29 @@ def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
     return tuple(map(Array, tensor_of(x).unstack(axis)))
 
 
-def array_split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
-    """`x` cut before each of some indices, or into a number of parts whose sizes differ by at most 1."""
+def _cut(op: str, x: ArrayLike, indices_or_sections: Ints, axis: int) -> list[Array]:
     tensor = tensor_of(x)
-    axis = axis_in("array_split", axis, tensor.rank)
+    axis = axis_in(op, axis, tensor.rank)
     cuts: Sequence[int] = ints(indices_or_sections)
     if _is_one_int(indices_or_sections):
         if cuts[0] < 1:
-            raise ValueError(f"array_split: an axis cannot be cut into {cuts[0]} parts")
+            raise ValueError(f"{op}: an axis cannot be cut into {cuts[0]} parts")
         size, longer = divmod(tensor.shape[axis], cuts[0])
+        if longer and op == "split":
+            raise ValueError(f"split: axis {axis} of shape {tensor.shape} has no {cuts[0]} equal parts")
         cuts = [part * size + min(part, longer) for part in range(1, cuts[0])]
     before = [slice(None)] * axis
     return [Array(tensor.slice([*before, slice(*ends)])) for ends in itertools.pairwise([0, *cuts, None])]
 
 
+def array_split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
+    """`x` cut before each of some indices, or into a number of parts whose sizes differ by at most 1."""
+    return _cut("array_split", x, indices_or_sections, axis)
+
+
 def split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
     """`x` cut before each of some indices, or into a number of equal parts."""
-    parts = array_split(x, indices_or_sections, axis)
-    if _is_one_int(indices_or_sections) and parts[0].shape != parts[-1].shape:
-        size = sum(part.shape[axis] for part in parts)
-        raise ValueError(f"split: an axis of size {size} has no {len(parts)} equal parts; use `array_split`")
-    return parts
+    return _cut("split", x, indices_or_sections, axis)
 
 
 def _is_one_int(given: Any) -> bool:
@@ -161,12 +167,12 @@ def roll(x: ArrayLike, /, shift: Ints, axis: Ints | None = None) -> Array:
     return Array(tensor_of(x).over_axes("roll", ints(shift), _arguments.axes(axis)))
 
 
-def tile(x: ArrayLike, repetitions: Ints, /) -> Array:
+def tile(x: ArrayLike, /, reps: Ints) -> Array:
     """The whole of `x` repeated along each axis."""
-    return Array(tensor_of(x).with_ints("tile", ints(repetitions)))
+    return Array(tensor_of(x).with_ints("tile", ints(reps)))
 
 
-def repeat(x: ArrayLike, repeats: ArrayLike, /, axis: int | None = None) -> Array:
+def repeat(x: ArrayLike, /, repeats: ArrayLike, axis: int | None = None) -> Array:
     """Each entry of an axis, or of the flattened array, repeated: all one number of times, or each its own."""
     tensor = _flat(x) if axis is None else tensor_of(x)
     if not isinstance(repeats, int):
@@ -193,7 +199,7 @@ def pad(
     tensor = tensor_of(x)
     rows: Any = [pad_width] if _is_one_int(pad_width) or all(map(_is_one_int, pad_width)) else pad_width  # type: ignore[arg-type]
     pairs = list(map(_pair_of_widths, rows))
-    constant: Any = constant_values if type(constant_values) in SCALAR_KINDS else tensor_of(constant_values)
+    constant = assignable(constant_values, BY_CODE[tensor.code])
     if type(constant) is Tensor and constant.size != 1:
         raise ValueError(f"pad: `constant_values` has to be one value, not shape {constant.shape}")
     return Array(tensor.pad(pairs, mode, constant))
@@ -204,12 +210,12 @@ def _indices(indices: ArrayLike) -> Tensor:
     return upload(indices, int64) if is_empty_list else tensor_of(indices)
 
 
-def take(x: ArrayLike, indices: ArrayLike, /, axis: int | None = None) -> Array:
+def take(x: ArrayLike, /, indices: ArrayLike, axis: int | None = None) -> Array:
     """The entries at `indices` of an axis, or of the flattened array. One out of range is an error when it is read."""
     return Array((_flat(x) if axis is None else tensor_of(x)).gather("take", _indices(indices), axis or 0))
 
 
-def take_along_axis(x: ArrayLike, indices: ArrayLike, /, axis: int | None = -1) -> Array:
+def take_along_axis(x: ArrayLike, /, indices: ArrayLike, axis: int | None = -1) -> Array:
     """For each position in the other axes, the entries at its own `indices` along `axis`."""
     return Array((_flat(x) if axis is None else tensor_of(x)).gather("take_along_axis", _indices(indices), axis or 0))
 

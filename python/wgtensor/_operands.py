@@ -112,10 +112,19 @@ def binary(op: str, x1: Any, x2: Any) -> Tensor:
         dtype = PROMOTIONS[float_valued(BY_CODE[left])._code][float_valued(BY_CODE[right])._code]
     elif dtype is bool_ and op in TAKE_BOOLS_AS_INTS:
         dtype = int8
+    elif op == "pow" and dtype._level == INT and type(x2) is not _array.Array:
+        import numpy as np
+
+        _check_exponent(np.min(x2, initial=0))
     elif dtype is float64 and op in COMPARISONS and BY_CODE[left]._level == BY_CODE[right]._level == INT:
         # Their common dtype would round them.
         return a.compare_ints(b).binary(op, 0)
     return cast(a, dtype).binary(op, cast(b, dtype))
+
+
+def _check_exponent(least: int) -> None:
+    if least < 0:
+        raise ValueError(f"pow: ints cannot be raised to the negative power {least}")
 
 
 def _with_scalar(op: str, tensor: Tensor, scalar: Any, *, is_swapped: bool) -> Tensor:
@@ -129,14 +138,14 @@ def _with_scalar(op: str, tensor: Tensor, scalar: Any, *, is_swapped: bool) -> T
             dtype = int8 if op in TAKE_BOOLS_AS_INTS else dtype
         elif op in COMPARISONS and int(scalar) not in int_range(dtype):
             dtype, scalar = float32, math.inf if scalar > 0 else -math.inf
-        elif op == "pow" and not is_swapped and scalar < 0:
-            raise ValueError(f"pow: ints cannot be raised to the negative power {scalar}")
+        elif op == "pow" and not is_swapped:
+            _check_exponent(scalar)
     tensor, scalar = cast(tensor, dtype), scalar_for(scalar, dtype)
     if not is_swapped:
         return tensor.binary(op, scalar)
     if op in MIRRORED:
         return tensor.binary(MIRRORED[op], scalar)
-    if dtype._level == FLOAT and dtype.itemsize < 4 and op != "nextafter" and not op.startswith("logical"):
+    if dtype._level == FLOAT and dtype.itemsize < 4 and op != "nextafter":
         # As on the right, the scalar is held as `float32`.
         return cast(Tensor.full((), scalar, float32._code).binary(op, tensor), dtype)
     return Tensor.full((), scalar, dtype._code).binary(op, tensor)

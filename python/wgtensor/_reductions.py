@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import operator
+
 from . import _manipulation
 from ._arguments import Ints, axes, axis_in, count
-from ._array import KINDS_IN_ORDER, Array, ArrayLike
-from ._dtypes import PROMOTIONS, DTypeLike, as_dtype, bool_, float32, int32, uint8
+from ._array import Array, ArrayLike
+from ._dtypes import PROMOTIONS, DTypeLike, as_dtype, bool_, float32, int32, is_same_kind_cast, uint8
 from ._native import Tensor
 from ._operands import cast, tensor_of
 
@@ -45,12 +47,12 @@ def min(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) ->
 
 def argmax(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Array:
     """The first index of the largest value along an axis, or in the flattened array."""
-    return _reduced("argmax", x, axis, keepdims)
+    return _reduced("argmax", x, None if axis is None else operator.index(axis), keepdims)
 
 
 def argmin(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Array:
     """The first index of the smallest value along an axis, or in the flattened array."""
-    return _reduced("argmin", x, axis, keepdims)
+    return _reduced("argmin", x, None if axis is None else operator.index(axis), keepdims)
 
 
 def all(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
@@ -100,7 +102,8 @@ def std(
 def _running(op: str, x: ArrayLike, axis: int | None, dtype: DTypeLike | None, include_initial: bool) -> Array:
     tensor = tensor_of(x)
     if axis is None and tensor.rank > 1:
-        raise ValueError(f"{op}: shape {tensor.shape} has several axes, so `axis` has to name one")
+        name = op.replace("cum", "cumulative_")
+        raise ValueError(f"{name}: shape {tensor.shape} has several axes, so `axis` has to name one")
     tensor, axis = tensor if tensor.rank else tensor.slice([None]), axis or 0
     return Array(_as(_as(tensor, dtype).with_int(op + "_with_initial" if include_initial else op, axis), dtype))
 
@@ -151,7 +154,7 @@ def matmul(x1: ArrayLike, x2: ArrayLike, /, *, dtype: DTypeLike | None = None) -
     a, b = tensor_of(x1), tensor_of(x2)
     common = PROMOTIONS[a.code][b.code]
     wanted = common if dtype is None else as_dtype(dtype)
-    if wanted is not common and KINDS_IN_ORDER.index(common.kind) > KINDS_IN_ORDER.index(wanted.kind):
+    if wanted is not common and not is_same_kind_cast(common, wanted):
         raise TypeError(f"matmul: operands of {common} cannot be multiplied as {wanted}")
     if wanted is bool_:
         return Array(cast(a, uint8).matmul_as(b, bool_._code))

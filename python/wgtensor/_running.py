@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from types import SimpleNamespace
 
 from . import _native
 from ._array import Array
@@ -27,7 +27,8 @@ def synchronize() -> None:
     _native.synchronize()
 
 
-class Stats(NamedTuple):
+# Not a tuple, so that a later release can add fields.
+class Stats(SimpleNamespace):
     """The device's counters. `bytes_allocated` (with the pool) and `bytes_live` are held now; the others only rise."""
 
     dispatches: int
@@ -40,10 +41,10 @@ class Stats(NamedTuple):
 
 def stats() -> Stats:
     """What the device has done so far, and the memory that it holds."""
-    return Stats(**_native.stats())
+    return Stats(**dict(sorted(_native.stats().items())))
 
 
-class KernelProfile(NamedTuple):
+class KernelProfile(SimpleNamespace):
     """One row of a profile. `seconds` is `None` where the adapter has no timestamps."""
 
     name: str
@@ -70,7 +71,10 @@ def profile() -> Iterator[Profile]:
     try:
         yield result
         result._table, rows = profiler.finish()
-        result.kernels = [KernelProfile(*row) for row in rows]
+        result.kernels = [
+            KernelProfile(name=name, calls=calls, seconds=seconds, bytes_moved=moved)
+            for name, calls, seconds, moved in rows
+        ]
     finally:
         # A traceback would keep it recording.
         del profiler
