@@ -35,7 +35,7 @@ OF_INTS = {
     "interp": lambda m, x: (m.interp(x, [1, 5], [2, 4j]), m.interp(x, [1, 5], [np.inf, 4], -1, 9)),
     "accumulate": lambda m, x: (m.maximum.accumulate(x, 1), m.add.accumulate(x)),
     "add.at": changed(lambda m, x: m.add.at(x, (slice(None), [0, 3, 0]), [1, 2, 4])),
-    "multiply.at": changed(lambda m, x: m.multiply.at(x, 1, 2)),
+    "multiply.at": changed(lambda m, x: m.multiply.at(x, 1, 2.0)),
     "minimum.at": changed(lambda m, x: m.minimum.at(x, x > 1, 2)),
     "put_along_axis": changed(lambda m, x: m.put_along_axis(x, m.argmax(x, axis=0, keepdims=True), -1, 0)),
 }
@@ -53,6 +53,23 @@ def test_nan() -> None:
 
 def test_edges_are_rounded_as_numpys() -> None:
     assert_like_numpy(lambda m, x: (*m.histogram(x, 77), *m.histogram(x, 10, (-2, 3))), np.round(normal(500), 1))
+    assert_like_numpy(lambda m, x: m.histogram(x, 10, np.array([-0.7, 0.3])), np.round(normal(500), 1))
+
+
+def test_isin_does_not_round_ints() -> None:
+    assert_like_numpy(lambda m, x: m.isin(x, [2**53, -1, 5]), np.array([2**53 + 1, 2**64 - 1, 5], np.uint64))
+
+
+def test_mistakes() -> None:
+    x = xp.asarray(TIES[0])
+    with pytest.raises(TypeError, match="floats cannot be combined"):
+        xp.multiply.at(x, [0], 0.5)
+    with pytest.raises(ValueError, match=r"searchsorted: .*\(2,\)"):
+        xp.searchsorted(x, 1, sorter=[1, 0])
+    with pytest.raises(ValueError, match="histogram: `range`"):
+        xp.histogram(x, 2, (0, 1, 2))
+    with pytest.raises(ValueError, match="argsort: axis 3"):
+        xp.argsort(x[0], axis=3)
 
 
 def test_what_numpy_lacks() -> None:

@@ -39,6 +39,7 @@ MISTAKES: list[tuple[str, Program]] = [
     ("not 52", lambda m, x: m.einsum(x, [0, 52])),
     ("give a formula", lambda m, x: m.einsum()),
     ("tensordot: axes", lambda m, x: m.tensordot(x, x, 1)),
+    ("^dot: the last axis", lambda m, x: m.dot(x, x)),
     ("3 and 2 elements", lambda m, x: m.vecdot(x, x.T)),
     ("trace: axis 1", lambda m, x: m.trace(x[0])),
 ]

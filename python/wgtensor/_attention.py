@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from . import _native
 from ._array import Array, ArrayLike
-from ._operands import tensor_of
-from ._sorting import in_one_dtype
+from ._operands import alike, tensor_of
 
 
 def scaled_dot_product_attention(
@@ -22,7 +21,7 @@ def scaled_dot_product_attention(
     """`softmax(query @ key.mT * scale + attn_mask) @ value`, without storing the scores. A bool mask says what is seen."""
     if dropout_p:
         raise ValueError(f"scaled_dot_product_attention: there is no dropout, so `dropout_p` cannot be {dropout_p}")
-    tensors = in_one_dtype(query, key, value)
+    tensors = alike((query, key, value))
     heads = {each.shape[-3] for each in tensors if each.rank > 2} - {1}
     if len(heads) > 1 and not enable_gqa:
         raise ValueError(f"scaled_dot_product_attention: heads of sizes {sorted(heads)} need `enable_gqa`")

@@ -55,7 +55,7 @@ def written(tensor: Tensor, key: Any, value: Any) -> Tensor:
 def combined(op: str, tensor: Tensor, key: Any, value: Any) -> Tensor:
     """The scatter `op` at every element that `key` names, as often as it names it."""
     parts, _ = _parsed(tensor, key)
-    return _scattered(op, tensor, parts if tensor.rank else [*parts, None], assignable(value, BY_CODE[tensor.code]))
+    return _scattered(op, tensor, parts if tensor.rank else [*parts, None], value)
 
 
 def assignable(value: Any, dtype: DType) -> Any:

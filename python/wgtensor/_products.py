@@ -72,7 +72,10 @@ def dot(a: ArrayLike, b: ArrayLike, /) -> Array:
     left, right = alike((a, b))
     if left.rank == 0 or right.rank == 0:
         return Array(left.binary("mul", right))
-    return Array(left.tensordot(right, [-1], [max(right.rank - 2, 0)]))
+    axis = max(right.rank - 2, 0)
+    if left.shape[-1] != right.shape[axis]:
+        raise ValueError(f"dot: the last axis of shape {left.shape} does not fit axis {axis} of shape {right.shape}")
+    return Array(left.tensordot(right, [-1], [axis]))
 
 
 def vecdot(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:

@@ -7,8 +7,7 @@ from typing import Any, Literal
 from . import _native
 from ._array import Array, ArrayLike
 from ._manipulation import _indices
-from ._operands import tensor_of
-from ._sorting import in_one_dtype
+from ._operands import alike, tensor_of
 
 Format = Literal["q8_0", "q4_0"]
 
@@ -65,5 +64,5 @@ def linear(input: ArrayLike, weight: ArrayLike | Quantized, bias: ArrayLike | No
     if isinstance(weight, Quantized):
         product = Array(_native.linear(tensor_of(input), weight._blocks))
     else:
-        product = Array(_native.linear(*in_one_dtype(input, weight)))
+        product = Array(_native.linear(*alike((input, weight))))
     return product if bias is None else product + bias

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _indexing, _native, _reductions, _statistics
 from ._array import Array, ArrayLike
+from ._dtypes import DType
 from ._manipulation import _indices, ravel
 from ._operands import binary, tensor_of
 
@@ -15,6 +16,11 @@ def _changeable(op: str, x: Array) -> Array:
     if type(x) is not Array:
         raise TypeError(f"{op}: only an array of wgtensor can be changed, not a {type(x).__name__}")
     return x
+
+
+def _terms(values: ArrayLike, dtype: DType) -> Any:
+    """Beside ints, a float that is not whole is left for the crate to refuse, where an assignment would truncate it."""
+    return values if type(values) is float and not values.is_integer() else _indexing.assignable(values, dtype)
 
 
 class Ufunc:
@@ -35,7 +41,8 @@ class Ufunc:
 
     def at(self, x: Array, indices: Any, values: ArrayLike, /) -> None:
         """Combines `x[indices]` with `values` in `x`, as often as each index occurs."""
-        x._tensor = _indexing.combined(self._scatter, _changeable(f"{self.__name__}.at", x)._tensor, indices, values)
+        given = _terms(values, _changeable(f"{self.__name__}.at", x).dtype)
+        x._tensor = _indexing.combined(self._scatter, x._tensor, indices, given)
 
     def accumulate(self, x: ArrayLike, /, axis: int = 0) -> Array:
         """The running results along an axis."""
@@ -59,5 +66,4 @@ def put_along_axis(x: Array, indices: ArrayLike, values: ArrayLike, axis: int | 
 def index_add(x: ArrayLike, indices: ArrayLike, values: ArrayLike, /, axis: int = 0) -> Array:
     """A copy of `x` with `values` added to the entries of an axis that `take` would read, as often as each is named."""
     base = Array(tensor_of(x))
-    given = _indexing.assignable(values, base.dtype)
-    return Array(_native.scatter_along("index_add", base._tensor, _indices(indices), given, axis))
+    return Array(_native.scatter_along("index_add", base._tensor, _indices(indices), _terms(values, base.dtype), axis))

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from . import _native
 from ._arguments import count
 from ._array import Array, ArrayLike
-from ._manipulation import ravel, take
-from ._native import Tensor
-from ._operands import promoted, tensor_of
+from ._dtypes import BY_CODE, INT
+from ._manipulation import _indices, ravel
+from ._operands import alike, tensor_of
 
 
 def _sorted(op: str, x: ArrayLike, axis: int | None, descending: bool) -> Array:
@@ -28,7 +28,8 @@ def argsort(
     x: ArrayLike, /, axis: int | None = -1, kind: str | None = None, *, descending: bool = False, stable: bool = True
 ) -> Array:
     """The indices that put the values in the order of `sort`."""
-    return _sorted("argsort", x, axis if tensor_of(x).rank else None, descending)
+    values = Array(tensor_of(x))
+    return _sorted("argsort", values if values.ndim else ravel(values), axis, descending)
 
 
 class TopKResult(NamedTuple):
@@ -43,24 +44,27 @@ def top_k(x: ArrayLike, k: int, /, axis: int = -1, largest: bool = True) -> TopK
     return TopKResult(*map(Array, _native.first_k(tensor_of(x), count("top_k", "`k`", k), axis, bool(largest))))
 
 
-def in_one_dtype(*values: ArrayLike) -> list[Tensor]:
-    """Here NumPy takes a Python scalar as an array, with a width of its own."""
-    return promoted([Array(tensor_of(value)) for value in values])[1]
-
-
 def searchsorted(
     x1: ArrayLike, x2: ArrayLike, /, side: Literal["left", "right"] = "left", sorter: ArrayLike | None = None
 ) -> Array:
     """The index at which each of `x2` would go into the vector `x1`, which is in order, or is put so by `sorter`."""
     if side not in ("left", "right"):
         raise ValueError(f"searchsorted: `side` has to be 'left' or 'right', not {side!r}")
-    ordered, values = in_one_dtype(x1 if sorter is None else take(x1, sorter, axis=0), x2)
+    ordered, values = alike((x1, x2))
+    if sorter is not None:
+        order = _indices(sorter)
+        if order.shape != ordered.shape:
+            raise ValueError(f"searchsorted: a `sorter` of shape {order.shape} does not fit shape {ordered.shape}")
+        ordered = ordered.gather("take", order, 0)
     return Array(_native.searchsorted(ordered, values, side == "right"))
 
 
 def isin(x1: ArrayLike, x2: ArrayLike, /, assume_unique: bool = False, invert: bool = False) -> Array:
     """Whether each element of `x1` equals one of `x2`, or with `invert` none."""
-    found = Array(_native.isin(*in_one_dtype(x1, x2)))
+    both = [tensor_of(x1), tensor_of(x2)]
+    # The common dtype of two ints may be a float, which would round them.
+    are_ints = all(BY_CODE[each.code]._level == INT for each in both)
+    found = Array(_native.isin(*(both if are_ints else alike(map(Array, both)))))
     return ~found if invert else found
 
 

@@ -13,9 +13,8 @@ from ._dtypes import BY_CODE, COMPLEX, FLOAT, SCALAR_KINDS, DTypeLike, complex12
 from ._elementwise import where
 from ._manipulation import _indices
 from ._native import Tensor
-from ._operands import cast, tensor_of
+from ._operands import alike, cast, promoted, tensor_of
 from ._reductions import _reduced
-from ._sorting import in_one_dtype
 
 
 def median(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
@@ -39,7 +38,7 @@ def quantile(
         return Array(_native.quantile(tensor_of(x), float(q), axes(axis), bool(keepdims)))
     tensor = tensor_of(x)
     if BY_CODE[tensor.code]._level == FLOAT:
-        tensor, _ = in_one_dtype(Array(tensor), q)
+        tensor, _ = alike((Array(tensor), q))
     return Array(_native.quantile(tensor, tensor_of(q), axes(axis), bool(keepdims)))
 
 
@@ -107,11 +106,17 @@ def histogram(
         raise TypeError(f"histogram: `bins` is a number or the edges, and no rule such as {bins!r}")
     if isinstance(bins, Sequence) or getattr(bins, "ndim", 0) > 0:
         edges = Array(tensor_of(bins))
-        tensor, common = in_one_dtype(x, edges)
+        tensor, common = alike((x, edges))
         return Array(_native.histogram(tensor, common, None, weighted)[0]), edges
-    span = None if range is None else (float(range[0]), float(range[1]))
+    tensor, span = tensor_of(x), None
+    if range is not None:
+        if len(range) != 2:
+            raise ValueError(f"histogram: `range` is a lower and an upper end, not {range}")
+        # An end with a dtype of its own widens the edges, as in NumPy.
+        typed = [end for end in range if type(end) not in SCALAR_KINDS]
+        tensor, span = promoted([Array(tensor), *typed])[1][0], (float(range[0]), float(range[1]))
     number = count("histogram", "the number of bins", operator.index(bins))  # type: ignore[arg-type]
-    counts, found = _native.histogram(tensor_of(x), number, span, weighted)
+    counts, found = _native.histogram(tensor, number, span, weighted)
     return Array(counts), Array(found)
 
 

@@ -56,7 +56,8 @@ impl Tensor {
     /// The number of elements in each bin, and the bins' edges. A bin holds its lower edge, and the last its upper one
     /// too. NaN and what lies outside count nowhere.
     ///
-    /// Even edges are rounded as NumPy's are: to this tensor's dtype, or to `f64` for ints. Sums have the dtype of `weights`.
+    /// Even edges are rounded as NumPy's are: to this tensor's dtype, but to `f64` for ints, and to `f32` for `bf16` and f8.
+    /// Sums have the dtype of `weights`.
     #[doc = example!([1, 2, 2, 5], "histogram(2, None)?.0", i64: [3, 1])]
     /// # Errors
     ///
@@ -162,15 +163,17 @@ impl Tensor {
         let (edges, span) = match range {
             Some((low, high)) => {
                 let is_sound = low.is_finite() && high.is_finite() && low <= high;
-                ensure!(is_sound, Value, "the range from {low} to {high} has to be finite, and may not fall");
+                ensure!(is_sound, Value, "the range from {low:?} to {high:?} has to be finite, and may not fall");
                 let margin = if low == high { 0.5 } else { 0.0 };
                 let edges = Self::linspace(&self.device, low - margin, high + margin, len, dtype)?;
-                (edges, format!("the range from {low} to {high} is"))
+                (edges, format!("from {low:?} to {high:?}"))
             }
-            None => (self.even_edges(count, dtype)?, "the range of the values is not finite, or".to_owned()),
+            None => (self.even_edges(count, dtype)?, "of the values".to_owned()),
         };
         let stalls = edges.last_step_unless(|earlier, later| earlier.lt(later))?;
-        edges.unless(&stalls, "histogram", move |_| error!(Value, "{span} too narrow for {count} bins of {dtype}"))
+        edges.unless(&stalls, "histogram", move |_| {
+            error!(Value, "the range {span} is not finite in {dtype}, or too narrow for {count} bins")
+        })
     }
 
     /// NumPy computes these in `dtype` itself.

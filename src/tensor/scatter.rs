@@ -3,9 +3,10 @@
 use std::borrow::Borrow;
 use std::ops::Range;
 
+use super::operand::Value;
 use super::{Operand, Tensor};
 use crate::dtype::{DType, Kind};
-use crate::error::{Result, composed};
+use crate::error::{Result, composed, ensure};
 use crate::layout::Int;
 use crate::plan::{Reducer, Scatter, Sort, Sorted};
 
@@ -28,6 +29,9 @@ macro_rules! scatters {
 ///
 /// Each of these gives a copy in which the elements that the indices name are changed by `values`, broadcast and
 /// [cast](Self::cast) to fit. They take every dtype, and give the same bits on every run, however often an index occurs.
+///
+/// Those that combine an element with its values refuse floats for a tensor of ints or bools, where a factor of 0.5 would
+/// be 0. For `scatter_max` and `scatter_min`, a tensor of other ints [saturates](Self::saturating_cast).
 ///
 /// Indices are as for [indexing](Self#indexing): one that is out of range spoils the result and no other tensor. As in
 /// [`slice_assign`](Self::slice_assign), a tensor that nothing else holds is updated in its own buffer.
@@ -110,7 +114,10 @@ impl Tensor {
     ) -> Result<Self> {
         let (dtype, shape) = (self.dtype(), self.shape());
         let spread = [&shape[..axes.start], positions.shape(), &shape[axes.end..]].concat();
-        let values = self.assigned(&spread, values, if reducer.is_some() { dtype.computed_in() } else { dtype })?;
+        let values = match reducer {
+            Some(reducer) => self.assigned(&spread, terms(values, reducer, dtype)?, dtype.computed_in())?,
+            None => self.assigned(&spread, values, dtype)?,
+        };
         let merged_in = match reducer {
             None => dtype,
             Some(Reducer::MAX | Reducer::MIN) => self.compared_in(),
@@ -141,4 +148,20 @@ impl Tensor {
             self.apply(Scatter { name, axes, reducer }, [entries, values], [(self.dtype(), self.shape())])?;
         Ok(updated)
     }
+}
+
+/// `values` in a form whose cast to `dtype` does not change what `reducer` makes of them.
+fn terms(values: Operand, reducer: Reducer, dtype: DType) -> Result<Operand> {
+    let value = values.0?;
+    let kind = match &value {
+        Value::Scalar(scalar) => scalar.kind(),
+        Value::Tensor(tensor) => tensor.dtype().kind(),
+    };
+    ensure!(kind != Kind::Float || dtype.kind() > Kind::Int, DType, "floats cannot be combined with {dtype}; cast one");
+    Ok(match (value, reducer) {
+        (Value::Tensor(ints), Reducer::MAX | Reducer::MIN) if dtype.kind() == Kind::Int && ints.dtype() != dtype => {
+            ints.saturated(dtype).into()
+        }
+        (value, _) => Operand(Ok(value)),
+    })
 }

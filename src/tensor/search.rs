@@ -37,15 +37,21 @@ impl Tensor {
         composed("searchsorted", || self.ranks_of("searchsorted", values, side, DType::I64))
     }
 
-    /// Whether each element equals one in `set`, of any shape. Both are promoted, and NaN equals nothing.
+    /// Whether each element equals one in `set`, of any shape. Both are promoted, and NaN equals nothing. Ints are
+    /// compared exactly, also `u64` with signed ones.
     #[doc = example!([1, 2, 3], "isin(&x.square()?)", bool: [true, false, false])]
     /// # Errors
     ///
-    /// If the dtypes have no common one.
+    /// [As any op](Self#errors).
     pub fn isin(&self, set: &Self) -> Result<Self> {
         composed("isin", || {
             self.device.check_same(&set.device)?;
-            let set = set.converted(self.dtype().promote(set.dtype())?)?.reshape(set.len())?;
+            let Ok(common) = self.dtype().promote(set.dtype()) else {
+                // Only values from 0 to below 2^63 can be in both, and as `i64` all others are negative.
+                let signed = self.converted(DType::I64)?;
+                return signed.isin(&set.converted(DType::I64)?)?.bitwise_and(signed.ge(0));
+            };
+            let set = set.converted(common)?.reshape(set.len())?;
             if set.is_empty() {
                 return set.any(..)?.broadcast_to(self.shape());
             }

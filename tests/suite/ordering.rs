@@ -129,6 +129,13 @@ fn unique_keeps_the_first_zero_and_merges_nan_on_request() -> Result<()> {
 }
 
 #[test]
+fn isin_compares_u64_with_signed_ints_exactly() {
+    let (unsigned, signed) = (vector([u64::MAX, 1 << 63, (1 << 53) + 1, 0]), vector([-1, i64::MAX, 1 << 53, 0]));
+    assert_holds(unsigned.isin(&signed), [false, false, false, true]);
+    assert_holds(signed.isin(&unsigned), [false, false, false, true]);
+}
+
+#[test]
 fn counts_that_are_negative_or_too_many_are_refused() -> Result<()> {
     assert_holds(vector([1, 1]).bincount(Some(&vector([0.5_f32, 2.0])), 3), [0.0_f32, 2.5, 0.0]);
     assert_holds(vector([0_u8; 0]).bincount(None, 1), [0_i64]);
@@ -147,7 +154,7 @@ fn a_histogram_needs_edges_that_rise() -> Result<()> {
     assert_near(Ok(vector([3.0_f32; 5]).histogram(2, None)?.1), [2.5, 3.0, 3.5]);
     assert_refused(x.histogram(2, None)?.0.to_bytes(), ErrorKind::Value, &["histogram: ", "not finite"]);
     assert_refused(x.histogram(&vector([1.0_f32, 3.0, 2.0]), None)?.0.to_bytes(), ErrorKind::Value, &["edge 2"]);
-    assert_refused(x.histogram((2, 1.0..=0.0), None), ErrorKind::Value, &["histogram: ", "from 1 to 0"]);
+    assert_refused(x.histogram((2, 1.0..=0.0), None), ErrorKind::Value, &["histogram: ", "from 1.0 to 0.0"]);
     assert_refused(x.histogram(0, None), ErrorKind::Value, &["histogram: ", "one bin"]);
     Ok(())
 }
@@ -162,6 +169,15 @@ fn a_scatter_out_of_range_spoils_its_result_alone() -> Result<()> {
     assert_refused(x.index_add(&x, vector([1, 2]), 0), ErrorKind::Shape, &["index_add: ", "[2]", "[3]"]);
     assert_refused(x.scatter_max(&[&x], 1_i64 << 40), ErrorKind::Value, &["scatter_max: ", "i32"]);
     Ok(())
+}
+
+#[test]
+fn a_cast_does_not_change_what_a_scatter_combines() {
+    let (x, indices) = (vector([1_u8, 200]), [vector([0, 1])]);
+    assert_holds(x.scatter_max(&indices, vector([-1, 256])), [1_u8, 255]);
+    assert_holds(x.scatter_min(&indices, vector([-1, 256])), [0_u8, 200]);
+    assert_refused(x.scatter_mul(&indices, 0.5), ErrorKind::DType, &["scatter_mul: ", "floats", "u8"]);
+    assert_refused(x.index_add(&indices[0], vector([0.5_f32; 2]), 0), ErrorKind::DType, &["index_add: ", "u8"]);
 }
 
 #[test]
