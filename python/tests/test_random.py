@@ -25,6 +25,7 @@ def test_seeds() -> None:
         return xp.random.default_rng(seed).random(8).tolist()
 
     assert first([1, 2]) == np.random.Generator(np.random.Philox([1, 2])).random(8).tolist()
+    assert first(np.array([1, 2])) == first(range(1, 3)) == first(np.random.SeedSequence([1, 2])) == first([1, 2])
     assert first(None) != first(None)
     rng = xp.random.default_rng(np.int64(5))
     assert xp.random.default_rng(rng) is rng
@@ -42,6 +43,7 @@ def test_seeds() -> None:
         lambda rng: rng.standard_normal(3, dtype=np.float32),
         lambda rng: rng.exponential([[1.0]]),
         lambda rng: rng.integers(5),
+        lambda rng: rng.integers(1e6),
         lambda rng: rng.integers([1, 2], 255, dtype=np.uint8, endpoint=True),
         lambda rng: rng.integers(2, size=3, dtype=bool),
         lambda rng: rng.choice(2**40, 2),
@@ -84,6 +86,8 @@ def test_categorical_broadcasts_its_rows() -> None:
         (lambda rng: rng.random(2, xp.int32), TypeError, "random: .*int32"),
         (lambda rng: rng.normal(0, np.float64(-1)), ValueError, "normal: .* -1"),
         (lambda rng: rng.normal([0, 1], 1, 3), ValueError, r"normal: .*\[2\]"),
+        (lambda rng: rng.normal([0, 1], [1, 2, 3]), ValueError, r"normal: .*\(2,\) and \(3,\)"),
+        (lambda rng: rng.integers(2.5), TypeError, "integers: .* float"),
         (lambda rng: rng.integers(3, 3), ValueError, "integers: .* 3"),
         (lambda rng: rng.integers(257, dtype=xp.uint8), ValueError, "integers: .* 257"),
         (lambda rng: rng.choice(2, 3, replace=False), ValueError, "choice: 3"),

@@ -9,34 +9,38 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Sequence
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import Ints, axis_in, count, sizes
+from ._arguments import Ints, axis_in, count, ints, sizes
 from ._array import Array, ArrayLike
 from ._dtypes import INT, SCALAR_KINDS, DTypeLike, as_dtype, float64, int64, uint64
 from ._manipulation import broadcast_shapes
 from ._operands import cast, scalar_for, tensor_of
+
+if TYPE_CHECKING:
+    from numpy.random import SeedSequence
 
 __all__ = ["Generator", "default_rng"]
 
 _KEY_BYTES = 16
 
 
-def default_rng(seed: SupportsIndex | Sequence[int] | Generator | None = None) -> Generator:
-    """A generator. An int is its key, as in NumPy's `Philox(key=seed)`, and a sequence of ints is mixed into one.
+def default_rng(seed: Ints | SeedSequence | Generator | None = None) -> Generator:
+    """A generator. An int is its key, as in NumPy's `Philox(key=seed)`.
 
-    With `None`, the operating system gives the key. A `Generator` is returned as it is.
+    A sequence of ints or a `SeedSequence` is mixed into a key, as in `Philox(seed)`. With `None`, the operating system
+    gives one. A `Generator` is returned as it is.
     """
+    import numpy as np
+
     if isinstance(seed, Generator):
         return seed
     if seed is None:
         key = int.from_bytes(os.urandom(_KEY_BYTES), "little")
-    elif isinstance(seed, (list, tuple)):
-        import numpy as np
-
-        low, high = np.random.SeedSequence(seed).generate_state(2, np.uint64).tolist()
+    elif isinstance(seed, (list, tuple, range, np.random.SeedSequence)) or getattr(seed, "ndim", 0) > 0:
+        mixer = seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(ints(seed))
+        low, high = mixer.generate_state(2, np.uint64).tolist()
         key = high << 64 | low
     else:
         key = operator.index(seed)  # type: ignore[arg-type]
@@ -57,11 +61,21 @@ def _real(value: ArrayLike) -> Any:
     return scalar_for(_parameter(value), float64)
 
 
+def _bound(value: ArrayLike) -> Any:
+    """A float that is whole, such as `1e6`, stands for its int."""
+    given = _parameter(value)
+    return int(given) if type(given) is float and given.is_integer() else given
+
+
 def _shape(op: str, size: Ints | None, *parameters: Any) -> tuple[int, ...]:
     """`size`, or by default the shape that the parameters broadcast to."""
-    if size is None:
-        return broadcast_shapes(*[getattr(each, "shape", ()) for each in parameters])
-    return sizes(op, size)
+    if size is not None:
+        return sizes(op, size)
+    shapes = [getattr(each, "shape", ()) for each in parameters]
+    try:
+        return broadcast_shapes(*shapes)
+    except ValueError:
+        raise ValueError(f"{op}: parameters of shapes {' and '.join(map(str, shapes))} do not broadcast") from None
 
 
 class Generator:
@@ -126,7 +140,7 @@ class Generator:
         endpoint: bool = False,
     ) -> Array:
         """Ints from `low` to below `high`, or with `endpoint` up to it. With one bound, from 0 to that."""
-        first, end = (0, _parameter(low)) if high is None else (_parameter(low), _parameter(high))
+        first, end = (0, _bound(low)) if high is None else (_bound(low), _bound(high))
         if endpoint and type(end) is not _native.Tensor:
             end += 1
         elif endpoint:

@@ -21,6 +21,12 @@ fn known_values() -> Result<()> {
     assert_holds(rng.integers(0, 3_i64 << 61, [2], I64), [5832908046315385835, 4929370583803212141_i64]);
     rng.spawn().random([1], F64)?;
     assert_holds(rng.spawn().random([2], F64), [0.3701795252207304, 0.21224725652582732]);
+
+    let (mut rng, ends) = (Rng::new(gpu(), 7), vector([100, 1000]));
+    assert_holds(rng.integers(0, &ends, [2], I32), [87, 295]);
+    assert_holds(rng.integers(0, &ends, [2], I64), [69, 620_i64]);
+    assert_holds(rng.uniform(0.1, 0.7, [2], F32), [0.31363833, 0.108464584_f32]);
+    assert_holds(rng.uniform(-0.1, 0.7, [2], F16).cast(F32), [0.06439209, 0.2536621_f32]);
     Ok(())
 }
 
@@ -32,8 +38,17 @@ fn draws_that_feed_a_reduction_are_not_stored() -> Result<()> {
     let pi = x.square().add(y.square()).lt(1).mean(..).mul(4).to_scalar::<f32>()?;
     let variance = rng.normal(0, 3, [len], F32).square().mean(..).to_scalar::<f32>()?;
     let mean = rng.random([len], F64).mean(..).to_scalar::<f64>()?;
+    assert!(rng.uniform(-1, 1, [len], F16).cast(F32).mean(..).to_scalar::<f32>()?.abs() < 0.01);
     assert!((pi - std::f32::consts::PI).abs() < 0.02 && (variance - 9.0).abs() < 0.2 && (mean - 0.5).abs() < 0.004);
     assert!(gpu.stats().bytes_moved < len as u64 / 2, "{:?}", gpu.stats());
+    Ok(())
+}
+
+#[test]
+fn a_narrow_uniform_draw_has_a_gradient_by_its_bounds() -> Result<()> {
+    let total = |low: &[Tensor]| Rng::new(gpu(), 0).uniform(&low[0], &low[0] + 1, [8], F16).cast(F32).sum(..);
+    let slopes = wgtensor::grad(total, &[vector([2.0_f32])])?;
+    assert!((slopes[0].to_vec::<f32>()?[0] - 8.0).abs() < 0.02);
     Ok(())
 }
 
@@ -109,8 +124,10 @@ fn bounds_can_be_tensors() -> Result<()> {
 fn bad_weights_are_an_error_when_read() -> Result<()> {
     let (mut rng, items) = (Rng::new(gpu(), 0), Tensor::arange(gpu(), 0..3, I64)?);
     for weights in [[0.0; 3], [1.0, -0.5, 1.0], [1.0, f64::NAN, 1.0], [f64::INFINITY, 1.0, 1.0]] {
-        let drawn = rng.choice(&items, [4], true, Some(&vector(weights)));
-        assert_refused(drawn.to_bytes(), ErrorKind::Value, &["choice: ", "weight"]);
+        for replace in [true, false] {
+            let drawn = rng.choice(&items, [3], replace, Some(&vector(weights)));
+            assert_refused(drawn.to_bytes(), ErrorKind::Value, &["choice: ", "a weight is"]);
+        }
     }
     let drawn = rng.choice(&items, [3], false, Some(&vector([1.0, 0.0, 1.0])));
     assert_refused(drawn.to_bytes(), ErrorKind::Value, &["choice: ", "fewer than 3"]);
@@ -125,6 +142,7 @@ fn mistakes_name_the_draw_and_leave_the_generator_alone() -> Result<()> {
     assert_refused(rng.random([1 << 20, 1 << 20], F32), ErrorKind::Limit, &["random: "]);
     assert_refused(rng.uniform(2, 1, [2], F32), ErrorKind::Value, &["uniform: ", "2.0 to 1.0"]);
     assert_refused(rng.uniform(-3e38, 3e38, [2], F32), ErrorKind::Value, &["uniform: ", "f32"]);
+    assert_refused(rng.uniform(&pair, 1e6, [2], F16), ErrorKind::Value, &["uniform: ", "1000000", "f16"]);
     assert_refused(rng.normal(&pair, 1, [3], F16), ErrorKind::Shape, &["normal: ", "[2]", "[3]"]);
     assert_refused(rng.normal(0, -1, [3], F32), ErrorKind::Value, &["normal: ", "-1"]);
     assert_refused(rng.normal(pair.reshape(3), 1, [3], F32), ErrorKind::Shape, &["reshape: "]);

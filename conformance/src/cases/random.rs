@@ -104,11 +104,19 @@ fn uniform(trial: &mut Trial, dtype: DType) -> Result<()> {
 fn rounded_down(trial: &mut Trial, dtype: DType) -> Result<()> {
     // Enough that some would round up to 1, and that some are subnormal.
     let (len, (mut rng, mut reference)) = (1 << 16, generators(trial));
-    let floors = reference.units(len, F32).into_iter().map(|unit| {
-        let nearest = Element::from_float(dtype, unit);
-        Element::from_bits(dtype, nearest.bits - u128::from(nearest.parts()[0] > unit))
-    });
+    let floor = |value: f64| {
+        let nearest = Element::from_float(dtype, value);
+        let below = if value < 0.0 {
+            (nearest.bits | 1 << (8 * dtype.size_in_bytes() - 1)) + 1
+        } else {
+            nearest.bits.wrapping_sub(1)
+        };
+        if nearest.parts()[0] > value { Element::from_bits(dtype, below) } else { nearest }
+    };
+    let floors = reference.units(len, F32).into_iter().map(floor);
     trial.expect_bits("random", rng.random([len], dtype)?, Array::vector(dtype, floors));
+    let floors = reference.units(len, F32).into_iter().map(|unit| floor(unit / 2.0 - 0.25));
+    trial.expect_bits("uniform", rng.uniform(-0.25, 0.25, [len], dtype)?, Array::vector(dtype, floors));
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Random ints.
 
 use super::stream::Stream;
-use super::{Operand, Rng, Tensor, Value, unless};
+use super::{Operand, Rng, Tensor, Value};
 use crate::DType;
 use crate::dtype::{Kind, Scalar};
 use crate::error::{Result, ensure, error};
@@ -18,6 +18,7 @@ impl Rng {
     ///
     /// `high` may be one past the dtype's largest value, so `0` and `1_u128 << 64` give all of `u64`. A bound that is a
     /// tensor is checked on the GPU: an empty range, or one that the dtype does not hold, makes reading the result an error.
+    /// In `i64` and `u64`, such a bound gives other values than the same one as a scalar.
     #[doc = draw_example!("assert_eq!(rng.integers(1, 7, [5], DType::U8).to_vec::<u8>()?, [1, 2, 1, 4, 4]);")]
     /// # Errors
     ///
@@ -93,9 +94,10 @@ impl Stream {
         });
         let [[first, first_is_out], [last, last_is_out]] = [first?, last?];
         let is_bad = first.gt(&last)?.bitwise_or(first_is_out)?.bitwise_or(last_is_out)?;
-        let checked = unless(&is_bad, "integers", format!("a range is empty, or out of range for {dtype}"))?;
+        let refusal = move |_| error!(Value, "a range is empty, or out of range for {dtype}");
         let first = first.converted(DType::U64)?;
-        let span = filled(last.converted(DType::U64)?.sub(&first)?.add(checked).into(), shape, DType::U64)?;
+        let span = last.converted(DType::U64)?.sub(&first)?.unless(&is_bad, "integers", refusal)?;
+        let span = filled(span.into(), shape, DType::U64)?;
         let law = if dtype.size_in_bytes() <= 4 { NARROW } else { WIDE };
         self.draw(law, shape, DType::U64, Some(Argument::View(span.view)))?.add(first)?.converted(dtype)
     }

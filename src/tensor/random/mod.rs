@@ -1,4 +1,4 @@
-//! Random numbers: the generator, and its draws of floats.
+//! Random numbers: the generator, and its normal, exponential and Bernoulli draws.
 
 /// A doc example that checks a draw from the seed 0.
 macro_rules! draw_example {
@@ -14,6 +14,7 @@ macro_rules! draw_example {
 mod integers;
 mod picks;
 mod stream;
+mod uniform;
 
 use stream::Stream;
 
@@ -30,7 +31,7 @@ use crate::{DType, Device};
 ///
 /// The generator is Philox4x64-10, with the seed as its key. Each draw starts at a fresh block of 256 bits. The values of
 /// [`random`](Self::random), [`uniform`](Self::uniform) and [`integers`](Self::integers) are the same on every GPU and
-/// in every later release. It is not for cryptography.
+/// in every later release, except where a step of `uniform` is subnormal. It is not for cryptography.
 ///
 /// ```
 /// use wgtensor::Rng;
@@ -73,51 +74,6 @@ impl Rng {
         Self(self.0.child())
     }
 
-    /// Floats from 0 to below 1, evenly spread.
-    ///
-    /// In `f32` and `f64` they are those of `numpy.random.Generator(Philox(key=seed)).random`, bit for bit, as long as
-    /// the earlier draws were multiples of 8 long. A narrower float is the `f32` rounded down, so it is never 1.
-    #[doc = draw_example!("assert_eq!(rng.random([2], DType::F64).to_vec::<f64>()?, [0.011546754286331562, 0.24154919656271812]);")]
-    /// # Errors
-    ///
-    /// [As any draw](Self#errors).
-    pub fn random(&mut self, shape: impl AsRef<[usize]>, dtype: DType) -> Result<Tensor> {
-        self.drawing("random", &[], |stream| {
-            rounded_down(stream.floats("unit", 1, shape.as_ref(), computed_in(dtype)?)?, dtype)
-        })
-    }
-
-    /// Floats from `low` to below `high`, evenly spread: `low + (high - low) * random`. Where that rounds to `high`, it
-    /// is `low`.
-    #[doc = draw_example!(
-        "let x = rng.uniform(-1, 1, [1000], DType::BF16)?;",
-        "assert!(x.ge(-1).logical_and(x.lt(1)).all(..).to_scalar::<bool>()?);"
-    )]
-    /// # Errors
-    ///
-    /// If both are scalars, and `high - low` is negative or not finite; and [as any draw](Self#errors).
-    pub fn uniform(
-        &mut self,
-        low: impl Into<Operand>,
-        high: impl Into<Operand>,
-        shape: impl AsRef<[usize]>,
-        dtype: DType,
-    ) -> Result<Tensor> {
-        let (low, high, shape) = (low.into(), high.into(), shape.as_ref());
-        self.drawing("uniform", &[&low, &high], |stream| {
-            let wide = computed_in(dtype)?;
-            if let (Some(low), Some(high)) = (number(&low), number(&high)) {
-                let largest = if wide == DType::F64 { f64::MAX } else { f32::MAX.into() };
-                let is_range = low <= high && [low, high, high - low].iter().all(|value| value.abs() <= largest);
-                ensure!(is_range, Value, "{low:?} to {high:?} is no finite range of {wide}");
-            }
-            let unit = stream.floats("unit", 1, shape, wide)?;
-            let (low, high) = (parameter(&low, &unit)?, parameter(&high, &unit)?);
-            let values = unit.mul_add(high.sub(&low), &low)?.converted(dtype)?;
-            values.eq(high.converted(dtype))?.select(low.converted(dtype), &values)
-        })
-    }
-
     /// Normal floats of mean 0 and standard deviation 1. They are finite: within 6.7 of 0, or 9.5 in `f64`.
     #[doc = draw_example!(
         "let spread = rng.standard_normal([10_000], DType::F32).std(.., 0).to_scalar::<f32>()?;",
@@ -151,7 +107,8 @@ impl Rng {
         self.drawing("normal", &[&mean, &std], |stream| {
             check_not_negative("a standard deviation", &std)?;
             let standard = stream.floats("normal", 2, shape.as_ref(), computed_in(dtype)?)?;
-            standard.mul_add(parameter(&std, &standard)?, parameter(&mean, &standard)?)?.converted(dtype)
+            let [std, mean] = [&std, &mean].map(|given| parameter(given, &standard, standard.dtype()));
+            standard.mul_add(std?, mean?)?.converted(dtype)
         })
     }
 
@@ -173,7 +130,7 @@ impl Rng {
         self.drawing("exponential", &[&scale], |stream| {
             check_not_negative("a scale", &scale)?;
             let standard = stream.floats("open", 1, shape.as_ref(), computed_in(dtype)?)?.log()?.neg()?;
-            standard.mul(parameter(&scale, &standard)?)?.converted(dtype)
+            standard.mul(parameter(&scale, &standard, standard.dtype())?)?.converted(dtype)
         })
     }
 
@@ -195,7 +152,7 @@ impl Rng {
             }
             let is_wide = matches!(&p.0, Ok(Value::Tensor(p)) if p.dtype() == DType::F64);
             let open = stream.floats("open", 1, shape.as_ref(), if is_wide { DType::F64 } else { DType::F32 })?;
-            open.lt(parameter(&p, &open)?)
+            open.lt(parameter(&p, &open, open.dtype())?)
         })
     }
 
@@ -220,14 +177,14 @@ fn computed_in(dtype: DType) -> Result<DType> {
     Ok(dtype.computed_in())
 }
 
-/// `value` in the shape and dtype of `drawn`.
-fn parameter(value: &Operand, drawn: &Tensor) -> Result<Tensor> {
+/// `value` in the shape of `drawn`.
+fn parameter(value: &Operand, drawn: &Tensor, dtype: DType) -> Result<Tensor> {
     let is_complex = match &value.0 {
         Ok(Value::Tensor(tensor)) => tensor.dtype().kind() == Kind::Complex,
         other => matches!(other, Ok(Value::Scalar(Scalar::Complex(..)))),
     };
     ensure!(!is_complex, DType, "a parameter has to be real, not complex");
-    Tensor::filled(&drawn.device, drawn.shape(), value.clone(), drawn.dtype())
+    Tensor::filled(&drawn.device, drawn.shape(), value.clone(), dtype)
 }
 
 /// The value of a real scalar.
@@ -243,27 +200,4 @@ fn number(value: &Operand) -> Option<f64> {
 fn check_not_negative(what: &str, value: &Operand) -> Result<()> {
     let negative = number(value).filter(|&value| value < 0.0);
     negative.map_or(Ok(()), |value| Err(error!(Value, "{what} cannot be {value:?}")))
-}
-
-/// Multiples of 2^-24 below 1, as the greatest values of `dtype` that are no larger.
-fn rounded_down(unit: Tensor, dtype: DType) -> Result<Tensor> {
-    // The bits after the leading one, and those after the point in a subnormal where that is fewer than 24.
-    let (mantissa_bits, subnormal_bits) = match dtype {
-        DType::F8E4M3 => (3, Some(9)),
-        DType::F8E4M3Fnuz => (3, Some(10)),
-        DType::F8E5M2 => (2, Some(16)),
-        DType::F16 => (10, None),
-        DType::BF16 => (7, None),
-        _ => return Ok(unit),
-    };
-    let unit = match subnormal_bits.map(|bits| f64::from(1 << bits)) {
-        Some(steps) => unit.mul(steps)?.floor()?.mul(steps.recip())?,
-        None => unit,
-    };
-    unit.bitcast(DType::U32)?.bitwise_and(u32::MAX << (23 - mantissa_bits))?.bitcast(DType::F32)?.converted(dtype)
-}
-
-/// Zeros of `u32` in the shape of `is_bad`. Where any of that is true, whatever is made from them is unreadable.
-fn unless(is_bad: &Tensor, op: &'static str, complaint: String) -> Result<Tensor> {
-    is_bad.converted(DType::U32)?.checked_below(1, op, move |_| error!(Value, "{complaint}"))
 }

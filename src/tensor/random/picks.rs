@@ -1,8 +1,8 @@
 //! Random picks and orders.
 
 use super::stream::Stream;
-use super::{Rng, Tensor, unless};
-use crate::error::{Result, ensure};
+use super::{Rng, Tensor};
+use crate::error::{Result, ensure, error};
 use crate::kernel::Law;
 use crate::layout::{Int, checked_len};
 use crate::op::Kinds;
@@ -29,16 +29,15 @@ impl Rng {
             ensure!(shape[axis] > 0, Shape, "axis {axis} of shape {shape:?} has no index to draw");
             let logits = logits.converted(logits.admitted(Kinds("V"))?.computed_in())?;
             let greatest = logits.max(keepdims(axis))?;
-            let complaint = "a row of logits is all -inf, or holds NaN or +inf".into();
-            let checked = unless(&greatest.is_finite()?.logical_not()?, "categorical", complaint)?;
+            let refusal = |_| error!(Value, "a row of logits is all -inf, or holds NaN or +inf");
+            let greatest = greatest.unless(&greatest.is_finite()?.logical_not()?, "categorical", refusal)?;
             // The index with the least wait for its weight wins. Beside large logits the waits would be rounded away.
-            let scores = logits.sub(greatest)?.sub(stream.waits(shape, logits.dtype())?.log())?;
-            scores.argmax(axis)?.add(checked.squeeze(axis))
+            logits.sub(greatest)?.sub(stream.waits(shape, logits.dtype())?.log())?.argmax(axis)
         })
     }
 
     /// Entries of the first axis of `items`, whose place the axes of `shape` take. With `replace`, an entry can be
-    /// drawn more than once.
+    /// drawn more than once. Without it, the work grows with the number of entries, however few are drawn.
     ///
     /// `weights` has one for each entry, in proportion to its probability. An entry of weight 0 is never drawn. A weight
     /// that is negative or not finite, or too few that are positive, make reading the result an error.
@@ -96,8 +95,8 @@ fn relative(weights: &Tensor) -> Result<Tensor> {
     // NaN wins a maximum, so that one reduction also finds the negative weights.
     let greatest = weights.lt(0)?.select(f64::NAN, &weights)?.max(..)?;
     let is_bad = greatest.is_finite()?.bitwise_and(greatest.gt(0))?.logical_not()?;
-    let checked = unless(&is_bad, "choice", "a weight is negative or not finite, or all are 0".into())?;
-    weights.div(checked.eq(0)?.select(greatest, 1))
+    weights
+        .div(greatest.unless(&is_bad, "choice", |_| error!(Value, "a weight is negative or not finite, or all are 0")))
 }
 
 impl Stream {
@@ -118,7 +117,6 @@ impl Stream {
     /// The entries in the order of their waits, each divided by its weight.
     fn weighted_distinct(&mut self, weights: &Tensor, count: usize) -> Result<Tensor> {
         let (speeds, indices) = weights.div(self.waits(weights.shape(), DType::F64)?)?.top_k(count, 0)?;
-        let complaint = format!("fewer than {count} weights are positive");
-        indices.add(unless(&speeds.narrow(0, count - 1, 1)?.eq(0)?, "choice", complaint)?)
+        indices.unless(&speeds.eq(0)?, "choice", move |_| error!(Value, "fewer than {count} weights are positive"))
     }
 }

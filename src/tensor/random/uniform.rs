@@ -1,0 +1,93 @@
+//! Evenly spread floats, whose values are promised never to change.
+
+use super::{Operand, Rng, Tensor, computed_in, number, parameter};
+use crate::DType;
+use crate::error::{Result, ensure};
+
+impl Rng {
+    /// Floats from 0 to below 1, evenly spread.
+    ///
+    /// In `f32` and `f64` they are those of `numpy.random.Generator(Philox(key=seed)).random`, bit for bit, as long as
+    /// the earlier draws were multiples of 8 long. A narrower float is the `f32` rounded down, so it is never 1.
+    #[doc = draw_example!("assert_eq!(rng.random([2], DType::F64).to_vec::<f64>()?, [0.011546754286331562, 0.24154919656271812]);")]
+    /// # Errors
+    ///
+    /// [As any draw](Self#errors).
+    pub fn random(&mut self, shape: impl AsRef<[usize]>, dtype: DType) -> Result<Tensor> {
+        self.drawing("random", &[], |stream| {
+            rounded_down(stream.floats("unit", 1, shape.as_ref(), computed_in(dtype)?)?, dtype)
+        })
+    }
+
+    /// Floats from `low` to below `high`, evenly spread: `low + (high - low) * random`, with both bounds first cast to
+    /// `dtype`. Where that rounds to `high`, it is `low`. A narrower float is the `f32` rounded down.
+    #[doc = draw_example!(
+        "let x = rng.uniform(-1, 1, [1000], DType::BF16)?;",
+        "assert!(x.ge(-1).logical_and(x.lt(1)).all(..).to_scalar::<bool>()?);"
+    )]
+    /// # Errors
+    ///
+    /// If a scalar bound is past the finite values of `dtype`, or both are scalars and `high - low` is negative or
+    /// overflows; and [as any draw](Self#errors).
+    pub fn uniform(
+        &mut self,
+        low: impl Into<Operand>,
+        high: impl Into<Operand>,
+        shape: impl AsRef<[usize]>,
+        dtype: DType,
+    ) -> Result<Tensor> {
+        let (low, high) = (low.into(), high.into());
+        self.drawing("uniform", &[&low, &high], |stream| {
+            let wide = computed_in(dtype)?;
+            for bound in [&low, &high].into_iter().filter_map(number) {
+                let fits = bound.abs() <= largest(dtype);
+                ensure!(fits, Value, "the bound {bound:?} is no finite value of {dtype}");
+            }
+            if let (Some(low), Some(high)) = (number(&low), number(&high)) {
+                let is_range = (0.0..=largest(wide)).contains(&(high - low));
+                ensure!(is_range, Value, "{low:?} to {high:?} is no finite range of {wide}");
+            }
+            let unit = stream.floats("unit", 1, shape.as_ref(), wide)?;
+            let bound = |given: &Operand| parameter(given, &unit, dtype)?.converted(wide);
+            let (low, high) = (bound(&low)?, bound(&high)?);
+            // Not `mul_add`, which is free to round once or twice.
+            let values = unit.mul(high.sub(&low))?.add(&low)?;
+            rounded_down(values.eq(high)?.select(low, &values)?, dtype)
+        })
+    }
+}
+
+fn largest(dtype: DType) -> f64 {
+    match dtype {
+        DType::F8E4M3 => 448.0,
+        DType::F8E4M3Fnuz => 240.0,
+        DType::F8E5M2 => 57344.0,
+        DType::F16 => half::f16::MAX.into(),
+        DType::BF16 => half::bf16::MAX.into(),
+        DType::F32 => f32::MAX.into(),
+        _ => f64::MAX,
+    }
+}
+
+/// The greatest values of `dtype` that are no larger. Each then stands for all up to the next, so the spread stays even.
+fn rounded_down(values: Tensor, dtype: DType) -> Result<Tensor> {
+    // The bits after the leading one, and those after the point in a subnormal unless it is one of `f32` too.
+    let (mantissa_bits, subnormal_bits) = match dtype {
+        DType::F8E4M3 => (3, Some(9)),
+        DType::F8E4M3Fnuz => (3, Some(10)),
+        DType::F8E5M2 => (2, Some(16)),
+        DType::F16 => (10, Some(24)),
+        DType::BF16 => (7, None),
+        _ => return Ok(values),
+    };
+    // A gradient passes through, as it does through a cast.
+    let rounded = Tensor::like_op("real", &[&values], |values| {
+        let values = match subnormal_bits.map(|bits| f64::from(1 << bits)) {
+            Some(steps) => values[0].mul(steps)?.floor()?.mul(steps.recip())?,
+            None => values[0].clone(),
+        };
+        let (bits, dropped) = (values.bitcast(DType::U32)?, u32::MAX >> (9 + mantissa_bits));
+        values.lt(0)?.select(bits.add(dropped), &bits)?.bitwise_and(!dropped)?.bitcast(DType::F32)
+    });
+    rounded?.converted(dtype)
+}
