@@ -110,12 +110,12 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
     }
     // Their operations are the textbook's counts, in multiples of the side cubed.
     for (name, side, operations, body) in [
-        ("cholesky", matmul_side, 1.0 / 3.0, (|a, _| dominant(a)?.cholesky(false)) as Body),
+        ("cholesky", matmul_side, 1.0 / 3.0, (|a, _| dominant(a)?.cholesky()) as Body),
         ("solve", matmul_side, 2.0 / 3.0, |a, b| dominant(a)?.solve(&b.slice(s![0])?)),
-        ("qr", matmul_side.div_ceil(4), 8.0 / 3.0, |a, _| Ok(a.qr(false)?.0)),
+        ("qr", matmul_side.div_ceil(4), 8.0 / 3.0, |a, _| Ok(a.qr()?.0)),
         ("eigh", matmul_side.div_ceil(4), 9.0, |a, _| Ok(a.eigh()?.1)),
         ("svd", matmul_side.div_ceil(4), 21.0, |a, _| {
-            let (u, _, vh) = a.svd(false)?;
+            let (u, _, vh) = a.svd_reduced()?;
             u + vh
         }),
     ] {
@@ -124,7 +124,7 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
     for (name, body) in [
         ("solve, 8 x 8", (|a, b| a.reshape([-1, 8, 8])?.solve(&b.slice(s![0, ..8])?)) as Body),
         ("eigh, 8 x 8", |a, _| Ok(a.reshape([-1, 8, 8])?.eigh()?.1)),
-        ("svd, 8 x 8", |a, _| Ok(a.reshape([-1, 8, 8])?.svd(false)?.0)),
+        ("svd, 8 x 8", |a, _| Ok(a.reshape([-1, 8, 8])?.svd_reduced()?.0)),
     ] {
         // On a GPU that is 102,400 matrices.
         works.push(Work { side: (side * 5 / 16).max(1).next_multiple_of(8), ..work(name, 2.0, body) });
@@ -165,6 +165,6 @@ pub const FIRST_CALLS: &[(&str, DType, Body)] = &[
     ("tan", DType::C128, |a, _| a.tan()),
     ("pow", DType::C128, |a, b| a.pow(b)),
     ("fft", DType::C128, |a, _| a.fft(1)),
-    ("svd, 8 x 8", DType::C128, |a, _| Ok(a.reshape([-1, 8, 8])?.svd(false)?.0)),
+    ("svd, 8 x 8", DType::C128, |a, _| Ok(a.reshape([-1, 8, 8])?.svd_reduced()?.0)),
     ("a chain of 60 ops, for each kernel", DType::F64, |a, b| (0..20).try_fold(a.clone(), |x, _| (&x * b + a)?.exp())),
 ];

@@ -12,7 +12,7 @@ pyo3::create_exception!(
     wgtensor.linalg,
     LinAlgError,
     PyValueError,
-    "A matrix is singular, not positive definite or not square, or its eigenvalues did not converge."
+    "A matrix is singular, not positive definite, not finite or not square, or its eigenvalues did not converge."
 );
 
 /// NumPy counts a shape without the matrices that a function needs as a `LinAlgError` too.
@@ -32,13 +32,14 @@ fn handle(result: wgtensor::Result<Tensor>) -> PyResult<Handle> {
     result.map(Handle::new).map_err(refusal)
 }
 
-/// The results of the method `name`. `flag` is its one option, if it has any.
+/// The results of the method `name`.
 #[pyfunction]
-pub fn factorise(name: &str, a: &Handle, flag: bool) -> PyResult<Vec<Handle>> {
+pub fn factorise(name: &str, a: &Handle) -> PyResult<Vec<Handle>> {
     let a = a.get()?;
     let (one, two, three) = (|x| vec![x], |(x, y)| vec![x, y], |(x, y, z)| vec![x, y, z]);
     handles(match name {
-        "cholesky" => a.cholesky(flag).map(one),
+        "cholesky" => a.cholesky().map(one),
+        "cholesky_upper" => a.cholesky_upper().map(one),
         "det" => a.det().map(one),
         "eig" => a.eig().map(two),
         "eigh" => a.eigh().map(two),
@@ -46,9 +47,11 @@ pub fn factorise(name: &str, a: &Handle, flag: bool) -> PyResult<Vec<Handle>> {
         "eigvalsh" => a.eigvalsh().map(one),
         "inv" => a.inv().map(one),
         "lu" => a.lu().map(three),
-        "qr" => a.qr(flag).map(two),
+        "qr" => a.qr().map(two),
+        "qr_complete" => a.qr_complete().map(two),
         "slogdet" => a.slogdet().map(two),
-        "svd" => a.svd(flag).map(three),
+        "svd" => a.svd().map(three),
+        "svd_reduced" => a.svd_reduced().map(three),
         "svdvals" => a.svdvals().map(one),
         _ => return Err(unknown(name)),
     })
@@ -63,18 +66,21 @@ pub fn solve(a: &Handle, b: &Handle, triangle: Option<(bool, bool)>) -> PyResult
 
 #[pyfunction]
 pub fn lstsq(a: &Handle, b: &Handle, rtol: Option<Value>) -> PyResult<Vec<Handle>> {
-    let fit = a.get()?.lstsq(b.get()?, rtol.map(|rtol| rtol.0));
+    let (a, b) = (a.get()?, b.get()?);
+    let fit = rtol.map_or_else(|| a.lstsq(b), |rtol| a.lstsq_with(b, rtol.0));
     handles(fit.map(|fit| vec![fit.solution, fit.residuals, fit.rank, fit.singular_values]))
 }
 
 #[pyfunction]
 pub fn pinv(a: &Handle, rtol: Option<Value>) -> PyResult<Handle> {
-    handle(a.get()?.pinv(rtol.map(|rtol| rtol.0)))
+    let a = a.get()?;
+    handle(rtol.map_or_else(|| a.pinv(), |rtol| a.pinv_with(rtol.0)))
 }
 
 #[pyfunction]
 pub fn matrix_rank(a: &Handle, rtol: Option<Value>) -> PyResult<Handle> {
-    handle(a.get()?.matrix_rank(rtol.map(|rtol| rtol.0)))
+    let a = a.get()?;
+    handle(rtol.map_or_else(|| a.matrix_rank(), |rtol| a.matrix_rank_with(rtol.0)))
 }
 
 #[pyfunction]

@@ -18,7 +18,8 @@ def test_one_axis(name: str, options: dict[str, Any]) -> None:
 
 @pytest.mark.parametrize("name", ["fftn", "ifftn", "rfftn", "irfftn", "fft2", "irfft2"])
 @pytest.mark.parametrize(
-    "options", [{}, {"axes": (2, 0), "s": (7, -1)}, {"axes": (1,), "norm": "ortho"}, {"axes": (1, 1, 2)}]
+    "options",
+    [{}, {"axes": (2, 0), "s": (7, -1)}, {"axes": (1,), "norm": "ortho"}, {"axes": (1, 1, 2)}, {"axes": None}],
 )
 def test_several_axes(name: str, options: dict[str, Any]) -> None:
     x = normal(3, 4, 5, dtype="float64" if name == "rfftn" else "complex128")
@@ -53,5 +54,7 @@ def test_mistakes() -> None:
         xp.fft.fft2(x, norm="unitary")  # type: ignore[arg-type]
     with pytest.raises(IndexError, match="rfft: axis 2"):
         xp.fft.rfft(x, axis=2)
+    with pytest.raises(TypeError, match="fft: `axis` cannot be None"):
+        xp.fft.fft(x, axis=None)  # type: ignore[arg-type]
     with pytest.raises(TypeError, match=r"rfftn: .*complex128"):
         xp.fft.rfftn(x * 1j)

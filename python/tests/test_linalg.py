@@ -64,6 +64,11 @@ def test_norms_do_not_overflow() -> None:
     np.testing.assert_allclose(np.asarray(xp.linalg.vector_norm(x, axis=1)), [5e200, 5e-200, 0, np.inf], rtol=1e-15)
 
 
+def test_a_negative_rcond_is_the_default() -> None:
+    a = np.array([[1.0, 0.0], [0.0, 1e-20], [0.0, 0.0]])
+    assert_like_numpy(lambda m, a: m.linalg.lstsq(a, a[:, 0] + 1, rcond=-1)[:2], a, rtol=1e-14)
+
+
 def test_bad_matrices_raise_at_the_call() -> None:
     singular = xp.asarray([np.eye(2), [[1, 2], [2, 4]]])
     with pytest.raises(xp.linalg.LinAlgError, match=r"inv: the matrix at \[1\] is singular"):
@@ -72,6 +77,12 @@ def test_bad_matrices_raise_at_the_call() -> None:
         xp.linalg.cholesky(singular)
     with pytest.raises(xp.linalg.LinAlgError, match="not square"):
         xp.linalg.det(TALL)
+    with pytest.raises(xp.linalg.LinAlgError, match=r"eigh: .*\[2, 4, 3\]"):
+        xp.linalg.eigh(TALL, UPLO="U")
+    with pytest.raises(xp.linalg.LinAlgError, match=r"matrix_rank: .* not finite"):
+        xp.linalg.matrix_rank(TALL * np.nan)
+    with pytest.raises(xp.linalg.LinAlgError, match=r"lstsq: .* not finite"):
+        xp.linalg.lstsq(SQUARE * np.inf, SQUARE)
     with pytest.raises(ValueError, match="matrix_norm: `ord` is"):
         xp.linalg.matrix_norm(TALL, ord=3)
     with pytest.raises(TypeError, match="float16"):

@@ -51,7 +51,9 @@ def _transform(op: str, x: ArrayLike, lengths: Ints | None, axes: Ints | None, n
     if norm not in (None, "backward", "ortho", "forward"):
         raise ValueError(f"{op}: `norm` is 'backward', 'ortho' or 'forward', not {norm!r}")
     tensor, chosen = tensor_of(x), _arguments.axes(axes)
-    if op.endswith("2") and chosen is not None and len(chosen) != 2:
+    if op.endswith("fft") and chosen is None:
+        raise TypeError(f"{op}: `axis` cannot be None")
+    if op.endswith("2") and (chosen is None or len(chosen) != 2):
         op = op[:-1] + "n"
     if lengths is not None:
         lengths = given = ints(lengths)

@@ -111,14 +111,14 @@ def _alike(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
     return cast(a, dtype), cast(b, dtype)
 
 
-def _factors(op: str, x: ArrayLike, flag: bool = False) -> list[Array]:
-    return [Array(tensor) for tensor in _native.factorise(op, _floating(x), bool(flag))]
+def _factors(method: str, x: ArrayLike) -> list[Array]:
+    return [Array(tensor) for tensor in _native.factorise(method, _floating(x))]
 
 
 def _checked(result: Array) -> Array:
-    """Waits for `result`, so that a bad matrix raises at the call. It reads none of the elements."""
+    """Waits for `result`, so that a bad matrix raises at the call. It reads at most one element."""
     (stored,) = Tensor.eval_all([result._tensor])
-    _native.download(stored.slice([..., slice(0)]))
+    _native.download(stored.slice([..., slice(0)]) if stored.rank else stored)
     return Array(stored)
 
 
@@ -131,12 +131,14 @@ def _lower(op: str, x: ArrayLike, triangle: str) -> Array:
     if triangle not in ("L", "U", "l", "u"):
         raise ValueError(f"{op}: `UPLO` is 'L' or 'U', not {triangle!r}")
     matrices = Array(_floating(x))
-    return matrices if triangle in "Ll" or matrices.ndim < 2 else matrices.mT.conj()
+    # Any other shape is refused later, and has to be named as it was given.
+    is_square = matrices.ndim >= 2 and matrices.shape[-2] == matrices.shape[-1]
+    return matrices.mT.conj() if triangle in "Uu" and is_square else matrices
 
 
 def cholesky(x: ArrayLike, /, *, upper: bool = False) -> Array:
     """The lower or upper factor of Hermitian matrices, from that triangle. Waits, and raises if one is not definite."""
-    return _checked(*_factors("cholesky", x, upper))
+    return _checked(*_factors("cholesky_upper" if upper else "cholesky", x))
 
 
 def cross(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:
@@ -183,11 +185,14 @@ def inv(x: ArrayLike, /) -> Array:
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:
     """The shortest least-squares solution, its squared residuals, and the rank and singular values of `a`.
 
-    As in NumPy, the residuals of one matrix are empty unless it is tall and of full rank, so its rank is read.
+    Waits, and raises if a matrix is not finite. As in NumPy, the residuals of one matrix are empty unless it is tall and
+    of full rank. A negative `rcond` stands for the default.
     """
+    if isinstance(rcond, (int, float)) and rcond < 0:
+        rcond = None
     matrices, sides = _alike(_floating(a), _floating(b))
     solution, residuals, rank, values = map(Array, _native.lstsq(matrices, sides, _tolerance(rcond)))
-    rows, cols = matrices.shape[-2:]
+    rank, (rows, cols) = _checked(rank), matrices.shape[-2:]
     if matrices.rank == 2 and (rows <= cols or int(rank) < cols):
         residuals = residuals[..., :0]
     return solution, residuals, rank, values
@@ -213,8 +218,11 @@ def matrix_power(x: ArrayLike, n: int, /) -> Array:
 
 
 def matrix_rank(x: ArrayLike, /, *, rtol: float | ArrayLike | None = None) -> Array:
-    """How many singular values are above `rtol` times the largest. By default that is `eps` times the longer side."""
-    return Array(_native.matrix_rank(_floating(x), _tolerance(rtol)))
+    """How many singular values are above `rtol` times the largest. By default that is `eps` times the longer side.
+
+    Waits, and raises if a matrix is not finite.
+    """
+    return _checked(Array(_native.matrix_rank(_floating(x), _tolerance(rtol))))
 
 
 def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
@@ -234,7 +242,7 @@ def qr(x: ArrayLike, /, mode: Literal["reduced", "complete"] = "reduced") -> QRR
     """Orthonormal columns `Q` and an upper triangle `R` whose product is `x`. With 'complete', `Q` is square."""
     if mode not in ("reduced", "complete"):
         raise ValueError(f"qr: `mode` is 'reduced' or 'complete', not {mode!r}")
-    return QRResult(*_factors("qr", x, mode == "complete"))
+    return QRResult(*_factors("qr_complete" if mode == "complete" else "qr", x))
 
 
 def slogdet(x: ArrayLike, /) -> SlogdetResult:
@@ -253,8 +261,11 @@ def solve_triangular(a: ArrayLike, b: ArrayLike, *, lower: bool = False, unit_di
 
 
 def svd(x: ArrayLike, /, full_matrices: bool = True) -> SVDResult:
-    """`U`, the falling singular values `S`, and `Vh`, for which `x` is `U * S @ Vh`."""
-    return SVDResult(*_factors("svd", x, full_matrices))
+    """`U`, the falling singular values `S`, and `Vh`, for which `x` is `U * S @ Vh`.
+
+    With `full_matrices`, `U` and `Vh` are square, and that product takes only their first columns and rows.
+    """
+    return SVDResult(*_factors("svd" if full_matrices else "svd_reduced", x))
 
 
 def svdvals(x: ArrayLike, /) -> Array:

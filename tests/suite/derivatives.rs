@@ -153,12 +153,12 @@ fn linear_algebra() -> Vec<Check> {
         "", |a [3, 3]| regular(a).inv().mul(a.det());
         "", |a [3, 3]| regular(a).slogdet().and_then(|(sign, log)| sign.mul(log));
         "", |a [3, 3]| regular(a).lu().and_then(|(_, l, u)| l + u);
-        "", |a [3, 3]| hermitian(a).cholesky(false);
-        "", |a [3, 4]| a.qr(false).and_then(|(q, r)| q.norm_sqr().matmul(&r.norm_sqr()?));
+        "", |a [3, 3]| hermitian(a).cholesky();
+        "", |a [3, 4]| a.qr().and_then(|(q, r)| q.norm_sqr().matmul(&r.norm_sqr()?));
         "", |a [3, 3]| hermitian(a).eigh().and_then(|(values, vectors)| vectors.norm_sqr().mul(values));
         "", |a [3, 3]| a.eig().and_then(|(values, vectors)| vectors.norm_sqr().mul(values).sum(1));
-        "", |a [4, 3]| a.svd(true).and_then(|(u, s, vh)| u.slice(s![.., ..3]).mul(s.square()).matmul(&vh).add(u.slice(s![.., 3..]).norm_sqr()));
-        "", |a [4, 3], b [4]| Ok(a.lstsq(b, None)?.solution);
+        "", |a [4, 3]| a.svd().and_then(|(u, s, vh)| u.slice(s![.., ..3]).mul(s.square()).matmul(&vh).add(u.slice(s![.., 3..]).norm_sqr()));
+        "", |a [4, 3], b [4]| Ok(a.lstsq(b)?.solution);
     )
 }
 

@@ -9,7 +9,7 @@ use wgtensor::DType::{BF16, C64, C128, F32, F64, I8, I32};
 use wgtensor::prelude::*;
 use wgtensor::{ErrorKind, FftOptions, Result, Testing};
 
-use crate::borrowed::gpu_within;
+use crate::borrowed::{gpu_within, small_limits};
 use crate::common::{fresh_gpu, gpu};
 use crate::literals::{assert_holds, assert_near, assert_refused, vector};
 
@@ -89,6 +89,19 @@ fn empty_tensors_and_special_values() -> Result<()> {
     let rows = vector([1.0, f32::NAN, 1.0, 1.0, 1.0, 1.0]).reshape([2, 3]);
     assert_holds(rows.fft(1).eval().is_nan(), [true, true, true, false, false, false]);
     Ok(())
+}
+
+#[test]
+fn any_length_is_taken_or_refused() {
+    let gpu = gpu_within(small_limits(), Testing { dry_run: true, ..Testing::default() });
+    let sizes = [0, 1, 17, (1 << 31) - 1, 1 << 31, isize::MAX as usize];
+    for [rows, cols, len] in sizes.map(|rows| sizes.map(|cols| sizes.map(|len| [rows, cols, len]))).concat().concat() {
+        let x = Tensor::ones(&gpu, [rows, cols], F32);
+        let results = [x.fft(lengths(&[len])), x.irfft(lengths(&[len])), x.rfft2(..), x.irfft2(..), x.fftshift(..)];
+        for error in results.iter().filter_map(|result| result.eval().err()) {
+            assert!(matches!(error.kind(), ErrorKind::Shape | ErrorKind::Limit), "{rows}, {cols}, {len}: {error}");
+        }
+    }
 }
 
 #[test]

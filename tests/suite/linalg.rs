@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use wgtensor::prelude::*;
 use wgtensor::{ErrorKind, MatrixNorm, Result, Testing};
 
-use crate::borrowed::small_gpu;
+use crate::borrowed::{gpu_within, small_gpu, small_limits};
 use crate::common::{gpu, gpu_with};
 use crate::literals::{assert_holds, assert_near, assert_refused, vector};
 
 type Call = fn(&Tensor) -> Result<Tensor>;
 
 const OF_SQUARES: [(&str, Call); 11] = [
-    ("cholesky", |a| a.cholesky(false)),
+    ("cholesky", Tensor::cholesky),
     ("det", Tensor::det),
     ("eig", |a| Ok(a.eig()?.1)),
     ("eigh", |a| Ok(a.eigh()?.1)),
@@ -27,13 +27,13 @@ const OF_SQUARES: [(&str, Call); 11] = [
 ];
 
 const OF_ANY: [(&str, Call); 8] = [
-    ("lstsq", |a| Ok(a.lstsq(a, None)?.solution)),
+    ("lstsq", |a| Ok(a.lstsq(a)?.solution)),
     ("lu", |a| Ok(a.lu()?.0)),
     ("matrix_norm", |a| a.matrix_norm(MatrixNorm::Two)),
-    ("matrix_rank", |a| a.matrix_rank(None)),
-    ("pinv", |a| a.pinv(None)),
-    ("qr", |a| Ok(a.qr(true)?.0)),
-    ("svd", |a| Ok(a.svd(true)?.0)),
+    ("matrix_rank", Tensor::matrix_rank),
+    ("pinv", Tensor::pinv),
+    ("qr", |a| Ok(a.qr_complete()?.0)),
+    ("svd", |a| Ok(a.svd()?.0)),
     ("svdvals", Tensor::svdvals),
 ];
 
@@ -71,8 +71,10 @@ fn a_mistake_names_the_call_that_made_it() -> Result<()> {
     let a = ones(&[2, 3, 3], DType::F32)?;
     assert_refused(a.solve(&ones(&[2], DType::F32)?), ErrorKind::Shape, &["solve: ", "[2, 3, 3]", "[2]"]);
     assert_refused(a.solve(&ones(&[4, 3, 1], DType::F32)?), ErrorKind::Shape, &["solve: ", "broadcast"]);
-    assert_refused(a.pinv(Some(ones(&[3], DType::F32).into())), ErrorKind::Shape, &["pinv: ", "[3]"]);
+    assert_refused(a.pinv_with(ones(&[3], DType::F32)), ErrorKind::Shape, &["pinv: ", "[3]"]);
     assert_refused(a.cross(&a, 0), ErrorKind::Shape, &["cross: ", "[2, 3, 3]"]);
+    let empty = ones(&[0, 3], DType::F32)?;
+    assert_refused(empty.matrix_norm(MatrixNorm::MinusTwo), ErrorKind::Shape, &["matrix_norm: ", "[0, 3]"]);
     assert_refused(a.vector_norm(f64::NAN, ..), ErrorKind::Value, &["vector_norm: "]);
     Ok(())
 }
@@ -84,17 +86,31 @@ fn what_is_too_large_is_refused_by_the_call() -> Result<()> {
         assert_refused(call(&a), ErrorKind::Limit, &[&format!("{name}: "), "limit of"]);
     }
     assert_refused(Tensor::ones(gpu(), [1025, 1025], DType::F32).eigvals(), ErrorKind::Limit, &["1025", "1024"]);
-    for call in [OF_ANY[1].1, |a| Ok(a.qr(false)?.0)] {
+    for call in [OF_ANY[1].1, |a| Ok(a.qr()?.0)] {
         assert_refused(call(&Tensor::ones(gpu(), [5_000_000, 1], DType::F32)?), ErrorKind::Limit, &["5000000"]);
     }
     Ok(())
 }
 
 #[test]
+fn any_shape_is_taken_or_refused() {
+    let gpu = gpu_within(small_limits(), Testing { dry_run: true, ..Testing::default() });
+    let sizes = [0, 1, 3, 1 << 15, 1 << 31, isize::MAX as usize];
+    for shape in sizes.map(|count| sizes.map(|rows| sizes.map(|cols| [count, rows, cols]))).concat().concat() {
+        let Ok(a) = Tensor::ones(&gpu, shape, DType::F32) else { continue };
+        for (name, call) in OF_SQUARES.into_iter().chain(OF_ANY) {
+            if let Err(error) = call(&a).eval() {
+                assert!(matches!(error.kind(), ErrorKind::Shape | ErrorKind::Limit), "{name} of {shape:?}: {error}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bad_matrix_spoils_what_depends_on_it_and_nothing_else() -> Result<()> {
     let a = vector([2.0_f32, 0.0, 0.0, 2.0, 1.0, 2.0, 2.0, 1.0]).reshape([2, 1, 2, 2])?;
     let words = ["cholesky: the matrix at [1, 0] is not positive definite"];
-    assert_refused(a.cholesky(false).sum(..).to_bytes(), ErrorKind::LinAlg, &words);
+    assert_refused(a.cholesky().sum(..).to_bytes(), ErrorKind::LinAlg, &words);
     assert_near(a.inv(), [0.5, 0.0, 0.0, 0.5, -1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0, -1.0 / 3.0]);
     // The last pivot of a large matrix is found by a launch of its own.
     let singular = Tensor::eye(gpu(), 64, DType::F32).slice_assign(s![-1], 0)?;
@@ -113,6 +129,33 @@ fn a_matrix_that_is_not_finite_gives_nan_and_leaves_the_others() -> Result<()> {
             assert!(values[..side].iter().chain(&values[2 * side..]).all(|value| value.is_nan()), "{values:?}");
             assert!((values[side + largest] - side as f32).abs() < 1e-4, "{values:?}");
         }
+        assert_refused(a.matrix_rank().to_bytes(), ErrorKind::LinAlg, &["matrix_rank: ", "not finite"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_singular_value_of_zero_never_counts() {
+    let a = vector([2.0_f32, 0.0, 0.0, 0.0]).reshape([2, 2]);
+    assert_holds(a.matrix_rank_with(-1), [1_i64]);
+    assert_near(a.pinv_with(-1), [0.5, 0.0, 0.0, 0.0]);
+}
+
+#[test]
+fn norms_of_any_order_keep_their_range() -> Result<()> {
+    let cases = [
+        ([1e-30_f32, 1e30], 0.02_f64),
+        ([1e-30, 1e30], -0.02),
+        ([1e-30, 1e-30], 0.005),
+        ([1e30, 2e30], 40.0),
+        ([1e-30, 2e-30], -40.0),
+        ([1e-40, 1e-41], 3.0),
+        ([1e-40, 1.0], -2.0),
+    ];
+    for ([small, large], order) in cases {
+        let want = f64::from(large) * (1.0 + (f64::from(small) / f64::from(large)).powf(order)).powf(order.recip());
+        let got = f64::from(vector([small, large]).vector_norm(order, ..).to_scalar::<f32>()?);
+        assert!((got - want).abs() < 1e-4 * want + f64::from(f32::MIN_POSITIVE), "{order}: {got:e}, not {want:e}");
     }
     Ok(())
 }
@@ -126,7 +169,7 @@ fn empty_shapes_give_what_numpy_gives() -> Result<()> {
         }
     }
     assert_holds(Tensor::zeros(gpu(), [0, 0], DType::F32).det(), [1.0_f32]);
-    assert_holds(Ok(Tensor::zeros(gpu(), [2, 0], DType::F32).svd(true)?.0), [1.0_f32, 0.0, 0.0, 1.0]);
+    assert_holds(Ok(Tensor::zeros(gpu(), [2, 0], DType::F32).svd()?.0), [1.0_f32, 0.0, 0.0, 1.0]);
     Ok(())
 }
 

@@ -161,7 +161,7 @@ fn cholesky(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> R
     };
     let matrices: Vec<_> = regular(trial, dtype, sides).into_iter().map(definite).collect();
     let (a, inputs) = upload(trial, dtype, &matrices)?;
-    expect_small(trial, inputs, [a.cholesky(true)?], |_, a, [u]| {
+    expect_small(trial, inputs, [a.cholesky_upper()?], |_, a, [u]| {
         vec![residual(&u.adjoint().times(u), a), under_diagonal(u)]
     });
     Ok(())
@@ -170,7 +170,7 @@ fn cholesky(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> R
 fn qr(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
     let matrices = awkward(trial, dtype, sides);
     let (a, inputs) = upload(trial, dtype, &matrices)?;
-    expect_small(trial, inputs, a.qr(true)?.into(), |_, a, [q, r]| {
+    expect_small(trial, inputs, a.qr_complete()?.into(), |_, a, [q, r]| {
         vec![residual(&q.times(r), a), under_diagonal(r), ("the skew of Q", q.skew(), 1.0)]
     });
     Ok(())
@@ -190,7 +190,7 @@ fn eigh(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Resul
 fn svd(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
     let matrices = awkward(trial, dtype, sides);
     let (a, inputs) = upload(trial, dtype, &matrices)?;
-    expect_small(trial, inputs, a.svd(true)?.into(), |_, a, [u, s, vh]| {
+    expect_small(trial, inputs, a.svd()?.into(), |_, a, [u, s, vh]| {
         vec![
             residual(&u.weighted(s).times(vh), a),
             ("the skew of U", u.skew(), 1.0),

@@ -6,6 +6,9 @@ use crate::keepdims;
 use crate::plan::linalg::{Eigenvectors, Form, Schur};
 use crate::tensor::gradient::linalg as rules;
 
+/// # Eigenvalues of any square matrix
+///
+/// Shapes and dtypes work as for [linear systems](#linear-systems).
 impl Tensor {
     /// The eigenvalues, in no order, and eigenvectors of length 1 as columns. Both are complex.
     ///

@@ -71,7 +71,11 @@ impl Tensor {
                 };
                 match norm {
                     Nuclear => sizes.sum(-1),
-                    MinusOne | MinusTwo | MinusInfinity => sizes.min(-1),
+                    MinusOne | MinusTwo | MinusInfinity => {
+                        let has_any = sizes.shape().last() != Some(&0);
+                        ensure!(has_any, Shape, "the matrices of shape {:?} are empty", x.shape());
+                        sizes.min(-1)
+                    }
                     _ => sizes.norm(f64::INFINITY, (-1).into()),
                 }
             })
@@ -103,10 +107,15 @@ impl Tensor {
             let scale = Scale::of(&self.larger_part()?.max(kept.clone())?)?;
             return self.times_real(&scale.per_unit)?.squared_size()?.sum(kept)?.sqrt()?.mul(scale.unit);
         }
-        // With the largest term exactly 1, no order is too high.
         let sizes = self.abs()?;
+        // Such powers are all in range. Scaling would lose the terms that are far from the extreme, which still count.
+        if order.abs() < 0.5 {
+            return sizes.pow(order)?.sum(kept)?.pow(order.recip());
+        }
+        // With the largest term exactly 1, no order is too high.
         let extreme = if order > 0.0 { sizes.max(kept.clone()) } else { sizes.min(kept.clone()) }?;
-        let unit = extreme.is_finite()?.logical_and(extreme.gt(0))?.select(&extreme, 1)?;
+        // That rules out 0, infinity, and a subnormal that division takes for 0.
+        let unit = extreme.div(&extreme)?.is_finite()?.select(&extreme, 1)?;
         sizes.div(&unit)?.pow(order)?.sum(kept)?.pow(order.recip())?.mul(unit)
     }
 

@@ -57,17 +57,28 @@ impl Reflections {
 /// infinity gives NaN, and leaves the others as they are.
 impl Tensor {
     /// `(q, r)` whose product is this matrix: orthonormal columns, and an upper triangle with a real diagonal. The
-    /// signs are NumPy's. `q` is square if `complete`, and otherwise no wider than the matrix.
-    #[doc = example!([3.0_f32, 4.0] in [2, 1], "qr(false)?.0", about [-0.6, -0.8])]
+    /// signs are NumPy's. `q` is no wider than the matrix.
+    #[doc = example!([3.0_f32, 4.0] in [2, 1], "qr()?.0", about [-0.6, -0.8])]
     /// # Errors
     ///
     /// If the rank is under 2.
-    pub fn qr(&self, complete: bool) -> Result<(Self, Self)> {
-        self.with_rule("qr", rules::qr, |x| {
-            let (batch, [rows, cols]) = x.matrix_shape()?;
-            let (q, r) = x.matrices()?.orthogonalised("qr", if complete { rows } else { rows.min(cols) })?;
-            Ok((q.in_batches(batch)?, r.in_batches(batch)?))
-        })
+    pub fn qr(&self) -> Result<(Self, Self)> {
+        self.with_rule("qr", rules::qr, |x| x.qr_factors(false))
+    }
+
+    /// [`qr`](Self::qr) with a square `q`, and so an `r` of the matrix's shape.
+    #[doc = example!([3.0_f32, 4.0] in [2, 1], "qr_complete()?.0", about [-0.6, -0.8, -0.8, 0.6])]
+    /// # Errors
+    ///
+    /// As `qr`.
+    pub fn qr_complete(&self) -> Result<(Self, Self)> {
+        self.with_rule("qr", rules::qr, |x| x.qr_factors(true))
+    }
+
+    fn qr_factors(&self, complete: bool) -> Result<(Self, Self)> {
+        let (batch, [rows, cols]) = self.matrix_shape()?;
+        let (q, r) = self.matrices()?.orthogonalised("qr", if complete { rows } else { rows.min(cols) })?;
+        Ok((q.in_batches(batch)?, r.in_batches(batch)?))
     }
 
     /// Q and R, with `inner` columns and rows.

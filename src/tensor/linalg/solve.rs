@@ -2,7 +2,7 @@
 
 use super::Tensor;
 use crate::dtype::DType;
-use crate::error::{Result, composed, ensure, error};
+use crate::error::{Result, composed, error};
 use crate::layout::{broadcast_shapes, checked_len};
 use crate::plan::linalg::{Elimination, Job};
 use crate::tensor::gradient::linalg as rules;
@@ -35,30 +35,23 @@ impl Tensor {
         })
     }
 
-    /// The lower triangle `l` for which `l` times its conjugate transpose is this Hermitian, positive definite matrix,
-    /// or with `upper` that transpose. Only the same triangle of the matrix is read.
-    #[doc = example!([4.0_f32, 2.0, 2.0, 10.0] in [2, 2], "cholesky(false)", f32: [2.0, 0.0, 1.0, 3.0])]
+    /// The lower triangle `l` for which `l` times its conjugate transpose is this Hermitian, positive definite matrix.
+    /// Only the matrix's lower triangle is read.
+    #[doc = example!([4.0_f32, 2.0, 2.0, 10.0] in [2, 2], "cholesky()", f32: [2.0, 0.0, 1.0, 3.0])]
     /// # Errors
     ///
     /// If the matrices are not square, or, on reading, one is not positive definite.
-    pub fn cholesky(&self, upper: bool) -> Result<Self> {
-        self.with_rule(
-            "cholesky",
-            move |call| rules::cholesky(upper, call),
-            |x| {
-                let ((batch, side), a) = (x.square_shape()?, x.matrices()?);
-                if a.is_empty() {
-                    return a.in_batches(batch);
-                }
-                let turned = |x: Self| if upper { Ok(x) } else { x.transposed() };
-                let (a, device) = (turned(a)?, &x.engine().capabilities);
-                let cholesky = Elimination { name: "cholesky", job: Job::Cholesky, batch: batch.to_vec() };
-                cholesky.check(device, a.dtype(), a.dims()?, 0)?;
-                let [factor] = a.apply(cholesky, [], [(a.dtype(), a.shape())])?;
-                let is_small = Elimination::is_small(device, a.dtype(), side, side);
-                turned(if is_small { factor } else { factor.triu(0)? })?.in_batches(batch)
-            },
-        )
+    pub fn cholesky(&self) -> Result<Self> {
+        self.with_rule("cholesky", |call| rules::cholesky(false, call), |x| x.cholesky_factor(false))
+    }
+
+    /// The conjugate transpose of [`cholesky`](Self::cholesky), for which only the upper triangle is read.
+    #[doc = example!([4.0_f32, 2.0, 2.0, 10.0] in [2, 2], "cholesky_upper()", f32: [2.0, 1.0, 0.0, 3.0])]
+    /// # Errors
+    ///
+    /// As `cholesky`.
+    pub fn cholesky_upper(&self) -> Result<Self> {
+        self.with_rule("cholesky", |call| rules::cholesky(true, call), |x| x.cholesky_factor(true))
     }
 
     /// The `x` for which this matrix times `x` is `b`. As in NumPy 2, `b` is a vector if its rank is 1, and otherwise
@@ -123,6 +116,20 @@ impl Tensor {
         self.solved(name, Job::Solve, &Self::eye(&self.device, side, self.factored_in(self.dtype())?)?)
     }
 
+    fn cholesky_factor(&self, upper: bool) -> Result<Self> {
+        let ((batch, side), a) = (self.square_shape()?, self.matrices()?);
+        if a.is_empty() {
+            return a.in_batches(batch);
+        }
+        let turned = |x: Self| if upper { Ok(x) } else { x.transposed() };
+        let (a, device) = (turned(a)?, &self.engine().capabilities);
+        let cholesky = Elimination { name: "cholesky", job: Job::Cholesky, batch: batch.to_vec() };
+        cholesky.check(device, a.dtype(), a.dims()?, 0)?;
+        let [factor] = a.apply(cholesky, [], [(a.dtype(), a.shape())])?;
+        let is_small = Elimination::is_small(device, a.dtype(), side, side);
+        turned(if is_small { factor } else { factor.triu(0)? })?.in_batches(batch)
+    }
+
     /// The diagonal of U, and whether the rows were swapped an odd number of times.
     fn pivots(&self, name: &'static str) -> Result<(Self, Self)> {
         let (batch, side) = self.square_shape()?;
@@ -181,13 +188,9 @@ impl Tensor {
         let refusal = |why: &str| error!(Shape, "shapes {:?} and {:?} do not fit: {why}", self.shape(), b.shape());
         let columns = if b.rank() == 1 { b.with_new_axis(1)? } else { b.clone() };
         let (batch, [len, _]) = columns.matrix_shape().map_err(|_| refusal("the second needs at least one axis"))?;
-        ensure!(
-            len == rows,
-            Shape,
-            "shapes {:?} and {:?} do not fit: they have {rows} and {len} rows",
-            self.shape(),
-            b.shape()
-        );
+        if len != rows {
+            return Err(refusal(&format!("they have {rows} and {len} rows")));
+        }
         let batch = broadcast_shapes(own_batch, batch).map_err(|_| refusal("the batches do not broadcast"))?;
         Ok((columns.converted(self.factored_in(self.dtype().promote(b.dtype())?)?)?, batch.to_vec()))
     }

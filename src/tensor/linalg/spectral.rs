@@ -9,7 +9,7 @@ use crate::keepdims;
 use crate::plan::linalg::{Form, Jacobi, Tridiagonal};
 use crate::tensor::gradient::linalg as rules;
 
-/// # Eigenvalues and singular values
+/// # Hermitian eigenvalues, and singular values
 ///
 /// Shapes, dtypes and bounds are those of the [orthogonal factorisations](#orthogonal-factorisations). The sign or
 /// phase of a vector may differ from NumPy's.
@@ -33,14 +33,24 @@ impl Tensor {
         composed("eigvalsh", || Ok(self.hermitian_eigensystem("eigvalsh")?.0))
     }
 
-    /// `(u, s, vh)` for which `u * s` times `vh` is this matrix. The singular values `s` are real and fall. The columns
-    /// of `u` and the rows of `vh` are orthonormal, and with `full_matrices` both are square.
-    #[doc = example!([0.0_f32, 2.0, -3.0, 0.0] in [2, 2], "svd(false)?.1", f32: [3.0, 2.0])]
+    /// `(u, s, vh)`: two unitary matrices, and the singular values, which are real and fall. As in NumPy, `u` and `vh`
+    /// are square. For a matrix that is not, [`svd_reduced`](Self::svd_reduced) is cheaper and usually enough.
+    #[doc = example!([0.0_f32, 2.0, -3.0, 0.0] in [2, 2], "svd()?.1", f32: [3.0, 2.0])]
     /// # Errors
     ///
     /// If the rank is under 2.
-    pub fn svd(&self, full_matrices: bool) -> Result<(Self, Self, Self)> {
-        composed("svd", || self.singular_system("svd", full_matrices))
+    pub fn svd(&self) -> Result<(Self, Self, Self)> {
+        composed("svd", || self.singular_system("svd", true))
+    }
+
+    /// [`svd`](Self::svd) with one column of `u` and one row of `vh` for each singular value. This matrix is `u`, with
+    /// its columns scaled by `s`, times `vh`.
+    #[doc = example!([3.0_f32, 4.0] in [2, 1], "svd_reduced()?.0.abs()", about [0.6, 0.8])]
+    /// # Errors
+    ///
+    /// As `svd`.
+    pub fn svd_reduced(&self) -> Result<(Self, Self, Self)> {
+        composed("svd", || self.singular_system("svd", false))
     }
 
     /// The singular values of [`svd`](Self::svd).
