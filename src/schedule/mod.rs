@@ -4,10 +4,12 @@
 //! |---|---|
 //! | `storing.rs` | which nodes are stored, and which are computed inside the kernels that use them |
 //! | `trace.rs` | the program of one kernel, within its `budget.rs` |
-//! | `merging.rs` | which kernels become the epilogue of a routine, or one kernel with several results |
+//! | `epilogues.rs` | which elementwise kernels a routine applies to its result |
+//! | `merging.rs` | which of the others become one kernel with several results |
 //! | `lowering.rs` | each step's launches, the last use of each node, and which buffers are updated in place |
 
 mod budget;
+mod epilogues;
 mod lowering;
 mod merging;
 mod storing;
@@ -125,6 +127,7 @@ pub fn schedule(graph: &[Vertex], context: &Context) -> Result<Vec<Step>> {
     let mut kernels = scheduler.trace_kernels()?;
     scheduler.merge_epilogues(&mut kernels);
     scheduler.merge_siblings(&mut kernels);
+    scheduler.merge_second_results(&mut kernels);
     scheduler.lower(kernels)
 }
 

@@ -88,6 +88,36 @@ fn a_product_with_two_uses_runs_once_and_its_users_share_a_kernel() {
 }
 
 #[test]
+fn a_product_stores_both_what_an_activation_takes_and_what_it_gives() {
+    for has_bias in [false, true] {
+        let mut program = Program::default();
+        let x = program.input();
+        let product = program.matmul(x, x);
+        let before = if has_bias { program.op(op::add, &[product, x]) } else { product };
+        let active = program.op(op::tanh, &[before]);
+        let last = program.matmul(active, before);
+        assert_eq!(program.stored(&[last]), [vec![active, before], vec![last]]);
+    }
+}
+
+#[test]
+fn an_epilogue_runs_where_its_routine_would_unless_it_needs_a_later_result() {
+    let mut program = Program::default();
+    let x = program.input();
+    let [first, second] = [0; 2].map(|_| program.matmul(x, x));
+    let early = program.op(op::add, &[first, x]);
+    assert_eq!(program.stored(&[early, second]), [[early], [second]]);
+
+    let mut program = Program::default();
+    let x = program.input();
+    let first = program.matmul(x, x);
+    let second =
+        program.call(Assemble { name: "concat", has_base: false, parts: vec![Layout::contiguous(SHAPE)] }, &[x]);
+    let late = program.op(op::add, &[first, second]);
+    assert_eq!(program.stored(&[late]), [[second], [late]]);
+}
+
+#[test]
 fn what_two_kernels_share_is_stored_if_it_is_heavy() {
     for (op, steps) in [(op::neg, 2), (op::tanh, 3)] {
         let mut program = Program::default();
