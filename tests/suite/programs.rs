@@ -27,6 +27,16 @@ fn planners() -> [(Device, impl Fn() -> [u64; 2]); 2] {
     })
 }
 
+/// A device that plans and runs nothing, and the number of its launches since the last look.
+pub fn counting_launches(gpu_tuning: bool) -> (Device, impl Fn() -> u64) {
+    let launches = Arc::new(AtomicU64::new(0));
+    let counted = Arc::clone(&launches);
+    let observe = move |event: &str| _ = counted.fetch_add((event != "schedule").into(), Ordering::Relaxed);
+    let observe = Some(Arc::new(observe) as _);
+    let gpu = gpu_with(Testing { observe, gpu_tuning: Some(gpu_tuning), dry_run: true, ..Testing::default() });
+    (gpu, move || launches.swap(0, Ordering::Relaxed))
+}
+
 pub fn stored(gpu: &Device, shape: &[usize]) -> Result<Tensor> {
     let values = (0..shape.iter().product()).map(|at: usize| (at * 37 % 101) as f32 / 50.0 - 1.0);
     Tensor::from_slice(gpu, &values.collect::<Vec<_>>(), shape)
@@ -42,6 +52,18 @@ pub fn cost<T>(gpu: &Device, work: impl FnOnce() -> Result<T>) -> Result<[u64; 2
 }
 
 #[test]
+fn a_gpu_reduces_short_columns_in_one_dispatch() -> Result<()> {
+    let (gpu, launches) = counting_launches(true);
+    for shape in [[4096, 3], [4096, 300], [4096, 4096], [300, 20_000]] {
+        let x = Tensor::ones(&gpu, shape, DType::F32).eval()?;
+        launches();
+        Tensor::eval_all([x.sum(0)?, x.argmax(0)?, x.std(0, 1)?, x.softmax(0)?])?;
+        assert_eq!(launches(), 4, "{shape:?}");
+    }
+    Ok(())
+}
+
+#[test]
 fn ops_around_a_reduction_or_after_a_product_are_one_dispatch() -> Result<()> {
     let programs: [fn(&Tensor, &Tensor) -> Result<Tensor>; 7] = [
         |x, w| x.add(x).layer_norm(-1, 1e-5).mul(w).add(w).cast(DType::BF16),
@@ -53,22 +75,12 @@ fn ops_around_a_reduction_or_after_a_product_are_one_dispatch() -> Result<()> {
         |x, w| x.mul(w).cast(DType::F16).rms_norm(-1, 1e-5).cast(DType::F32).mul(w),
     ];
     for gpu_tuning in [false, true] {
-        let launches = Arc::new(AtomicU64::new(0));
-        let counted = Arc::clone(&launches);
-        let observe =
-            Some(Arc::new(move |event: &str| _ = counted.fetch_add((event != "schedule").into(), Ordering::Relaxed))
-                as _);
-        let gpu = gpu_with(Testing { observe, gpu_tuning: Some(gpu_tuning), dry_run: true, ..Testing::default() });
+        let (gpu, launches) = counting_launches(gpu_tuning);
         for (rows, cols) in [(2, 768), (256, 768), (2, 4096), (100, 4096), (600, 4096)] {
             let (x, w) = (stored(&gpu, &[rows, cols])?, stored(&gpu, &[cols])?);
             for (number, program) in programs.iter().enumerate() {
                 program(&x, &w).eval()?;
-                assert_eq!(
-                    launches.swap(0, Ordering::Relaxed),
-                    1,
-                    "program {number} on {rows} x {cols}, {}",
-                    gpu.info()
-                );
+                assert_eq!(launches(), 1, "program {number} on {rows} x {cols}, {}", gpu.info());
             }
         }
     }

@@ -61,6 +61,8 @@ impl Plan<'_> {
         let groups_per_split = row_count.div_ceil(block[0]).div_ceil(self.device.threads() / team);
         let element_work =
             rows.x.work() + rows.epilogue.work() + u64::from(rows.element_weight(self, rows.x.weight).code);
+        // Across rows each column is a load of its own, so one kernel serves every length as well.
+        let is_ragged = rows.are_few || (across_rows && block[1] > 1) || !cols.is_multiple_of(block[1]);
         let accumulator = Some(reducer.accumulator.name());
 
         let mut draft = rows
@@ -71,7 +73,7 @@ impl Plan<'_> {
             .flag("Teams", has_teams)
             .flag("Applies", reducer.applies)
             .flag("Chained", reducer.adds_floats(rows.dtype))
-            .flag("Ragged", reads_x && (rows.are_few || !cols.is_multiple_of(block[1])))
+            .flag("Ragged", reads_x && is_ragged)
             .flag("InTurn", in_turn)
             .flag("ToPartials", matches!(pass, Pass::ToPartials(_)))
             .flag("FromPartials", from_partials)
