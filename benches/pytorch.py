@@ -140,17 +140,20 @@ def attention(length: int) -> tuple[Body, Tensor, Tensor]:
 
 
 def training(width: int) -> tuple[Body, Tensor, Tensor]:
-    shapes = [(8, width // 2, width), (3 * width, width), (width, width), (4 * width, width), (width, 4 * width)]
-    x, into, out, up, down = inputs = [(torch.randn(shape, device=DEVICE) / 20).requires_grad_() for shape in shapes]
+    x = (torch.randn(8, width // 2, width, device=DEVICE) / 20).requires_grad_()
+    first_norm, second_norm = (torch.nn.LayerNorm(width, device=DEVICE) for _ in range(2))
+    sizes = [(1, 3), (1, 1), (1, 4), (4, 1)]
+    into, out, up, down = (torch.nn.Linear(takes * width, gives * width, device=DEVICE) for takes, gives in sizes)
+    inputs = [x, *torch.nn.ModuleList([first_norm, second_norm, into, out, up, down]).parameters()]
 
-    def step(x: Tensor, into: Tensor) -> Tensor:
-        heads = (functional.layer_norm(x, [width]) @ into.T).unflatten(-1, (3, -1, 64)).permute(2, 0, 3, 1, 4)
+    def step(x: Tensor, _: Tensor) -> Tensor:
+        heads = into(first_norm(x)).unflatten(-1, (3, -1, 64)).permute(2, 0, 3, 1, 4)
         mixed = functional.scaled_dot_product_attention(*heads, is_causal=True)
-        x = mixed.transpose(1, 2).flatten(2) @ out.T + x
-        loss = (functional.gelu(functional.layer_norm(x, [width]) @ up.T) @ down.T + x).square().mean()
+        x = out(mixed.transpose(1, 2).flatten(2)) + x
+        loss = (down(functional.gelu(up(second_norm(x)))) + x).square().mean()
         return torch.autograd.grad(loss, inputs)[0]
 
-    return step, x, into
+    return step, x, x
 
 
 MODELS = {"attention": attention, "value and gradient of a layer": training}

@@ -7,14 +7,16 @@ use crate::{Bench, Contender, Result};
 
 const HEAD_SIZE: usize = 64;
 
-/// The loss of a transformer's layer, from its input and four matrices.
+/// The loss of a transformer's layer, from its input, and a weight and a bias for each of two norms and four products.
 fn layer(inputs: &[Tensor]) -> wgtensor::Result<Tensor> {
     let (x, [batch, len, _]) = (&inputs[0], inputs[0].dims()?);
-    let heads = x.layer_norm(-1, 1e-5).linear(&inputs[1]).reshape((batch, len, 3, -1, HEAD_SIZE));
+    let norm = |x: &Tensor, at: usize| x.layer_norm(-1, 1e-5).mul(&inputs[at]).add(&inputs[at + 1]);
+    let dense = |x: wgtensor::Result<Tensor>, at: usize| x.linear(&inputs[at]).add(&inputs[at + 1]);
+    let heads = dense(norm(x, 1), 5).reshape((batch, len, 3, -1, HEAD_SIZE));
     let heads = heads.permute([2, 0, 3, 1, 4]).unstack(0)?;
     let mixed = heads[0].scaled_dot_product_attention(&heads[1], &heads[2], Attention::default().causal(true));
-    let x = mixed.transpose(1, 2).flatten(2, 3).linear(&inputs[2]).add(x)?;
-    x.layer_norm(-1, 1e-5).linear(&inputs[3]).gelu().linear(&inputs[4]).add(x).square().mean(..)
+    let x = dense(mixed.transpose(1, 2).flatten(2, 3), 7).add(x)?;
+    dense(dense(norm(&x, 3), 9).gelu(), 11).add(x).square().mean(..)
 }
 
 impl Bench {
@@ -55,8 +57,11 @@ impl Bench {
 
         let width = if is_software { 128 } else { 1024 };
         let mut inputs = vec![drawn(&[8, width / 2, width])?];
+        for _ in 0..4 {
+            inputs.push(drawn(&[width])?);
+        }
         for shape in [[3, 1], [1, 1], [4, 1], [1, 4]] {
-            inputs.push(drawn(&shape.map(|times| times * width))?);
+            inputs.extend([drawn(&shape.map(|times| times * width))?, drawn(&[shape[0] * width])?]);
         }
         let both = || wgtensor::value_and_grad(layer, &inputs).map(|(loss, slopes)| [slopes, vec![loss]].concat());
         let forward = || time(&|| Ok(vec![layer(&inputs)?]));

@@ -1,6 +1,7 @@
 //! `concat`, `stack` and `slice_assign`, which write their operands to parts of one tensor.
 
-use super::{Call, Capabilities, Place, Plan, Room, Routine};
+use super::budgets::LIGHT_CODE;
+use super::{Call, Capabilities, Expression, Place, Plan, Room, Routine};
 use crate::error::Result;
 use crate::layout::Layout;
 
@@ -13,12 +14,17 @@ pub struct Assemble {
     pub parts: Vec<Layout>,
 }
 
+impl Assemble {
+    /// The name of those that put a gradient together from its parts.
+    pub const GRADIENT: &str = "grad";
+}
+
 impl Routine for Assemble {
     fn name(&self) -> &'static str {
         self.name
     }
 
-    /// Each operand has a launch of its own.
+    /// Each operand may have a launch of its own.
     fn operand_room(&self, _: usize, _: &Capabilities, bindings: usize) -> Option<Room> {
         Some(Room::elementwise(bindings))
     }
@@ -34,9 +40,36 @@ impl Routine for Assemble {
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
         let (base, pieces) = operands.split_at(usize::from(self.has_base));
         base.iter().for_each(|base| plan.start_from(&base.values, &targets[0]));
-        for (piece, part) in pieces.iter().zip(&self.parts) {
-            plan.map(&piece.values, &Place { layout: part.clone(), ..targets[0] });
+        let place = |part: &Layout| Place { layout: part.clone(), ..targets[0] };
+        let mut pieces = pieces.iter().map(|piece| piece.values.clone()).zip(self.parts.iter().map(place)).peekable();
+        while let Some(mut piece) = pieces.next() {
+            // A gradient's parts are the same in each step. Elsewhere, each new count of equal ones would compile anew.
+            while self.name == Self::GRADIENT
+                && let Some(both) = pieces.peek().and_then(|next| plan.in_one_launch(&piece, next))
+            {
+                piece = both;
+                pieces.next();
+            }
+            plan.map(&piece.0, &piece.1);
         }
         Ok(())
+    }
+}
+
+/// Values, and where they go.
+type Piece = (Expression, Place);
+
+impl Plan<'_> {
+    /// Two pieces as one with several results, if their places lie alike and it stays light.
+    fn in_one_launch(&self, (x, place): &Piece, (next, next_place): &Piece) -> Option<Piece> {
+        let mut both = x.clone();
+        both.program.side_results.push(x.program.values.len() - 1);
+        both.side_targets.push(place.clone());
+        both.append(next);
+        let is_bound = |slot: &usize| both.places().any(|place| place.slot == Some(*slot));
+        let bindings: usize =
+            (0..self.slots.len()).filter(is_bound).map(|slot| self.device.bindings_for(self.slots[slot])).sum();
+        let is_light = both.code() <= LIGHT_CODE && both.weight.trips == 0 && bindings <= self.device.bindings;
+        (is_light && place.layout.axes().eq(next_place.layout.axes())).then(|| (both, next_place.clone()))
     }
 }

@@ -63,6 +63,15 @@ impl Expression {
         self
     }
 
+    /// Adds the values of `other`, which has its shape, and returns the position of that one's result.
+    pub(super) fn append(&mut self, other: &Self) -> usize {
+        self.inputs.extend_from_slice(&other.inputs);
+        self.tables.extend_from_slice(&other.tables);
+        self.scalars.extend_from_slice(&other.scalars);
+        self.weight = self.weight + other.weight;
+        self.program.append(&other.program)
+    }
+
     /// Every tensor that it reads or writes, but for its result.
     pub(super) fn places(&self) -> impl Iterator<Item = &Place> + Clone {
         self.inputs.iter().chain(&self.side_targets).chain(&self.tables)

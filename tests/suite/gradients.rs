@@ -116,31 +116,60 @@ fn what_has_no_gradient_is_refused_by_name() -> Result<()> {
     Ok(())
 }
 
-/// A transformer's layer on `[rows, 64]`, with four heads.
+/// A transformer's layer with heads of 16, from its input, and a weight and a bias for each of two norms and four products.
 fn layer(inputs: &[Tensor]) -> Result<Tensor> {
-    let [x, into_heads, from_heads, up, down] = inputs else { unreachable!() };
-    let heads = x.layer_norm(-1, 1e-5).linear(into_heads).reshape([-1, 3, 4, 16]).permute([1, 2, 0, 3]).unstack(0)?;
+    let (x, [rows, _]) = (&inputs[0], inputs[0].dims()?);
+    let norm = |x: &Tensor, at: usize| x.layer_norm(-1, 1e-5).mul(&inputs[at]).add(&inputs[at + 1]);
+    let dense = |x: Result<Tensor>, at: usize| x.linear(&inputs[at]).add(&inputs[at + 1]);
+    let heads = dense(norm(x, 1), 5).reshape((rows, 3, -1, 16)).permute([1, 2, 0, 3]).unstack(0)?;
     let mixed = heads[0].scaled_dot_product_attention(&heads[1], &heads[2], Attention::default().causal(true));
-    let x = mixed.transpose(0, 1).reshape([-1, 64]).linear(from_heads).add(x)?;
-    x.layer_norm(-1, 1e-5).linear(up).gelu().linear(down).add(x).square().mean(..)
+    let x = dense(mixed.transpose(0, 1).flatten(1, 2), 7).add(x)?;
+    dense(dense(norm(&x, 3), 9).gelu(), 11).add(x).square().mean(..)
 }
 
-fn layer_inputs(gpu: &Device, rows: usize) -> Result<Vec<Tensor>> {
-    [[rows, 64], [192, 64], [64, 64], [256, 64], [64, 256]].iter().map(|shape| wave(gpu, shape)).collect()
+fn layer_inputs(gpu: &Device, rows: usize, width: usize) -> Result<Vec<Tensor>> {
+    let products = [[3, 1], [1, 1], [4, 1], [1, 4]].map(|times| times.map(|times| times * width));
+    let products = products.into_iter().flat_map(|shape| [shape.to_vec(), vec![shape[0]]]);
+    let shapes = [vec![rows, width]].into_iter().chain(vec![vec![width]; 4]).chain(products);
+    shapes.map(|shape| wave(gpu, &shape)).collect()
 }
 
 #[test]
-fn a_training_step_is_cheap_and_steady() -> Result<()> {
-    let gpu = fresh_gpu();
-    let mut inputs = layer_inputs(&gpu, 96)?;
-    let before = gpu.stats().dispatches;
-    layer(&inputs).eval()?;
-    let between = gpu.stats().dispatches;
-    let (loss, slopes) = value_and_grad(layer, &inputs)?;
-    Tensor::eval_all([slopes, vec![loss]].concat())?;
-    let (forward, both) = (between - before, gpu.stats().dispatches - between);
-    assert!(2 * both <= 7 * forward, "{both} dispatches against {forward}");
+fn a_layer_and_its_gradient_take_at_most_three_and_a_half_times_its_dispatches() -> Result<()> {
+    for (gpu_tuning, rows, width) in [(false, 512, 128), (true, 512, 128), (true, 4096, 1024)] {
+        let (gpu, launches) = crate::programs::counting_launches(gpu_tuning);
+        let inputs = layer_inputs(&gpu, rows, width)?;
+        launches();
+        layer(&inputs).eval()?;
+        let forward = launches();
+        let (loss, slopes) = value_and_grad(layer, &inputs)?;
+        Tensor::eval_all([slopes, vec![loss]].concat())?;
+        let both = launches();
+        assert!(2 * both <= 7 * forward, "{both} dispatches against {forward} for {rows} rows on {}", gpu.info());
+    }
+    Ok(())
+}
 
+#[test]
+fn parts_of_a_gradient_that_share_words_are_written_in_one_dispatch() -> Result<()> {
+    for gpu_tuning in [false, true] {
+        let gpu = crate::common::gpu_with(wgtensor::Testing { gpu_tuning: Some(gpu_tuning), ..Default::default() });
+        for (shape, axis) in [([5, 21], 1), ([3, 11], 0)] {
+            let x = Tensor::arange(&gpu, 0..shape[0] * shape[1], DType::F16).reshape(shape).eval()?;
+            let parts = x.chunk(3, axis)?;
+            let (_, pullback) = vjp(|x| x[0].chunk(3, axis), &[&x])?;
+            let before = gpu.stats().dispatches;
+            assert_eq!(pullback.apply(parts)?[0].to_bytes()?, x.to_bytes()?);
+            assert_eq!(gpu.stats().dispatches - before, 1);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_training_loop_learns_and_is_steady() -> Result<()> {
+    let gpu = fresh_gpu();
+    let mut inputs = layer_inputs(&gpu, 96, 64)?;
     let mut history = Vec::new();
     for _ in 0..6 {
         let (loss, slopes) = value_and_grad(layer, &inputs)?;

@@ -34,11 +34,10 @@ impl Plan<'_> {
         let (m, n) = (shape.len() - 2, shape.len() - 1);
         let mut terms = product.a.values.clone().viewed(|a| a.repeat_at(n, &shape[n..]));
         let b = product.b.values.clone().viewed(|b| b.pick((0..m).chain([n, m])).repeat_at(m, &shape[m..n]));
-        let operands = smallvec![terms.program.values.len() - 1, terms.program.append(&b.program)];
+        let operands = smallvec![terms.program.values.len() - 1, terms.append(&b)];
         let multiply = Step { function: Function::Op(op::mul), computed_in: dtype, dtype };
-        terms.weight = terms.weight + b.weight + multiply.weight([dtype; 2].into_iter(), self.device.library());
+        terms.weight = terms.weight + multiply.weight([dtype; 2].into_iter(), self.device.library());
         terms.program.push(Value::Step(multiply, operands));
-        terms.inputs.extend(b.inputs);
 
         let rows = Rows::new(&Reduction::of_last_axis(&terms), [&terms; 2], product.epilogue, product.target);
         // In decoding, either of the matrix's sides may be growing.

@@ -81,7 +81,7 @@ impl Sum {
 pub fn assembled(base: Option<&Tensor>, parts: Vec<(Layout, Tensor)>, shape: &[usize]) -> Result<Tensor> {
     let (parts, values): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
     let operands: Vec<&Tensor> = base.into_iter().chain(&values).collect();
-    let assemble = Assemble { name: "grad", has_base: base.is_some(), parts };
+    let assemble = Assemble { name: Assemble::GRADIENT, has_base: base.is_some(), parts };
     let [whole] = operands[0].apply(assemble, operands[1..].iter().copied(), [(operands[0].dtype(), shape)])?;
     Ok(whole)
 }
@@ -124,6 +124,7 @@ impl Tensor {
             Argument::Constant(_) => None,
         });
         let operands = operands.collect::<Option<_>>()?;
-        (is_whole && assemble.name == "grad" && assemble.has_base).then(|| (assemble.parts.clone(), operands))
+        (is_whole && assemble.name == Assemble::GRADIENT && assemble.has_base)
+            .then(|| (assemble.parts.clone(), operands))
     }
 }

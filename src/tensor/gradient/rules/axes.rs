@@ -11,7 +11,8 @@ pub fn reduction(reduction: &Reduction, call: &Call) -> Result<Shares> {
     let deviations = || x.sub(x.mean(axes())).div((len - correction).max(0.0));
     call.each(|_| match reduction.reducer {
         Reducer::SUM => Ok(g.clone()),
-        Reducer::MEAN => g.div(len),
+        // A quotient would be heavy enough to be stored before it is broadcast.
+        Reducer::MEAN => g.mul(len.recip()),
         Reducer::PROD => g.mul(conjugated(&product_of_others(&x, |each| each.prod(axes()), |each| each.sum(axes()))?)),
         Reducer::MAX | Reducer::MIN => {
             let is_extreme = x.nan_eq(&y)?;
