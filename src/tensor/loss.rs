@@ -1,5 +1,6 @@
 //! Losses.
 
+use super::gradient::surprisal;
 use crate::dtype::Kind;
 use crate::error::{Result, composed, ensure, error};
 use crate::op::Kinds;
@@ -133,18 +134,26 @@ impl Tensor {
         let chosen =
             is_ignored.select(0, &target).cast(DType::U64)?.checked_below(classes, "cross_entropy", refusal)?;
 
+        let ones = || Self::ones(&self.device, chosen.shape(), self.dtype());
+        let shares = weights.map_or_else(ones, |weights| weights.take(&chosen, 0))?;
+        let losses = if smoothing > 0.0 {
+            let (own, all) = self.surprisals(&chosen)?;
+            own.mul(&shares).mul(1.0 - smoothing).add(weighted(all, weights).mean(-1).mul(smoothing))?
+        } else {
+            let own = |inputs: &[&Self]| Ok(inputs[0].surprisals(inputs[1])?.0);
+            Self::by_rule(&[self, &chosen, &is_ignored], surprisal, own).mul(&shares)?
+        };
+        Ok((is_ignored.select(0, losses)?, is_ignored.select(0, shares)?))
+    }
+
+    /// Minus the log of the softmax along the last axis: of the `chosen` classes, and of all.
+    fn surprisals(&self, chosen: &Self) -> Result<(Self, Self)> {
         // Measured from the chosen logit, a small loss keeps its digits.
         let picked = self.take_along_axis(&chosen.unsqueeze(-1)?, -1)?;
         let origin = picked.is_finite().select(&picked, 0)?;
-        let level = self.sub(&origin).logsumexp(keepdims(-1))?;
-        let own = level.sub(picked.sub(&origin)).squeeze(-1)?;
-        let shares = weights.map_or_else(|| own.ones_like(), |weights| weights.take(&chosen, 0))?;
-        let mut losses = own.mul(&shares)?;
-        if smoothing > 0.0 {
-            let all = weighted(level.sub(self.sub(&origin))?, weights).mean(-1);
-            losses = losses.mul(1.0 - smoothing).add(all.mul(smoothing))?;
-        }
-        Ok((is_ignored.select(0, losses)?, is_ignored.select(0, shares)?))
+        let logits = self.sub(&origin)?;
+        let level = logits.logsumexp(keepdims(-1))?;
+        Ok((level.sub(picked.sub(&origin)).squeeze(-1)?, level.sub(logits)?))
     }
 }
 

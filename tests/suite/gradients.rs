@@ -213,3 +213,19 @@ fn the_memory_for_attention_grows_with_the_length() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_gradient_of_cross_entropy_passes_over_the_logits_once() -> Result<()> {
+    let gpu = fresh_gpu();
+    let (logits, classes) = (wave(&gpu, &[64, 1000])?, Tensor::arange(&gpu, -1..63, DType::I32).eval()?);
+    // The first sample is ignored, so its NaNs do not count.
+    let logits = logits.slice_assign(s![0], f32::NAN).eval()?;
+    let options = CrossEntropy::default().ignore_index(-1).reduction(wgtensor::Reduction::Sum);
+    let before = gpu.stats().bytes_moved;
+    let slopes = grad(|x| x[0].cross_entropy(&classes, options), &[&logits])?[0].eval()?;
+    assert!(gpu.stats().bytes_moved - before < 9 * logits.len() as u64);
+
+    let wanted = logits.softmax(-1).slice(s![1..]).sub(Tensor::shifted_eye(&gpu, 63, 1000, 0, DType::F32));
+    assert!(slopes.eq(wanted.pad([(1, 0), (0, 0)], 0)).all(..).to_scalar::<bool>()?);
+    Ok(())
+}

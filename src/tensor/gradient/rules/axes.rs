@@ -72,3 +72,14 @@ pub fn scan(scan: &Cumulative, call: &Call) -> Result<Shares> {
         }
     })
 }
+
+/// The rule of `cross_entropy` for each sample, of its logits, class and whether it is ignored. It is one kernel, where the
+/// rules of the loss's steps would pass over the logits five times.
+pub fn surprisal(call: &Call) -> Result<Shares> {
+    let [logits, chosen, is_ignored] = [0, 1, 2].map(|at| &call.inputs[at]);
+    call.each(|_| {
+        let is_chosen = logits.indices_along(logits.rank() - 1).eq(chosen.unsqueeze(-1));
+        let slopes = logits.softmax(-1).sub(is_chosen).mul(call.cotangent(0).unsqueeze(-1));
+        is_ignored.unsqueeze(-1).select(0, slopes)
+    })
+}

@@ -1,7 +1,7 @@
 //! The table of rules. Each is written with tensor ops, so it fuses, and has a gradient itself.
 
 mod attention;
-mod axes;
+pub mod axes;
 pub mod elementwise;
 mod indexing;
 pub mod linalg;
