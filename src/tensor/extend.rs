@@ -1,5 +1,6 @@
 //! Tensors whose elements are those of another, continued past its ends or repeated.
 
+use super::gradient::Call;
 use super::parts::counts;
 use super::{Operand, Tensor};
 use crate::error::{Result, composed, ensure, error};
@@ -59,16 +60,14 @@ impl Tensor {
             if self.is_empty() {
                 return Ok(constant);
             }
-            let (mut padded, mut is_inside) = (self.clone(), None);
-            for (axis, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| stretch.len != stretch.size) {
-                padded = padded.stretched(axis, stretch, &mode)?;
-                if let Pad::Constant(_) = mode {
-                    let here = stretch.offsets(self)?.lt(stretch.size)?;
-                    let here = here.with_layout(here.layout().repeat_at(1, &shape[axis + 1..]));
-                    is_inside = Some(if let Some(earlier) = is_inside { here.bitwise_and(earlier)? } else { here });
-                }
+            if !matches!(mode, Pad::Constant(_)) || constant.is_traced() {
+                return self.padded(&stretches, &mode, &constant);
             }
-            is_inside.map_or(Ok(padded.clone()), |is_inside: Self| is_inside.select(padded, constant))
+            // The gradient is a view, where that of the steps would be a scatter for each axis.
+            let inside: PerAxis<_> = stretches.iter().map(|stretch| (stretch.before, stretch.size)).collect();
+            let cut = move |g: Self| (0..).zip(&inside).fold(g, |g, (axis, &(first, len))| g.part(axis, first, len));
+            let rule = move |call: &Call| call.each(|_| call.cotangent(0).map(&cut));
+            Self::by_rule(&[self], rule, |x| x[0].padded(&stretches, &mode, &constant))
         })
     }
 
@@ -154,14 +153,29 @@ impl Tensor {
         if self.is_empty() {
             return Ok(self.clone());
         }
-        self.shape().iter().zip(totals).enumerate().try_fold(self.clone(), |rolled, (axis, (&size, total))| {
-            let before = total.rem_euclid(size as i128) as usize;
-            if before == 0 {
-                Ok(rolled)
-            } else {
-                rolled.stretched(axis, &Stretch { size, before, len: size }, &Pad::Wrap)
+        let along = |rolled: Self, (axis, &size): (usize, &usize)| match totals[axis].rem_euclid(size as i128) as usize
+        {
+            0 => Ok(rolled),
+            before => rolled.stretched(axis, &Stretch { size, before, len: size }, &Pad::Wrap),
+        };
+        // The gradient is rolled back, which fuses, where that of the steps would be a scatter for each axis.
+        let back: PerAxis<_> = totals.iter().map(|total| -total).collect();
+        let rule = move |call: &Call| call.each(|_| call.cotangent(0)?.rolled(&back, &Vec::from_iter(0..back.len())));
+        Self::by_rule(&[self], rule, |x| self.shape().iter().enumerate().try_fold(x[0].clone(), along))
+    }
+
+    /// `constant` has the result's shape.
+    fn padded(&self, stretches: &[Stretch], mode: &Pad, constant: &Self) -> Result<Self> {
+        let (mut padded, mut is_inside) = (self.clone(), None);
+        for (axis, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| stretch.len != stretch.size) {
+            padded = padded.stretched(axis, stretch, mode)?;
+            if let Pad::Constant(_) = mode {
+                let here = stretch.offsets(self)?.lt(stretch.size)?;
+                let here = here.with_layout(here.layout().repeat_at(1, &constant.shape()[axis + 1..]));
+                is_inside = Some(if let Some(earlier) = is_inside { here.bitwise_and(earlier)? } else { here });
             }
-        })
+        }
+        is_inside.map_or(Ok(padded.clone()), |is_inside: Self| is_inside.select(padded, constant))
     }
 
     fn stretched(&self, axis: usize, stretch: &Stretch, mode: &Pad) -> Result<Self> {

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use super::gradient::Call;
 use crate::dtype::Kind;
 use crate::error::{Result, composed, ensure};
 use crate::op::Kinds;
@@ -73,12 +74,25 @@ impl Tensor {
                 return self.converted(dtype);
             }
             let angles = positions.unsqueeze(-1)?.angles(options, len, dtype.computed_in())?;
-            let partners = match options.interleaved {
-                true => self.take_in_range(&Self::indices(&self.device, len)?.bitwise_xor(1)?, rows.len())?,
-                false => self.roll(len / 2, -1)?,
-            };
-            angles.cos().mul(self).add(angles.sin().mul(partners)).cast(dtype)
+            self.rotated(&angles, options.interleaved).cast(dtype)
         })
+    }
+
+    /// Each pair turned by its `angles`. The gradient is turned back by them, unless they have one too.
+    fn rotated(&self, angles: &Self, interleaved: bool) -> Result<Self> {
+        let (last, len) = (self.rank() - 1, self.shape()[self.rank() - 1]);
+        let turned = |x: &Self| {
+            let partners = match interleaved {
+                true => x.take_in_range(&Self::indices(&x.device, len)?.bitwise_xor(1)?, last)?,
+                false => x.roll(len / 2, last)?,
+            };
+            angles.cos().mul(x).add(angles.sin().mul(partners))
+        };
+        if angles.is_traced() {
+            return turned(self);
+        }
+        let back = move |call: &Call| call.each(|_| call.cotangent(0)?.rotated(&call.inputs[1].neg()?, interleaved));
+        Self::by_rule(&[self, angles], back, |inputs| turned(inputs[0]))
     }
 
     /// For these positions, the angles of `len` elements, within half a turn of 0.

@@ -114,6 +114,7 @@ fn moves() -> Vec<Check> {
         "Assemble", |a [2, 3], b [2, 2]| Tensor::concat(&[a, b], 1).slice_assign(s![.., 2], b.slice(s![0]));
         "", |x [4, 2]| (1..4).try_fold(x.clone(), |x, row| x.slice_assign(s![row], x.slice(s![row - 1]).mul(x.slice(s![0])))).slice_assign(s![1..3, 0], 2);
         "", |x [2, 3]| x.pad([(1, 0), (2, 1)], Pad::Reflect).roll(1, 1).tril(2);
+        "", |x [2, 3], fill [1]| x.pad([(1, 0), (2, 1)], 0.5).roll([1, -2], [0, 1]).mul(x.pad([(0, 1), (0, 3)], fill));
         "Gather", |x [3, 4]| x.take(&ints(&[2, 0, -1], [3]), 0).take_along_axis(&ints(&[1, 1, 3, 0, 2, 2], [3, 2]), 1);
         "", |x [3, 4]| x.gather(&[ints(&[0, 2, 0], [3]), ints(&[1, 3, 1], [3])]);
         "Scatter", |x [4, 2], v [3, 2]| x.scatter(&[ints(&[1, 3, 1], [3])], v).scatter_add(&[ints(&[0, 0, 3], [3])], v);
@@ -131,6 +132,7 @@ fn layers() -> Vec<Check> {
         "", |x [1, 2, 5, 5]| x.max_pool2d(3, Pool::default().stride(2).padding(1)).add(x.adaptive_avg_pool2d(3));
         "", |x [1, 1, 3, 3]| x.interpolate(Interpolate::default().size([4, 5]).mode(Interpolation::Linear));
         "", |x [3, 4]| x.rope(&ints(&[0, 1, 5], [3]), Rope::default()).cross_entropy(&ints(&[3, 0, 1], [3]), CrossEntropy::default());
+        "", |x [3, 4], at [3]| x.rope(&ints(&[0, 1, 5], [3]), Rope::default().interleaved(true)).rope(at, Rope::default());
         "Attend", |q [4, 3, 2], k [2, 5, 2], v [2, 5, 3], mask [4, 1, 5]| q.scaled_dot_product_attention(k, v, Attention::default().mask(mask).causal(true));
         "QuantizedProduct", |x [2, 32]| x.linear(&Quantized::new(&Tensor::arange(gpu(), 0..96, DType::F32)?.sin().reshape([3, 32])?, QuantizedFormat::Q8_0)?);
     )

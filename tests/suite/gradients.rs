@@ -215,6 +215,18 @@ fn the_memory_for_attention_grows_with_the_length() -> Result<()> {
 }
 
 #[test]
+fn the_gradients_of_rolls_rotations_and_constant_pads_fuse() -> Result<()> {
+    let (gpu, launches) = crate::programs::counting_launches(true);
+    let (x, positions) = (wave(&gpu, &[6, 8])?, Tensor::arange(&gpu, 0..6, DType::I32)?);
+    let moved = |x: &Tensor| x.pad([(0, 0), (1, 3)], 0).roll([1, -2], [0, 1]).rope(&positions, Rope::default());
+    let (seed, (_, pullback)) = (wave(&gpu, &[6, 12])?, vjp(|x| Ok([moved(&x[0])?]), &[x])?);
+    launches();
+    pullback.apply([seed])?[0].contiguous().eval()?;
+    assert_eq!(launches(), 1);
+    Ok(())
+}
+
+#[test]
 fn the_gradient_of_cross_entropy_passes_over_the_logits_once() -> Result<()> {
     let gpu = fresh_gpu();
     let (logits, classes) = (wave(&gpu, &[64, 1000])?, Tensor::arange(&gpu, -1..63, DType::I32).eval()?);
