@@ -64,6 +64,7 @@ pub use ndarray;
 #[doc(no_inline)]
 pub use num_complex;
 pub use plan::Tuning;
+pub use plan::linalg::Triangle;
 pub use tensor::{
     Attention, Bins, Conv, CrossEntropy, FftNorm, FftOptions, Interpolate, Interpolation, LeastSquares, MatrixNorm,
     Operand, Pad, Pool, Pullback, Quantized, QuantizedFormat, Reduction, Rng, Rope, Side, Tensor, Unique, Weights,

@@ -202,7 +202,7 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible() -> (Tensor, Tensor): slogdet qr qr_complete eig eigh;
         fallible() -> (Tensor, Tensor, Tensor): lu svd svd_reduced;
         fallible(b: &Tensor) -> Tensor: solve;
-        fallible(b: &Tensor, upper: bool, unit_diagonal: bool) -> Tensor: solve_triangular;
+        fallible(b: &Tensor, triangle: crate::Triangle) -> Tensor: solve_triangular;
         fallible(b: &Tensor) -> crate::LeastSquares: lstsq;
         fallible(b: &Tensor, rtol: impl Into<Operand>) -> crate::LeastSquares: lstsq_with;
         fallible(rtol: impl Into<Operand>) -> Tensor: pinv_with matrix_rank_with;

@@ -40,7 +40,8 @@ mod _native {
     use crate::layers::{adaptive_avg_pool2d, conv, cross_entropy, group_norm, interpolate, pool, rope};
     #[pymodule_export]
     use crate::linalg::{
-        LinAlgError, cross, factorise, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, vector_norm,
+        LinAlgError, cross, factorise, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, solve_triangular,
+        vector_norm,
     };
     #[pymodule_export]
     use crate::order::{

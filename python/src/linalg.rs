@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wgtensor::{Error, MatrixNorm, Tensor};
+use wgtensor::{Error, MatrixNorm, Tensor, Triangle};
 
 use crate::errors::{exception, unknown};
 use crate::operands::{Value, axes};
@@ -57,11 +57,20 @@ pub fn factorise(name: &str, a: &Handle) -> PyResult<Vec<Handle>> {
     })
 }
 
-/// `triangle` is whether it is the upper one, and whether it has a unit diagonal.
 #[pyfunction]
-pub fn solve(a: &Handle, b: &Handle, triangle: Option<(bool, bool)>) -> PyResult<Handle> {
-    let (a, b) = (a.get()?, b.get()?);
-    handle(triangle.map_or_else(|| a.solve(b), |(upper, unit_diagonal)| a.solve_triangular(b, upper, unit_diagonal)))
+pub fn solve(a: &Handle, b: &Handle) -> PyResult<Handle> {
+    handle(a.get()?.solve(b.get()?))
+}
+
+#[pyfunction]
+pub fn solve_triangular(a: &Handle, b: &Handle, lower: bool, unit_diagonal: bool) -> PyResult<Handle> {
+    let triangle = match (lower, unit_diagonal) {
+        (true, false) => Triangle::Lower,
+        (false, false) => Triangle::Upper,
+        (true, true) => Triangle::UnitLower,
+        (false, true) => Triangle::UnitUpper,
+    };
+    handle(a.get()?.solve_triangular(b.get()?, triangle))
 }
 
 #[pyfunction]

@@ -252,12 +252,13 @@ def slogdet(x: ArrayLike, /) -> SlogdetResult:
 
 def solve(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """The `x` for which `x1 @ x` is the vector or matrices `x2`. Waits, and raises if a matrix is singular."""
-    return _checked(Array(_native.solve(*_alike(_floating(x1), _floating(x2)), None)))
+    return _checked(Array(_native.solve(*_alike(_floating(x1), _floating(x2)))))
 
 
 def solve_triangular(a: ArrayLike, b: ArrayLike, *, lower: bool = False, unit_diagonal: bool = False) -> Array:
     """`solve` for the upper or lower triangle of `a`, as in SciPy."""
-    return _checked(Array(_native.solve(*_alike(_floating(a), _floating(b)), (not lower, bool(unit_diagonal)))))
+    matrices, sides = _alike(_floating(a), _floating(b))
+    return _checked(Array(_native.solve_triangular(matrices, sides, bool(lower), bool(unit_diagonal))))
 
 
 def svd(x: ArrayLike, /, full_matrices: bool = True) -> SVDResult:

@@ -151,7 +151,7 @@ fn hermitian(x: &Tensor) -> Result<Tensor> {
 fn linear_algebra() -> Vec<Check> {
     checks!(C128:
         "", |a [3, 3], b [3]| regular(a).solve(b);
-        "", |a [3, 3], b [3, 1]| a.add(1).solve_triangular(b, false, false);
+        "", |a [3, 3], b [3, 1]| a.add(1).solve_triangular(b, wgtensor::Triangle::Lower);
         "", |a [3, 3]| regular(a).inv().mul(a.det());
         "", |a [3, 3]| regular(a).slogdet().and_then(|(sign, log)| sign.mul(log));
         "", |a [3, 3]| regular(a).lu().and_then(|(_, l, u)| l + u);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use wgtensor::prelude::*;
-use wgtensor::{ErrorKind, MatrixNorm, Result, Testing};
+use wgtensor::{ErrorKind, MatrixNorm, Result, Testing, Triangle};
 
 use crate::borrowed::{gpu_within, small_gpu, small_limits};
 use crate::common::{gpu, gpu_with};
@@ -23,7 +23,7 @@ const OF_SQUARES: [(&str, Call); 11] = [
     ("matrix_power", |a| a.matrix_power(-2)),
     ("slogdet", |a| Ok(a.slogdet()?.0)),
     ("solve", |a| a.solve(a)),
-    ("solve_triangular", |a| a.solve_triangular(a, true, false)),
+    ("solve_triangular", |a| a.solve_triangular(a, Triangle::Upper)),
 ];
 
 const OF_ANY: [(&str, Call); 8] = [

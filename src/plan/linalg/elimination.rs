@@ -25,6 +25,48 @@ const MANY_MATRICES: usize = 1 << 10;
 const SMALL_PRODUCT: usize = 1 << 18;
 const SHORT_SUM: usize = 16;
 
+/// The part of a matrix that [`Tensor::solve_triangular`](crate::Tensor::solve_triangular) reads.
+///
+/// ```
+/// # use wgtensor::{Triangle, prelude::*};
+/// # let gpu = Device::new()?;
+/// let a = Tensor::full(&gpu, [2, 2], 3, DType::F32)?;
+/// let b = Tensor::ones(&gpu, [2], DType::F32)?;
+/// assert_eq!(a.solve_triangular(&b, Triangle::UnitLower).to_vec::<f32>()?, [1.0, -2.0]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Triangle {
+    /// The diagonal and what lies under it.
+    Lower,
+    /// The diagonal and what lies above it.
+    Upper,
+    /// What lies under the diagonal, which is taken to be ones.
+    UnitLower,
+    /// What lies above the diagonal, which is taken to be ones.
+    UnitUpper,
+}
+
+impl Triangle {
+    pub(crate) fn is_upper(self) -> bool {
+        matches!(self, Self::Upper | Self::UnitUpper)
+    }
+
+    pub(crate) fn has_unit_diagonal(self) -> bool {
+        matches!(self, Self::UnitLower | Self::UnitUpper)
+    }
+
+    pub(crate) fn transposed(self) -> Self {
+        match self {
+            Self::Lower => Self::Upper,
+            Self::Upper => Self::Lower,
+            Self::UnitLower => Self::UnitUpper,
+            Self::UnitUpper => Self::UnitLower,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Job {
     /// Gives L and U in one matrix. Its second result is `u32`: where each row came from, then the count of swaps.
@@ -33,10 +75,7 @@ pub enum Job {
     Cholesky,
     /// These take right-hand sides as a second operand.
     Solve,
-    Triangular {
-        upper: bool,
-        unit_diagonal: bool,
-    },
+    Triangular(Triangle),
 }
 
 #[derive(Hash)]
@@ -106,16 +145,14 @@ impl Routine for Elimination {
             Job::Cholesky => blocks.factor(0..steps)?,
             Job::Lu => {
                 blocks.factor(0..steps)?;
-                blocks.substitute(0..steps, steps..cols, Triangle::UNIT_LOWER)?;
+                blocks.substitute(0..steps, steps..cols, Triangle::UnitLower)?;
             }
             Job::Solve => {
                 blocks.factor(0..steps)?;
-                blocks.substitute(0..steps, right.clone(), Triangle::UNIT_LOWER)?;
-                blocks.substitute(0..steps, right, Triangle::UPPER)?;
+                blocks.substitute(0..steps, right.clone(), Triangle::UnitLower)?;
+                blocks.substitute(0..steps, right, Triangle::Upper)?;
             }
-            Job::Triangular { upper, unit_diagonal } => {
-                blocks.substitute(0..steps, right, Triangle { upper, unit_diagonal })?;
-            }
+            Job::Triangular(triangle) => blocks.substitute(0..steps, right, triangle)?,
         }
         plan.map(&Expression::of(if b.is_some() { right_sides } else { own }), target);
         Ok(())
@@ -125,18 +162,6 @@ impl Routine for Elimination {
         let what = if self.job == Job::Cholesky { "is not positive definite" } else { "is singular" };
         Err(bad_matrix(self.name, &self.batch, report, what))
     }
-}
-
-#[derive(Clone, Copy)]
-struct Triangle {
-    upper: bool,
-    unit_diagonal: bool,
-}
-
-impl Triangle {
-    const UPPER: Self = Self { upper: true, unit_diagonal: false };
-    const LOWER: Self = Self { upper: false, unit_diagonal: false };
-    const UNIT_LOWER: Self = Self { upper: false, unit_diagonal: true };
 }
 
 /// What one launch of `linalg/eliminate.wgsl` does, in its words.
@@ -159,7 +184,7 @@ impl Steps {
         let job = match job {
             Job::Lu => "Lu",
             Job::Cholesky => "Cholesky",
-            Job::Solve | Job::Triangular { .. } => "Solve",
+            Job::Solve | Job::Triangular(_) => "Solve",
         };
         draft
             .name("Job", job)
@@ -168,8 +193,8 @@ impl Steps {
             .param("first", self.first)
             .param("factor_steps", self.factor_steps)
             .param("solve_steps", self.solve_steps)
-            .param("upward", self.triangle.upper.into())
-            .param("unit_diagonal", self.triangle.unit_diagonal.into())
+            .param("upward", self.triangle.is_upper().into())
+            .param("unit_diagonal", self.triangle.has_unit_diagonal().into())
             .param("bottom", self.bottom)
             .param("left", self.sides.start)
             .param("right", self.sides.end)
@@ -183,9 +208,9 @@ impl Plan<'_> {
         let (dtype, [matrices, rows, width]) = (target.dtype, sides(target));
         let cols = a.shape[2] + b.map_or(0, |_| width);
         let (factor_steps, solve_steps, triangle) = match job {
-            Job::Lu | Job::Cholesky => (rows.min(cols), 0, Triangle::UPPER),
-            Job::Solve => (rows, rows, Triangle::UPPER),
-            Job::Triangular { upper, unit_diagonal } => (0, rows, Triangle { upper, unit_diagonal }),
+            Job::Lu | Job::Cholesky => (rows.min(cols), 0, Triangle::Upper),
+            Job::Solve => (rows, rows, Triangle::Upper),
+            Job::Triangular(triangle) => (0, rows, triangle),
         };
         let steps =
             Steps { first: 0, factor_steps, solve_steps, triangle, bottom: rows, sides: a.shape[2]..cols, chunk: cols };
@@ -228,8 +253,8 @@ impl Blocks<'_, '_> {
     fn factor(&mut self, pivots: Range<usize>) -> Result<()> {
         let [_, rows, pitch] = sides(&self.work);
         let (bottom, lower) = match self.job {
-            Job::Cholesky => (pivots.end, Triangle::LOWER),
-            _ => (rows, Triangle::UNIT_LOWER),
+            Job::Cholesky => (pivots.end, Triangle::Lower),
+            _ => (rows, Triangle::UnitLower),
         };
         // A step searches, divides and updates the panel, and swaps whole rows. The first also numbers the rows.
         let step_trips = ((pivots.len() + 3) * (bottom - pivots.start) + pitch) / self.plan.device.threads() + 32;
@@ -263,7 +288,7 @@ impl Blocks<'_, '_> {
             return Ok(());
         }
         let [top, bottom] = halves(&rows);
-        let [earlier, later] = if triangle.upper { [bottom, top] } else { [top, bottom] };
+        let [earlier, later] = if triangle.is_upper() { [bottom, top] } else { [top, bottom] };
         self.substitute(earlier.clone(), cols.clone(), triangle)?;
         self.update(later.clone(), cols.clone(), earlier)?;
         self.substitute(later, cols, triangle)

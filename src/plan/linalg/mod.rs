@@ -16,7 +16,7 @@ mod jacobi;
 mod schur;
 mod tridiagonal;
 
-pub use elimination::{Elimination, Job};
+pub use elimination::{Elimination, Job, Triangle};
 pub use householder::{Form, Reduce, Reflect, SmallQr};
 pub use jacobi::Jacobi;
 pub use schur::{Eigenvectors, Schur};

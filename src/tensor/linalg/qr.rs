@@ -2,7 +2,7 @@
 
 use super::Tensor;
 use crate::error::Result;
-use crate::plan::linalg::{Form, Job, Reduce, Reflect, SmallQr};
+use crate::plan::linalg::{Form, Job, Reduce, Reflect, SmallQr, Triangle};
 use crate::tensor::gradient::linalg as rules;
 use crate::{DType, s};
 
@@ -45,7 +45,7 @@ impl Reflections {
         let (v, adjoint) = (rows.transposed()?, rows.conjugated()?);
         let diagonal = if is_adjoint { tau.conjugated()? } else { tau }.recip()?;
         let s = Tensor::eye(&x.device, count, DType::Bool)?.select(diagonal, adjoint.matmul(&v))?;
-        let triangle = Job::Triangular { upper: !is_adjoint, unit_diagonal: false };
+        let triangle = Job::Triangular(if is_adjoint { Triangle::Lower } else { Triangle::Upper });
         x.sub(v.matmul(&s.solved(self.name, triangle, &adjoint.matmul(x)?)?))
     }
 }

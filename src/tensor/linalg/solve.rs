@@ -4,7 +4,7 @@ use super::Tensor;
 use crate::dtype::DType;
 use crate::error::{Result, composed, error};
 use crate::layout::{broadcast_shapes, checked_len};
-use crate::plan::linalg::{Elimination, Job};
+use crate::plan::linalg::{Elimination, Job, Triangle};
 use crate::tensor::gradient::linalg as rules;
 
 /// # Linear systems
@@ -64,14 +64,13 @@ impl Tensor {
         composed("solve", || self.solved("solve", Job::Solve, b))
     }
 
-    /// [`solve`](Self::solve) for the `upper` or lower triangle of this matrix. The rest is not used, nor is the
-    /// diagonal if it is taken for a `unit_diagonal`.
-    #[doc = example!([2.0_f32, 1.0, 9.0, 1.0] in [2, 2], "solve_triangular(&x.slice(s![0])?, true, false)", f32: [0.5, 1.0])]
+    /// [`solve`](Self::solve) for one triangle of this matrix. The rest is not used.
+    #[doc = example!([2.0_f32, 1.0, 9.0, 1.0] in [2, 2], "solve_triangular(&x.slice(s![0])?, wgtensor::Triangle::Upper)", f32: [0.5, 1.0])]
     /// # Errors
     ///
     /// As `solve`.
-    pub fn solve_triangular(&self, b: &Self, upper: bool, unit_diagonal: bool) -> Result<Self> {
-        composed("solve_triangular", || self.solved("solve_triangular", Job::Triangular { upper, unit_diagonal }, b))
+    pub fn solve_triangular(&self, b: &Self, triangle: Triangle) -> Result<Self> {
+        composed("solve_triangular", || self.solved("solve_triangular", Job::Triangular(triangle), b))
     }
 
     /// The inverse.

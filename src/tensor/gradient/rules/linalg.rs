@@ -2,7 +2,7 @@
 
 use super::{Call, Shares, adjoint, conjugated, over};
 use crate::error::{Result, ensure};
-use crate::plan::linalg::Job;
+use crate::plan::linalg::{Job, Triangle};
 use crate::prelude::*;
 
 /// What stands in for a pivot of 0, beside the largest entry: too small to show in any dtype that is factored.
@@ -18,7 +18,7 @@ fn identity(like: &Tensor) -> Result<Tensor> {
 
 /// `x` times the inverse of the adjoint of an upper triangle.
 fn over_upper(x: &Tensor, upper: &Tensor) -> Result<Tensor> {
-    adjoint(&upper.solve_triangular(&adjoint(x)?, true, false)?)
+    adjoint(&upper.solve_triangular(&adjoint(x)?, Triangle::Upper)?)
 }
 
 /// `values[j] - values[i]` in row `i` and column `j`.
@@ -35,14 +35,14 @@ pub fn solve(job: Job, call: &Call) -> Result<Shares> {
     let columns = |x: Tensor| if is_vector { x.unsqueeze(-1) } else { Ok(x) };
     let (x, g) = (columns(call.outputs[0].clone())?, columns(call.cotangent(0)?)?);
     let by_b = match job {
-        Job::Triangular { upper, unit_diagonal } => a.solve_triangular(&g, !upper, unit_diagonal),
+        Job::Triangular(triangle) => a.solve_triangular(&g, triangle.transposed()),
         _ => a.solve(&g),
     };
     call.each(|at| match (at, job) {
-        (0, Job::Triangular { upper: true, unit_diagonal }) => {
-            by_b.matmul(&adjoint(&x)?).neg().triu(i32::from(unit_diagonal))
+        (0, Job::Triangular(triangle)) => {
+            let (whole, skipped) = (by_b.matmul(&adjoint(&x)?).neg(), i32::from(triangle.has_unit_diagonal()));
+            if triangle.is_upper() { whole.triu(skipped) } else { whole.tril(-skipped) }
         }
-        (0, Job::Triangular { unit_diagonal, .. }) => by_b.matmul(&adjoint(&x)?).neg().tril(-i32::from(unit_diagonal)),
         (0, _) => by_b.matmul(&adjoint(&x)?).neg(),
         _ if is_vector => by_b.squeeze(-1),
         _ => by_b.clone(),
@@ -60,7 +60,7 @@ pub fn det(call: &Call) -> Result<Shares> {
     let first = conjugated(&pivots.div(&roots).prod(-1).mul(p.stop_gradient().det())?)?;
     let [first, last] = [Ok(first), roots.prod(-1).mul(call.cotangent(0))].map(|x| x.unsqueeze(-1).unsqueeze(-1));
     let scaled = identity(&u).select(first, 0)?;
-    call.each(|_| p.matmul(&adjoint(&l).solve_triangular(&over_upper(&scaled, &u)?, true, true)?).mul(&last))
+    call.each(|_| p.matmul(&adjoint(&l).solve_triangular(&over_upper(&scaled, &u)?, Triangle::UnitUpper)?).mul(&last))
 }
 
 pub fn slogdet(call: &Call) -> Result<Shares> {
@@ -79,7 +79,7 @@ pub fn lu(call: &Call) -> Result<Shares> {
     let lower = adjoint(&l).matmul(&by_l).sub(by_u_rest.matmul(&adjoint(&u_rest)?)).tril(-1);
     let upper = by_u.matmul(&adjoint(&u)?).sub(adjoint(&l_rest).matmul(&by_l_rest)).triu(0);
     let top = Tensor::concat(&[over_upper(&lower.add(upper)?, &u)?, by_u_rest], -1)?;
-    let top = adjoint(&l).solve_triangular(&top, true, true)?;
+    let top = adjoint(&l).solve_triangular(&top, Triangle::UnitUpper)?;
     let all = if rows > cols { Tensor::concat(&[top, over_upper(&by_l_rest, &u)?], -2)? } else { top };
     call.each(|_| p.matmul(&all))
 }
@@ -88,7 +88,7 @@ pub fn lu(call: &Call) -> Result<Shares> {
 pub fn cholesky(upper: bool, call: &Call) -> Result<Shares> {
     let as_upper = |x: &Tensor| if upper { Ok(x.clone()) } else { adjoint(x) };
     let (u, g) = (as_upper(&call.outputs[0])?, as_upper(&call.cotangent(0)?)?);
-    call.each(|_| u.solve_triangular(&over_upper(&mirrored(&g.matmul(&adjoint(&u)?)?).mul(0.5)?, &u)?, true, false))
+    call.each(|_| u.solve_triangular(&over_upper(&mirrored(&g.matmul(&adjoint(&u)?)?).mul(0.5)?, &u)?, Triangle::Upper))
 }
 
 /// The Hermitian matrix with the upper triangle of `x`.
