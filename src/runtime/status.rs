@@ -131,16 +131,23 @@ impl Status {
     }
 
     pub fn has(&self, check: &Check) -> bool {
-        self.0.binary_search_by_key(&check.0.number, |known| known.0.number).is_ok()
+        self.place_of(check).is_ok()
+    }
+
+    /// Where it is, or else where it belongs.
+    fn place_of(&self, check: &Check) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&check.0.number, |known| known.0.number)
     }
 
     fn extend(&mut self, checks: &[Check]) {
         // Nearly always a check has passed or is the open batch's, and there is nothing to do.
         let is_news = |check: &Check| !matches!(check.result(), Some(Ok(()))) && !self.has(check);
         let Some(first) = checks.iter().position(is_news) else { return };
-        self.0.extend(checks[first..].iter().cloned());
-        self.0.sort_unstable_by_key(|check| check.0.number);
-        self.0.dedup_by_key(|check| check.0.number);
+        for check in &checks[first..] {
+            if let Err(place) = self.place_of(check) {
+                self.0.insert(place, check.clone());
+            }
+        }
         // One failure of each kind is enough, and keeps a long chain of failures from growing the list.
         let mut kinds = SmallVec::<[ErrorKind; 2]>::new();
         self.0.retain(|check| match check.result() {

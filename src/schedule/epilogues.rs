@@ -1,7 +1,5 @@
 //! Lets a routine apply the elementwise kernel that uses its result.
 
-use std::cmp::Reverse;
-
 use smallvec::{SmallVec, smallvec};
 
 use super::{Id, Kernel, Scheduler, Wish};
@@ -17,15 +15,12 @@ impl Scheduler<'_> {
         kernels.iter().flatten().flat_map(Kernel::reads).for_each(|id| uses[id] += 1);
         for id in (0..kernels.len()).filter(|&id| self.graph[id].fuses()) {
             let (earlier, [Some(kernel), ..]) = kernels.split_at_mut(id) else { continue };
-            let inputs = kernel.body.inputs.iter().enumerate().filter_map(|(input, (read, _))| Some((input, (*read)?)));
-            let mut sources: SmallVec<[_; 4]> = inputs.filter(|&(_, source)| uses[source] == 1).collect();
-            sources.sort_unstable_by_key(|&(_, source)| Reverse(source));
-            let merged = sources.into_iter().find(|&(input, source)| {
-                earlier[source]
-                    .as_ref()
-                    .is_some_and(|routine| self.make_epilogue(kernel, input, source, routine, false))
+            let mut sources: SmallVec<[Id; 8]> = kernel.reads().filter(|&source| uses[source] == 1).collect();
+            sources.sort_unstable();
+            let merged = sources.into_iter().rfind(|&source| {
+                earlier[source].as_ref().is_some_and(|routine| self.make_epilogue(kernel, source, routine, false))
             });
-            let Some((_, source)) = merged else { continue };
+            let Some(source) = merged else { continue };
             kernel.routine = earlier[source].take().and_then(|routine| routine.routine);
             // Where the routine need not wait for its epilogue's other operands, its own are freed the sooner.
             if kernel.reads().all(|read| read < source || self.graph[read].primitive().is_none()) {
@@ -68,27 +63,22 @@ impl Scheduler<'_> {
         let outputs: SmallVec<[Id; 1]> = if is_bare { smallvec![second] } else { smallvec![second, first] };
         let body = self.trace_outputs(&outputs).ok()?;
         let is_known = |read: Id| read == source || earlier.reads().chain(later.reads()).any(|known| known == read);
-        let is_read_once = body.reads().filter(|&read| read == source).count() == 1 && body.reads().all(is_known);
-        let input = body.inputs.iter().position(|(read, _)| *read == Some(source)).filter(|_| is_read_once)?;
-        let targets = outputs.iter().map(|_| later.targets[0].clone()).collect();
+        if body.reads().filter(|&read| read == source).count() != 1 || !body.reads().all(is_known) {
+            return None;
+        }
+        let targets = SmallVec::from_elem(later.targets[0].clone(), outputs.len());
         let mut kernel = Kernel { outputs, targets, routine: None, body };
-        self.make_epilogue(&mut kernel, input, source, earlier, is_bare).then_some(kernel)
+        self.make_epilogue(&mut kernel, source, earlier, is_bare).then_some(kernel)
     }
 
-    /// Rewrites `kernel` to take its `input` from the routine `source`, in that one's shape, if that is possible.
-    fn make_epilogue(
-        &self,
-        kernel: &mut Kernel,
-        input: usize,
-        source: Id,
-        routine: &Kernel,
-        has_more_uses: bool,
-    ) -> bool {
+    /// Rewrites `kernel` to take what it reads of `source` from that routine, in that one's shape, if that is possible.
+    fn make_epilogue(&self, kernel: &mut Kernel, source: Id, routine: &Kernel, has_more_uses: bool) -> bool {
         let (vertex, device, body) = (&self.graph[source], self.context.device, &mut kernel.body);
         let Some(weight) = vertex.primitive().and_then(Primitive::routine).and_then(|own| own.epilogue_room(device))
         else {
             return false;
         };
+        let Some(input) = body.inputs.iter().position(|(read, _)| *read == Some(source)) else { return false };
         let Some(order) = order_of(&body.inputs[input].1, vertex.len()) else { return false };
         let in_shape = |layout: &Layout| layout.pick(order.iter().copied()).reshape(vertex.shape);
         let inputs: Option<Vec<_>> = body.inputs.iter().map(|(id, layout)| Some((*id, in_shape(layout)?))).collect();
