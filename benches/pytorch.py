@@ -43,8 +43,8 @@ WORKS: dict[str, Body] = {
     "sort, one row": lambda a, b: a.flatten().sort(stable=True).values,
     "argsort, one row": lambda a, b: a.flatten().argsort(stable=True),
     "sort, rows": lambda a, b: a.sort(stable=True).values,
-    "sort, 32 long rows": lambda a, b: a.reshape(32, -1).sort(stable=True).values,
-    "top 50, 32 long rows": lambda a, b: a.reshape(32, -1).topk(50).values,
+    "sort, 32 long rows": lambda a, b: long_rows(a).sort(stable=True).values,
+    "top 50, 32 long rows": lambda a, b: long_rows(a).topk(50).values,
     "index_add, spread out": lambda a, b: add_rows(a, 1 << 16),
     "index_add, all on one": lambda a, b: add_rows(a, 1),
     "histogram": lambda a, b: a.histc(100, -2, 2),
@@ -86,6 +86,10 @@ REPEATS = 1 if DEVICE == "cpu" else 20
 
 def dominant(a: Tensor) -> Tensor:
     return torch.add(a, torch.eye(len(a), device=a.device), alpha=2 * len(a) + 2)
+
+
+def long_rows(a: Tensor) -> Tensor:
+    return a.flatten()[: a.numel() // 32 * 32].reshape(32, -1)
 
 
 def add_rows(a: Tensor, reached: int) -> Tensor:

@@ -12,9 +12,9 @@
 
 use std::borrow::Borrow;
 
-use crate::{Axes, Bins, Element, FftOptions, Int, IntList, Operand, Result, Unique};
 #[doc(no_inline)]
-pub use crate::{Conv, CrossEntropy, Interpolate, Interpolation, Pool};
+pub use crate::{Attention, Conv, CrossEntropy, Interpolate, Interpolation, Pool, Reduction};
+use crate::{Axes, Bins, Element, FftOptions, Int, IntList, Operand, Result, Unique};
 #[doc(no_inline)]
 pub use crate::{DType, Device, Pad, Rope, Side, Slice, Tensor, keepdims, s};
 
@@ -191,8 +191,8 @@ pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
         fallible(other: &Tensor, axis: impl Int) -> Tensor: vecdot;
         fallible(offset: impl Int, rows: impl Int, columns: impl Int) -> Tensor: trace;
         fallible(other: &Tensor, dtype: DType) -> Tensor: matmul_as;
-        fallible(weights: &impl crate::Weights) -> Tensor: linear;
-        fallible(keys: &Tensor, values: &Tensor, options: crate::Attention) -> Tensor: scaled_dot_product_attention;
+        fallible(weights: &(impl crate::Weights + ?Sized)) -> Tensor: linear;
+        fallible(keys: &Tensor, values: &Tensor, options: Attention) -> Tensor: scaled_dot_product_attention;
 
         fallible(options: impl Into<FftOptions>) -> Tensor: fft ifft rfft irfft hfft ihfft;
         fallible(options: impl Into<FftOptions>) -> Tensor: fft2 ifft2 rfft2 irfft2 hfft2 ihfft2;

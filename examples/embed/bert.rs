@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use wgtensor::Attention;
 use wgtensor::prelude::*;
 
 /// What the weights do not say of themselves, from `config.json`.

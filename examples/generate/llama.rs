@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use wgtensor::prelude::*;
-use wgtensor::{Attention, Rope};
 
 use crate::checkpoint::{Checkpoint, Matrix};
 use crate::config::Config;

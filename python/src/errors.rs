@@ -70,6 +70,9 @@ fn op_name(op: &str) -> &str {
         "slice" => "indexing",
         "slice_assign" => "assignment",
         "sliding_window" => "sliding_window_view",
+        "fast_gelu" => "gelu",
+        "Quantized::new" => "quantize",
+        "Quantized::from_bytes" => "frombytes",
         _ => ["_by", "_with", "_with_initial"].iter().find_map(|variant| op.strip_suffix(variant)).unwrap_or(op),
     }
 }

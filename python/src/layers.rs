@@ -1,10 +1,27 @@
 //! The layers of neural networks. Each function is the crate's method of that name.
 
 use pyo3::prelude::*;
-use wgtensor::{Conv, CrossEntropy, Interpolate, Interpolation, Pool, Reduction, Rope};
+use wgtensor::{Attention, Conv, CrossEntropy, Interpolate, Interpolation, Pool, Reduction, Rope, Tensor};
 
 use crate::errors::unknown;
 use crate::tensor::{Handle, one};
+
+fn optional(handle: Option<&Handle>) -> PyResult<Option<&Tensor>> {
+    handle.map(Handle::get).transpose()
+}
+
+#[pyfunction]
+pub fn attention(
+    queries: &Handle,
+    keys: &Handle,
+    values: &Handle,
+    mask: Option<&Handle>,
+    is_causal: bool,
+    scale: Option<f64>,
+) -> PyResult<Handle> {
+    let options = scale.into_iter().fold(Attention::default().causal(is_causal), Attention::scale);
+    one(queries.get()?.scaled_dot_product_attention(keys.get()?, values.get()?, options.mask(optional(mask)?)))
+}
 
 #[pyfunction]
 pub fn rope(x: &Handle, positions: &Handle, base: f64, interleaved: bool) -> PyResult<Handle> {
@@ -22,7 +39,7 @@ pub fn conv(
     padding: Option<Vec<i64>>,
     groups: usize,
 ) -> PyResult<Handle> {
-    let (x, weight, bias) = (x.get()?, weight.get()?, bias.map(Handle::get).transpose()?);
+    let (x, weight, bias) = (x.get()?, weight.get()?, optional(bias)?);
     let options = Conv::default().stride(steps.0).dilation(steps.1).output_padding(steps.2).groups(groups);
     let options = if let Some(padding) = padding { options.padding(padding) } else { options.same_padding() };
     match name {
@@ -80,7 +97,7 @@ pub fn interpolate(
     };
     let options = Interpolate::default().mode(mode).align_corners(align_corners).antialias(antialias);
     let options = size.into_iter().fold(options, Interpolate::size);
-    let options = scale_factor.into_iter().fold(options, Interpolate::scale_factor);
+    let options = scale_factor.into_iter().fold(options, Interpolate::scale_factors);
     one(x.get()?.interpolate(options.recompute_scale_factor(recompute_scale_factor)))
 }
 
@@ -92,7 +109,7 @@ pub fn group_norm(
     bias: Option<&Handle>,
     eps: f64,
 ) -> PyResult<Handle> {
-    one(x.get()?.group_norm(groups, weight.map(Handle::get).transpose()?, bias.map(Handle::get).transpose()?, eps))
+    one(x.get()?.group_norm(groups, optional(weight)?, optional(bias)?, eps))
 }
 
 #[pyfunction]
@@ -110,7 +127,6 @@ pub fn cross_entropy(
         "none" => Reduction::None,
         _ => return Err(unknown(reduction)),
     };
-    let options = CrossEntropy::default().ignore_index(ignore_index).reduction(reduction);
-    let options = weight.map(Handle::get).transpose()?.into_iter().fold(options, CrossEntropy::weight);
+    let options = CrossEntropy::default().ignore_index(ignore_index).reduction(reduction).weight(optional(weight)?);
     one(x.get()?.cross_entropy(target.get()?, options.label_smoothing(label_smoothing)))
 }

@@ -2,7 +2,6 @@
 //!
 //! NumPy's signatures, defaults and promotion are in the Python files, whose `_native.pyi` describes this module.
 
-mod attention;
 mod device;
 mod errors;
 mod fft;
@@ -11,6 +10,7 @@ mod gradients;
 mod host;
 mod layers;
 mod linalg;
+mod linear;
 mod operands;
 mod order;
 mod process;
@@ -25,8 +25,6 @@ mod _native {
     use wgtensor::DType;
 
     #[pymodule_export]
-    use crate::attention::{Blocks, attention, linear};
-    #[pymodule_export]
     use crate::device::{Profiler, device_name, stats, synchronize};
     #[pymodule_export]
     use crate::fft::{fft_frequencies, fft_shift, fft_transform};
@@ -37,12 +35,14 @@ mod _native {
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
     #[pymodule_export]
-    use crate::layers::{adaptive_avg_pool2d, conv, cross_entropy, group_norm, interpolate, pool, rope};
+    use crate::layers::{adaptive_avg_pool2d, attention, conv, cross_entropy, group_norm, interpolate, pool, rope};
     #[pymodule_export]
     use crate::linalg::{
         LinAlgError, cross, factorise, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, solve_triangular,
         vector_norm,
     };
+    #[pymodule_export]
+    use crate::linear::{Blocks, linear};
     #[pymodule_export]
     use crate::order::{
         bincount, first_k, gather, histogram, interp, isin, mask_select, nonzero, quantile, repeat_by, scatter,

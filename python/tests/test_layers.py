@@ -52,6 +52,8 @@ def test_norm_loss_and_rope() -> None:
         ("conv2d", {"weight": IMAGE, "padding": "full"}),
         ("conv2d", {"weight": IMAGE, "groups": -1}),
         ("max_pool2d", {"kernel_size": 9}),
+        ("layer_norm", {"normalized_shape": 3}),
+        ("quantize", {"format": "q4_0"}),
         ("interpolate", {"size": 3, "mode": "linear"}),
         ("interpolate", {"size": 3, "mode": "lanczos"}),
         ("cross_entropy", {"target": IMAGE, "reduction": "max"}),

@@ -21,9 +21,11 @@ def _conv(
     input: ArrayLike,
     weight: ArrayLike,
     bias: ArrayLike | None,
-    steps: tuple[Ints, Ints, Ints],
+    stride: Ints,
     padding: Padding,
+    dilation: Ints,
     groups: int,
+    output_padding: Ints = 0,
 ) -> Array:
     if not isinstance(padding, str):
         widths: tuple[int, ...] | None = ints(padding)
@@ -32,7 +34,7 @@ def _conv(
     else:
         raise ValueError(f"{name}: `padding` is 'same', 'valid' or some ints, not {padding!r}")
     operands = tensor_of(input), tensor_of(weight), None if bias is None else tensor_of(bias)
-    lists = ints(steps[0]), ints(steps[1]), ints(steps[2])
+    lists = ints(stride), ints(dilation), ints(output_padding)
     return Array(_native.conv(name, *operands, lists, widths, count(name, "`groups`", groups)))
 
 
@@ -46,7 +48,7 @@ def conv1d(
     groups: int = 1,
 ) -> Array:
     """The cross-correlation of `(N, C, L)` with filters `(F, C // groups, kL)`. `N` may be left out."""
-    return _conv("conv1d", input, weight, bias, (stride, dilation, 0), padding, groups)
+    return _conv("conv1d", input, weight, bias, stride, padding, dilation, groups)
 
 
 def conv2d(
@@ -59,7 +61,7 @@ def conv2d(
     groups: int = 1,
 ) -> Array:
     """The cross-correlation of `(N, C, H, W)` with filters `(F, C // groups, kH, kW)`. `N` may be left out."""
-    return _conv("conv2d", input, weight, bias, (stride, dilation, 0), padding, groups)
+    return _conv("conv2d", input, weight, bias, stride, padding, dilation, groups)
 
 
 def conv3d(
@@ -72,7 +74,7 @@ def conv3d(
     groups: int = 1,
 ) -> Array:
     """The cross-correlation of `(N, C, D, H, W)` with filters `(F, C // groups, kD, kH, kW)`. `N` may be left out."""
-    return _conv("conv3d", input, weight, bias, (stride, dilation, 0), padding, groups)
+    return _conv("conv3d", input, weight, bias, stride, padding, dilation, groups)
 
 
 def conv_transpose1d(
@@ -86,7 +88,7 @@ def conv_transpose1d(
     dilation: Ints = 1,
 ) -> Array:
     """The adjoint of `conv1d`, with filters `(C, F // groups, kL)`."""
-    return _conv("conv_transpose1d", input, weight, bias, (stride, dilation, output_padding), padding, groups)
+    return _conv("conv_transpose1d", input, weight, bias, stride, padding, dilation, groups, output_padding)
 
 
 def conv_transpose2d(
@@ -100,18 +102,21 @@ def conv_transpose2d(
     dilation: Ints = 1,
 ) -> Array:
     """The adjoint of `conv2d`, with filters `(C, F // groups, kH, kW)`."""
-    return _conv("conv_transpose2d", input, weight, bias, (stride, dilation, output_padding), padding, groups)
+    return _conv("conv_transpose2d", input, weight, bias, stride, padding, dilation, groups, output_padding)
 
 
 def _pool(
     name: str,
     input: ArrayLike,
     kernel_size: Ints,
-    steps: tuple[Ints | None, Ints, Ints],
+    stride: Ints | None,
+    padding: Ints,
     ceil_mode: bool,
-    count_include_pad: bool,
+    *,
+    dilation: Ints = 1,
+    count_include_pad: bool = True,
 ) -> Array:
-    kernel, (stride, padding, dilation) = ints(kernel_size), steps
+    kernel = ints(kernel_size)
     lists = (() if stride is None else ints(stride)) or kernel, ints(padding), ints(dilation)
     return Array(_native.pool(name, tensor_of(input), kernel, lists, bool(ceil_mode), bool(count_include_pad)))
 
@@ -125,7 +130,7 @@ def max_pool1d(
     ceil_mode: bool = False,
 ) -> Array:
     """The maximum of each window of `(N, C, L)`. NaN wins, and `stride` is `kernel_size` by default."""
-    return _pool("max_pool1d", input, kernel_size, (stride, padding, dilation), ceil_mode, True)
+    return _pool("max_pool1d", input, kernel_size, stride, padding, ceil_mode, dilation=dilation)
 
 
 def avg_pool1d(
@@ -137,7 +142,7 @@ def avg_pool1d(
     count_include_pad: bool = True,
 ) -> Array:
     """The average of each window of `(N, C, L)`. `stride` is `kernel_size` by default."""
-    return _pool("avg_pool1d", input, kernel_size, (stride, padding, 1), ceil_mode, count_include_pad)
+    return _pool("avg_pool1d", input, kernel_size, stride, padding, ceil_mode, count_include_pad=count_include_pad)
 
 
 def max_pool2d(
@@ -149,7 +154,7 @@ def max_pool2d(
     ceil_mode: bool = False,
 ) -> Array:
     """The maximum of each window of `(N, C, H, W)`. NaN wins, and `stride` is `kernel_size` by default."""
-    return _pool("max_pool2d", input, kernel_size, (stride, padding, dilation), ceil_mode, True)
+    return _pool("max_pool2d", input, kernel_size, stride, padding, ceil_mode, dilation=dilation)
 
 
 def avg_pool2d(
@@ -161,7 +166,7 @@ def avg_pool2d(
     count_include_pad: bool = True,
 ) -> Array:
     """The average of each window of `(N, C, H, W)`. `stride` is `kernel_size` by default."""
-    return _pool("avg_pool2d", input, kernel_size, (stride, padding, 1), ceil_mode, count_include_pad)
+    return _pool("avg_pool2d", input, kernel_size, stride, padding, ceil_mode, count_include_pad=count_include_pad)
 
 
 def adaptive_avg_pool2d(input: ArrayLike, output_size: int | Sequence[int | None]) -> Array:

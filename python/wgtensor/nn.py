@@ -7,11 +7,10 @@ from typing import Literal
 from . import _native
 from ._arguments import Ints, count, sizes
 from ._array import Array, ArrayLike
-from ._attention import scaled_dot_product_attention
 from ._dtypes import float64
+from ._linear import Quantized, linear, quantize
 from ._native import Tensor
 from ._operands import tensor_of
-from ._quantized import Quantized, linear, quantize
 from ._spatial import (
     adaptive_avg_pool2d,
     avg_pool1d,
@@ -163,6 +162,27 @@ def cross_entropy(
     return Array(_native.cross_entropy(*operands, ignore_index, reduction, label_smoothing))
 
 
+def scaled_dot_product_attention(
+    query: ArrayLike,
+    key: ArrayLike,
+    value: ArrayLike,
+    attn_mask: ArrayLike | None = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    *,
+    scale: float | None = None,
+    enable_gqa: bool = False,
+) -> Array:
+    """`softmax(query @ key.mT * scale + attn_mask) @ value`, without storing the scores. A bool mask says what is seen."""
+    if dropout_p:
+        raise ValueError(f"scaled_dot_product_attention: there is no dropout, so `dropout_p` cannot be {dropout_p}")
+    tensors = tensor_of(query), tensor_of(key), tensor_of(value)
+    heads = {each.shape[-3] for each in tensors if each.rank > 2} - {1}
+    if len(heads) > 1 and not enable_gqa:
+        raise ValueError(f"scaled_dot_product_attention: heads of sizes {sorted(heads)} need `enable_gqa`")
+    return Array(_native.attention(*tensors, _optional(attn_mask), bool(is_causal), scale))
+
+
 def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved: bool = False) -> Array:
     """Rotary position embedding: pair `i` of `n` in the last axis turns by `position * base**(-i / n)` radians.
 
@@ -175,5 +195,7 @@ def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved:
 def one_hot(tensor: ArrayLike, num_classes: int = -1) -> Array:
     """A new last axis of `int64`, with 1 at each class and 0 elsewhere. With -1, the largest class is read to size it."""
     classes = Array(tensor_of(tensor))
+    if num_classes == -1 and classes.size == 0:
+        raise ValueError(f"one_hot: shape {classes.shape} has no largest class, so it needs `num_classes`")
     size = int(classes.max()) + 1 if num_classes == -1 else num_classes
     return Array(classes._tensor.one_hot(count("one_hot", "`num_classes`", size)))

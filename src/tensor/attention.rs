@@ -11,7 +11,6 @@ use crate::plan::Attend;
 ///
 /// ```
 /// # use wgtensor::prelude::*;
-/// # use wgtensor::Attention;
 /// # let gpu = Device::new()?;
 /// let x = Tensor::from_slice(&gpu, &[2.0_f32, 4.0], [2, 1])?;
 /// let y = x.scaled_dot_product_attention(&x, &x, Attention::default().causal(true).scale(0.0))?;
@@ -28,10 +27,10 @@ pub struct Attention {
 
 impl Attention {
     /// A tensor that broadcasts to the scores, `[.., heads, queries, keys]`. If it is bool, a query sees only the keys where
-    /// it is true. If it is of floats, it is added to the scores.
+    /// it is true. If it is of floats, it is added to the scores. An `Option` will do too.
     #[must_use]
-    pub fn mask(self, mask: &Tensor) -> Self {
-        Self { mask: Some(mask.clone()), ..self }
+    pub fn mask<'t>(self, mask: impl Into<Option<&'t Tensor>>) -> Self {
+        Self { mask: mask.into().cloned(), ..self }
     }
 
     /// Whether query `i` sees only the keys up to `i`. As in PyTorch both count from the first, so a query that follows a
@@ -61,8 +60,7 @@ impl Tensor {
     ///
     /// If the shapes do not fit, `size` or `width` is past 256, an operand is complex, or the mask is of ints.
     pub fn scaled_dot_product_attention(&self, keys: &Self, values: &Self, options: Attention) -> Result<Self> {
-        const NAME: &str = "scaled_dot_product_attention";
-        composed(NAME, || {
+        composed(Attend::NAME, || {
             let shapes = [self, keys, values].map(Self::shape);
             let misfit =
                 || error!(Shape, "queries {:?}, keys {:?} and values {:?} do not fit", shapes[0], shapes[1], shapes[2]);
@@ -73,10 +71,14 @@ impl Tensor {
             let mut heads = PerAxis::from_slice(own);
             for (shape, group) in shapes[1..].iter().zip(groups) {
                 let mut theirs = shape[..shape.len() - 2].to_vec();
-                theirs.last_mut().into_iter().for_each(|count| *count *= group);
+                if let Some(count) = theirs.last_mut() {
+                    *count *= group;
+                }
                 heads = broadcast_shapes(&heads, &theirs).map_err(|_| misfit())?;
             }
-            (size == key_size && len == value_len).then_some(()).ok_or_else(misfit)?;
+            if size != key_size || len != value_len {
+                return Err(misfit());
+            }
             let widest = *size.max(width);
             ensure!(widest <= Attend::WIDEST, Limit, "a head of size {widest} is past the limit of {}", Attend::WIDEST);
             let dtype = Kinds("V")
@@ -94,7 +96,7 @@ impl Tensor {
                 Scalar::Float(options.scale.unwrap_or((*size.max(&1) as f64).sqrt().recip())).to(computed_in)?.words();
             let scale = [scale.next(), scale.next()].map(Option::unwrap_or_default);
             let shared = [keys.for_heads(&heads, groups[0])?, values.for_heads(&heads, groups[1])?];
-            let attend = Attend { name: NAME, computed_in, scale, is_causal: options.is_causal };
+            let attend = Attend { computed_in, scale, is_causal: options.is_causal };
             let [result] = self.for_heads(&heads, 1)?.apply(attend, shared.iter().chain(&mask), [(dtype, &shape)])?;
             Ok(result)
         })
@@ -108,13 +110,14 @@ impl Tensor {
         }
     }
 
-    /// With a matrix for each of `heads`, the last axis of which it splits into groups that share one.
+    /// With a matrix for each of `heads`. Where a `group` of them shares one, the members get an axis of their own.
     fn for_heads(&self, heads: &[usize], group: usize) -> Result<Self> {
         let mut shape = [heads, &self.shape()[self.rank() - 2..]].concat();
-        shape[..heads.len()].last_mut().into_iter().for_each(|count| *count /= group);
-        Ok(self.with_layout(
-            self.layout().broadcast_to(&shape)?.repeat_at(heads.len(), &[group][..usize::from(group > 1)]),
-        ))
+        if group == 1 {
+            return Ok(self.with_layout(self.layout().broadcast_to(&shape)?));
+        }
+        shape[heads.len() - 1] /= group;
+        Ok(self.with_layout(self.layout().broadcast_to(&shape)?.repeat_at(heads.len(), &[group])))
     }
 
     /// This mask as a view of what is added to scores of this `shape`, which may have more elements than a tensor can.

@@ -27,12 +27,12 @@ pub enum Interpolation {
     Cubic,
 }
 
-/// The options of [`Tensor::interpolate`], which need a size or a scale factor. A list has one number for each spatial
+/// The options of [`Tensor::interpolate`], with either a size or a scale factor. A list has one number for each spatial
 /// axis, or one for all.
 ///
 /// ```
 /// # use wgtensor::{Interpolate, Interpolation};
-/// let options = Interpolate::default().scale_factor([0.5]).mode(Interpolation::Linear).antialias(true);
+/// let options = Interpolate::default().scale_factor(0.5).mode(Interpolation::Linear).antialias(true);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -54,7 +54,13 @@ impl Interpolate {
 
     /// What the sizes are multiplied by, before they are rounded down.
     #[must_use]
-    pub fn scale_factor(self, factors: impl AsRef<[f64]>) -> Self {
+    pub fn scale_factor(self, factor: f64) -> Self {
+        self.scale_factors([factor])
+    }
+
+    /// A [scale factor](Self::scale_factor) for each spatial axis.
+    #[must_use]
+    pub fn scale_factors(self, factors: impl AsRef<[f64]>) -> Self {
         Self { scale_factor: Some(factors.as_ref().to_vec()), ..self }
     }
 

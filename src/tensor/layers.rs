@@ -7,7 +7,8 @@ use crate::prelude::*;
 
 /// # Layers with parameters
 ///
-/// These are float-valued, and a weight or bias of another dtype does not change that of the result.
+/// These are float-valued, and a weight or bias of another dtype does not change that of the result. Narrow floats are
+/// rounded once, at the end.
 impl Tensor {
     /// [`layer_norm`](Self::layer_norm) over the last axes, which have `shape`, times `weight` plus `bias`.
     #[doc = example!([10, 14], "layer_norm_with([2], Some(&x), None, 0.0)", about [-10.0, 14.0])]
@@ -21,7 +22,10 @@ impl Tensor {
         bias: Option<&Self>,
         eps: f64,
     ) -> Result<Self> {
-        composed("layer_norm_with", || self.rows_of(shape.as_ref())?.layer_norm(-1, eps)?.affine(self, weight, bias))
+        composed("layer_norm_with", || {
+            let axes = self.last_axes(shape.as_ref())?;
+            self.centred(&axes)?.unrounded_norm(Reducer::LAYER_NORM, &axes, eps)?.affine(self, weight, bias)
+        })
     }
 
     /// [`rms_norm`](Self::rms_norm) over the last axes, which have `shape`, times `weight`.
@@ -30,18 +34,20 @@ impl Tensor {
     ///
     /// As [`layer_norm_with`](Self::layer_norm_with).
     pub fn rms_norm_with(&self, shape: impl AsRef<[usize]>, weight: Option<&Self>, eps: f64) -> Result<Self> {
-        composed("rms_norm_with", || self.rows_of(shape.as_ref())?.rms_norm(-1, eps)?.affine(self, weight, None))
+        composed("rms_norm_with", || {
+            self.unrounded_norm(Reducer::RMS_NORM, &self.last_axes(shape.as_ref())?, eps)?.affine(self, weight, None)
+        })
     }
 
     /// [`layer_norm`](Self::layer_norm) over each of so many `groups` of the channels of `[images, channels, more..]`.
-    /// `weight` and `bias` have a value for each channel. Narrow floats are rounded once.
+    /// `weight` and `bias` have a value for each channel.
     #[doc = example!([10, 14, 7, 1] in [1, 4], "group_norm(2, None, None, 0.0)", about [-1.0, 1.0, 1.0, -1.0])]
     /// # Errors
     ///
     /// If any is complex, the groups do not divide the channels, or a parameter has another shape.
     pub fn group_norm(&self, groups: usize, weight: Option<&Self>, bias: Option<&Self>, eps: f64) -> Result<Self> {
         composed("group_norm", || {
-            let (dtype, shape) = (self.admitted(Kinds("V"))?, self.shape());
+            let shape = self.shape();
             let fits = self.rank() >= 2 && groups > 0 && shape[1].is_multiple_of(groups);
             ensure!(fits, Shape, "shape {shape:?} has no second axis that {groups} groups divide");
             let (channels, more) = (shape[1], &shape[2..]);
@@ -53,14 +59,12 @@ impl Tensor {
             let (weight, bias) = (weight.map(per_channel).transpose()?, bias.map(per_channel).transpose()?);
             let grouped = self.reshape([&[shape[0], groups, channels / groups], more].concat())?;
             let axes: Vec<usize> = (2..grouped.rank()).collect();
-            let wide = grouped.centred(&axes)?.converted(dtype.computed_in())?;
-            let normalised = wide.normalised_over(Reducer::LAYER_NORM, &axes, eps)?;
-            normalised.affine(self, weight.as_ref(), bias.as_ref()).cast(dtype)
+            let normalised = grouped.centred(&axes)?.unrounded_norm(Reducer::LAYER_NORM, &axes, eps)?;
+            normalised.affine(self, weight.as_ref(), bias.as_ref())
         })
     }
 
     /// [`softplus`](Self::softplus) of `beta * self`, over `beta`; and `self` where that product is past `threshold`.
-    /// Narrow floats are rounded once.
     #[doc = example!([0, 1], "softplus_with(2.0, 1.0)", about [0.3466, 1.0])]
     /// # Errors
     ///
@@ -75,22 +79,28 @@ impl Tensor {
         })
     }
 
-    /// With its last axes, which have to have the shape `last`, merged.
-    fn rows_of(&self, last: &[usize]) -> Result<Self> {
+    /// Its last axes, which have to have the shape `last`.
+    fn last_axes(&self, last: &[usize]) -> Result<Vec<usize>> {
         let shape = self.shape();
         ensure!(!last.is_empty() && shape.ends_with(last), Shape, "shape {shape:?} does not end in {last:?}");
-        self.flatten(self.rank() - last.len(), -1)
+        Ok((shape.len() - last.len()..shape.len()).collect())
     }
 
-    /// These normalised rows in the shape of `input` again, scaled and shifted.
+    /// `norm` over `axes`, left in the dtype that it is computed in.
+    fn unrounded_norm(&self, norm: Reducer, axes: &[usize], eps: f64) -> Result<Self> {
+        self.converted(self.admitted(Kinds("V"))?.computed_in())?.normalised_over(norm, axes, eps)
+    }
+
+    /// This norm of `input`, scaled and shifted, in the shape and the float dtype of that.
     fn affine(&self, input: &Self, weight: Option<&Self>, bias: Option<&Self>) -> Result<Self> {
-        let (mut result, spread) = (self.reshape(input.shape())?, |each: &Self| each.broadcast_to(input.shape()));
+        let spread = |each: &Self| each.converted(self.dtype()).broadcast_to(input.shape());
+        let mut result = self.reshape(input.shape())?;
         if let Some(weight) = weight {
             result = result.mul(spread(weight))?;
         }
         if let Some(bias) = bias {
             result = result.add(spread(bias))?;
         }
-        result.converted(self.dtype())
+        result.converted(input.admitted(Kinds("V"))?)
     }
 }

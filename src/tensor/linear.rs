@@ -1,24 +1,33 @@
 //! The product with a layer's weights, plain or quantised.
 
+use std::ops::Deref;
+
 use super::{Quantized, Tensor};
 use crate::error::{Result, composed, ensure};
 
-/// What [`Tensor::linear`] multiplies by: a [`Tensor`] or a [`Quantized`]. This trait is sealed.
+/// What [`Tensor::linear`] multiplies by: a [`Tensor`], a [`Quantized`], or a pointer to either. This trait is sealed. A
+/// model that picks its format at run time can hold each as a `Box<dyn Weights>`.
 ///
 /// ```
 /// # use wgtensor::prelude::*;
-/// fn layer(x: &Tensor, weights: &impl wgtensor::Weights) -> wgtensor::Result<Tensor> {
-///     x.linear(weights).gelu()
-/// }
+/// # use wgtensor::{Quantized, QuantizedFormat, Weights};
 /// # let gpu = Device::new()?;
-/// # let x = Tensor::zeros(&gpu, [1, 1], DType::F32)?;
-/// # assert_eq!(layer(&x, &x).to_vec::<f32>()?, [0.0]);
+/// let w = Tensor::ones(&gpu, [32, 32], DType::F32)?;
+/// let layers: [Box<dyn Weights>; 2] = [Box::new(Quantized::new(&w, QuantizedFormat::Q4_0)?), Box::new(w)];
+/// let y = Tensor::ones(&gpu, [32], DType::F32).linear(&layers[0]).linear(&layers[1])?;
+/// assert_eq!(y.to_vec::<f32>()?, [1024.0; 32]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "weights are a `Tensor` or `Quantized`, not `{Self}`",
+    label = "for a `Result`, write `?` after it"
+)]
 pub trait Weights: sealed::Sealed {}
 
 impl Weights for Tensor {}
 impl Weights for Quantized {}
+#[diagnostic::do_not_recommend]
+impl<P: Deref<Target: Weights>> Weights for P {}
 
 /// # Linear layers
 impl Tensor {
@@ -31,7 +40,7 @@ impl Tensor {
     /// # Errors
     ///
     /// Unless the last axes of both have one size, and `weights` have at most two.
-    pub fn linear(&self, weights: &impl Weights) -> Result<Self> {
+    pub fn linear(&self, weights: &(impl Weights + ?Sized)) -> Result<Self> {
         composed("linear", || {
             let (shape, given) = (self.shape(), weights.sizes());
             let fits = matches!(given.len(), 1 | 2) && shape.last() == given.last();
@@ -42,11 +51,23 @@ impl Tensor {
 }
 
 mod sealed {
-    use super::{Quantized, Result, Tensor};
+    use super::{Deref, Quantized, Result, Tensor};
 
     pub trait Sealed {
+        #[doc(hidden)]
         fn sizes(&self) -> Vec<usize>;
+        #[doc(hidden)]
         fn applied_to(&self, x: &Tensor) -> Result<Tensor>;
+    }
+
+    impl<P: Deref<Target: Sealed>> Sealed for P {
+        fn sizes(&self) -> Vec<usize> {
+            P::Target::sizes(self)
+        }
+
+        fn applied_to(&self, x: &Tensor) -> Result<Tensor> {
+            P::Target::applied_to(self, x)
+        }
     }
 
     impl Sealed for Tensor {

@@ -45,10 +45,10 @@ impl Default for CrossEntropy {
 }
 
 impl CrossEntropy {
-    /// A factor for each class: 1 by default.
+    /// A factor for each class: 1 by default, or with `None`.
     #[must_use]
-    pub fn weight(self, weight: &Tensor) -> Self {
-        Self { weight: Some(weight.clone()), ..self }
+    pub fn weight<'t>(self, weight: impl Into<Option<&'t Tensor>>) -> Self {
+        Self { weight: weight.into().cloned(), ..self }
     }
 
     /// The class index whose samples have no loss: -100 by default.

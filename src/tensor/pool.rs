@@ -132,10 +132,11 @@ impl Slide {
 /// # Pooling
 ///
 /// The tensor is `[images, channels, spatial..]`, with or without its first axis, in any layout. `kernel` has a window's
-/// size along each spatial axis, or one for all. These are float-valued, and narrow floats are rounded once.
+/// size along each spatial axis, or one for all. A maximum keeps the tensor's dtype. An average is float-valued, and rounds
+/// narrow floats once.
 impl Tensor {
-    /// The maximum of each window along the last axis. NaN wins, and padding counts as minus infinity.
-    #[doc = example!([1, 5, 2, 3] in [1, 4], "max_pool1d(2, Pool::default())", f32: [5.0, 3.0])]
+    /// The maximum of each window along the last axis. NaN wins, and padding never does.
+    #[doc = example!([1, 5, 2, 3] in [1, 4], "max_pool1d(2, Pool::default())", i32: [5, 3])]
     /// # Errors
     ///
     /// If the tensor is complex or has another rank, a window is larger than the padded input, or an option is out of
@@ -145,7 +146,7 @@ impl Tensor {
     }
 
     /// The same along the last two axes.
-    #[doc = example!([1, 5, 2, 3] in [1, 2, 2], "max_pool2d([2, 1], Pool::default())", f32: [2.0, 5.0])]
+    #[doc = example!([1, 5, 2, 3] in [1, 2, 2], "max_pool2d([2, 1], Pool::default())", i32: [2, 5])]
     /// # Errors
     ///
     /// As [`max_pool1d`](Self::max_pool1d).
@@ -192,24 +193,24 @@ impl Tensor {
     }
 
     fn maxima(&self, slides: &[Slide]) -> Result<Self> {
-        let dtype = self.admitted(Kinds("V"))?;
-        // Two of the narrow floats have no infinity.
-        self.converted(dtype.computed_in())?
-            .pooled(slides, f64::NEG_INFINITY, |windows, axes| windows.max(axes))
-            .cast(dtype)
+        let dtype = self.admitted(Kinds("BIF"))?;
+        // Cast to an int, minus infinity is the least. Two of the narrow floats lack it.
+        let least = if dtype == DType::Bool { 0.0 } else { f64::NEG_INFINITY };
+        let padded_in = if matches!(dtype, DType::F8E4M3 | DType::F8E4M3Fnuz) { DType::F16 } else { dtype };
+        self.converted(padded_in)?.pooled(slides, least, |windows, axes| windows.max(axes)).cast(dtype)
     }
 
     fn averages(&self, spatial: usize, kernel: &[i128], options: &Pool) -> Result<Self> {
         let (dtype, slides) = (self.admitted(Kinds("V"))?, options.slides(self.shape(), spatial, kernel)?);
         let dilation = &options.dilation[..];
         ensure!(dilation.iter().all(|&step| step == 1), Value, "an average cannot have dilation {dilation:?}");
-        let sums = self.converted(dtype.computed_in())?.pooled(&slides, 0.0, |windows, axes| windows.sum(axes))?;
+        let sums = self.pooled(&slides, 0.0, |windows, axes| windows.cast(dtype.computed_in()).sum(axes))?;
         let counts = |slide: &Slide| slide.counts(&sums, options.count_include_pad);
         sums.div(slides[1..].iter().fold(counts(&slides[0]), |all, slide| all.mul(counts(slide)))).cast(dtype)
     }
 
-    /// `reduce` of each window, with `padding` beyond the ends.
-    fn pooled(&self, slides: &[Slide], padding: f64, reduce: fn(&Self, &[usize]) -> Result<Self>) -> Result<Self> {
+    /// `reduce` of each window, with `padding` beyond the ends. Windows that overlap are a view of a stored padded copy.
+    fn pooled(&self, slides: &[Slide], padding: f64, reduce: impl Fn(&Self, &[usize]) -> Result<Self>) -> Result<Self> {
         let area = slides.iter().fold(1_usize, |area, slide| area.saturating_mul(slide.taps));
         let is_small = area <= SMALL_WINDOW && self.len().saturating_mul(area) <= LONGEST;
         slides.rchunks(if is_small { slides.len() } else { 1 }).try_fold(self.clone(), |x, slides| {

@@ -83,6 +83,8 @@ pub struct Quantized {
 impl Quantized {
     /// The matrix `weights`, rounded as ggml does from `f32`. The work is queued at once, and no gradient passes it.
     ///
+    /// A scale is an `f16`, so a block decodes to infinities and NaN once a weight passes about 8e6 in `Q8_0`, or 5e5 in `Q4_0`.
+    ///
     /// # Errors
     ///
     /// Unless `weights` is a real matrix whose rows are whole blocks.
@@ -116,10 +118,16 @@ impl Quantized {
     ///
     /// # Errors
     ///
-    /// If the rows are not whole blocks, or `bytes` do not fill them exactly or do not fit the device.
-    pub fn from_bytes(device: &Device, bytes: &[u8], shape: [usize; 2], format: QuantizedFormat) -> Result<Self> {
+    /// If `shape` is no matrix whose rows are whole blocks, or `bytes` do not fill them exactly or do not fit the device.
+    pub fn from_bytes(
+        device: &Device,
+        bytes: &[u8],
+        shape: impl AsRef<[usize]>,
+        format: QuantizedFormat,
+    ) -> Result<Self> {
         named("Quantized::from_bytes", || {
-            let ([rows, blocks], size, given) = (blocks_of(&shape)?, SCALE_BYTES + format.code_bytes(), bytes.len());
+            let shape = shape.as_ref();
+            let ([rows, blocks], size, given) = (blocks_of(shape)?, SCALE_BYTES + format.code_bytes(), bytes.len());
             let needed = (rows * blocks) as u64 * size as u64;
             ensure!(given as u64 == needed, Shape, "{format} {shape:?} takes {needed} bytes, but {given} were given");
             let (scales, codes): (Vec<_>, Vec<_>) = bytes.chunks(size).map(|block| block.split_at(SCALE_BYTES)).unzip();

@@ -25,9 +25,9 @@ pub(super) enum Filter {
 }
 
 impl Filter {
-    /// A scale factor near 1 may leave the size as it is. PyTorch then copies, except with a plain cubic.
+    /// A scale factor near 1 may leave the size as it is. PyTorch then copies with a line, and with antialiasing.
     fn acts_at_same_size(self) -> bool {
-        matches!(self, Self::Curve { taps: 4, scale, .. } if scale != 1.0)
+        matches!(self, Self::Nearest { scale, .. } | Self::Curve { taps: 4, scale, .. } if scale != 1.0)
     }
 
     /// The positions, which may lie beyond the ends, that make result number `at` of `size` from `len` elements.

@@ -1,10 +1,13 @@
-//! The layers that are composed of other ops, and what convolutions cost. Their values are among the conformance cases.
+//! The layers that are composed of other ops, and what convolutions and `rope` cost. The values of those are among the conformance cases.
+
+use std::f32::consts::SQRT_2;
 
 use wgtensor::prelude::*;
-use wgtensor::{ErrorKind, Reduction, Result};
+use wgtensor::{ErrorKind, Result, half};
 
 use crate::common::{fresh_gpu, gpu};
 use crate::literals::{assert_holds, assert_near, assert_refused, vector};
+use crate::programs::cost;
 
 const NAN: f32 = f32::NAN;
 const INFINITY: f32 = f32::INFINITY;
@@ -54,6 +57,29 @@ fn nan_wins_a_pool_and_padding_never_does() {
 }
 
 #[test]
+fn a_maximum_keeps_ints_and_bools() {
+    let pooled = |x: Tensor| x.unsqueeze(0).max_pool1d(2, Pool::default().padding(1));
+    assert_holds(pooled(vector([i64::MIN, -1 << 60, (-1 << 60) + 1])), [i64::MIN, (-1 << 60) + 1]);
+    assert_holds(pooled(vector([false, true, false])), [false, true]);
+}
+
+#[test]
+fn a_pool_pads_narrow_floats_at_their_own_width() -> Result<()> {
+    let gpu = fresh_gpu();
+    let x = Tensor::from_slice(&gpu, &[60_000.0_f32; 1022], [1, 1022]).cast(DType::F16).eval()?;
+    for pool in [Tensor::max_pool1d, Tensor::avg_pool1d] {
+        let pooled = || pool(&x, 3, Pool::default().stride(1).padding(1));
+        let stored = || {
+            let y = pooled()?;
+            y.eval()
+        };
+        assert_eq!(cost(&gpu, stored)?, [2, 2 * (1022 + 1024 + (3 + 1) * 1022)]);
+        assert_eq!(pooled().slice(s![0, 1]).cast(DType::F32).to_scalar::<f32>()?, 60_000.0);
+    }
+    Ok(())
+}
+
+#[test]
 fn an_average_counts_the_padding_but_nothing_past_it() {
     let (x, options) = (signal([3.0, 6.0, 9.0, 12.0]), Pool::default().stride(2).padding(1).ceil_mode(true));
     assert_holds(x.avg_pool1d(3, options.clone()), [3.0_f32, 9.0, 6.0]);
@@ -73,6 +99,24 @@ fn each_mode_interpolates() {
     assert_near(x.interpolate(to(3, Interpolation::Linear).align_corners(true)), [0.0, 12.0, 0.0]);
     assert_near(x.interpolate(to(2, Interpolation::Linear).antialias(true)), [40.0 / 7.0, 8.0]);
     assert_near(x.interpolate(to(2, Interpolation::Cubic)), [3.25, 8.75]);
+}
+
+#[test]
+fn a_scale_factor_that_keeps_the_size_still_moves_the_nearest_element() {
+    let (x, by) = (signal([0.0, 1.0, 2.0, 3.0, 4.0]), Interpolate::default().scale_factor(1.1));
+    assert_holds(x.interpolate(by.clone()), [0.0_f32, 0.0, 1.0, 2.0, 3.0]);
+    assert_holds(x.interpolate(by.recompute_scale_factor(true)), [0.0_f32, 1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn a_norm_rounds_narrow_floats_after_its_weight_and_bias() -> Result<()> {
+    // Both norms of these are the root of 2, which bf16 rounds to the bias.
+    let x = vector([1.0_f32, 0.0, 0.0, -1.0]).cast(DType::BF16)?;
+    let first = |y: Result<Tensor>| y.slice(s![0]).cast(DType::F32);
+    let shifted = x.layer_norm_with([4], None, Some(&vector([-1.414_062_5_f32])), 0.0);
+    assert_holds(first(shifted), [half::bf16::from_f32(SQRT_2 - 1.414_062_5).to_f32()]);
+    assert_holds(first(x.rms_norm_with([4], Some(&vector([1.002_7_f32])), 0.0)), [1.421_875_f32]);
+    Ok(())
 }
 
 #[test]
@@ -105,6 +149,26 @@ fn cross_entropy_weighs_and_smooths() {
 }
 
 #[test]
+fn a_step_of_decoding_fuses_rope_and_uploads_and_compiles_nothing() -> Result<()> {
+    let gpu = fresh_gpu();
+    let keys = Tensor::ones(&gpu, [3, 1, 64], DType::BF16).eval()?;
+    let mut cache = Tensor::zeros(&gpu, [3, 8, 64], DType::BF16).eval()?;
+    for position in 0..5 {
+        let before = gpu.stats();
+        let turned = keys.rope(&Tensor::arange(&gpu, position..position + 1, DType::I32)?, Rope::default())?;
+        let uploaded = gpu.stats().bytes_live > before.bytes_live;
+        cache = cache.slice_assign(s![.., position..position + 1], turned)?;
+        cache.eval()?;
+        let after = gpu.stats();
+        if position > 1 {
+            assert_eq!((after.dispatches - before.dispatches, after.pipelines), (1, before.pipelines));
+            assert!(!uploaded);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn mistakes_are_named() {
     use ErrorKind::{Limit, Shape, Value};
     let (x, pool, resize) = (signal([1.0, 2.0]), Pool::default, Interpolate::default);
@@ -115,7 +179,7 @@ fn mistakes_are_named() {
     assert_refused(x.avg_pool2d(1, pool().dilation(2)), Value, &["avg_pool2d: ", "dilation [2]"]);
     assert_refused(x.adaptive_avg_pool2d(-1), Value, &["adaptive_avg_pool2d: ", "[-1]"]);
     assert_refused(x.interpolate(resize()), Value, &["interpolate: ", "size or a scale factor"]);
-    assert_refused(x.interpolate(resize().scale_factor([f64::NAN])), Value, &["interpolate: ", "NaN"]);
+    assert_refused(x.interpolate(resize().scale_factor(f64::NAN)), Value, &["interpolate: ", "NaN"]);
     assert_refused(x.interpolate(resize().size(3).antialias(true)), Value, &["interpolate: ", "Nearest"]);
     assert_refused(x.interpolate(resize().size(i32::MAX)), Limit, &["interpolate: "]);
     assert_refused(x.group_norm(2, None, None, 0.0), Shape, &["group_norm: ", "2 groups"]);

@@ -14,6 +14,7 @@ mod matmul;
 mod ordering;
 mod powers;
 mod promotion;
+mod quantized;
 mod random;
 mod reductions;
 mod rope;
@@ -49,6 +50,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         ordering::cases,
         scattering::cases,
         attention::cases,
+        quantized::cases,
     ];
     families.into_iter().flat_map(|family| family()).filter(|case| case.level <= level).collect()
 }

@@ -1,7 +1,7 @@
 //! The gradient of attention: by the queries, and then by the keys and values.
 
 use super::tiled::{MOST_KEYS, SIDE, TILED, in_tiles};
-use super::{Attend, Work, matrix, window};
+use super::{Attend, MASK, Work, matrix, window};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Strategy, strategy};
@@ -34,15 +34,16 @@ impl AttendBackwards {
     pub fn suits(&self, device: &Capabilities, shapes: [&[usize]; 3]) -> bool {
         let ([rows, depth], [keys, width]) = (matrix(shapes[0]), matrix(shapes[2]));
         let heads: usize = shapes[0][..shapes[0].len() - 2].iter().product();
-        let largest = heads.saturating_mul(rows.max(keys)).saturating_mul(depth + width + 8);
+        let most_elements = heads.saturating_mul(rows.max(keys)).saturating_mul(depth + width + 8);
         (self.0.computed_in, device.most_threads, device.bindings) == (DType::F32, GPU_THREADS, BINDINGS)
             && (1..=WIDEST).contains(&depth)
             && width <= WIDEST
             && rows.max(keys) <= MOST_KEYS
-            && DType::F32.bytes_for(largest) <= device.max_partial_bytes()
+            && DType::F32.bytes_for(most_elements) <= device.max_partial_bytes()
     }
 
-    /// That of the queries, and that of the keys with the values beside them, from the next multiple of 4 on.
+    /// Of the gradient by the queries, and of that by the keys, whose rows go on from the next multiple of 4 with that by the
+    /// values.
     pub fn result_shapes([queries, _, values]: [&[usize]; 3]) -> [Vec<usize>; 2] {
         let ([_, depth], [keys, width]) = (matrix(queries), matrix(values));
         let both = depth.next_multiple_of(4) + width.next_multiple_of(4);
@@ -52,16 +53,16 @@ impl AttendBackwards {
 
 impl Routine for AttendBackwards {
     fn name(&self) -> &'static str {
-        self.0.name
+        Attend::NAME
     }
 
     fn operand_room(&self, operand: usize, device: &Capabilities, _: usize) -> Option<Room> {
-        self.0.operand_room(3, device, 0).filter(|_| operand == 5)
+        self.0.operand_room(MASK, device, 0).filter(|_| operand == MASK + 2)
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
         let mut inputs: Vec<_> = operands.into_iter().map(|operand| plan.cast(operand.values, DType::F32)).collect();
-        let further: Vec<Expression> = inputs.drain(3..5).collect();
+        let further: Vec<Expression> = inputs.drain(MASK..MASK + 2).collect();
         let unchanged = Expression::product(DType::F32);
         let work = Work::new(&self.0, &inputs, &unchanged, &targets[0]);
         let (axes, chunks) = (PerAxis::from_iter(0..targets[0].layout.rank()), |size: usize| size.div_ceil(SIDE));

@@ -19,12 +19,13 @@ static MERGE: Strategy = strategy!("attention/merge", "attention/sums");
 
 /// More would pass the limit on the loop trips of the thread that joins them.
 const MOST_SPLITS: usize = 1024;
+/// The place of the mask among the operands.
+const MASK: usize = 3;
 
 /// Of queries `[heads.., rows, depth]`, keys `[heads.., keys, depth]`, values `[heads.., keys, width]` and an optional
 /// mask `[heads.., rows, keys]` that is added to the scores. Each may divide the same heads among its axes in its own way.
 #[derive(Clone, Copy, Hash)]
 pub struct Attend {
-    pub name: &'static str,
     pub computed_in: DType,
     /// The bits of the factor on the scores.
     pub scale: [u32; 2],
@@ -32,19 +33,20 @@ pub struct Attend {
 }
 
 impl Attend {
+    pub const NAME: &str = "scaled_dot_product_attention";
     /// The most columns of a query or a value.
     pub const WIDEST: usize = 256;
 }
 
 impl Routine for Attend {
     fn name(&self) -> &'static str {
-        self.name
+        Self::NAME
     }
 
     /// Only the mask is read once for each of its elements.
     fn operand_room(&self, operand: usize, _: &Capabilities, bindings: usize) -> Option<Room> {
         let weight = Weight { code: UNROLLED_CODE / 16, trips: 0 };
-        (operand == 3).then_some(Room { weight, bindings: bindings.saturating_sub(4).max(1) })
+        (operand == MASK).then_some(Room { weight, bindings: bindings.saturating_sub(4).max(1) })
     }
 
     fn epilogue_room(&self, _: &Capabilities) -> Option<Weight> {
@@ -135,7 +137,7 @@ impl<'a> Work<'a> {
         let &Self { attend, inputs, depth, width, .. } = self;
         let mut draft = draft
             .barriers(true)
-            .flag("Masked", inputs.len() > 3)
+            .flag("Masked", inputs.len() > MASK)
             .param("depth", depth)
             .param("width", width)
             .param("split_len", split_len)

@@ -1,27 +1,13 @@
-//! Attention, and products with plain and quantised weights.
+//! Products with plain and quantised weights.
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use wgtensor::{Attention, Quantized};
+use wgtensor::Quantized;
 
 use crate::device::device;
 use crate::errors::exception;
 use crate::process::{Unforked, detached, wait};
 use crate::tensor::{Handle, one};
-
-#[pyfunction]
-pub fn attention(
-    queries: &Handle,
-    keys: &Handle,
-    values: &Handle,
-    mask: Option<&Handle>,
-    is_causal: bool,
-    scale: Option<f64>,
-) -> PyResult<Handle> {
-    let options = scale.into_iter().fold(Attention::default().causal(is_causal), Attention::scale);
-    let options = mask.map(Handle::get).transpose()?.into_iter().fold(options, Attention::mask);
-    one(queries.get()?.scaled_dot_product_attention(keys.get()?, values.get()?, options))
-}
 
 #[pyfunction]
 pub fn linear(x: &Handle, weights: &Bound<'_, PyAny>) -> PyResult<Handle> {
@@ -54,7 +40,7 @@ impl Blocks {
     }
 
     #[staticmethod]
-    fn from_bytes(py: Python<'_>, bytes: &[u8], shape: [usize; 2], format: &str) -> PyResult<Self> {
+    fn from_bytes(py: Python<'_>, bytes: &[u8], shape: Vec<usize>, format: &str) -> PyResult<Self> {
         let (device, format) = (device(py)?, format.parse().map_err(exception)?);
         detached(py, || Quantized::from_bytes(device, bytes, shape, format)).map(Self::of)
     }

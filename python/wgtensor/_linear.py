@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from . import _native
+from ._arguments import sizes
 from ._array import Array, ArrayLike
 from ._manipulation import _indices
-from ._operands import alike, tensor_of
+from ._operands import cast, tensor_of
 
 Format = Literal["q8_0", "q4_0"]
 
@@ -21,9 +22,10 @@ class Quantized:
         self._blocks = blocks
 
     @staticmethod
-    def frombytes(data: bytes, shape: tuple[int, int], format: Format) -> Quantized:
+    def frombytes(data: bytes | bytearray | memoryview, shape: tuple[int, int], format: Format) -> Quantized:
         """A matrix of this shape from its blocks, as a GGUF file holds them."""
-        return Quantized(_native.Blocks.from_bytes(bytes(data), shape, format))
+        blocks = data if isinstance(data, bytes) else memoryview(data).tobytes()
+        return Quantized(_native.Blocks.from_bytes(blocks, sizes("frombytes", shape), format))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -61,8 +63,13 @@ def quantize(weight: ArrayLike, format: Format) -> Quantized:
 
 def linear(input: ArrayLike, weight: ArrayLike | Quantized, bias: ArrayLike | None = None) -> Array:
     """`input @ weight.T + bias`. Quantised weights are decoded within the product."""
-    if isinstance(weight, Quantized):
-        product = Array(_native.linear(tensor_of(input), weight._blocks))
-    else:
-        product = Array(_native.linear(*alike((input, weight))))
-    return product if bias is None else product + bias
+    weights = weight._blocks if isinstance(weight, Quantized) else tensor_of(weight)
+    product = Array(_native.linear(tensor_of(input), weights))
+    if bias is None:
+        return product
+    # As in a convolution, the dtype of a bias does not change that of the result, unless that is of ints.
+    shift = Array(cast(tensor_of(bias), product.dtype) if product.dtype.kind == "f" else tensor_of(bias))
+    pairs = zip(reversed(shift.shape), reversed(product.shape), strict=False)
+    if shift.ndim > product.ndim or any(size not in (1, wanted) for size, wanted in pairs):
+        raise ValueError(f"linear: a bias of shape {shift.shape} does not broadcast to the result's {product.shape}")
+    return product + shift
