@@ -27,7 +27,7 @@ def test_quantised_weights_multiply_as_their_decoded_values() -> None:
 
 def test_narrow_weights_and_caches_are_read_as_they_are() -> None:
     x, narrow = xp.asarray(np.ones((1, 64), "f4")), xp.asarray(np.ones((256, 64), "f2"))
-    for result in (xp.nn.linear(x, narrow), xp.nn.scaled_dot_product_attention(x, narrow, narrow)):
+    for result in (x @ narrow.T, xp.nn.linear(x, narrow), xp.nn.scaled_dot_product_attention(x, narrow, narrow)):
         before = xp.stats().bytes_moved
         xp.eval(result)
         assert xp.stats().bytes_moved - before < 3 * 256 * 64 * 2

@@ -38,6 +38,7 @@ def test_inspection() -> None:
 
 def test_a_chain_is_one_kernel_in_the_stats_and_the_profile() -> None:
     x = xp.asarray(np.ones((8, 64), np.float32))
+    xp.synchronize()  # Earlier tests may still hold reductions, which a profile finishes before it starts.
     before = xp.stats().dispatches
     with xp.profile() as profile:
         xp.eval(xp.nn.softmax(x * 0.125 + 1, -1).astype(xp.float16))

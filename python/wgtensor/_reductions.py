@@ -7,7 +7,7 @@ import operator
 from . import _manipulation
 from ._arguments import Ints, axes, axis_in, count
 from ._array import Array, ArrayLike
-from ._dtypes import PROMOTIONS, DTypeLike, as_dtype, bool_, float32, int32, is_same_kind_cast, uint8
+from ._dtypes import BY_CODE, FLOAT, PROMOTIONS, DTypeLike, as_dtype, bool_, float32, int32, is_same_kind_cast, uint8
 from ._native import Tensor
 from ._operands import cast, tensor_of
 
@@ -158,6 +158,9 @@ def matmul(x1: ArrayLike, x2: ArrayLike, /, *, dtype: DTypeLike | None = None) -
         raise TypeError(f"matmul: operands of {common} cannot be multiplied as {wanted}")
     if wanted is bool_:
         return Array(cast(a, uint8).matmul_as(b, bool_._code))
+    if wanted is common and BY_CODE[a.code]._level == BY_CODE[b.code]._level == FLOAT:
+        # The crate promotes floats as NumPy does, and reads the narrower as it is, where a cast would be stored.
+        return Array(a.matmul(b))
     if common.itemsize < 4 and common._level == wanted._level and wanted in (float32, int32):
         return Array(cast(a, common).matmul_as(cast(b, common), wanted._code))
     return Array(cast(a, wanted).matmul(cast(b, wanted)))
