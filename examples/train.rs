@@ -17,6 +17,7 @@ mod tests;
 mod trainer;
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -27,8 +28,6 @@ use model::CONTEXT;
 use trainer::Trainer;
 use wgtensor::Rng;
 use wgtensor::prelude::*;
-
-const STEPS_BETWEEN_SAVES: usize = 100;
 
 /// Fits a small transformer to the characters of a text, draws the loss, and prints what the model then writes.
 #[derive(Parser)]
@@ -45,6 +44,9 @@ struct Options {
     /// The steps to take in this run
     #[arg(long, default_value_t = 300)]
     steps: usize,
+    /// The steps between saves
+    #[arg(long, value_name = "STEPS", default_value = "100")]
+    save_every: NonZeroUsize,
     /// The passages in each step
     #[arg(long, default_value_t = 16, value_parser = value_parser!(u16).range(1..=1024))]
     batch: u16,
@@ -79,6 +81,10 @@ fn run(gpu: &Device, options: &Options) -> Result<String> {
         learning_rate.is_finite() && *learning_rate > 0.0,
         "the learning rate has to be above 0, not {learning_rate}"
     );
+    let place = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+    for other in options.text.iter().chain([checkpoint]) {
+        ensure!(place(other) != place(&options.curve), "the curve would overwrite {}", other.display());
+    }
     let (text, mut rng) = (corpus::read(options.text.as_deref())?, Rng::new(gpu, options.seed));
     let mut trainer = match checkpoint.exists() {
         true => {
@@ -109,9 +115,11 @@ fn run(gpu: &Device, options: &Options) -> Result<String> {
         ensure!(loss.is_finite(), "the loss is {loss} in step {step}; try a learning rate below {learning_rate}");
         progress.set_message(format!("loss {loss:.3}"));
         progress.inc(1);
-        if (step + 1) % STEPS_BETWEEN_SAVES == 0 {
+        if (step + 1) % options.save_every == 0 {
             save(&trainer)?;
-            progress.suspend(|| eprintln!("step {}: loss {loss:.3} after {:.0?}", step + 1, progress.elapsed()));
+            // The bar is locked while it is suspended.
+            let elapsed = progress.elapsed();
+            progress.suspend(|| eprintln!("step {}: loss {loss:.3} after {elapsed:.0?}", step + 1));
         }
     }
     progress.finish_and_clear();

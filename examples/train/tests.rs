@@ -10,7 +10,7 @@ use crate::{Options, corpus, run};
 fn train(gpu: &Device, folder: &Path, checkpoint: &str, steps: &str) -> anyhow::Result<String> {
     let [text, checkpoint, curve] = ["text", checkpoint, "curve"].map(|name| folder.join(name).display().to_string());
     let arguments = ["train", &text, "--checkpoint", &checkpoint, "--curve", &curve, "--steps", steps];
-    run(gpu, &Options::parse_from(arguments.into_iter().chain(["--batch", "2", "--sample", "5"])))
+    run(gpu, &Options::parse_from(arguments.into_iter().chain(["--batch", "2", "--sample", "5", "--save-every", "5"])))
 }
 
 #[test]
@@ -31,6 +31,7 @@ fn the_loss_falls_and_a_resumed_run_is_as_an_unbroken_one() -> anyhow::Result<()
     fs::write(folder.join("text"), text + "!")?;
     assert!(format!("{:#}", train(&gpu, folder, "resumed", "1").unwrap_err()).contains("never seen the text's '!'"));
     assert!(train(&gpu, folder, "text", "1").unwrap_err().to_string().contains("cannot go on from"));
+    assert!(train(&gpu, folder, "curve", "1").unwrap_err().to_string().contains("the curve would overwrite"));
     Ok(())
 }
 

@@ -56,6 +56,10 @@ impl Trainer {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
+        for weight in &self.weights {
+            let is_finite = weight.is_finite().all(..).to_scalar::<bool>()?;
+            ensure!(is_finite, "the weights are no longer finite, so they are not saved; try a lower learning rate");
+        }
         let layout = model::layout(self.alphabet.len());
         let names = PREFIXES.iter().flat_map(|prefix| layout.iter().map(move |(name, _)| format!("{prefix}{name}")));
         let losses = Tensor::from_slice(self.weights[0].device(), &self.losses, [self.losses.len()])?;
