@@ -1,6 +1,7 @@
 //! The gradient by each node, gathered from those by the views of it.
 
 use std::any::Any;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Tensor;
@@ -13,6 +14,8 @@ use crate::plan::{Assemble, Reducer};
 
 /// Up to this many parts are checked against each other, so that they can be written side by side.
 const MOST_APART: usize = 8;
+/// A view that overlaps itself is added as up to this many that do not. Past that, its elements are sorted and scattered.
+const MOST_LAYERS: usize = 64;
 
 #[derive(Default)]
 pub struct Cotangents(HashMap<u64, Sum>);
@@ -29,10 +32,17 @@ struct Sum {
 impl Cotangents {
     /// Adds `share`, which has the shape and dtype of the view `of`.
     pub fn add(&mut self, of: &Tensor, mut share: Tensor) -> Result<()> {
+        if of.is_empty() {
+            return Ok(());
+        }
         let (layout, shape) = (of.layout().distinct(), of.view.node.shape());
         let repeats: PerAxis<usize> = (0..of.rank()).filter(|&axis| layout.shape()[axis] != of.shape()[axis]).collect();
         if !repeats.is_empty() {
             share = share.sum(keepdims(&repeats[..]))?;
+        }
+        if let Some(axis) = layering_axis(&layout) {
+            let of = of.with_layout(layout);
+            return (0..of.shape()[axis]).try_for_each(|at| self.add(&of.part(axis, at, 1), share.part(axis, at, 1)));
         }
         let (sum, len) = (self.0.entry(of.view.node_id()).or_default(), shape.iter().product::<usize>());
         let is_part = layout.len() < len && !layout.overlaps();
@@ -75,6 +85,22 @@ impl Sum {
         let zeros = Tensor::zeros(any.device(), shape, any.dtype())?;
         assembled(has_gaps.then_some(&zeros), self.apart, shape).map(Some)
     }
+}
+
+/// If `layout` overlaps itself only through a few short axes, as the windows of a pool do: one of those.
+fn layering_axis(layout: &Layout) -> Option<usize> {
+    if !layout.overlaps() {
+        return None;
+    }
+    let (mut axes, mut layer) = (PerAxis::from_iter(0..layout.rank()), layout.clone());
+    axes.sort_by_key(|&axis| Reverse(layout.shape()[axis]));
+    let mut last = None;
+    for (count, &axis) in (1..).zip(&axes) {
+        if layer.pick(axes[..count].iter().copied()).overlaps() {
+            (layer, last) = (layer.narrow(axis, 0, 1, 1), Some(axis));
+        }
+    }
+    last.filter(|_| layout.len() / layer.len() <= MOST_LAYERS)
 }
 
 /// `base`, or a tensor of this `shape` that they fill, with `parts` written to their places.
