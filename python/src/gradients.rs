@@ -24,11 +24,14 @@ fn calling<T>(
     raised.map_or_else(|| result.map_err(exception), Err)
 }
 
-/// The gradients of the one tensor that `function` lists, by at least one input.
+/// The gradients of the one tensor that `function` lists, by at least one input. Errors bear the name `op`.
 #[pyfunction]
-pub fn grad(function: &Bound<'_, PyAny>, inputs: Vec<Bound<'_, Handle>>) -> PyResult<Vec<Handle>> {
+pub fn grad(op: &str, function: &Bound<'_, PyAny>, inputs: Vec<Bound<'_, Handle>>) -> PyResult<Vec<Handle>> {
     let inputs = tensors(&inputs)?;
-    let slopes = calling(function, |f| wgtensor::grad(|inputs| Ok(f(inputs).swap_remove(0)), &inputs))?;
+    let slopes = calling(function, |f| {
+        let first = |inputs: &[Tensor]| Ok(f(inputs).swap_remove(0));
+        if op == "grad" { wgtensor::grad(first, &inputs) } else { Ok(wgtensor::value_and_grad(first, &inputs)?.1) }
+    })?;
     many(Ok(slopes))
 }
 

@@ -37,7 +37,7 @@ def test_vjp_matches_cotangents_by_key() -> None:
     results, pull_back, aux = xp.vjp(lambda x, y: ({"product": x * y, "x": x}, 7), 2.0, 3.0, has_aux=True)
     assert (float(results["product"]), aux) == (6, 7)
     assert [float(each) for each in pull_back({"x": 10.0, "product": 1.0})] == [13, 2]
-    with pytest.raises(ValueError, match="vjp: the cotangents are nested as"):
+    with pytest.raises(ValueError, match=r"vjp: the cotangents are nested as \['\*', '\*'\]"):
         pull_back([1.0, 1.0])
 
 
@@ -57,12 +57,19 @@ def test_arrays_in_lists_and_ends_of_linspace_keep_their_gradient() -> None:
     assert xp.grad(f)(xp.ones(2)).tolist() == [4.5, 3]
 
 
+def test_clip_passes_the_gradient_at_its_only_bound() -> None:
+    x = xp.asarray([-1.0, 0, 1], dtype=xp.float8_e4m3fn)
+    value, pull_back = xp.vjp(lambda x: xp.clip(x, 0) + 2 * xp.clip(x, max=0), x)
+    assert (value.tolist(), pull_back(xp.ones_like(x))[0].tolist()) == ([-2, 0, 1], [2, 3, 1])
+
+
 def test_errors() -> None:
     with pytest.raises(ZeroDivisionError):
         xp.grad(lambda x: 1 // 0)(xp.ones(2))
     for words, call in {
         "input 0 is int64": lambda: xp.grad(xp.sum)(xp.arange(2)),
         r"one number, not shape \(2,\)": lambda: xp.grad(xp.exp)(xp.ones(2)),
+        "value_and_grad: the function has to give a real float": lambda: xp.value_and_grad(xp.sum)(1j),
         "not str": lambda: xp.grad(xp.sum)({"name": "text"}),
         "argnums=1": lambda: xp.grad(xp.sum, 1)(1.0),
         "has to return a pair": lambda: xp.grad(xp.sum, has_aux=True)(1.0),

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from typing import overload
 
 from ._array import Array, ArrayLike
-from ._dtypes import INT, SCALAR_KINDS, bool_, float64, int_range
+from ._dtypes import FLOAT, INT, SCALAR_KINDS, bool_, float64, int_range
 from ._native import Tensor
 from ._operands import binary, cast, promoted, tensor_of, unary
 
@@ -363,6 +364,9 @@ def clip(x: ArrayLike, /, min: ArrayLike | None = None, max: ArrayLike | None = 
         whole = int_range(clipped.dtype)
         min = None if type(min) is int and min <= whole[0] else min
         max = None if type(max) is int and max >= whole[-1] else max
+    elif clipped.dtype._level == FLOAT and (min is None) != (max is None):
+        # At its bound `clip` passes the whole gradient, where `maximum` shares it.
+        min, max = -math.inf if min is None else min, math.inf if max is None else max
     if min is None:
         return clipped.copy() if max is None else Array(binary("minimum", clipped, max))
     if max is None:

@@ -43,8 +43,11 @@ def _leaves(name: str, tree: Tree, like: Tree) -> list[Tensor]:
         return [tensor_of(tree)]
     elif tree is like:
         raise TypeError(f"{name}: takes arrays in lists, tuples and dicts, not {type(tree).__name__}")
-    given, wanted = (_mapped(lambda _: ..., each) for each in (tree, like))
-    raise ValueError(f"{name}: the cotangents are nested as {given}, and the results as {wanted}")
+    raise ValueError(f"{name}: the cotangents are nested as {_nesting(tree)!r}, and the results as {like!r}")
+
+
+def _nesting(tree: Tree) -> Tree:
+    return _mapped(lambda _: "*", tree)
 
 
 def _filled(tree: Tree, tensors: Iterable[Tensor]) -> Tree:
@@ -100,7 +103,7 @@ def _differentiated(
         call = _Call(name, of_chosen, tuple(args[place] for place in places), has_aux)
         if not call.inputs:
             call.of_one_number([])
-        slopes = _filled(call.primals, _native.grad(call.of_one_number, call.inputs) if call.inputs else [])
+        slopes = _filled(call.primals, _native.grad(name, call.of_one_number, call.inputs) if call.inputs else [])
         return call.value, call.aux, slopes if isinstance(argnums, Sequence) else slopes[0]
 
     return run
@@ -143,7 +146,7 @@ def vjp(fun: Callable[..., Any], *primals: Tree, has_aux: bool = False) -> tuple
     call = _Call("vjp", fun, primals, has_aux)
     pullback = _native.Pullback(call, call.inputs)
     # Only their nesting is kept, since the caller may change the lists.
-    results, inputs = (_mapped(lambda _: ..., each) for each in (call.value, primals))
+    results, inputs = _nesting(call.value), _nesting(primals)
 
     def pull_back(cotangents: Tree, /) -> Tree:
         return _filled(inputs, pullback.apply(_leaves("vjp", cotangents, results)))

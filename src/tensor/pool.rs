@@ -1,6 +1,7 @@
 //! Pooling: reductions of windows.
 
 use super::conv::{LONGEST, for_each_axis};
+use super::gradient::pooled_maxima;
 use super::resample::Filter;
 use crate::error::{Result, composed, ensure};
 use crate::layout::{IntList, Layout, PerAxis, checked_len};
@@ -197,7 +198,7 @@ impl Tensor {
         // Cast to an int, minus infinity is the least. Two of the narrow floats lack it.
         let least = if dtype == DType::Bool { 0.0 } else { f64::NEG_INFINITY };
         let padded_in = if matches!(dtype, DType::F8E4M3 | DType::F8E4M3Fnuz) { DType::F16 } else { dtype };
-        self.converted(padded_in)?.pooled(slides, least, |windows, axes| windows.max(axes)).cast(dtype)
+        self.converted(padded_in)?.pooled(slides, least, maxima_of).cast(dtype)
     }
 
     fn averages(&self, spatial: usize, kernel: &[i128], options: &Pool) -> Result<Self> {
@@ -228,4 +229,9 @@ impl Tensor {
             reduce(&padded.with_layout(windows), &within.collect::<Vec<_>>())
         })
     }
+}
+
+/// Their gradient goes to the first of equal elements, as in PyTorch, where that of `max` is shared.
+fn maxima_of(windows: &Tensor, axes: &[usize]) -> Result<Tensor> {
+    Tensor::by_rule(&[windows], pooled_maxima, |windows| windows[0].max(axes))
 }

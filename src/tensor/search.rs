@@ -95,15 +95,18 @@ impl Tensor {
             let passed = points.ranks_of("interp", &x, Side::Right, DType::U32)?;
             let (before, after) = (passed.maximum(1)?.sub(1)?, passed.minimum(points.len() - 1)?);
             let (x0, x1) = (points.take_in_range(&before, 0)?, points.take_in_range(&after, 0)?);
-            let is_at_point = before.eq(&after)?.bitwise_or(x.eq(&x0))?;
+            let is_beyond = before.eq(&after)?;
             // Never 0, which would reach the gradient from the branch that is not taken.
-            let gap = before.eq(&after)?.select(1, x1.sub(&x0))?;
+            let gap = is_beyond.select(1, x1.sub(&x0))?;
             let between = |values: Self| {
                 let (y0, y1) = (values.take_in_range(&before, 0)?, values.take_in_range(&after, 0)?);
                 let slope = y1.sub(&y0)?.div(&gap)?;
                 // As in NumPy, an infinite end is met from the other one.
                 let from = |start: &Self, value: &Self| slope.mul(x.sub(start))?.add(value);
                 let forwards = from(&x0, &y0)?;
+                // At a point the line stays where it gives that point's very value, since it has the gradient.
+                let misses = forwards.ne(&y0)?.bitwise_or(forwards.signbit()?.ne(y0.signbit()));
+                let is_at_point = x.eq(&x0)?.bitwise_and(misses)?.bitwise_or(&is_beyond)?;
                 let line = forwards.is_nan()?.select(y0.eq(&y1)?.select(&y0, from(&x1, &y1)), forwards)?;
                 x.is_nan()?.select(&x, is_at_point.select(y0, line))
             };

@@ -111,6 +111,7 @@ fn moves() -> Vec<Check> {
     checks!(F64:
         "", |x [3, 4]| x.t().flip(0).reshape([2, 6]).slice(s![.., 1..;2]).add(x.diagonal(1, 0, 1));
         "", |x [7]| x.sliding_window(3, 0).mul(x.slice(s![..3]));
+        "", |x [140]| x.sliding_window(70, 0).flip(1);
         "Assemble", |a [2, 3], b [2, 2]| Tensor::concat(&[a, b], 1).slice_assign(s![.., 2], b.slice(s![0]));
         "", |x [4, 2]| (1..4).try_fold(x.clone(), |x, row| x.slice_assign(s![row], x.slice(s![row - 1]).mul(x.slice(s![0])))).slice_assign(s![1..3, 0], 2);
         "", |x [2, 3]| x.pad([(1, 0), (2, 1)], Pad::Reflect).roll(1, 1).tril(2);
@@ -171,6 +172,7 @@ fn second_orders() -> Vec<Check> {
     checks!(F64:
         "", |x [3, 4]| slope(x, |x| x.layer_norm(1, 0.01).softmax(1).matmul(&x.t()?));
         "", |x [4, 2]| slope(x, |x| x.take(&ints(&[2, 0, 2], [3]), 0).slice(s![1..]).prod(0));
+        "", |x [2, 3]| slope(x, |x| x.cumprod(1).prod(..));
         "", |x [3, 2]| slope(x, |x| x.scaled_dot_product_attention(x, x, Attention::default()));
     )
 }

@@ -1,7 +1,7 @@
 //! What gradients promise beyond their rules: kinks, errors, nesting, and what they cost.
 
 use wgtensor::prelude::*;
-use wgtensor::{Attention, CustomOp, ErrorKind, Result, grad, value_and_grad, vjp};
+use wgtensor::{Attention, CustomOp, ErrorKind, Pool, Result, grad, value_and_grad, vjp};
 
 use crate::common::{fresh_gpu, gpu};
 
@@ -25,6 +25,10 @@ fn kinks_have_the_stated_slopes() {
     assert_eq!(slope(&[2.0, 0.0], |y| y.zeros_like().pow(y)), [0.0, 0.0]);
     assert_eq!(slope(&[3.0, 1.0, 3.0], |x| x.max(..)), [0.5, 0.0, 0.5]);
     assert_eq!(slope(&[3.0, 1.0, 4.0], |x| x.maximum(3)), [0.5, 0.0, 1.0]);
+    for side in [2, 5] {
+        let pool = Pool::default().stride(2).padding((side - 1) / 2);
+        assert_eq!(slope(&[1.0, 3.0, 3.0, 3.0], |x| x.reshape([1, 2, 2]).max_pool2d(side, pool)), [0.0, 1.0, 0.0, 0.0]);
+    }
     assert_eq!(slope(&[2.0, 0.0, 3.0], |x| x.prod(..)), [0.0, 6.0, 0.0]);
     assert_eq!(slope(&[0.0, 0.0, 3.0], |x| x.prod(..)), [0.0; 3]);
     assert_eq!(slope(&[2.0, 0.0, 3.0, 0.0], |x| x.cumprod(0)), [1.0, 8.0, 0.0, 0.0]);
@@ -34,6 +38,9 @@ fn kinks_have_the_stated_slopes() {
     assert!((cofactors[0] / 1e-25 - 1.0).abs() < 1e-5, "{cofactors:?}");
     let (at, points) = (floats(&[-1.0, 0.5, 1.0, 3.0]), floats(&[0.0, 1.0]));
     assert_eq!(slope(&[5.0, 7.0], |values| at.interp(&points, values)), [1.5, 2.5]);
+    assert_eq!(slope(&[0.0, 0.5], |at| at.interp(&points, &points.mul(2)?)), [2.0, 2.0]);
+    assert_eq!(slope(&[0.0, 4.0], |x| x.pow(0.5)), [f32::INFINITY, 0.25]);
+    assert_eq!(slope(&[0.0], |x| Tensor::complex(x, x).complex_sign().real()), [0.0]);
     // Not even an infinite slope after it reaches a branch that was not taken.
     assert_eq!(slope(&[-1.0, 4.0], |x| x.gt(0).select(x, 0).sqrt()), [0.0, 0.25]);
 }
@@ -62,9 +69,17 @@ fn an_inner_gradient_keeps_its_input_apart_from_what_it_captures() {
 }
 
 #[test]
-fn second_derivatives_hold_where_a_rule_has_a_special_case() {
-    assert_eq!(slope(&[0.0], |x| Ok(grad(|x| x[0].logaddexp(0), &[x])?.remove(0))), [0.25]);
-    assert_eq!(slope(&[0.0], |y| Ok(grad(|x| x[0].pow(y), &[floats(&[2.0])])?.remove(0))), [0.5]);
+fn higher_derivatives_hold_where_a_rule_has_a_special_case() {
+    fn inner(x: &Tensor, f: impl FnOnce(&Tensor) -> Result<Tensor>) -> Result<Tensor> {
+        Ok(grad(|x| f(&x[0]).sum(..), &[x])?.remove(0))
+    }
+    assert_eq!(slope(&[0.0, 0.0, 2.0], |x| inner(x, |x| x.cumprod(0))), [3.0, 3.0, 0.0]);
+    assert_eq!(slope(&[0.0; 3], |x| inner(x, |x| inner(x, |x| x.prod(..)))), [2.0; 3]);
+    let firsts = Tensor::zeros(gpu(), [2], DType::U32).unwrap();
+    assert_eq!(slope(&[0.0, 5.0], |x| inner(x, |x| floats(&[2.0]).scatter_mul(&[&firsts], x))), [2.0, 2.0]);
+    assert_eq!(slope(&[0.0], |x| inner(x, |x| x.logaddexp(0))), [0.25]);
+    assert_eq!(slope(&[0.0], |y| inner(&floats(&[2.0]), |x| x.pow(y))), [0.5]);
+    assert_eq!(slope(&[0.0, 1.0], |x| inner(x, |x| x.vector_norm(3.0, ..)))[0], 0.0);
 }
 
 #[test]
@@ -85,6 +100,24 @@ fn a_loop_of_assignments_costs_what_it_writes() -> Result<()> {
     let slopes = grad(filled, &[Tensor::ones(&gpu, [256], DType::F32)?])?;
     assert_eq!(slopes[0].to_vec::<f32>()?, [600.0; 256]);
     assert!(gpu.stats().bytes_moved <= 30 * 1024 * rows as u64, "{:?}", gpu.stats());
+    Ok(())
+}
+
+#[test]
+fn windows_that_overlap_cost_what_they_read() -> Result<()> {
+    let gpu = fresh_gpu();
+    let x = Tensor::ones(&gpu, [10_000], DType::F32).eval()?;
+    let slopes = grad(|x| x[0].sliding_window(3, 0).sum(..), &[x])?[0].to_vec::<f32>()?;
+    assert_eq!(slopes[..4], [1.0, 2.0, 3.0, 3.0]);
+    assert!(gpu.stats().bytes_moved <= 20 * 4 * 10_000, "{:?}", gpu.stats());
+    Ok(())
+}
+
+#[test]
+fn an_empty_result_adds_nothing() -> Result<()> {
+    let x = floats(&[1.0, 2.0]);
+    let (parts, pullback) = vjp(|x| Ok([x[0].slice(s![..0])?, x[0].slice(s![1..])?]), &[&x])?;
+    assert_eq!(pullback.apply(parts)?[0].to_vec::<f32>()?, [0.0, 2.0]);
     Ok(())
 }
 

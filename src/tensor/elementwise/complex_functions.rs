@@ -27,11 +27,8 @@ macro_rules! functions {
                 let formula: fn(&Self) -> Result<Self> = $formula;
                 composed(stringify!($name), || {
                     self.admitted(Kinds("C"))?;
-                    match &stringify!($name)["complex_".len()..] {
-                        "sign" | "round" => formula(self),
-                        // A branch that is not taken may have no finite slope.
-                        real => Self::like_op(real, &[self], |z| formula(z[0])),
-                    }
+                    // A branch that is not taken may have no finite slope.
+                    Self::like_op(&stringify!($name)["complex_".len()..], &[self], |z| formula(z[0]))
                 })
             }
         )*}

@@ -46,7 +46,7 @@ fn formula(exponent: &Value, dtype: DType) -> Option<Formula> {
         // Squaring first would leave the range for some bases whose power is within it.
         (_, -2.0) => |x| x.recip()?.square(),
         // A root keeps the sign of -0 and is NaN at -inf, where a power is that of +0 and +inf.
-        (Kind::Float, 0.5) => |x| x.eq(f64::NEG_INFINITY)?.select(f64::INFINITY, x.sqrt()?.abs()),
+        (Kind::Float, 0.5) => |x| x.eq(f64::NEG_INFINITY)?.select(f64::INFINITY, x.sqrt()?.add(0)),
         (Kind::Float, -0.5) => |x| x.eq(f64::NEG_INFINITY)?.select(0, x.rsqrt()?.abs()),
         (_, 0.5) => |x| x.sqrt(),
         (_, -0.5) => |x| x.sqrt()?.recip(),

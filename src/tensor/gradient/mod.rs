@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(super) use backward::{Call, Shares};
-pub(super) use rules::{axes::surprisal, linalg};
+pub(super) use rules::{axes::pooled_maxima, axes::surprisal, linalg};
 
 use super::Tensor;
 use crate::dtype::Kind;

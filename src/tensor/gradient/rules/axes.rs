@@ -13,7 +13,7 @@ pub fn reduction(reduction: &Reduction, call: &Call) -> Result<Shares> {
         Reducer::SUM => Ok(g.clone()),
         // A quotient would be heavy enough to be stored before it is broadcast.
         Reducer::MEAN => g.mul(len.recip()),
-        Reducer::PROD => g.mul(conjugated(&product_of_others(&x, |each| each.prod(axes()), |each| each.sum(axes()))?)),
+        Reducer::PROD => g.mul(conjugated(&product_of_others(&x, &reduction.axes)?)),
         Reducer::MAX | Reducer::MIN => {
             let is_extreme = x.nan_eq(&y)?;
             is_extreme.select(g.div(is_extreme.count_nonzero(axes())), 0)
@@ -28,18 +28,38 @@ pub fn reduction(reduction: &Reduction, call: &Call) -> Result<Shares> {
     })
 }
 
-/// For each factor, the product of the others in its group, also where some are 0. `prod` and `sum` go over the groups.
-fn product_of_others(
-    x: &Tensor,
-    prod: impl Fn(&Tensor) -> Result<Tensor>,
-    sum: impl Fn(&Tensor) -> Result<Tensor>,
-) -> Result<Tensor> {
-    let is_zero = x.eq(0)?;
-    let nonzero = is_zero.select(1, x)?;
-    // The sum of the zeros is 0 too, but carries their gradient.
-    let (zeros, vanishing) = (sum(&is_zero)?.sub(&is_zero)?, is_zero.select(x, 0)?);
-    let others = zeros.eq(0).select(1, zeros.eq(1).select(sum(&vanishing).sub(vanishing), 0));
-    prod(&nonzero).div(nonzero).mul(others)
+/// Of the maxima over the last axes of windows, which have lost those. The first of equals gets it all.
+pub fn pooled_maxima(call: &Call) -> Result<Shares> {
+    let [windows, y, g] = call.widened()?;
+    let (within, ones) = (Vec::from_iter(y.rank()..windows.rank()), vec![1; windows.rank() - y.rank()]);
+    let window = &windows.shape()[y.rank()..];
+    let places = Tensor::indices(y.device(), window.iter().product())?.reshape(window)?;
+    let [y, g] = [&y, &g].map(|x| x.reshape([x.shape(), &ones].concat()));
+    let first = windows.nan_eq(y).select(&places, u32::MAX).min(keepdims(within))?;
+    call.each(|_| places.eq(&first).select(&g, 0))
+}
+
+/// For each factor, the product of the others along `axes`, also where some are 0.
+fn product_of_others(x: &Tensor, axes: &[usize]) -> Result<Tensor> {
+    if !x.is_traced() {
+        let is_zero = x.eq(0)?;
+        let (nonzero, other_zeros) = (is_zero.select(1, x)?, is_zero.sum(keepdims(axes)).sub(is_zero));
+        return other_zeros.eq(0).select(nonzero.prod(keepdims(axes)).div(nonzero), 0);
+    }
+    // A further gradient needs the zeros too, so this multiplies what is before each factor by what is after it.
+    let (mut factors, mut others) = (x.clone(), x.ones_like()?);
+    for &axis in axes {
+        let before = |x: &Tensor| delayed(&x.cumprod(axis)?, axis, 1, 1);
+        others = others.mul(before(&factors)).mul(before(&factors.flip(axis)?).flip(axis))?;
+        factors = factors.prod(keepdims(axis))?;
+    }
+    Ok(others)
+}
+
+/// `x` moved `steps` along an axis, with `fill` moving in.
+fn delayed(x: &Tensor, axis: usize, steps: usize, fill: i32) -> Result<Tensor> {
+    let widths = Vec::from_iter((0..x.rank()).map(|each| (if each == axis { steps } else { 0 }, 0)));
+    x.pad(widths, fill).narrow(axis, 0, x.shape()[axis])
 }
 
 fn norm(reduction: &Reduction, x: &Tensor, y: &Tensor, g: &Tensor) -> Result<Tensor> {
@@ -59,6 +79,15 @@ pub fn scan(scan: &Cumulative, call: &Call) -> Result<Shares> {
     let from_the_end = |terms: Result<Tensor>| terms.flip(axis).cumsum(axis).flip(axis);
     call.each(|_| match scan.reducer {
         Reducer::SUM => from_the_end(Ok(g.clone())),
+        // A further gradient needs the zeros too. Each sum is `g` plus the next sum times the next `x`, which doubling solves.
+        Reducer::PROD if x.is_traced() => {
+            let (mut sums, mut factors) = (g.flip(axis)?, delayed(&conjugated(&x).flip(axis)?, axis, 1, 0)?);
+            for steps in (0..).map(|power| 1 << power).take_while(|&steps| steps < x.shape()[axis]) {
+                sums = factors.mul_add(delayed(&sums, axis, steps, 0), sums)?;
+                factors = factors.mul(delayed(&factors, axis, steps, 0))?;
+            }
+            sums.flip(axis).mul(delayed(&conjugated(&y)?, axis, 1, 1))
+        }
         Reducer::PROD => {
             // Only the first 0 has products that are without a 0 once it is left out.
             let is_zero = x.eq(0)?;

@@ -28,7 +28,8 @@ pub fn of_step(step: &Step, call: &Call) -> Result<Shares> {
 
 /// Also of an op that is composed of others.
 pub fn of_op(name: &str, call: &Call) -> Result<Shares> {
-    if matches!(name, "sign" | "floor" | "ceil" | "trunc" | "round" | "floor_div") {
+    let is_real_sign = name == "sign" && call.outputs[0].dtype().is_float();
+    if is_real_sign || matches!(name, "floor" | "ceil" | "trunc" | "round" | "floor_div") {
         return Ok(Shares::new());
     }
     let [_, y, g] = call.widened()?;
@@ -64,6 +65,7 @@ fn share(name: &str, operands: &[Tensor], at: usize, y: &Tensor, g: &Tensor) -> 
             let radius = x.hypot(other)?;
             over(&over(other, &radius)?, &radius).mul(if at == 0 { g.clone() } else { g.neg()? })
         }
+        ("sign", _) => over(&g.sub(y.conj().mul(g).real().mul(y))?, &x.abs()?),
         ("conj", _) => g.conj(),
         ("imag", _) => Tensor::complex(0, g),
         ("complex", 0) => g.real(),

@@ -1,6 +1,6 @@
 //! The rules of ops that move elements.
 
-use super::{Call, Shares, conjugated, over};
+use super::{Call, Shares, conjugated};
 use crate::error::{Result, error};
 use crate::layout::{Layout, PerAxis};
 use crate::plan::{Assemble, Gather, Reducer, Scatter, Sort, Sorted};
@@ -88,7 +88,12 @@ pub fn scatter(scatter: &Scatter, call: &Call) -> Result<Shares> {
             let nonzero = |x: &Tensor| x.eq(0).select(1, x);
             let product = for_input(at, &onto(nonzero(&base), nonzero(&values), scatter.reducer)?)?;
             let other_zeros = for_input(at, &counting(base.eq(0), values.eq(0))?).sub(own(at).eq(0));
-            other_zeros.eq(0).select(conjugated(&over(&product, &nonzero(own(at))?)?).mul(for_input(at, &g)), 0)
+            // The one other 0 is found as the sum of the zeros, which carries its gradient.
+            let zeros = |x: &Tensor| x.eq(0).select(x, 0);
+            let other_zero = for_input(at, &onto(zeros(&base), zeros(&values), ADDING)?).sub(zeros(own(at)));
+            let left_out = other_zeros.eq(0).select(1, other_zeros.eq(1).select(other_zero, 0));
+            let others = product.div(nonzero(own(at))).mul(left_out)?;
+            conjugated(&others).mul(for_input(at, &g))
         }
         Some(_) => {
             let is_extreme = |at: usize| own(at).nan_eq(for_input(at, &y));

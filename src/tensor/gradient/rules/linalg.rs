@@ -165,7 +165,10 @@ pub fn norm(order: f64, call: &Call) -> Result<Shares> {
     let [x, y, g] = call.widened()?;
     call.each(|_| {
         let share = over(&x, &y)?;
-        let size = || share.eq(0).select(1, share.abs());
-        if order == 2.0 { share.mul(&g) } else { share.mul(size().pow(order - 2.0)).mul(&g) }
+        if order == 2.0 {
+            return share.mul(&g);
+        }
+        let is_zero = share.eq(0)?;
+        is_zero.select(0, is_zero.select(1, share.abs()).pow(order - 2.0).mul(&share)).mul(&g)
     })
 }
