@@ -25,6 +25,7 @@ mod errors;
 mod fft;
 #[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
 mod files;
+mod gradient_costs;
 mod gradients;
 mod graphs;
 mod heap;
