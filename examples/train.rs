@@ -29,6 +29,8 @@ use trainer::Trainer;
 use wgtensor::Rng;
 use wgtensor::prelude::*;
 
+const STEPS_BETWEEN_LINES: usize = 10;
+
 /// Fits a small transformer to the characters of a text, draws the loss, and prints what the model then writes.
 #[derive(Parser)]
 #[command(name = "train")]
@@ -117,6 +119,9 @@ fn run(gpu: &Device, options: &Options) -> Result<String> {
         progress.inc(1);
         if (step + 1) % options.save_every == 0 {
             save(&trainer)?;
+        }
+        // These lines stay on the screen, and are all that a log gets of the progress.
+        if step == first || (step + 1) % STEPS_BETWEEN_LINES == 0 {
             // The bar is locked while it is suspended.
             let elapsed = progress.elapsed();
             progress.suspend(|| eprintln!("step {}: loss {loss:.3} after {elapsed:.0?}", step + 1));
