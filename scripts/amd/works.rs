@@ -121,10 +121,8 @@ pub fn works() -> Vec<Work> {
     add("conv2d", "depthwise", &[F32], LARGE, |x, w| convolved(x, w, 128));
     add("attention", "heads of 64", &[F32, F16], LARGE, |x, y| attended(&x.reshape([128, -1, 64])?, y));
     add("attention", "one query", &[F32], LARGE, |x, y| attended(&x.reshape([128, -1, 64])?.narrow(1, 0, 1)?, y));
-    add("attention", "gradient", &[F32], LARGE, |x, y| {
-        let x = x.reshape([128, -1, 64])?;
-        Ok(wgtensor::vjp(|x| attended(&x[0], y), &[&x])?.1.apply(&x)?.remove(0))
-    });
+    add("attention", "gradient, heads of 64", &[F32], LARGE, |x, _| attention_gradient(x, 64));
+    add("attention", "gradient, heads of 128", &[F32], LARGE, |x, _| attention_gradient(x, 128));
     add("linear", "q4_0", &[F32], LARGE, |x, w| {
         x.slice(wgtensor::s![0])?.linear(&wgtensor::Quantized::new(w, wgtensor::QuantizedFormat::Q4_0)?)
     });
@@ -132,4 +130,11 @@ pub fn works() -> Vec<Work> {
     add("matmul", "matrix by vector", &[F32, F16], LARGE, |a, b| a.matmul(&b.slice(wgtensor::s![0])?));
     add("matmul", "vector by matrix", &[F32, F16], LARGE, |a, b| a.slice(wgtensor::s![0])?.matmul(b));
     works
+}
+
+/// Of few heads, since the gradient's own kernels need it to fit one of lavapipe's bindings.
+fn attention_gradient(x: &Tensor, head_size: usize) -> Result<Tensor> {
+    let x = x.reshape((-1, 2048, head_size))?.narrow(0, 0, 16)?;
+    let attended = |x: &[Tensor]| Ok([x[0].scaled_dot_product_attention(&x[0], &x[0], Default::default())?]);
+    Ok(wgtensor::vjp(attended, &[&x])?.1.apply([x])?.remove(0))
 }
