@@ -1,10 +1,11 @@
-//! Rounds a Rust scalar to a narrow float. `half` has no f8, and on some CPUs rounds an `f64` twice.
+//! The formats of the narrow floats, and rounding a Rust scalar to one.
+//! `half` has no f8, and on some CPUs rounds an `f64` twice.
 
 use super::DType;
 
 /// The encoding of a float with at most 16 bits.
 pub struct Format {
-    mantissa_bits: i32,
+    pub mantissa_bits: i32,
     bias: i32,
     sign: u32,
     largest: u32,
@@ -26,13 +27,24 @@ impl Format {
         Some(Self { mantissa_bits, bias, sign, largest, nan, infinity })
     }
 
+    /// The largest finite value.
+    pub fn largest(&self) -> f64 {
+        let (one, exponent) = (1 << self.mantissa_bits, (self.largest >> self.mantissa_bits) as i32 - self.bias);
+        f64::from(one + self.largest % one) * power_of_two(exponent - self.mantissa_bits)
+    }
+
+    /// The subnormals are the multiples of this.
+    pub fn smallest(&self) -> f64 {
+        power_of_two(1 - self.bias - self.mantissa_bits)
+    }
+
     /// The bits of `value` after one rounding to nearest even.
     pub fn encode(&self, value: f64) -> u32 {
         if value.is_nan() {
             return self.nan;
         }
         let exponent = ((value.abs().to_bits() >> 52) as i32 - 1023).max(1 - self.bias);
-        let inverse_step = f64::from_bits(((1023 + self.mantissa_bits - exponent) as u64) << 52);
+        let inverse_step = power_of_two(self.mantissa_bits - exponent);
         let steps = (value.abs() * inverse_step).round_ties_even() as u32;
         // A normal number's steps include its leading one, which raises the exponent field by one.
         let magnitude = (((exponent + self.bias - 1) as u32) << self.mantissa_bits).saturating_add(steps);
@@ -45,6 +57,10 @@ impl Format {
             magnitude | sign
         }
     }
+}
+
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
 }
 
 #[cfg(test)]
@@ -65,6 +81,16 @@ mod tests {
                 assert_eq!(encode(DType::BF16, value.into()), u32::from(half::bf16::from_f32(value).to_bits()));
             }
         }
+    }
+
+    #[test]
+    fn each_format_has_its_range() {
+        let range = |dtype| Format::of(dtype).map(|format| (format.smallest(), format.largest())).unwrap();
+        assert_eq!(range(DType::F8E4M3), (1.0 / 512.0, 448.0));
+        assert_eq!(range(DType::F8E4M3Fnuz), (1.0 / 1024.0, 240.0));
+        assert_eq!(range(DType::F8E5M2), (1.0 / 65536.0, 57344.0));
+        assert_eq!(range(DType::F16), (half::f16::MIN_POSITIVE_SUBNORMAL.into(), half::f16::MAX.into()));
+        assert_eq!(range(DType::BF16), (half::bf16::MIN_POSITIVE_SUBNORMAL.into(), half::bf16::MAX.into()));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use super::{Operand, Rng, Tensor, computed_in, number, parameter};
 use crate::DType;
+use crate::dtype::narrow::Format;
 use crate::error::{Result, ensure};
 
 impl Rng {
@@ -58,35 +59,25 @@ impl Rng {
 }
 
 fn largest(dtype: DType) -> f64 {
-    match dtype {
-        DType::F8E4M3 => 448.0,
-        DType::F8E4M3Fnuz => 240.0,
-        DType::F8E5M2 => 57344.0,
-        DType::F16 => half::f16::MAX.into(),
-        DType::BF16 => half::bf16::MAX.into(),
-        DType::F32 => f32::MAX.into(),
-        _ => f64::MAX,
+    match Format::of(dtype) {
+        Some(format) => format.largest(),
+        None if dtype == DType::F32 => f32::MAX.into(),
+        None => f64::MAX,
     }
 }
 
 /// The greatest values of `dtype` that are no larger. Each then stands for all up to the next, so the spread stays even.
 fn rounded_down(values: Tensor, dtype: DType) -> Result<Tensor> {
-    // The bits after the leading one, and those after the point in a subnormal unless it is one of `f32` too.
-    let (mantissa_bits, subnormal_bits) = match dtype {
-        DType::F8E4M3 => (3, Some(9)),
-        DType::F8E4M3Fnuz => (3, Some(10)),
-        DType::F8E5M2 => (2, Some(16)),
-        DType::F16 => (10, Some(24)),
-        DType::BF16 => (7, None),
-        _ => return Ok(values),
-    };
+    let Some(format) = Format::of(dtype) else { return Ok(values) };
+    // The subnormals of `bf16` are those of `f32`, so dropping bits rounds them too.
+    let subnormal_step = (dtype != DType::BF16).then(|| format.smallest());
     // A gradient passes through, as it does through a cast.
     let rounded = Tensor::like_op("real", &[&values], |values| {
-        let values = match subnormal_bits.map(|bits| f64::from(1 << bits)) {
-            Some(steps) => values[0].mul(steps)?.floor()?.mul(steps.recip())?,
+        let values = match subnormal_step {
+            Some(step) => values[0].mul(step.recip())?.floor()?.mul(step)?,
             None => values[0].clone(),
         };
-        let (bits, dropped) = (values.bitcast(DType::U32)?, u32::MAX >> (9 + mantissa_bits));
+        let (bits, dropped) = (values.bitcast(DType::U32)?, u32::MAX >> (9 + format.mantissa_bits));
         values.lt(0)?.select(bits.add(dropped), &bits)?.bitwise_and(!dropped)?.bitcast(DType::F32)
     });
     rounded?.converted(dtype)
