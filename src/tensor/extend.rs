@@ -164,6 +164,11 @@ impl Tensor {
         Self::by_rule(&[self], rule, |x| self.shape().iter().enumerate().try_fold(x[0].clone(), along))
     }
 
+    /// With `count` entries of `value` before those of `axis`.
+    pub(super) fn preceded_by(&self, count: usize, value: i32, axis: usize) -> Result<Self> {
+        self.pad(Vec::from_iter((0..self.rank()).map(|each| (if each == axis { count } else { 0 }, 0))), value)
+    }
+
     /// `constant` has the result's shape.
     fn padded(&self, stretches: &[Stretch], mode: &Pad, constant: &Self) -> Result<Self> {
         let (mut padded, mut is_inside) = (self.clone(), None);

@@ -30,7 +30,7 @@ impl Tensor {
     ///
     /// As `cumsum`.
     pub fn cumsum_with_initial(&self, axis: impl Int) -> Result<Self> {
-        composed("cumsum_with_initial", || self.cumsum(axis)?.preceded_by(0, self.axis(axis)?))
+        composed("cumsum_with_initial", || self.cumsum(axis)?.preceded_by(1, 0, self.axis(axis)?))
     }
 
     /// [`cumprod`](Self::cumprod) after a 1, so that `axis` grows by one.
@@ -39,7 +39,7 @@ impl Tensor {
     ///
     /// As `cumprod`.
     pub fn cumprod_with_initial(&self, axis: impl Int) -> Result<Self> {
-        composed("cumprod_with_initial", || self.cumprod(axis)?.preceded_by(1, self.axis(axis)?))
+        composed("cumprod_with_initial", || self.cumprod(axis)?.preceded_by(1, 1, self.axis(axis)?))
     }
 
     /// The kernels take whole corrections. Any other is a factor on the uncorrected variance.
@@ -57,9 +57,5 @@ impl Tensor {
         let factor = if correction >= count { f64::INFINITY } else { count / (count - correction) };
         let wide = self.converted(self.dtype().computed_in())?;
         spread(&wide, axes, 0).mul(of_variance(factor)).cast(self.dtype().float_valued(self.device.default_float()))
-    }
-
-    fn preceded_by(&self, value: i32, axis: usize) -> Result<Self> {
-        self.pad(Vec::from_iter((0..self.rank()).map(|other| (usize::from(other == axis), 0))), value)
     }
 }

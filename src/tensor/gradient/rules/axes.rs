@@ -58,8 +58,7 @@ fn product_of_others(x: &Tensor, axes: &[usize]) -> Result<Tensor> {
 
 /// `x` moved `steps` along an axis, with `fill` moving in.
 fn delayed(x: &Tensor, axis: usize, steps: usize, fill: i32) -> Result<Tensor> {
-    let widths = Vec::from_iter((0..x.rank()).map(|each| (if each == axis { steps } else { 0 }, 0)));
-    x.pad(widths, fill).narrow(axis, 0, x.shape()[axis])
+    x.preceded_by(steps, fill, axis).narrow(axis, 0, x.shape()[axis])
 }
 
 fn norm(reduction: &Reduction, x: &Tensor, y: &Tensor, g: &Tensor) -> Result<Tensor> {
