@@ -40,17 +40,13 @@ impl Routine for Assemble {
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
         let (base, pieces) = operands.split_at(usize::from(self.has_base));
         base.iter().for_each(|base| plan.start_from(&base.values, &targets[0]));
-        let place = |part: &Layout| Place { layout: part.clone(), ..targets[0] };
-        let mut pieces = pieces.iter().map(|piece| piece.values.clone()).zip(self.parts.iter().map(place)).peekable();
-        while let Some(mut piece) = pieces.next() {
-            // A gradient's parts are the same in each step. Elsewhere, each new count of equal ones would compile anew.
-            while self.name == Self::GRADIENT
-                && let Some(both) = pieces.peek().and_then(|next| plan.in_one_launch(&piece, next))
-            {
-                piece = both;
-                pieces.next();
-            }
-            plan.map(&piece.0, &piece.1);
+        let places = self.parts.iter().map(|part| Place { layout: part.clone(), ..targets[0] });
+        let pieces = pieces.iter().map(|piece| &piece.values).zip(places);
+        // A gradient's parts are the same in each step. Elsewhere, each new count of equal ones would compile anew.
+        if self.name == Self::GRADIENT {
+            plan.map_together(pieces.map(|(x, place)| (x.clone(), place)));
+        } else {
+            pieces.for_each(|(x, place)| plan.map(x, &place));
         }
         Ok(())
     }
@@ -60,8 +56,23 @@ impl Routine for Assemble {
 type Piece = (Expression, Place);
 
 impl Plan<'_> {
+    /// Stores each piece, and neighbours in one launch where they can be.
+    fn map_together(&mut self, pieces: impl Iterator<Item = Piece>) {
+        let mut pieces = pieces.peekable();
+        while let Some(mut piece) = pieces.next() {
+            while let Some(both) = pieces.peek().and_then(|next| self.in_one_launch(&piece, next)) {
+                piece = both;
+                pieces.next();
+            }
+            self.map(&piece.0, &piece.1);
+        }
+    }
+
     /// Two pieces as one with several results, if their places lie alike and it stays light.
     fn in_one_launch(&self, (x, place): &Piece, (next, next_place): &Piece) -> Option<Piece> {
+        if !place.layout.axes().eq(next_place.layout.axes()) {
+            return None;
+        }
         let mut both = x.clone();
         both.program.side_results.push(x.program.values.len() - 1);
         both.side_targets.push(place.clone());
@@ -70,6 +81,6 @@ impl Plan<'_> {
         let bindings: usize =
             (0..self.slots.len()).filter(is_bound).map(|slot| self.device.bindings_for(self.slots[slot])).sum();
         let is_light = both.code() <= LIGHT_CODE && both.weight.trips == 0 && bindings <= self.device.bindings;
-        (is_light && place.layout.axes().eq(next_place.layout.axes())).then(|| (both, next_place.clone()))
+        is_light.then(|| (both, next_place.clone()))
     }
 }
