@@ -77,7 +77,8 @@ fn op_name(op: &str) -> &str {
     }
 }
 
-fn dtype_name(dtype: DType) -> String {
+/// Its name in NumPy, or in ml_dtypes.
+pub fn dtype_name(dtype: DType) -> String {
     let name = dtype.to_string();
     let (long, rest) = match name.split_at(1) {
         ("f", "8e4m3") => ("float8_", "e4m3fn"),

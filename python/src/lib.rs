@@ -58,9 +58,9 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    /// The crate's names of the dtypes. A dtype's code is its place in this list.
+    /// NumPy's names of the dtypes. A dtype's code is its place in this list.
     #[pyfunction]
     fn dtype_names() -> Vec<String> {
-        DType::ALL.iter().map(DType::to_string).collect()
+        DType::ALL.iter().copied().map(crate::errors::dtype_name).collect()
     }
 }

@@ -77,32 +77,32 @@ class DType:
         return self.name
 
 
-def _dtype(name: str, crate_name: str, kind: str, itemsize: int) -> DType:
+def _dtype(name: str, kind: str, itemsize: int) -> DType:
     dtype = object.__new__(DType)
     dtype.name, dtype.kind, dtype.itemsize = name, kind, itemsize
-    dtype._code = _native.dtype_names().index(crate_name)
+    dtype._code = _native.dtype_names().index(name)
     dtype._level = {"b": BOOL, "i": INT, "u": INT, "f": FLOAT, "c": COMPLEX}[kind]
     return dtype
 
 
-bool_ = _dtype("bool", "bool", "b", 1)
-int8 = _dtype("int8", "i8", "i", 1)
-int16 = _dtype("int16", "i16", "i", 2)
-int32 = _dtype("int32", "i32", "i", 4)
-int64 = _dtype("int64", "i64", "i", 8)
-uint8 = _dtype("uint8", "u8", "u", 1)
-uint16 = _dtype("uint16", "u16", "u", 2)
-uint32 = _dtype("uint32", "u32", "u", 4)
-uint64 = _dtype("uint64", "u64", "u", 8)
-float8_e4m3fn = _dtype("float8_e4m3fn", "f8e4m3", "f", 1)
-float8_e4m3fnuz = _dtype("float8_e4m3fnuz", "f8e4m3fnuz", "f", 1)
-float8_e5m2 = _dtype("float8_e5m2", "f8e5m2", "f", 1)
-float16 = _dtype("float16", "f16", "f", 2)
-bfloat16 = _dtype("bfloat16", "bf16", "f", 2)
-float32 = _dtype("float32", "f32", "f", 4)
-float64 = _dtype("float64", "f64", "f", 8)
-complex64 = _dtype("complex64", "c64", "c", 8)
-complex128 = _dtype("complex128", "c128", "c", 16)
+bool_ = _dtype("bool", "b", 1)
+int8 = _dtype("int8", "i", 1)
+int16 = _dtype("int16", "i", 2)
+int32 = _dtype("int32", "i", 4)
+int64 = _dtype("int64", "i", 8)
+uint8 = _dtype("uint8", "u", 1)
+uint16 = _dtype("uint16", "u", 2)
+uint32 = _dtype("uint32", "u", 4)
+uint64 = _dtype("uint64", "u", 8)
+float8_e4m3fn = _dtype("float8_e4m3fn", "f", 1)
+float8_e4m3fnuz = _dtype("float8_e4m3fnuz", "f", 1)
+float8_e5m2 = _dtype("float8_e5m2", "f", 1)
+float16 = _dtype("float16", "f", 2)
+bfloat16 = _dtype("bfloat16", "f", 2)
+float32 = _dtype("float32", "f", 4)
+float64 = _dtype("float64", "f", 8)
+complex64 = _dtype("complex64", "c", 8)
+complex128 = _dtype("complex128", "c", 16)
 
 BY_NAME = {dtype.name: dtype for dtype in list(globals().values()) if type(dtype) is DType}
 BY_CODE = sorted(BY_NAME.values(), key=lambda dtype: dtype._code)
