@@ -1,4 +1,4 @@
-//! Convolutions of 128 channels of 56 x 56. `benches/pytorch.py` does those of the same names in PyTorch.
+//! Convolutions of 128 channels of 56 x 56. `benches/compare.py` does those of the same names in PyTorch.
 
 use wgtensor::prelude::*;
 

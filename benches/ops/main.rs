@@ -39,6 +39,8 @@ struct Options {
     bench: bool,
 }
 
+const ROUND_SECONDS: f64 = 0.1;
+
 /// Something to time, which gives its seconds.
 type Contender<'a> = &'a dyn Fn() -> Result<f64>;
 
@@ -58,13 +60,14 @@ fn main() -> Result<()> {
         std::env::set_var("__GL_SHADER_DISK_CACHE", "0");
     }
     let options = Options::parse();
-    let is_software = Device::new()?.info().is_software;
+    let gpu = Device::new()?;
+    let is_software = gpu.info().is_software;
     let timestamps = options.timestamps || !is_software;
     let (side, matmul) = if is_software { (2048, 512) } else { (8192, 4096) };
     let (side, matmul) = (options.side.unwrap_or(side), options.matmul.unwrap_or(matmul));
     let works = works::all(side, matmul);
-    let rig = Rig::open(wgpu::Features::empty(), timestamps)?;
-    let emulating = Rig::open(wgpu::Features::SHADER_F64, timestamps)?;
+    let rig = Rig::new(gpu, timestamps);
+    let emulating = Rig::new(raw::without_f64(&rig.gpu)?, timestamps);
     println!("{}, timed by {}", rig.gpu.info(), rig.clock_name());
 
     let bench = Bench { options, rig, emulating, repeats: if is_software { 1 } else { 20 } };
@@ -118,8 +121,12 @@ impl Bench {
 
     fn timer<'a>(&'a self, rig: &'a Rig, work: &'a Work) -> Result<impl Fn() -> Result<f64> + 'a> {
         let [a, b] = work.inputs(&rig.gpu)?;
+        let queue = move || Ok((work.body)(&a, &b)?.eval().map(drop)?);
+        queue()?;
         rig.gpu.synchronize()?;
-        Ok(move || self.time_each(rig, || Ok((work.body)(&a, &b)?.eval().map(drop)?)))
+        // Long work fills the queue by itself.
+        let repeats = ((ROUND_SECONDS / rig.time(&queue)?) as usize).clamp(1, self.repeats);
+        Ok(move || Ok(rig.time(|| (0..repeats).try_for_each(|_| queue()))? / repeats as f64))
     }
 
     fn throughput(&self, works: &[Work]) -> Result<()> {

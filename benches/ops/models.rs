@@ -1,4 +1,4 @@
-//! The parts of language models, and a step of training. `benches/pytorch.py` does those of the same names in PyTorch.
+//! The parts of language models, and a step of training. `benches/compare.py` does those of the same names.
 
 use wgtensor::prelude::*;
 use wgtensor::{Attention, Quantized, QuantizedFormat, Rng};
@@ -47,6 +47,11 @@ impl Bench {
         let product = || time(&|| Ok(vec![vector.linear(&weights)?]));
         row("q4_0 matrix times vector", side, "a copy", [&product, &|| self.time_each(&self.rig, &copy)])?;
 
+        let (prompt, decoded) = (drawn(&[side / 16, side])?, weights.dequantize().eval()?);
+        let product = || time(&|| Ok(vec![prompt.linear(&weights)?]));
+        let plain = || time(&|| Ok(vec![prompt.linear(&decoded)?]));
+        row("q4_0 matrix times many rows", side, "f32 weights", [&product, &plain])?;
+
         // Its size is the length, of which each head has 64.
         let len = if is_software { 512 } else { 2048 };
         let x = drawn(&[len / 64, len, HEAD_SIZE])?;
@@ -54,6 +59,12 @@ impl Bench {
         let mixed = |x: Tensor| x.matmul(&x.t()?).mul(0.125).softmax(-1).matmul(&x);
         let head_by_head = || time(&|| x.unstack(0)?.into_iter().map(mixed).collect());
         row("attention", len, "two products a head", [&fused, &head_by_head])?;
+
+        // Each workgroup runs long here, so a dispatch that is cut for the watchdog may have too few to fill the GPU.
+        let keys = drawn(&[2, 16 * len, HEAD_SIZE])?;
+        let queries = keys.narrow(1, 0, len * len / 512)?;
+        let long = || time(&|| Ok(vec![queries.scaled_dot_product_attention(&keys, &keys, Attention::default())?]));
+        row("attention over many keys", 16 * len, "attention", [&long, &fused])?;
 
         let width = if is_software { 128 } else { 1024 };
         let mut inputs = vec![drawn(&[8, width / 2, width])?];

@@ -26,25 +26,27 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }";
 
+/// Another device on the adapter of `gpu`, which has to emulate f64.
+pub fn without_f64(gpu: &Device) -> Result<Device> {
+    let backends = wgpu::Backends::from_comma_list(&gpu.info().backend);
+    let descriptor = wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+    let adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+    let adapter =
+        adapters.into_iter().find(|adapter| adapter.get_info().name == gpu.info().name).ok_or("the adapter is gone")?;
+    let required_features = adapter.features() & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY);
+    let descriptor =
+        wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+    Ok(Device::from_wgpu(device, queue)?)
+}
+
 impl Rig {
-    /// Opens the adapter that `Device::new` would, without the features in `without`.
-    pub fn open(without: wgpu::Features, timestamps: bool) -> Result<Self> {
-        let usual = Device::new()?.info().clone();
-        let backends = wgpu::Backends::from_comma_list(&usual.backend);
-        let descriptor =
-            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-        let adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
-        let adapter =
-            adapters.into_iter().find(|adapter| adapter.get_info().name == usual.name).ok_or("the adapter is gone")?;
-        let wanted = wgpu::Features::SHADER_F64 | wgpu::Features::SHADER_INT64 | wgpu::Features::SUBGROUP;
-        let required_features = adapter.features() & ((wanted - without) | wgpu::Features::TIMESTAMP_QUERY);
-        let descriptor =
-            wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
-        let timestamps = (timestamps && required_features.contains(wgpu::Features::TIMESTAMP_QUERY)).then(|| {
+    pub fn new(gpu: Device, timestamps: bool) -> Self {
+        let (device, queue) = (gpu.wgpu_device().clone(), gpu.wgpu_queue().clone());
+        let timestamps = (timestamps && device.features().contains(wgpu::Features::TIMESTAMP_QUERY)).then(|| {
             device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 })
         });
-        Ok(Self { gpu: Device::from_wgpu(device.clone(), queue.clone())?, device, queue, timestamps })
+        Self { gpu, device, queue, timestamps }
     }
 
     pub fn clock_name(&self) -> &'static str {

@@ -1,4 +1,4 @@
-//! What is timed. `benches/pytorch.py` does the works of the same names in PyTorch.
+//! What is timed. `benches/compare.py` does the works of the same names in NumPy and PyTorch.
 
 use wgtensor::{DType, Device, Result, Rng, Tensor, s};
 
@@ -85,17 +85,16 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
         work("index_add, all on one", 1.125, |a, _| add_rows(a, 1)),
         work("histogram", 1.0, |a, _| Ok(a.histogram((100, -2.0..=2.0), None)?.0)),
     ];
-    for (name, dtype, body) in [
-        ("matmul", DType::F32, (|a, b| a.matmul(b)) as Body),
-        ("matmul, f16", DType::F16, |a, b| a.matmul(b)),
-        ("matmul, transposed + gelu", DType::F32, |a, b| a.matmul(&b.transpose(0, 1)?)?.gelu()),
+    for (name, dtype, share, body) in [
+        ("matmul", DType::F32, 1, (|a, b| a.matmul(b)) as Body),
+        ("matmul, f16", DType::F16, 1, |a, b| a.matmul(b)),
+        ("matmul, transposed + gelu", DType::F32, 1, |a, b| a.matmul(&b.transpose(0, 1)?)?.gelu()),
+        ("matmul, f64", DType::F64, 2, |a, b| a.matmul(b)),
+        ("matmul, f64 of any scales", DType::F64, 4, |a, b| a.mul(50)?.exp()?.matmul(&b.mul(50)?.exp()?)),
+        ("matmul, c128", DType::C128, 4, |a, b| a.matmul(b)),
     ] {
-        works.push(Work {
-            dtype,
-            side: matmul_side,
-            flops: Some(2.0 * (matmul_side as f64).powi(3)),
-            ..work(name, 3.0, body)
-        });
+        let (side, operations) = (matmul_side.div_ceil(share), if dtype == DType::C128 { 8.0 } else { 2.0 });
+        works.push(Work { dtype, side, flops: Some(operations * (side as f64).powi(3)), ..work(name, 3.0, body) });
     }
     // Three less than 2^20, or than 2^16, has a large prime factor.
     for (name, share, body) in [
@@ -118,8 +117,22 @@ pub fn all(side: usize, matmul_side: usize) -> Vec<Work> {
             let (u, _, vh) = a.svd_reduced()?;
             u + vh
         }),
+        ("eigvalsh", matmul_side.div_ceil(4), 4.0 / 3.0, |a, _| a.eigvalsh()),
+        ("svdvals", matmul_side.div_ceil(4), 8.0 / 3.0, |a, _| a.svdvals()),
+        ("eigvals", matmul_side.div_ceil(16), 10.0, |a, _| a.eigvals()),
     ] {
-        works.push(Work { side, flops: Some(operations * (side as f64).powi(3)), ..work(name, 2.0, body) });
+        for (dtype, suffix, side) in [(DType::F32, "", side), (DType::F64, ", f64", side.div_ceil(2))] {
+            let flops = Some(operations * (side as f64).powi(3));
+            works.push(Work { dtype, side, flops, ..work(&format!("{name}{suffix}"), 2.0, body) });
+        }
+    }
+    // On a GPU that is a matrix of 262,144 x 64.
+    for (name, body) in [
+        ("qr, tall", (|a, _| Ok(a.reshape([-1, 64])?.qr()?.0)) as Body),
+        ("svd, tall", |a, _| Ok(a.reshape([-1, 64])?.svd_reduced()?.0)),
+        ("lstsq, tall", |a, b| Ok(a.reshape([-1, 64])?.lstsq(&b.reshape([-1, 64])?.slice(s![.., 0])?)?.solution)),
+    ] {
+        works.push(Work { side: matmul_side.next_multiple_of(8), ..work(name, 2.0, body) });
     }
     for (name, body) in [
         ("solve, 8 x 8", (|a, b| a.reshape([-1, 8, 8])?.solve(&b.slice(s![0, ..8])?)) as Body),
@@ -166,5 +179,8 @@ pub const FIRST_CALLS: &[(&str, DType, Body)] = &[
     ("pow", DType::C128, |a, b| a.pow(b)),
     ("fft", DType::C128, |a, _| a.fft(1)),
     ("svd, 8 x 8", DType::C128, |a, _| Ok(a.reshape([-1, 8, 8])?.svd_reduced()?.0)),
+    ("six ops at once, for each kernel", DType::F32, |a, b| {
+        a.cumsum(0)?.sort(1, false)?.log_softmax(0)?.t()?.matmul(b)?.rms_norm(1, 0.0)?.std(0, 1)
+    }),
     ("a chain of 60 ops, for each kernel", DType::F64, |a, b| (0..20).try_fold(a.clone(), |x, _| (&x * b + a)?.exp())),
 ];

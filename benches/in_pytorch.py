@@ -1,13 +1,9 @@
-"""Repeats the rows of `cargo bench` in PyTorch, eager and compiled, and prints both beside wgtensor's times.
-
-Usage: python3 benches/pytorch.py OUTPUT_OF_CARGO_BENCH
-"""
+"""The works of `cargo bench` in PyTorch, on its best device."""
 
 import statistics
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -39,7 +35,6 @@ WORKS: dict[str, Body] = {
     "matrix times vector": lambda a, b: a @ b[0],
     "vector times matrix": lambda a, b: b[0] @ a,
     "8 rows times matrix": lambda a, b: b[:8] @ a.T,
-    "exp, f64": lambda a, b: a.exp(),
     "sort, one row": lambda a, b: a.flatten().sort(stable=True).values,
     "argsort, one row": lambda a, b: a.flatten().argsort(stable=True),
     "sort, rows": lambda a, b: a.sort(stable=True).values,
@@ -49,7 +44,6 @@ WORKS: dict[str, Body] = {
     "index_add, all on one": lambda a, b: add_rows(a, 1),
     "histogram": lambda a, b: a.histc(100, -2, 2),
     "matmul": lambda a, b: a @ b,
-    "matmul, f16": lambda a, b: a @ b,
     "cholesky": lambda a, b: torch.linalg.cholesky_ex(dominant(a)).L,
     "solve": lambda a, b: torch.linalg.solve_ex(dominant(a), b[0]).result,
     "qr": lambda a, b: torch.linalg.qr(a).Q,
@@ -58,8 +52,11 @@ WORKS: dict[str, Body] = {
     "solve, 8 x 8": lambda a, b: torch.linalg.solve_ex(a.reshape(-1, 8, 8), b[0, :8]).result,
     "eigh, 8 x 8": lambda a, b: torch.linalg.eigh(a.reshape(-1, 8, 8)).eigenvectors,
     "svd, 8 x 8": lambda a, b: torch.linalg.svd(a.reshape(-1, 8, 8)).U,
-}
-TRANSFORMS: dict[str, Body] = {
+    "eigvalsh": lambda a, b: torch.linalg.eigvalsh(a),
+    "svdvals": lambda a, b: torch.linalg.svdvals(a),
+    "qr, tall": lambda a, b: torch.linalg.qr(a.reshape(-1, 64)).Q,
+    "svd, tall": lambda a, b: torch.linalg.svd(a.reshape(-1, 64), full_matrices=False).U,
+    "lstsq, tall": lambda a, b: torch.linalg.lstsq(a.reshape(-1, 64), b.reshape(-1, 64)[:, :1]).solution,
     "fft, rows": lambda a, b: torch.fft.fft(a),
     "fft, one row": lambda a, b: torch.fft.fft(a.flatten()),
     "fft, both axes": lambda a, b: torch.fft.fft2(a),
@@ -67,19 +64,8 @@ TRANSFORMS: dict[str, Body] = {
     "fft, a prime": lambda a, b: torch.fft.fft(a.flatten()[3:]),
     "fft, rows of 400": lambda a, b: torch.fft.fft(a.flatten()[a.numel() % 400 :].reshape(-1, 400)),
 }
-WORKS |= TRANSFORMS
-DTYPES = {
-    **dict.fromkeys(TRANSFORMS, torch.complex64),
-    "add, f16": torch.float16,
-    "add, bf16": torch.bfloat16,
-    "add, f64": torch.float64,
-    "add, i64": torch.int64,
-    "add, i8": torch.int8,
-    "exp, f64": torch.float64,
-    "matmul, f16": torch.float16,
-}
-# The dtype and the groups.
-CONVOLUTIONS = {"3 x 3": (torch.float32, 1), "3 x 3, f16": (torch.float16, 1), "3 x 3, depthwise": (torch.float32, 128)}
+# Their groups.
+CONVOLUTIONS = {"3 x 3": 1, "3 x 3, depthwise": 128}
 DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 REPEATS = 1 if DEVICE == "cpu" else 20
 
@@ -132,8 +118,7 @@ def compiled_ms(body: Body, a: Tensor, b: Tensor) -> float:
         return float("nan")
 
 
-def convolution(name: str, images: int) -> tuple[Body, Tensor, Tensor]:
-    dtype, groups = CONVOLUTIONS[name]
+def convolution(groups: int, dtype: torch.dtype, images: int) -> tuple[Body, Tensor, Tensor]:
     x, w = torch.rand(images, 128, 56, 56, device=DEVICE), torch.rand(128, 128 // groups, 3, 3, device=DEVICE)
     return lambda a, b: functional.conv2d(a, b, padding=1, groups=groups), x.to(dtype), w.to(dtype)
 
@@ -163,34 +148,25 @@ def training(width: int) -> tuple[Body, Tensor, Tensor]:
 MODELS = {"attention": attention, "value and gradient of a layer": training}
 
 
-def compare(name: str, ours: float, body: Body, a: Tensor, b: Tensor) -> None:
-    eager, compiled = median_ms(body, a, b), compiled_ms(body, a, b)
-    print(f"| {name} | {ours:.3f} | {eager:.3f} | {compiled:.3f} | {ours / eager:.2f} | {ours / compiled:.2f} |")
+NAME = f"PyTorch {torch.__version__} on {torch.cuda.get_device_name() if DEVICE == 'cuda' else DEVICE}"
+# wgtensor's matmul is true f32, so TF32 is no fair peer.
+torch.set_float32_matmul_precision("highest")
+torch.backends.cudnn.allow_tf32 = False
 
 
-def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    # wgtensor's matmul is true f32, so TF32 is no fair peer.
-    torch.set_float32_matmul_precision("highest")
-    torch.backends.cudnn.allow_tf32 = False
-    print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name() if DEVICE == 'cuda' else DEVICE}\n")
-    print("| Work | wgtensor, ms | Eager, ms | Compiled, ms | Over eager | Over compiled |\n|---|--:|--:|--:|--:|--:|")
-    for line in Path(sys.argv[1]).read_text().splitlines():
-        cells = [cell.strip() for cell in line.split("|")[1:-1]]
-        if len(cells) == 7 and cells[0] in CONVOLUTIONS:
-            compare(f"convolution, {cells[0]}", float(cells[2]), *convolution(cells[0], int(cells[1])))
-        if len(cells) == 8 and cells[0] in MODELS:
-            compare(cells[0], float(cells[2]), *MODELS[cells[0]](int(cells[1])))
-        if len(cells) != 6 or (cells[0] not in WORKS and cells[0] not in DTYPES):
-            continue
-        name, side, ours = cells[0], int(cells[1]), float(cells[2])
-        dtype, body = DTYPES.get(name, torch.float32), WORKS.get(name, WORKS["add"])
-        if DEVICE == "mps" and dtype == torch.float64:
-            continue
-        a, b = ((4 * torch.rand(side, side, device=DEVICE) - 2).to(dtype) for _ in range(2))
-        compare(name, ours, body, a, b)
-
-
-if __name__ == "__main__":
-    main()
+def milliseconds(name: str, dtype: str, size: int) -> tuple[float, float] | None:
+    """Eager and compiled, if this device can do the work."""
+    if name in CONVOLUTIONS:
+        job = convolution(CONVOLUTIONS[name], getattr(torch, dtype), size)
+    elif name in MODELS:
+        job = MODELS[name](size)
+    elif name in WORKS and hasattr(torch, dtype):
+        try:
+            a, b = ((4 * torch.rand(size, size, device=DEVICE) - 2).to(getattr(torch, dtype)) for _ in range(2))
+            job = WORKS[name], a, b
+            WORKS[name](a, b)
+        except (TypeError, RuntimeError):
+            return None
+    else:
+        return None
+    return median_ms(*job), compiled_ms(*job)
