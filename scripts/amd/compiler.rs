@@ -22,6 +22,8 @@ pub struct Usage {
     /// How many subgroups fit on one SIMD unit at once.
     pub subgroups: u64,
     pub instructions: u64,
+    /// The machine code.
+    pub assembly: String,
 }
 
 impl Usage {
@@ -71,7 +73,9 @@ impl Compiler {
 
     pub fn compile(&self, wgsl: &str) -> Result<Usage> {
         let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| anyhow!(error.emit_to_string(wgsl)))?;
-        let figures = self.statistics(&spir_v(&module)?, &bindings(&module))?;
+        let executable = self.executable(&spir_v(&module)?, &bindings(&module))?;
+        // SAFETY: the pipeline is this device's, and was made to capture statistics.
+        let figures = unsafe { self.reports.get_pipeline_executable_statistics(&executable)? };
         let figure = |name: &CStr| {
             let found = figures.iter().find(|figure| figure.name_as_c_str() == Ok(name));
             // SAFETY: every variant of the union is plain bits, and RADV reports these figures as u64.
@@ -84,14 +88,30 @@ impl Compiler {
             workgroup_bytes: figure(c"LDS size")?,
             subgroups: figure(c"Subgroups per SIMD")?,
             instructions: figure(c"Instructions")?,
+            assembly: self.assembly(&executable)?,
         })
     }
 
-    fn statistics(
+    fn assembly(&self, executable: &vk::PipelineExecutableInfoKHR) -> Result<String> {
+        let fetch = self.reports.fp().get_pipeline_executable_internal_representations_khr;
+        // SAFETY: the pipeline was made to capture its representations. The first call gives their sizes, and in the
+        // second only one has a buffer, which is of its size.
+        unsafe {
+            let mut forms = self.reports.get_pipeline_executable_internal_representations(executable)?;
+            let form = forms.iter_mut().find(|form| form.name_as_c_str() == Ok(c"Assembly"));
+            let form = form.context("the driver shows no machine code")?;
+            let mut text = vec![0_u8; form.data_size];
+            form.p_data = text.as_mut_ptr().cast();
+            fetch(self.device.handle(), executable, &mut (forms.len() as u32), forms.as_mut_ptr()).result()?;
+            Ok(CStr::from_bytes_until_nul(&text)?.to_str()?.to_owned())
+        }
+    }
+
+    fn executable(
         &self,
         code: &[u32],
         bindings: &[vk::DescriptorSetLayoutBinding],
-    ) -> Result<Vec<vk::PipelineExecutableStatisticKHR<'_>>> {
+    ) -> Result<vk::PipelineExecutableInfoKHR<'_>> {
         let device = &self.device;
         // SAFETY: naga has validated the code, the layout has each of its bindings, and all handles are this device's.
         unsafe {
@@ -103,10 +123,12 @@ impl Compiler {
             let request = vk::ComputePipelineCreateInfo::default()
                 .stage(entry.stage(vk::ShaderStageFlags::COMPUTE))
                 .layout(device.create_pipeline_layout(&layout, None)?)
-                .flags(vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR);
+                .flags(
+                    vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
+                        | vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR,
+                );
             let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[request], None);
-            let executable = vk::PipelineExecutableInfoKHR::default().pipeline(made.map_err(|(_, error)| error)?[0]);
-            Ok(self.reports.get_pipeline_executable_statistics(&executable)?)
+            Ok(vk::PipelineExecutableInfoKHR::default().pipeline(made.map_err(|(_, error)| error)?[0]))
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Prints what AMD's compiler makes of the GPU kernels. `scripts/amd-stats` sets up its drivers and runs it.
 
 mod compiler;
+mod loops;
 mod works;
 
 use std::collections::HashSet;
@@ -33,7 +34,7 @@ struct Options {
     /// Plan as in baseline mode, with no optional feature
     #[arg(long)]
     baseline: bool,
-    /// Write the WGSL of each kernel that is shown to this folder
+    /// Write the WGSL and the machine code of each kernel that is shown to this folder
     #[arg(long, value_name = "FOLDER")]
     wgsl: Option<PathBuf>,
 }
@@ -75,7 +76,8 @@ fn show_works(compiler: &Compiler, table: &mut Table) -> Result<usize> {
     let mut compiled = 0;
     for work in works().iter().filter(|work| table.options.selects(&work.name)) {
         // A device of its own, as one that has seen a kernel does not write it again.
-        let sources = Planner::open(table.options)?.new_kernels(|gpu| work.queue(gpu)).context(work.name.clone())?;
+        let planner = Planner::open(table.options.baseline || work.is_in_software())?;
+        let sources = planner.new_kernels(|gpu| work.queue(gpu)).context(work.name.clone())?;
         for (name, source) in numbered(&work.name, &sources) {
             table.add(&name, source, &compiler.compile(source).context(name.clone())?, work.target)?;
         }
@@ -86,7 +88,7 @@ fn show_works(compiler: &Compiler, table: &mut Table) -> Result<usize> {
 
 /// Returns how many kernels it compiled.
 fn show_spills(level: Level, compiler: &Compiler, table: &mut Table) -> Result<usize> {
-    let (planner, mut seen) = (Planner::open(table.options)?, HashSet::new());
+    let (planner, mut seen) = (Planner::open(table.options.baseline)?, HashSet::new());
     for case in cases(level).iter().filter(|case| table.options.selects(case.name())) {
         let sources = planner.new_kernels(|gpu| case.queue_kernels(gpu)).context(case.name().to_owned())?;
         for (name, source) in numbered(case.name(), &sources).filter(|(_, source)| seen.insert(source.to_string())) {
@@ -120,14 +122,14 @@ struct Planner {
 }
 
 impl Planner {
-    fn open(options: &Options) -> Result<Self> {
+    fn open(baseline: bool) -> Result<Self> {
         let sources = Arc::new(Mutex::new(Vec::new()));
         let written = Arc::clone(&sources);
         let rewrite = Arc::new(move |source: &str| {
             written.lock().expect("nothing panics with the lock held").push(source.to_owned());
             source.to_owned()
         });
-        let conversions = (!options.baseline).then_some(CONVERSIONS);
+        let conversions = (!baseline).then_some(CONVERSIONS);
         let testing = Testing {
             rewrite: Some(rewrite),
             gpu_tuning: Some(true),
@@ -135,7 +137,7 @@ impl Planner {
             conversions,
             ..Testing::default()
         };
-        let gpu = Device::builder().adapter_name("llvmpipe").baseline(options.baseline).testing(testing).build()?;
+        let gpu = Device::builder().adapter_name("llvmpipe").baseline(baseline).testing(testing).build()?;
         Ok(Self { gpu, sources })
     }
 
@@ -163,11 +165,11 @@ impl Table<'_> {
         self.misses += usize::from(is_missed || usage.spills());
         let verdict = match target {
             _ if usage.spills() => "**missed**: no spill".to_owned(),
-            Some(target) if is_missed => format!("**missed**: {target}"),
-            Some(target) => format!("met: {target}"),
+            Some(target) if is_missed => format!("**missed**: {}", target.describe(usage)),
+            Some(target) => format!("met: {}", target.describe(usage)),
             None => String::new(),
         };
-        let Usage { registers, spilled, scratch_bytes, workgroup_bytes, subgroups, instructions } = usage;
+        let Usage { registers, spilled, scratch_bytes, workgroup_bytes, subgroups, instructions, assembly } = usage;
         let memory = format!("{registers} | {spilled} | {scratch_bytes} | {workgroup_bytes}");
         writeln!(out, "| {name} | {memory} | {subgroups} | {instructions} | {verdict} |")?;
 
@@ -175,6 +177,7 @@ impl Table<'_> {
             let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
             let path = folder.join(words.collect::<Vec<_>>().join("_") + ".wgsl");
             let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, source));
+            let written = written.and_then(|()| fs::write(path.with_extension("s"), assembly));
             written.with_context(|| format!("writing {}", path.display()))?;
         }
         Ok(())

@@ -1,17 +1,19 @@
 //! The works whose kernels are counted, and their targets.
 
-use std::fmt;
-
 use wgtensor::DType::{BF16, C64, C128, F8E4M3, F8E5M2, F16, F32, F64};
 use wgtensor::{Conv, DType, Device, Result, Rng, Tensor};
 
 use crate::compiler::Usage;
+use crate::loops::per_multiply_add;
 
 /// What each kernel of a work has to reach, besides spilling nothing.
 #[derive(Clone, Copy)]
 pub enum Target {
     MostInstructions(u64),
     FewestSubgroups(u64),
+    /// The most instructions for each multiply-add, of which a thread makes so many in one trip of its largest innermost
+    /// loop, and in one of the loop around that.
+    MostPerMultiplyAdd(u64, [u64; 2]),
 }
 
 impl Target {
@@ -19,27 +21,37 @@ impl Target {
         match self {
             Self::MostInstructions(most) => usage.instructions <= most,
             Self::FewestSubgroups(fewest) => usage.subgroups >= fewest,
+            Self::MostPerMultiplyAdd(most, trips) => per_multiply_add(&usage.assembly, trips) <= most as f64,
         }
     }
-}
 
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn describe(self, usage: &Usage) -> String {
         match self {
-            Self::MostInstructions(most) => write!(f, "at most {most} instructions"),
-            Self::FewestSubgroups(fewest) => write!(f, "at least {fewest} subgroups"),
+            Self::MostInstructions(most) => format!("at most {most} instructions"),
+            Self::FewestSubgroups(fewest) => format!("at least {fewest} subgroups"),
+            Self::MostPerMultiplyAdd(most, trips) => {
+                format!(
+                    "{:.1} instructions a multiply-add, of at most {most}",
+                    per_multiply_add(&usage.assembly, trips)
+                )
+            }
         }
     }
 }
 
 /// The instructions of an f16 op are those for the 8 elements that fill a thread's 16 bytes. A thread of a softmax
-/// holds 16 elements, at 450 instructions for each 4.
-const TARGETS: [(&str, Target); 5] = [
+/// holds 16 elements, at 450 instructions for each 4. A sliced product in software f64 may take a quarter of what one
+/// of small matrices does, which goes term by term.
+const TARGETS: [(&str, Target); 9] = [
     ("add f16", Target::MostInstructions(130)),
     ("div f16", Target::MostInstructions(450)),
     ("exp f16", Target::MostInstructions(400)),
     ("softmax f32 rows of 1024", Target::MostInstructions(4 * 450)),
     ("matmul f32 4096", Target::FewestSubgroups(8)),
+    ("matmul f64 in software", Target::MostPerMultiplyAdd(64, [16, 64])),
+    ("matmul c128 in software", Target::MostPerMultiplyAdd(192, [4, 16])),
+    ("matmul f64 in software, 8 x 8", Target::MostPerMultiplyAdd(260, [4, 256])),
+    ("matmul c128 in software, 8 x 8", Target::MostPerMultiplyAdd(780, [1, 64])),
 ];
 
 /// What a work does with two stored tensors of its shape.
@@ -54,6 +66,11 @@ pub struct Work {
 }
 
 impl Work {
+    /// Whether it is about GPUs that have no f64.
+    pub fn is_in_software(&self) -> bool {
+        self.name.contains("in software")
+    }
+
     pub fn queue(&self, gpu: &Device) -> Result<()> {
         let zeros = vec![0; self.shape[0] * self.shape[1] * self.dtype.size_in_bytes()];
         let stored = || Tensor::from_bytes(gpu, &zeros, self.shape, self.dtype);
@@ -126,7 +143,15 @@ pub fn works() -> Vec<Work> {
     add("linear", "q4_0", &[F32], LARGE, |x, w| {
         x.slice(wgtensor::s![0])?.linear(&wgtensor::Quantized::new(w, wgtensor::QuantizedFormat::Q4_0)?)
     });
+    add("linear", "q4_0, many rows", &[F32], LARGE, |x, w| {
+        x.linear(&wgtensor::Quantized::new(w, wgtensor::QuantizedFormat::Q4_0)?)
+    });
     add("matmul", "4096", &[F32], LARGE, |a, b| a.matmul(b));
+    add("matmul", "1024", &[F64, C128], SQUARE, |a, b| a.matmul(b));
+    add("matmul", "in software", &[F64, C128], SQUARE, |a, b| a.matmul(b));
+    add("matmul", "in software, 8 x 8", &[F64, C128], SQUARE, |a, b| {
+        a.reshape([-1, 8, 8])?.matmul(&b.reshape([-1, 8, 8])?)
+    });
     add("matmul", "matrix by vector", &[F32, F16], LARGE, |a, b| a.matmul(&b.slice(wgtensor::s![0])?));
     add("matmul", "vector by matrix", &[F32, F16], LARGE, |a, b| a.slice(wgtensor::s![0])?.matmul(b));
     works

@@ -14,11 +14,12 @@ const MOST_BINDINGS: u32 = 8;
 const LARGEST_BINDING: u64 = u32::MAX as u64;
 /// The most tensors that one op needs at once: three operands and a result.
 const OP_TENSORS: u32 = 4;
+const INTEL: u32 = 0x8086;
 
 /// What planning may use of `gpu`.
 pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capabilities> {
     let device = &gpu.device;
-    let wgpu::AdapterInfo { device_type: kind, backend, .. } = device.adapter_info();
+    let wgpu::AdapterInfo { device_type: kind, backend, vendor, .. } = device.adapter_info();
     let (features, limits) = match baseline {
         true => (wgpu::Features::empty(), device.limits().or_worse_values_from(&wgpu::Limits::default())),
         false => (device.features(), device.limits()),
@@ -39,6 +40,8 @@ pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capa
         subgroups: gpu_tuning && features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
         matrix_size: testing.matrix_size.or(gpu.matrix_size).filter(|_| !baseline),
         workgroup_bytes: limits.max_compute_workgroup_storage_size as usize,
+        // From Gen9 to Xe-LP they have 128 in all, with eight threads to a subgroup.
+        has_few_registers: vendor == INTEL && kind == wgpu::DeviceType::IntegratedGpu,
         most_threads: if fits_gpu_tuning { GPU_THREADS } else { SOFTWARE_THREADS },
         // A dry run shows the kernels as a GPU would get them.
         hoists_params: !gpu_tuning || (is_software && !testing.dry_run),

@@ -40,6 +40,8 @@ pub struct Capabilities {
     /// The side of the f16 matrices that its matrix units multiply into f32.
     pub matrix_size: Option<usize>,
     pub workgroup_bytes: usize,
+    /// Whether a thread that takes 128 registers would spill them.
+    pub has_few_registers: bool,
     /// The threads in a workgroup of a kernel that all adapters share.
     pub most_threads: usize,
     /// Whether a thread works on its own copy of the parameters, for the reasons in `prelude.wgsl`.

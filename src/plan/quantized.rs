@@ -2,6 +2,7 @@
 
 use super::budgets::{ENOUGH_THREADS, SHORT_TRIPS, THREAD_TRIPS, UNROLLED_CODE};
 use super::draft::Draft;
+use super::matmul::{Blocks, Operand, Product, Source, THIN};
 use super::window::Window;
 use super::{Call, Capabilities, Expression, Place, Plan, Routine, Tuning, count};
 use crate::dtype::DType;
@@ -34,15 +35,38 @@ impl Routine for QuantizedProduct {
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, epilogue, targets }: Call) -> Result<()> {
-        let [x, scales] = [0, 2].map(|at| plan.cast(operands[at].values.clone(), self.computed_in));
+        let (x, scales) = (plan.cast(operands[0].values.clone(), self.computed_in), operands[2].values.clone());
         let (width, blocks, target) = (scales.shape[0], scales.shape[1], &targets[0]);
         let words = Layout::contiguous(&[width, blocks * self.bits]);
         let codes = Expression::of(Place { slot: operands[1].values.inputs[0].slot, dtype: DType::U32, layout: words });
         let axes: PerAxis<usize> = (0..x.shape.len()).collect();
         let (outer, last) = axes.split_at(axes.len() - 1);
+        let (height, epilogue) = (count(&x.shape, outer), plan.taking(epilogue, self.computed_in));
 
-        let (height, threads, is_light) =
-            (count(&x.shape, outer), plan.device.threads(), self.computed_in == DType::F32);
+        // With many rows the arithmetic counts, not the reading of the weights.
+        if height.min(width) > THIN {
+            let weights = Blocks { bits: self.bits, codes: &codes, scales: &plan.cast(scales, DType::F32) };
+            let product = Product {
+                dtype: self.computed_in,
+                a: Operand { place: &x.inputs[0], values: &x, inner_axes: last, source: Source::Matrices },
+                b: Operand {
+                    place: &codes.inputs[0],
+                    values: &codes,
+                    inner_axes: &[],
+                    source: Source::Blocks(&weights),
+                },
+                epilogue: &epilogue,
+                target,
+                groups: [&[], outer, last],
+                batches: 1,
+                height,
+                width,
+                inner: x.shape[last[0]],
+            };
+            return plan.multiply(&product, false);
+        }
+
+        let (threads, is_light) = (plan.device.threads(), self.computed_in == DType::F32);
         ensure!(
             blocks <= MOST_BLOCKS * threads,
             Limit,
@@ -57,7 +81,7 @@ impl Routine for QuantizedProduct {
         };
         let team = useful.max(blocks.div_ceil(MOST_BLOCKS)).next_power_of_two().min(threads);
         let step = plan.weigh(self.computed_in, &["accumulate"]).code as usize;
-        let epilogue = plan.taking(epilogue, self.computed_in);
+        let scales = plan.cast(scales, self.computed_in);
         let of_weights = |cols_of_block| Window { groups: [&[], &[0], &[1]], block: [cols, cols_of_block] };
         Draft::new(plan, &QUANTIZED)
             .barriers(true)

@@ -8,6 +8,7 @@ pub fn device(tuning: Tuning) -> Capabilities {
         subgroups: false,
         matrix_size: None,
         workgroup_bytes: 16_352,
+        has_few_registers: false,
         most_threads: GPU_THREADS,
         hoists_params: false,
         pairs_words: false,

@@ -47,6 +47,7 @@ mod programs;
 mod quantized;
 mod random;
 mod random_programs;
+mod sliced_products;
 mod standard_forms;
 mod strategies;
 mod translation;

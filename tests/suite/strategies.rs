@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use wgtensor::{DType, Device, Result, Tensor, Testing, Tuning};
+use wgtensor::{DType, Device, Quantized, QuantizedFormat, Result, Tensor, Testing, Tuning};
 use wgtensor_conformance::{Level, cases};
 
 use crate::borrowed::gpu_within;
@@ -112,6 +112,7 @@ const TAKEN: &[(&str, &str)] = &[
     ("attention long", "attention/merge"),
     ("attention tiles", "attention/tiled Subgroups=true Split=false"),
     ("attention single", "attention/single Split=false"),
+    ("quantized tiles", "matmul/tiled Inner=1 Columns=4"),
     ("quantized f32", "quantized Rows=1 Unrolled=8"),
     ("quantized", "quantized Unrolled=1"),
     ("", "map/flat"),
@@ -164,11 +165,20 @@ fn every_kernel_file_is_taken() {
         |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
     for file in entries(&root).into_iter().flat_map(|path| if path.is_dir() { entries(&path) } else { vec![path] }) {
         let name = file.strip_prefix(&root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
-        // Software adapters take theirs in every test, and matrix_units.rs stands in for the units.
-        let is_tested_elsewhere = name.ends_with("/software") || name.ends_with("/matrix_units");
+        // Software adapters take theirs in every test, and the others have test files of their own.
+        let is_tested_elsewhere = ["/software", "/matrix_units", "/sliced"].iter().any(|end| name.ends_with(end));
         let is_kernel = std::fs::read_to_string(&file).unwrap().contains("@compute");
         assert!(!is_kernel || is_tested_elsewhere || TAKEN.iter().any(|(_, words)| has_all(words, &name)), "{name}");
     }
+}
+
+#[test]
+fn many_rows_decode_quantised_weights_in_large_tiles() {
+    let made = launches(None)(&|gpu| {
+        let weights = Quantized::from_bytes(gpu, &vec![0; 2048 * 2 * 18], [2048, 64], QuantizedFormat::Q4_0)?;
+        Tensor::zeros(gpu, [2, 512, 64], DType::F32)?.eval()?.linear(&weights)?.silu()?.eval().map(drop)
+    });
+    assert!(made.len() == 2 && has_all(&made[1], "matmul/tiled Rows=8 Bits=4"), "{made:#?}");
 }
 
 #[test]

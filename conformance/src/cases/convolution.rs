@@ -36,10 +36,11 @@ const GROUPS: Layer =
 const DEPTHWISE: Layer = Layer { groups: 3, ..layer(&[2, 3, 6, 9], &[6, 1, 3, 3]) };
 const UPWARDS: Layer = Layer { stride: 2, groups: 2, transposed: Some(1), ..layer(&[2, 6, 4, 5], &[6, 5, 3, 3]) };
 
-const LAYERS: [(&str, DType, Level, Layer); 17] = [
+const LAYERS: [(&str, DType, Level, Layer); 18] = [
     ("tiles", F32, Sample, TILES),
     ("tiles", F16, Full, TILES),
     ("odd tiles", F16, Full, ODD_TILES),
+    ("odd tiles", F64, Full, ODD_TILES),
     ("channels last tiles", F32, Full, Layer { layout: None, ..TILES }),
     ("odd groups deep in the padding", F32, Broad, GROUPS),
     ("odd groups deep in the padding", F64, Full, GROUPS),

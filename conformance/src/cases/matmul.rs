@@ -57,6 +57,16 @@ pub fn cases() -> Vec<Case> {
             }));
         }
     }
+    for dtype in [F64, C128] {
+        cases.push(Case::new(
+            format!("matmul {dtype} tiles of any scales"),
+            level(false, dtype == F64),
+            move |trial| any_scales(trial, dtype),
+        ));
+        cases.push(Case::new(format!("matmul {dtype} transposed tiles"), Level::Full, move |trial| {
+            multiply(trial, dtype, (&[2, 39, 13], Transposed), (&[2, 13, 38], Transposed))
+        }));
+    }
     cases
 }
 
@@ -93,6 +103,38 @@ fn dot(dtype: DType, row: &[Element], column: &[Element]) -> Want {
     let terms = pairs.map(|(a, b)| a.precise() * b.precise());
     let (sum, size) = terms.fold((Complex::ZERO, 0.0), |(sum, size), term| (sum + term, size + term.size()));
     Want::within(8.0 + (row.len() as f64).sqrt(), sum, size)
+}
+
+/// Every kind of row meets every kind of column. Where a product is done in fixed point, most of these do not fit it.
+fn any_scales(trial: &mut Trial, dtype: DType) -> Result<()> {
+    const INNER: usize = 37;
+    let powers: Vec<i32> = (0..INNER).map(|_| trial.rng.i32(-300..300)).collect();
+    let [a, b] = [(33, 1), (34, -1)].map(|(lines, direction)| {
+        Array::from_fn(dtype, &[lines, INNER], |index| {
+            let (line, at) = (index[0], index[1]);
+            let [re, im] = [(); 2].map(|()| {
+                let value = 2.0 * trial.rng.f64() - 1.0;
+                match (line, line % 8) {
+                    (8, _) if at == 5 => f64::INFINITY.copysign(value),
+                    (16, _) if at % 16 == 4 => f64::INFINITY.copysign(value),
+                    (24, _) if at == INNER - 1 => f64::NAN,
+                    (_, 1) => libm::scalbn(value, 100 * line as i32 % 900 - 400),
+                    (_, 2) => libm::scalbn(value, direction * powers[at]),
+                    (_, 3) => libm::scalbn(value, trial.rng.i32(-12..0)),
+                    (_, 4) => libm::scalbn(value, trial.rng.i32(-70..0)),
+                    (_, 5) => libm::scalbn(value, direction * at as i32),
+                    (_, 6) if trial.rng.u8(..6) > 0 => 0.0,
+                    (_, 7) => 1.0 - value.abs() * 1e-3,
+                    _ => value,
+                }
+            });
+            Element::from_parts(dtype, re, im)
+        })
+    });
+    let b = b.permute(&[1, 0]);
+    let product = trial.upload(&a)?.matmul(&trial.upload(&b)?)?;
+    trial.expect("matmul", product, (dtype, &[33, 34]), move || products(&a, &b, &[]));
+    Ok(())
 }
 
 /// Enough for a GPU's largest tiles. The reference checks a row in each, and the last.

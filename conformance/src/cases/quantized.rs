@@ -13,9 +13,13 @@ pub fn cases() -> Vec<Case> {
         (QuantizedFormat::Q4_0, F32, 1, Level::Sample),
         (QuantizedFormat::Q8_0, F16, 7, Level::Broad),
         (QuantizedFormat::Q4_0, F64, 2, Level::Full),
+        (QuantizedFormat::Q4_0, F32, 35, Level::Broad),
+        (QuantizedFormat::Q8_0, F16, 66, Level::Broad),
+        (QuantizedFormat::Q8_0, F64, 33, Level::Full),
     ];
     let case = |(format, dtype, rows, level)| {
-        Case::new(format!("quantized {format} {dtype}"), level, move |trial| product(trial, format, dtype, rows))
+        let name = format!("quantized {format} {dtype}{}", if rows > 32 { " tiles" } else { "" });
+        Case::new(name, level, move |trial| product(trial, format, dtype, rows))
     };
     products.map(case).into()
 }

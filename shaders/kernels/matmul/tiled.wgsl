@@ -37,7 +37,7 @@ struct Carried {
 }
 
 fn carry(leading: u32, rest: f32) -> Carried {
-    let sum = bitcast<f32>(leading) + rest;
+    let sum = F32_add(bitcast<f32>(leading), rest);
     let moved = select(leading, bitcast<u32>(sum) & 0xffff0000u, F32_is_finite(sum));
     return Carried(moved, F32_add(F32_barrier(bitcast<f32>(leading) - bitcast<f32>(moved)), rest));
 }

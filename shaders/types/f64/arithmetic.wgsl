@@ -28,14 +28,18 @@ fn F64_to_hardware(x: F64) -> f64 {
     return bitcast<f64>((u64(x.y) << 32u) | u64(x.x));
 }
 
+fn F64_from_hardware(x: f64) -> F64 {
+    let bits = bitcast<u64>(x);
+    return F64(u32(bits), u32(bits >> 32u));
+}
+
 // The operands are made opaque in different words, so that no driver folds `x - x` or `x * 0`. Being opaque, the result
 // has to be rounded here.
 #for NAME, OPERATOR in add +, mul *
 fn F64_$NAME(a: F64, b: F64) -> F64 {
     let left = F64_to_hardware(F64(a.x | opaque_zero, a.y));
     let right = F64_to_hardware(F64(b.x, b.y | opaque_zero));
-    let bits = bitcast<u64>(left $OPERATOR right);
-    return F64(u32(bits), u32(bits >> 32u)) | F64(opaque_zero);
+    return F64_from_hardware(left $OPERATOR right) | F64(opaque_zero);
 }
 #end
 #else

@@ -11,7 +11,7 @@ use sweep::Sweep;
 pub(super) use windows::Windows;
 
 use super::budgets::{SHORT_TRIPS, UNROLLED_CODE};
-use super::matmul::{Operand, Product, THIN};
+use super::matmul::{Operand, Product, Source, THIN};
 use super::{Call, Capabilities, Expression, Place, Plan, Routine, Tuning, count};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -135,8 +135,8 @@ impl Plan<'_> {
         let epilogue = self.taking(part.epilogue.clone(), part.dtype);
         let product = Product {
             dtype: part.dtype,
-            a: Operand { place: &part.weights, values: &values[0], inner_axes: &inner, windows: None },
-            b: Operand { place: &table, values: &values[1], inner_axes: &[], windows: Some(&part.windows) },
+            a: Operand { place: &part.weights, values: &values[0], inner_axes: &inner, source: Source::Matrices },
+            b: Operand { place: &table, values: &values[1], inner_axes: &[], source: Source::Windows(&part.windows) },
             epilogue: &epilogue,
             target: part.target,
             groups: [&[0], &rows, cols],

@@ -1,14 +1,21 @@
 //! A thread for each tile, straight from the operands' buffers.
 
 use super::Product;
-use super::units::Units;
+use super::units::{MAX_SPLIT, Units};
 use crate::error::Result;
 use crate::kernel::{Strategy, strategy};
 use crate::plan::Plan;
 use crate::plan::budgets::{KERNEL_CODE, UNROLLED_CODE};
 
-static DIRECT: Strategy =
-    strategy!("matmul/direct", "matmul/unstaged", "matmul/tile", "matmul/units", "conv/unfolded", "conv/windows");
+static DIRECT: Strategy = strategy!(
+    "matmul/direct",
+    "matmul/unstaged",
+    "matmul/tile",
+    "matmul/units",
+    "matmul/decoded",
+    "conv/unfolded",
+    "conv/windows"
+);
 
 /// The rows, columns and inner indices of a thread's step: `largest`, or as much of it as compiles quickly.
 pub fn tile_within(largest: [usize; 3], step_code: u32) -> [usize; 3] {
@@ -39,6 +46,7 @@ impl Plan<'_> {
             band_cols,
             depth,
             team: 1,
+            longest_split: MAX_SPLIT,
             reads: [(product.a.values, [rows, depth]), (product.b.values, [depth, cols])],
             tile: [rows, cols],
         };

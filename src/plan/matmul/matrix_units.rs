@@ -1,6 +1,6 @@
 //! f16 products on a GPU's matrix units.
 
-use super::units::Units;
+use super::units::{MAX_SPLIT, Units};
 use super::{Product, tiled};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -40,6 +40,7 @@ impl Plan<'_> {
             band_cols: tiled::BAND_COLS,
             depth: DEPTH,
             team: 1,
+            longest_split: MAX_SPLIT,
             reads: [(&a, eight(a_along_inner)), (&b, eight(!b_along_inner))],
             tile: [8; 2],
         };

@@ -1,11 +1,14 @@
 //! Matrix products.
 
+mod decoded;
 mod direct;
 mod matrix_units;
+mod sliced;
 mod tiled;
 mod units;
 mod vector;
 
+pub(super) use decoded::Blocks;
 pub(super) use matrix_units::MATRIX_DIRECTIVES;
 
 use super::budgets::{ENOUGH_THREADS, SHORT_TRIPS, UNROLLED_CODE};
@@ -56,8 +59,17 @@ pub(super) struct Operand<'a> {
     /// Its elements, cast for summing.
     pub values: &'a Expression,
     pub inner_axes: &'a [usize],
-    /// For a convolution's input, the windows that are its lines. They are read from `place`, which has other axes.
-    pub windows: Option<&'a Windows<'a>>,
+    pub source: Source<'a>,
+}
+
+/// What an operand's matrices are made from. Only for the first kind does its place have their axes.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Matrices,
+    /// A convolution's input, whose windows are the lines.
+    Windows(&'a Windows<'a>),
+    /// Quantised weights, whose rows are the columns of `b`.
+    Blocks(&'a Blocks<'a>),
 }
 
 impl Routine for Matmul {
@@ -109,8 +121,8 @@ impl Plan<'_> {
         let (batches, height, width, inner) = (count(shape, batch), count(shape, rows), shape[n], a.layout.shape()[n]);
         let product = Product {
             dtype,
-            a: Operand { place: a, values: &values[0], inner_axes: &[n], windows: None },
-            b: Operand { place: b, values: &values[1], inner_axes: &[m], windows: None },
+            a: Operand { place: a, values: &values[0], inner_axes: &[n], source: Source::Matrices },
+            b: Operand { place: b, values: &values[1], inner_axes: &[m], source: Source::Matrices },
             epilogue: &epilogue,
             target,
             groups: [batch, rows, &[n]],
@@ -129,6 +141,8 @@ impl Plan<'_> {
             self.multiply_in_software(product)
         } else if inner.max(width) <= THIN && batches * height >= MANY_ROWS {
             self.multiply_directly(product, [if width <= 4 { 1 } else { 4 }, 4, 4], width, 0)
+        } else if sliced::suits(self.device, product) {
+            self.multiply_in_slices(product)
         } else if height <= THIN {
             self.multiply_vectors(product)
         } else if width <= THIN {
@@ -162,9 +176,12 @@ impl Product<'_> {
     }
 
     fn orientation(&self) -> Orientation {
-        [self.a, self.b].map(|operand| match operand.windows {
-            Some(windows) => windows.are_by_channels(),
-            None => operand.place.layout.fastest_axis().is_some_and(|axis| operand.inner_axes.contains(&axis)),
+        [self.a, self.b].map(|operand| match operand.source {
+            Source::Windows(windows) => windows.are_by_channels(),
+            Source::Blocks(_) => true,
+            Source::Matrices => {
+                operand.place.layout.fastest_axis().is_some_and(|axis| operand.inner_axes.contains(&axis))
+            }
         })
     }
 

@@ -1,7 +1,7 @@
 //! Register tiles, fed from workgroup memory.
 
 use super::Product;
-use super::units::Units;
+use super::units::{MAX_SPLIT, Units};
 use crate::dtype::{DType, Kind};
 use crate::error::Result;
 use crate::kernel::{Strategy, strategy};
@@ -10,7 +10,7 @@ use crate::plan::{GPU_THREADS, Plan};
 
 static TILED: Strategy = Strategy {
     stays_in_bounds: true,
-    ..strategy!("matmul/tiled", "matmul/tile", "matmul/units", "conv/unfolded", "conv/windows")
+    ..strategy!("matmul/tiled", "matmul/tile", "matmul/units", "matmul/decoded", "conv/unfolded", "conv/windows")
 };
 
 /// A workgroup is this many threads wide and high.
@@ -32,7 +32,7 @@ impl Plan<'_> {
         let (size, [a_along_inner, b_along_inner]) = (product.dtype.size_in_bytes(), product.orientation());
         let large_patches = product.batches * (product.height / (8 * SIDE)) * (product.width / (8 * SIDE));
         let (side, depth) = match size {
-            4 if large_patches >= ENOUGH_LARGE_PATCHES => (8, 8),
+            4 if large_patches >= ENOUGH_LARGE_PATCHES && !self.device.has_few_registers => (8, 8),
             4 => (4, 16),
             _ => (4, 8),
         };
@@ -51,6 +51,7 @@ impl Plan<'_> {
             band_cols: BAND_COLS,
             depth,
             team: 1,
+            longest_split: MAX_SPLIT,
             reads: [(product.a.values, [4, 1]), (product.b.values, [1, 4])],
             tile: [side; 2],
         };

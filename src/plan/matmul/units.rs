@@ -1,6 +1,6 @@
 //! How every strategy divides a product into units, as `matmul/units.wgsl` describes it.
 
-use super::Product;
+use super::{Product, Source};
 use crate::error::{Result, error};
 use crate::kernel::Strategy;
 use crate::layout::{Layout, PerAxis};
@@ -11,7 +11,7 @@ use crate::plan::window::Window;
 use crate::plan::{Expression, Place, Plan, Reduction};
 
 /// The most inner indices that one thread sums, which bounds its loop trips and its time.
-const MAX_SPLIT: usize = 1 << 15;
+pub const MAX_SPLIT: usize = 1 << 15;
 /// An inner stretch shorter than this is not worth a second pass.
 const MIN_SPLIT: usize = 1 << 9;
 
@@ -28,6 +28,8 @@ pub struct Units<'a> {
     /// The inner indices in one step of a thread, and how many threads take steps in turns.
     pub depth: usize,
     pub team: usize,
+    /// The most inner indices for one thread.
+    pub longest_split: usize,
     /// What the ports `a` and `b` give, and in what blocks.
     pub reads: [(&'a Expression, [usize; 2]); 2],
     /// The results of one thread.
@@ -47,7 +49,7 @@ impl Plan<'_> {
         let room = (self.device.max_partial_bytes() / dtype.bytes_for(target.layout.len())) as usize;
         let useful =
             (units.enough / (batches * down * across)).min(inner / MIN_SPLIT.max(units.depth * units.team)).min(room);
-        let splits = inner.div_ceil(MAX_SPLIT * units.team).max(if inner > SHORT_AXIS { useful } else { 1 });
+        let splits = inner.div_ceil(units.longest_split * units.team).max(if inner > SHORT_AXIS { useful } else { 1 });
         let split_len = inner.div_ceil(splits).next_multiple_of(units.depth.max(8));
         let splits = inner.div_ceil(split_len);
 
@@ -82,16 +84,20 @@ impl Plan<'_> {
             .param("band_units", across.min(units.band_cols.div_ceil(units.span[1])))
             .param("split_len", split_len)
             .param("chain_steps", (2 * split_len.isqrt()).div_ceil(units.depth));
-        let draft = match product.a.windows {
-            Some(windows) => windows.unfold(draft, "a", a, a_block).param("a_last_col", inner - 1),
-            None => draft.reads("a", a, Window { groups: [batch, rows, product.a.inner_axes], block: a_block }),
+        let draft = match product.a.source {
+            Source::Windows(windows) => windows.unfold(draft, "a", a, a_block).param("a_last_col", inner - 1),
+            _ => draft.reads("a", a, Window { groups: [batch, rows, product.a.inner_axes], block: a_block }),
         };
-        let draft = match product.b.windows {
-            Some(windows) => windows.unfold(draft, "b", b, [b_block[1], b_block[0]]),
-            None => draft.reads("b", b, Window { groups: [batch, product.b.inner_axes, cols], block: b_block }),
+        let draft = match product.b.source {
+            Source::Blocks(blocks) => blocks.decode(draft, b_block),
+            Source::Windows(windows) => windows.unfold(draft, "b", b, [b_block[1], b_block[0]]).number("Bits", 0),
+            Source::Matrices => {
+                let window = Window { groups: [batch, product.b.inner_axes, cols], block: b_block };
+                draft.reads("b", b, window).number("Bits", 0)
+            }
         };
-        let is_plain = product.a.windows.or(product.b.windows).is_none();
-        let draft = if is_plain { draft.number("Axes", 0) } else { draft };
+        let unfolds = [product.a, product.b].iter().any(|operand| matches!(operand.source, Source::Windows(_)));
+        let draft = if unfolds { draft } else { draft.number("Axes", 0) };
         draft.writes(epilogue, results, Window { groups, block: [1, lanes] }).finish(
             (splits * batches * down * across).div_ceil(units.per_workgroup),
             (units.tile[0] * units.tile[1]) as u64 * each,

@@ -2,7 +2,7 @@
 
 use super::Product;
 use super::direct::tile_within;
-use super::units::Units;
+use super::units::{MAX_SPLIT, Units};
 use crate::error::Result;
 use crate::kernel::{Hole, Strategy, strategy};
 use crate::plan::budgets::ENOUGH_THREADS;
@@ -58,6 +58,7 @@ impl Plan<'_> {
             band_cols: 1,
             depth,
             team,
+            longest_split: MAX_SPLIT,
             reads: [(product.a.values, [rows, depth]), (product.b.values, [depth, cols])],
             tile: [rows, cols],
         };

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::kernel::{Function, Step, Value};
 use crate::op;
 use crate::plan::budgets::{FEW_ROWS, SHORT_AXIS};
-use crate::plan::matmul::Product;
+use crate::plan::matmul::{Product, Source};
 use crate::plan::reduce::Rows;
 use crate::plan::{Plan, Reduction};
 
@@ -19,7 +19,7 @@ const THREAD_WORTH: usize = 8;
 impl Plan<'_> {
     pub(in crate::plan) fn multiply_in_software(&mut self, product: &Product) -> Result<()> {
         let side = product.height.min(product.width);
-        if side == 1 && product.b.windows.is_none() {
+        if side == 1 && matches!(product.b.source, Source::Matrices) {
             self.sum_of_products(product);
             return Ok(());
         }
