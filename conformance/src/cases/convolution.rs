@@ -39,8 +39,8 @@ const UPWARDS: Layer = Layer { stride: 2, groups: 2, transposed: Some(1), ..laye
 const LAYERS: [(&str, DType, Level, Layer); 18] = [
     ("tiles", F32, Sample, TILES),
     ("tiles", F16, Full, TILES),
+    ("tiles", F64, Full, TILES),
     ("odd tiles", F16, Full, ODD_TILES),
-    ("odd tiles", F64, Full, ODD_TILES),
     ("channels last tiles", F32, Full, Layer { layout: None, ..TILES }),
     ("odd groups deep in the padding", F32, Broad, GROUPS),
     ("odd groups deep in the padding", F64, Full, GROUPS),

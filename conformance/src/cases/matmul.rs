@@ -109,7 +109,7 @@ fn dot(dtype: DType, row: &[Element], column: &[Element]) -> Want {
 fn any_scales(trial: &mut Trial, dtype: DType) -> Result<()> {
     const INNER: usize = 37;
     let powers: Vec<i32> = (0..INNER).map(|_| trial.rng.i32(-300..300)).collect();
-    let [a, b] = [(33, 1), (34, -1)].map(|(lines, direction)| {
+    let [a, b] = [(40, 1), (39, -1)].map(|(lines, direction)| {
         Array::from_fn(dtype, &[lines, INNER], |index| {
             let (line, at) = (index[0], index[1]);
             let [re, im] = [(); 2].map(|()| {
@@ -133,7 +133,7 @@ fn any_scales(trial: &mut Trial, dtype: DType) -> Result<()> {
     });
     let b = b.permute(&[1, 0]);
     let product = trial.upload(&a)?.matmul(&trial.upload(&b)?)?;
-    trial.expect("matmul", product, (dtype, &[33, 34]), move || products(&a, &b, &[]));
+    trial.expect("matmul", product, (dtype, &[40, 39]), move || products(&a, &b, &[]));
     Ok(())
 }
 
