@@ -62,17 +62,12 @@ fn share(text: &str) -> Result<f64, &'static str> {
 struct Report {
     converted: usize,
     copied: usize,
-    /// The tensors with finite values that the new dtype cannot hold, and how many.
-    overflows: Vec<(String, i64)>,
 }
 
 fn main() -> ExitCode {
     let options = Options::parse();
     match Device::new().map_err(Into::into).and_then(|gpu| run(&gpu, &options, PIECE_LEN)) {
-        Ok(Report { converted, copied, overflows }) => {
-            for (name, count) in overflows {
-                eprintln!("warning: {count} values of {name} are too large for the new dtype, and became inf or NaN");
-            }
+        Ok(Report { converted, copied }) => {
             println!("wrote {}: {converted} tensors converted, {copied} copied", options.output.display());
             ExitCode::SUCCESS
         }
@@ -164,20 +159,21 @@ impl Job<'_> {
         let other_dtype = other.as_ref().and_then(|other| other.entry(name)?.dtype());
         let mut source = input.bytes(name)?;
         let mut other_source = other.map(|other| other.bytes(name)).transpose()?.zip(other_dtype);
-        let mut overflows = 0;
         for len in self.pieces(entry.size_in_bytes() / dtype.size_in_bytes() as u64) {
             let mut values = self.upload(&mut source, len, dtype)?;
             if let Some((source, dtype)) = &mut other_source {
                 values = blend(&values, &self.upload(source, len, *dtype)?, self.options.alpha, target)?;
             }
             let result = values.cast(target).eval()?;
-            let overflowed = values.is_finite().logical_and(result.is_finite().logical_not()).sum(..)?;
+            let overflows = values.is_finite().logical_and(result.is_finite().logical_not()).any(..)?;
+            ensure!(
+                !overflows.to_scalar::<bool>()?,
+                "it has values that are too large for {target}; choose a wider dtype"
+            );
             self.output.write(name, &result.to_bytes()?)?;
-            overflows += overflowed.to_scalar::<i64>()?;
             self.progress.inc((len * dtype.size_in_bytes()) as u64);
         }
         self.report.converted += 1;
-        self.report.overflows.extend((overflows > 0).then(|| (name.to_owned(), overflows)));
         Ok(())
     }
 

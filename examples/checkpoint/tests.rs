@@ -74,7 +74,7 @@ fn parse(command: &str) -> Result<Options, clap::Error> {
 #[test]
 fn floats_are_converted_and_all_else_is_copied() {
     let folder = Folder::new();
-    assert_eq!(folder.run("in --to bf16 -o out"), Report { converted: 2, copied: 2, overflows: vec![] });
+    assert_eq!(folder.run("in --to bf16 -o out"), Report { converted: 2, copied: 2 });
     for name in ["weight", "half"] {
         assert_eq!(folder.load::<bf16>("out", name), [0_u8, 1, 2, 3, 4, 5].map(bf16::from));
     }
@@ -105,10 +105,11 @@ fn a_merge_weighs_the_second_model_by_alpha_and_keeps_what_is_shared() {
 }
 
 #[test]
-fn values_that_overflow_are_counted() {
+fn values_that_would_overflow_are_an_error() {
     let folder = Folder::new();
     folder.save("a", &[("large", &[1e5, 1.0, f32::INFINITY, f32::NAN, -1e5]), ("small", &[1.0])]);
-    assert_eq!(folder.run("a --to f16 -o out").overflows, [("large".to_owned(), 2)]);
+    folder.assert_fails_on(&GPU, "a --to f16", "tensor \"large\": it has values that are too large for f16");
+    folder.run("a --to bf16 -o out");
 }
 
 #[test]
