@@ -1,17 +1,23 @@
 //! Gets a model's files from Hugging Face, into the cache that its other clients use.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, ensure};
 use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
 use hf_hub::{HFClientSync, HFError, HFRepositorySync, RepoTypeModel};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A model on the hub.
+/// A small file that every model has.
+const CONFIG: &str = "config.json";
+const BRANCH: &str = "main";
+
+/// One commit of a model on the hub: the cache's, or else the latest.
 pub struct Repository {
-    model: HFRepositorySync<RepoTypeModel>,
-    is_offline: bool,
+    hub: Hub,
+    commit: String,
+    /// The commit's folder in the cache.
+    snapshot: PathBuf,
 }
 
 impl Repository {
@@ -19,23 +25,77 @@ impl Repository {
     pub fn from_env(owner: &str, name: &str) -> Result<Self> {
         let is_set = |value: String| ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str());
         let client = HFClientSync::new().context("cannot set up a client for Hugging Face")?;
-        Ok(Self { model: client.model(owner, name), is_offline: env::var("HF_HUB_OFFLINE").is_ok_and(is_set) })
+        Self::pin(Hub { model: client.model(owner, name), is_offline: env::var("HF_HUB_OFFLINE").is_ok_and(is_set) })
     }
 
-    /// The file's place on disk, after a download where one is needed. `None` if the hub has no such file.
+    fn pin(hub: Hub) -> Result<Self> {
+        let config = hub.file(BRANCH, CONFIG)?;
+        let config = config.with_context(|| format!("{} has no {CONFIG}", hub.model.repo_path()))?;
+        let snapshot = config.parent().unwrap_or(&config).to_owned();
+        let commit = snapshot.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { hub, commit, snapshot })
+    }
+
+    /// The file's place on disk, after a download where one is needed. `None` if the commit has no such file.
     pub fn file(&self, name: &str) -> Result<Option<PathBuf>> {
-        let request = || self.model.download_file().filename(name);
-        // Left to itself, hf-hub asks the hub for a newer file at every run.
-        let found = match request().local_files_only(true).send() {
-            Err(HFError::LocalEntryNotFound { .. }) if !self.is_offline => request().progress(Bar::new(name)?).send(),
-            cached => cached,
-        };
-        match found {
+        let path = self.hub.file(&self.commit, name)?;
+        match &path {
+            // A mirror may answer with its latest commit, whichever was asked for.
+            Some(path) => self.check_commit(path.starts_with(&self.snapshot), name)?,
+            None => self.confirm_absence(name)?,
+        }
+        Ok(path)
+    }
+
+    /// The hub leaves a mark in the cache for a file that a commit lacks. Without one, it may be the commit that is missing.
+    fn confirm_absence(&self, name: &str) -> Result<()> {
+        let marks = self.snapshot.ancestors().nth(2).unwrap_or(Path::new("")).join(".no_exist");
+        let mark = marks.join(&self.commit).join(name);
+        if !mark.exists() {
+            let config = self.hub.download(&self.commit, CONFIG, true)?;
+            self.check_commit(config.is_some_and(|path| path.starts_with(&self.snapshot)), name)?;
+            // The mark only spares later runs the network, so a cache that refuses it is no failure.
+            let _ = fs::create_dir_all(mark.parent().unwrap_or(&marks)).and_then(|()| fs::write(&mark, ""));
+        }
+        Ok(())
+    }
+
+    fn check_commit(&self, is_served: bool, name: &str) -> Result<()> {
+        if !is_served {
+            // This moves the cache on to the latest commit.
+            self.hub.download(BRANCH, CONFIG, true)?;
+        }
+        let commit = &self.commit;
+        ensure!(
+            is_served,
+            "cannot download {name}: the hub no longer has commit {commit}; run again to get the latest"
+        );
+        Ok(())
+    }
+}
+
+struct Hub {
+    model: HFRepositorySync<RepoTypeModel>,
+    is_offline: bool,
+}
+
+impl Hub {
+    /// Left to itself, hf-hub asks the hub for a newer file at every run.
+    fn file(&self, revision: &str, name: &str) -> Result<Option<PathBuf>> {
+        match self.model.download_file().revision(revision).filename(name).local_files_only(true).send() {
             Ok(path) => Ok(Some(path)),
             Err(HFError::EntryNotFound { .. }) => Ok(None),
-            Err(HFError::LocalEntryNotFound { .. }) => {
-                Err(anyhow!("{name} is not in the cache, and HF_HUB_OFFLINE forbids a download"))
-            }
+            Err(HFError::LocalEntryNotFound { .. }) => self.download(revision, name, false),
+            Err(error) => Err(error).context(format!("cannot read {name} from the cache")),
+        }
+    }
+
+    fn download(&self, revision: &str, name: &str, ignores_cache: bool) -> Result<Option<PathBuf>> {
+        ensure!(!self.is_offline, "{name} of {revision} is not in the cache, and HF_HUB_OFFLINE forbids a download");
+        let request = self.model.download_file().revision(revision).filename(name).force_download(ignores_cache);
+        match request.progress(Bar::new(name)?).send() {
+            Ok(path) => Ok(Some(path)),
+            Err(HFError::EntryNotFound { .. }) => Ok(None),
             Err(error) => Err(error).context(format!("cannot download {name} (--model also takes a folder)")),
         }
     }
@@ -66,48 +126,4 @@ impl ProgressHandler for Bar {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::io::{BufRead, BufReader, Write};
-    use std::net::TcpListener;
-    use std::{fs, thread};
-
-    use hf_hub::HFClient;
-
-    use super::*;
-
-    #[test]
-    fn only_a_complete_download_is_kept_and_it_is_not_repeated() {
-        let (server, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
-        let client = HFClient::builder().endpoint(format!("http://{}/", server.local_addr().unwrap()));
-        let client = client.token("made-up").cache_dir(cache.path()).build_sync().unwrap();
-        let [online, offline] =
-            [false, true].map(|is_offline| Repository { model: client.model("a", "b"), is_offline });
-        let exchanges = [
-            ("HEAD /a/b/resolve/main/absent ", "404 Not Found", ""),
-            ("HEAD /a/b/resolve/main/x ", "200 OK", ""),
-            ("GET /a/b/resolve/main/x ", "200 OK", "da"),
-            ("HEAD /a/b/resolve/main/x ", "503 Service Unavailable", ""),
-            ("HEAD /a/b/resolve/main/x ", "200 OK", ""),
-            ("GET /a/b/resolve/main/x ", "200 OK", "data"),
-        ];
-        let hub = thread::spawn(move || {
-            for (expected, status, body) in exchanges {
-                let (mut client, _) = server.accept().unwrap();
-                let lines = BufReader::new(&client).lines().map(Result::unwrap);
-                let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-                assert!(request[0].starts_with(expected), "{request:?}");
-                let about = format!("ETag: \"1\"\r\nX-Repo-Commit: {:040}\r\nContent-Length: 4", 7);
-                write!(client, "HTTP/1.1 {status}\r\n{about}\r\nConnection: close\r\n\r\n{body}").unwrap();
-            }
-        });
-        assert!(offline.file("x").unwrap_err().to_string().contains("HF_HUB_OFFLINE"));
-        assert_eq!(online.file("absent").unwrap(), None);
-        assert!(online.file("x").unwrap_err().to_string().contains("cannot download x"));
-        let path = online.file("x").unwrap().unwrap();
-        hub.join().unwrap();
-        assert_eq!(fs::read(&path).unwrap(), b"data");
-        for repository in [online, offline] {
-            assert_eq!((repository.file("x").unwrap(), repository.file("absent").unwrap()), (Some(path.clone()), None));
-        }
-    }
-}
+mod tests;
