@@ -48,6 +48,11 @@ mod testing;
 pub use device::{Device, DeviceBuilder, DeviceInfo, KernelProfile, Profile, Profiler, Stats};
 pub use dtype::{DType, Element};
 pub use error::{Error, ErrorKind, Result};
+#[cfg(any(feature = "npy", feature = "safetensors"))]
+pub use formats::NamedTensors;
+#[cfg(all(feature = "unstable-binding", feature = "npy", feature = "safetensors", not(target_family = "wasm")))]
+#[doc(hidden)]
+pub use formats::binding::{FileContents, PendingSave};
 #[cfg(feature = "safetensors")]
 pub use formats::safetensors;
 #[cfg(feature = "npy")]

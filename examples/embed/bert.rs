@@ -1,9 +1,8 @@
 //! A BERT encoder with mean pooling, which is what all-MiniLM-L6-v2 is.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use wgtensor::NamedTensors;
 use wgtensor::prelude::*;
 
 /// What the weights do not say of themselves, from `config.json`.
@@ -27,7 +26,7 @@ pub struct Bert {
 }
 
 impl Bert {
-    pub fn new(gpu: &Device, config: &Config, tensors: &BTreeMap<String, Tensor>, dtype: DType) -> Result<Self> {
+    pub fn new(gpu: &Device, config: &Config, tensors: &NamedTensors, dtype: DType) -> Result<Self> {
         let (kind, activation) = (&config.model_type, &config.hidden_act);
         ensure!(kind == "bert" && activation == "gelu", "the model is {kind} with {activation}, not bert with gelu");
         let weights = Weights { config, tensors, dtype };
@@ -115,7 +114,7 @@ impl Norm {
 /// A checkpoint's tensors, under the names that the transformers library gives them.
 struct Weights<'a> {
     config: &'a Config,
-    tensors: &'a BTreeMap<String, Tensor>,
+    tensors: &'a NamedTensors,
     dtype: DType,
 }
 

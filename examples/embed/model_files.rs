@@ -1,11 +1,11 @@
 //! The files of a sentence-transformers model.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
-use wgtensor::{Device, Tensor, safetensors};
+use serde_json::{Map, Value};
+use wgtensor::{Device, NamedTensors, safetensors};
 use wgtensor_models::tokenizers::TruncationParams;
 use wgtensor_models::{Model, Tokenizer, read_json};
 
@@ -23,10 +23,25 @@ struct SentenceConfig {
     max_seq_length: usize,
 }
 
+/// Any other pooling would give other vectors than the model's own.
+fn check_pooling(model: &Model) -> Result<()> {
+    let Some(path) = model.optional("1_Pooling/config.json")? else { return Ok(()) };
+    for (key, value) in read_json::<Map<String, Value>>(&path)? {
+        let is_other = match key.strip_prefix("pooling_mode") {
+            Some("") => value != "mean",
+            Some(mode) => value == true && !mode.starts_with("_mean"),
+            None => false,
+        };
+        ensure!(!is_other, "the model has \"{key}\": {value}, but only mean pooling is computed here");
+    }
+    Ok(())
+}
+
 impl ModelFiles {
     pub fn find(name: &str) -> Result<Self> {
         let model = Model::named(name)?;
         let config: Config = read_json(&model.required("config.json")?)?;
+        check_pooling(&model)?;
         let sentence_config = model.optional("sentence_bert_config.json")?.map(|path| read_json(&path)).transpose()?;
         let max_length = sentence_config.map_or(usize::MAX, |config: SentenceConfig| config.max_seq_length);
         let max_length = max_length.min(config.max_position_embeddings);
@@ -38,7 +53,7 @@ impl ModelFiles {
         Ok(Self { config, tokenizer, weights: model.required("model.safetensors")? })
     }
 
-    pub fn weights(&self, gpu: &Device) -> Result<BTreeMap<String, Tensor>> {
+    pub fn weights(&self, gpu: &Device) -> Result<NamedTensors> {
         Ok(safetensors::load(gpu, &self.weights)?)
     }
 }

@@ -1,35 +1,32 @@
 //! The crate's file formats.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use wgtensor::{npy, npz, safetensors};
+use pyo3::types::IntoPyDict;
+use wgtensor::{FileContents, PendingSave};
 
 use crate::device::device;
-use crate::process::wait;
+use crate::process::{detached, wait};
 use crate::tensor::{Handle, tensors};
 
-/// The tensor of a `.npy` file.
+/// The tensor of a `.npy` file, or a dict of those in a `.npz` or safetensors file.
 #[pyfunction]
-pub fn load_npy(py: Python<'_>, path: PathBuf) -> PyResult<Handle> {
+pub fn load(py: Python<'_>, path: PathBuf) -> PyResult<Py<PyAny>> {
     let device = device(py)?;
-    wait(py, || npy::load(device, path)).map(Handle::new)
+    match wait(py, move || FileContents::load(device, &path))? {
+        FileContents::Npy(tensor) => Handle::new(tensor).into_py_any(py),
+        FileContents::Npz(named) | FileContents::Safetensors(named) => {
+            named.into_iter().map(|(name, tensor)| (name, Handle::new(tensor))).into_py_dict(py)?.into_py_any(py)
+        }
+    }
 }
 
 /// Writes a `.npy` file.
 #[pyfunction]
 pub fn save_npy(py: Python<'_>, path: PathBuf, tensor: &Handle) -> PyResult<()> {
-    let tensor = tensor.get()?.clone();
-    wait(py, move || npy::save(path, &tensor))
-}
-
-/// The tensors of a `.npz` or safetensors file.
-#[pyfunction]
-pub fn load_named(py: Python<'_>, path: PathBuf, is_npz: bool) -> PyResult<BTreeMap<String, Handle>> {
-    let device = device(py)?;
-    let named = wait(py, move || if is_npz { npz::load(device, path) } else { safetensors::load(device, path) })?;
-    Ok(named.into_iter().map(|(name, tensor)| (name, Handle::new(tensor))).collect())
+    save(py, path, FileContents::Npy(tensor.get()?.clone()))
 }
 
 /// Writes a `.npz` or safetensors file.
@@ -41,9 +38,14 @@ pub fn save_named(
     values: Vec<Bound<'_, Handle>>,
     is_npz: bool,
 ) -> PyResult<()> {
-    let named = names.into_iter().zip(tensors(&values)?);
-    wait(py, move || match is_npz {
-        true => npz::save(path, named, npz::Compression::None),
-        false => safetensors::save(path, named, &Default::default()),
-    })
+    let named = names.into_iter().zip(tensors(&values)?).collect();
+    save(py, path, if is_npz { FileContents::Npz(named) } else { FileContents::Safetensors(named) })
+}
+
+/// The worker outlives an interrupted wait, so the file belongs to this thread, and is gone before the exception is seen.
+fn save(py: Python<'_>, path: PathBuf, contents: FileContents) -> PyResult<()> {
+    let pending = detached(py, || PendingSave::new(path))?;
+    wait(py, pending.writing(contents))?;
+    py.check_signals()?;
+    detached(py, || pending.commit())
 }

@@ -3,6 +3,7 @@
 //! NumPy's signatures, defaults and promotion are in the Python files, whose `_native.pyi` describes this module.
 
 mod device;
+mod dlpack;
 mod errors;
 mod fft;
 mod files;
@@ -27,9 +28,11 @@ mod _native {
     #[pymodule_export]
     use crate::device::{Profiler, device_name, stats, synchronize};
     #[pymodule_export]
+    use crate::dlpack::{dlpack_dtype, set_dlpack_code};
+    #[pymodule_export]
     use crate::fft::{fft_frequencies, fft_shift, fft_transform};
     #[pymodule_export]
-    use crate::files::{load_named, load_npy, save_named, save_npy};
+    use crate::files::{load, save_named, save_npy};
     #[pymodule_export]
     use crate::gradients::{Pullback, grad};
     #[pymodule_export]

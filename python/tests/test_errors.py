@@ -91,6 +91,11 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (TypeError, "add.at", lambda x: xp.add.at([1], [0], 1)),  # type: ignore[arg-type]
     (ValueError, "searchsorted", lambda x: xp.searchsorted(x[0], 1, side="middle")),  # type: ignore[arg-type]
     (ValueError, "top_k", lambda x: xp.top_k(x, 99)),
+    (ValueError, f"^reshape: {2**63} ", lambda x: x.reshape(2**63)),
+    (ValueError, f"^tile: {2**64} ", lambda x: xp.tile(x, 2**64)),
+    (ValueError, "^diag: a size", lambda x: xp.diag(x[0], 2**63)),
+    (ValueError, "^matrix_power: ", lambda x: xp.linalg.matrix_power(x[:, :2], 2**63)),
+    (ValueError, "^max_pool1d: ", lambda x: xp.nn.max_pool1d(x, 2, 2**63)),
 ]
 
 
@@ -105,3 +110,13 @@ def test_messages_name_dtypes_as_numpy_does(name: str) -> None:
     x = xp.ones(1, name)
     with pytest.raises(TypeError, match=rf"^view: {name}\b"):
         x.view("complex128" if x.itemsize < 16 else "int8")
+
+
+@pytest.mark.parametrize("k", [2**63, -(2**63) - 1, 10**40, np.uint64(2**64 - 2)])
+def test_an_offset_of_any_size_is_no_error(k: int) -> None:
+    host = np.arange(1, 7).reshape(2, 3)
+    x, none = xp.asarray(host), np.zeros((2, 3)).tolist()
+    assert xp.eye(2, 3, k=k).tolist() == none
+    assert [xp.tril(x, k).tolist(), xp.triu(x, k).tolist()][:: 1 if k > 0 else -1] == [host.tolist(), none]
+    assert (xp.diagonal(x, k).shape, xp.diag(x, k).shape, xp.trace(x, k).item()) == ((0,), (0,), 0)
+    assert xp.roll(x, k, 1).tolist() == np.roll(host, int(k) % 3, 1).tolist()

@@ -69,6 +69,22 @@ def test_buffers_and_dlpack() -> None:
     assert np.from_dlpack(xp.from_dlpack(counting(3))).tolist() == [0, 1, 2]
 
 
+class Exporter:
+    """Another library's array, which knows DLPack's versions or does not."""
+
+    def __init__(self, x: xp.Array, is_versioned: bool) -> None:
+        self.x, self.is_versioned, self.__dlpack_device__ = x, is_versioned, x.__dlpack_device__
+
+    def __dlpack__(self, **options: object) -> object:
+        return self.x.__dlpack__(max_version=(1, 0) if self.is_versioned else None)
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_dlpack_carries_every_dtype(name: str) -> None:
+    for is_versioned in (False, True):
+        assert_holds(xp.from_dlpack(Exporter(xp.asarray(sample(name)), is_versioned)), sample(name))
+
+
 def test_an_export_that_seems_shared_is_read_only() -> None:
     view = np.from_dlpack(xp.asarray([1, 2]), copy=False)
     assert (view.tolist(), view.flags.writeable) == ([1, 2], False)
@@ -123,8 +139,24 @@ def test_files(tmp_path: Path) -> None:
     with pytest.raises(ValueError, match="mapping"):
         xp.save(tmp_path / "one.npz", host)
     (tmp_path / "text").write_text("This is no array.")
-    with pytest.raises(ValueError, match="safetensors"):
+    with pytest.raises(ValueError, match="it is text"):
         xp.load(tmp_path / "text")
+
+
+@pytest.mark.parametrize("name", ["x.npz", "X.NPZ", "x.safetensors", "X.SafeTensors"])
+def test_files_keep_their_order(name: str, tmp_path: Path) -> None:
+    saved = {"x": sample("uint8"), "labels": sample("int64"), "arr_10": sample("float32"), "arr_2": sample("bool")}
+    xp.save(tmp_path / name, saved)
+    loaded = xp.load(tmp_path / name)
+    assert list(loaded) == list(saved)
+    for ours, host in zip(loaded.values(), saved.values(), strict=True):
+        assert_holds(ours, host)
+    assert (tmp_path / name).read_bytes().startswith(b"PK") == (name[-1] in "zZ")
+
+
+def test_an_ending_in_capitals_gets_no_second(tmp_path: Path) -> None:
+    xp.save(tmp_path / "X.NPY", counting(3))
+    assert_holds(xp.load(tmp_path / "X.NPY"), counting(3))
 
 
 def test_scalars_and_text() -> None:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -88,6 +89,59 @@ def test_a_wait_releases_the_gil_and_yields_to_ctrl_c(wait: str) -> None:
     result = run(ENDLESS + program)
     assert result.returncode == -signal.SIGINT
     assert "KeyboardInterrupt" in result.stderr
+
+
+@on_posix
+def test_an_interrupted_save_never_lands(tmp_path: Path) -> None:
+    # Each save waits for its kernels to compile, and the alarm comes long before that.
+    program = """
+        import pathlib
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        x = xp.ones((64, 64), xp.float32)
+        for name, op in (("x.npy", xp.sin), ("x.npz", xp.cos), ("x.safetensors", xp.tan)):
+            path, y = pathlib.Path(os.environ["FOLDER"], name), xp.sort(op(x) @ x)
+            y = y if name == "x.npy" else {"y": y}
+            try:
+                signal.setitimer(signal.ITIMER_REAL, 0.002)
+                xp.save(path, y)
+            except KeyboardInterrupt:
+                print(path.exists())
+                path.write_text("newer")
+    """
+    assert_prints(program, "False False False", FOLDER=str(tmp_path), MESA_SHADER_CACHE_DISABLE="true")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"newer"] * 3
+
+
+@on_posix
+@pytest.mark.parametrize("name", ["x.npy", "x.npz", "x.safetensors"])
+def test_ctrl_c_that_ends_the_process_leaves_no_file(name: str, tmp_path: Path) -> None:
+    program = f"""
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        xp.save({str(tmp_path / name)!r}, {"x" if name == "x.npy" else "dict(x=x)"})
+    """
+    result = run(ENDLESS + program)
+    assert (result.returncode, "_native.save" in result.stderr) == (-signal.SIGINT, True)
+    assert list(tmp_path.iterdir()) == []
+
+
+@on_posix
+def test_a_full_disk_is_an_error_and_nothing_else(tmp_path: Path) -> None:
+    program = """
+        import resource
+        x = xp.asarray(bytes(1000))
+        x.tolist()
+        for name in ("x.npy", "x.npz", "x.safetensors"):
+            # In the header, in the data, and for an archive also in its directory.
+            for limit in (10, 500, 1200 if name == "x.npz" else 1000):
+                resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+                try:
+                    xp.save(os.path.join(os.environ["FOLDER"], name), x if name == "x.npy" else {"x": x})
+                except OSError as error:
+                    print("too large" in str(error))
+    """
+    result = run(program, FOLDER=str(tmp_path))
+    assert (result.stdout.split(), "Zip" in result.stderr, list(tmp_path.iterdir())) == (["True"] * 9, False, [])
 
 
 def test_exit_with_work_in_flight() -> None:

@@ -16,6 +16,15 @@ def ints(given: Ints) -> tuple[int, ...]:
     return (operator.index(given),)  # type: ignore[arg-type]
 
 
+def int64s(op: str, given: Ints) -> tuple[int, ...]:
+    """`ints`, for sizes and counts that the crate checks further."""
+    numbers = ints(given)
+    for number in numbers:
+        if not -(1 << 63) <= number < 1 << 63:
+            raise ValueError(f"{op}: {number} is past the range of 64 bits")
+    return numbers
+
+
 def axes(given: Ints | None) -> tuple[int, ...] | None:
     """Some axes, or `None` for all."""
     return None if given is None else ints(given)
@@ -27,6 +36,11 @@ def count(op: str, what: str, given: SupportsIndex) -> int:
     if not 0 <= number < 1 << 63:
         raise ValueError(f"{op}: {what} cannot be {number}")
     return number
+
+
+def diagonal_offset(given: SupportsIndex) -> int:
+    """The number of a diagonal. One past 64 bits misses every matrix, as the last one within them does."""
+    return max(-(1 << 63), min(operator.index(given), (1 << 63) - 1))
 
 
 def sizes(op: str, shape: Ints) -> tuple[int, ...]:

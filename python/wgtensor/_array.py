@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, final
 
 import wgtensor
 
-from . import _host, _indexing
+from . import _dlpack, _host, _indexing
 from ._device import DEVICE, Device, check_device
 from ._dtypes import BY_CODE, SCALAR_KINDS, DType, DTypeLike, as_dtype, bool_, is_same_kind_cast, uint8
 from ._methods import ArrayMethods
@@ -246,7 +246,7 @@ class Array(ArrayMethods):
         if copy is False and max_version is not None and max_version[0] >= 1:
             # A consumer that asks for shared memory must not count on its writes. DLPack 0 cannot tell it so.
             host.flags.writeable = False
-        return host.__dlpack__(stream=stream, max_version=max_version, dl_device=dl_device)
+        return _dlpack.to_capsule(host, stream=stream, max_version=max_version, dl_device=dl_device)
 
     def __dlpack_device__(self, /) -> tuple[int, int]:
         # DLPack asks where the exported data will lie.

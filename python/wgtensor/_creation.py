@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from . import _host, _manipulation
-from ._arguments import Ints, count, sizes
+from . import _dlpack, _host, _manipulation
+from ._arguments import Ints, count, diagonal_offset, sizes
 from ._array import Array, ArrayLike
 from ._device import Device, check_device
 from ._dtypes import BY_CODE, INT, SCALAR_KINDS, DTypeLike, as_dtype, float64, int64
@@ -56,14 +56,11 @@ def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: Devi
 
 def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> Array:
     """A copy of another library's array, by way of the host."""
-    import numpy as np
-
     if type(x) is Array:
         return asarray(x, device=device, copy=copy)
     if copy is False:
         raise BufferError("from_dlpack: moving to the GPU takes a copy")
-    is_on_host = x.__dlpack_device__()[0] == 1
-    return asarray(np.from_dlpack(x, device=None if is_on_host else "cpu"), device=device)
+    return asarray(_dlpack.to_numpy(x), device=device)
 
 
 def full(shape: Ints, fill_value: ArrayLike, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
@@ -184,7 +181,8 @@ def eye(
     """A matrix with ones on diagonal `k`, which counts up from the main one, and zeros elsewhere."""
     check_device(device)
     rows, columns = sizes("eye", (n_rows, n_rows if n_cols is None else n_cols))
-    return Array(Tensor.shifted_eye(rows, columns, k, (float64 if dtype is None else as_dtype(dtype))._code))
+    wanted = float64 if dtype is None else as_dtype(dtype)
+    return Array(Tensor.shifted_eye(rows, columns, diagonal_offset(k), wanted._code))
 
 
 def diag(v: ArrayLike, /, k: int = 0) -> Array:
@@ -194,6 +192,8 @@ def diag(v: ArrayLike, /, k: int = 0) -> Array:
         raise ValueError(f"diag: shape {x.shape} is neither a vector's nor a matrix's")
     if x.ndim == 2:
         return _manipulation.diagonal(x, k)
+    k = diagonal_offset(k)
+    sizes("diag", x.size + abs(k))
     # Entry `j` lies in column `j + k` above the main diagonal, and in column `j` below it.
     row = _manipulation.pad(x, (max(k, 0), max(-k, 0)))
     return Array(eye(row.size, k=k, dtype=bool)._tensor.select(row._tensor, zeros((), x.dtype)._tensor))
@@ -201,12 +201,12 @@ def diag(v: ArrayLike, /, k: int = 0) -> Array:
 
 def tril(x: ArrayLike, /, k: int = 0) -> Array:
     """The matrices of the last two axes, with zeros above diagonal `k`."""
-    return Array(tensor_of(x).with_int("tril", k))
+    return Array(tensor_of(x).with_int("tril", diagonal_offset(k)))
 
 
 def triu(x: ArrayLike, /, k: int = 0) -> Array:
     """The matrices of the last two axes, with zeros below diagonal `k`."""
-    return Array(tensor_of(x).with_int("triu", k))
+    return Array(tensor_of(x).with_int("triu", diagonal_offset(k)))
 
 
 def meshgrid(*arrays: ArrayLike, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:

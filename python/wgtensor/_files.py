@@ -12,25 +12,30 @@ from ._operands import tensor_of
 
 
 def load(file: str | os.PathLike[str]) -> Any:
-    """The array in a `.npy` file, or a dict of those in a `.npz` or safetensors file. The contents decide which."""
-    with open(file, "rb") as opened:
-        start = opened.read(6)
-    if start == b"\x93NUMPY":
-        return Array(_native.load_npy(file))
-    named = _native.load_named(file, is_npz=start.startswith((b"PK\x03\x04", b"PK\x05\x06")))
-    return {name: Array(tensor) for name, tensor in named.items()}
+    """The array in a `.npy` file, or a dict of those in a `.npz` or safetensors file, in the file's order.
+
+    The contents decide which, whatever the name.
+    """
+    path = os.fsdecode(file)
+    # Python's own error has an `errno` and a `filename`.
+    open(path, "rb").close()
+    loaded = _native.load(path)
+    return {name: Array(each) for name, each in loaded.items()} if isinstance(loaded, dict) else Array(loaded)
 
 
 def save(file: str | os.PathLike[str], arr: ArrayLike | Mapping[str, ArrayLike]) -> None:
     """Writes an array to a `.npy` file, or a mapping of names to arrays to a `.npz` or `.safetensors` file.
 
-    As in NumPy, `.npy` is added to the name for one array if it is not there.
+    As in NumPy, `.npy` is added to the name for one array if it is not there. Endings may be in any case. A save
+    that fails or is interrupted leaves no file, and an older one as it was.
     """
-    path = os.fspath(file)
-    names_several = path.endswith((".npz", ".safetensors"))
+    path = os.fsdecode(file)
+    lowercase = path.lower()
+    names_several = lowercase.endswith((".npz", ".safetensors"))
     if isinstance(arr, Mapping) != names_several:
         raise ValueError(f"save: a mapping goes in a .npz or .safetensors file and one array in .npy, unlike {path!r}")
     if isinstance(arr, Mapping):
-        _native.save_named(path, list(arr), [tensor_of(each) for each in arr.values()], is_npz=path.endswith(".npz"))
+        tensors = [tensor_of(each) for each in arr.values()]
+        _native.save_named(path, list(arr), tensors, is_npz=lowercase.endswith(".npz"))
     else:
-        _native.save_npy(path.removesuffix(".npy") + ".npy", tensor_of(arr))
+        _native.save_npy(path if lowercase.endswith(".npy") else path + ".npy", tensor_of(arr))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from . import _arguments, _native
-from ._arguments import Ints, axis_in, count, ints, sizes
+from ._arguments import Ints, axis_in, count, int64s, ints, sizes
 from ._array import Array, ArrayLike
 from ._dtypes import BY_CODE, int64
 from ._host import upload
@@ -23,7 +23,7 @@ def _flat(x: ArrayLike) -> Tensor:
 
 def reshape(x: ArrayLike, /, shape: Ints, *, copy: bool | None = None) -> Array:
     """The elements in row-major order, in a new shape. One size may be -1. `copy` makes no difference."""
-    return Array(tensor_of(x).with_ints("reshape", ints(shape)))
+    return Array(tensor_of(x).with_ints("reshape", int64s("reshape", shape)))
 
 
 def ravel(x: ArrayLike, /) -> Array:
@@ -154,22 +154,26 @@ def _is_one_int(given: Any) -> bool:
 
 def diagonal(x: ArrayLike, /, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
     """A diagonal of the matrices in two axes, as a new last axis."""
-    return Array(tensor_of(x).diagonal(offset, axis1, axis2))
+    return Array(tensor_of(x).diagonal(_arguments.diagonal_offset(offset), axis1, axis2))
 
 
 def sliding_window_view(x: ArrayLike, /, window_shape: Ints, axis: Ints | None = None) -> Array:
     """Every window of these sizes along these axes, in new last axes, without a copy."""
-    return Array(tensor_of(x).over_axes("sliding_window", ints(window_shape), _arguments.axes(axis)))
+    window = int64s("sliding_window_view", window_shape)
+    return Array(tensor_of(x).over_axes("sliding_window", window, _arguments.axes(axis)))
 
 
 def roll(x: ArrayLike, /, shift: Ints, axis: Ints | None = None) -> Array:
     """`x` shifted along these axes, or as if flat. What leaves one end enters at the other."""
-    return Array(tensor_of(x).over_axes("roll", ints(shift), _arguments.axes(axis)))
+    tensor = tensor_of(x)
+    # The size is a whole number of turns of every axis.
+    shifts = [each % max(tensor.size, 1) for each in ints(shift)]
+    return Array(tensor.over_axes("roll", shifts, _arguments.axes(axis)))
 
 
 def tile(x: ArrayLike, /, reps: Ints) -> Array:
     """The whole of `x` repeated along each axis."""
-    return Array(tensor_of(x).with_ints("tile", ints(reps)))
+    return Array(tensor_of(x).with_ints("tile", int64s("tile", reps)))
 
 
 def repeat(x: ArrayLike, /, repeats: ArrayLike, axis: int | None = None) -> Array:

@@ -7,7 +7,7 @@ import string
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ._arguments import Ints, count, ints
+from ._arguments import Ints, count, diagonal_offset, ints
 from ._array import Array, ArrayLike
 from ._dtypes import DTypeLike, as_dtype
 from ._inspection import can_cast
@@ -99,5 +99,5 @@ def kron(a: ArrayLike, b: ArrayLike, /) -> Array:
 def trace(x: ArrayLike, /, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: DTypeLike | None = None) -> Array:
     """The sum of a diagonal of the matrices in two axes. Without a `dtype`, bools and ints give 64 bits."""
     (tensor,) = _as([x], dtype)
-    total = tensor.trace(offset, axis1, axis2)
+    total = tensor.trace(diagonal_offset(offset), axis1, axis2)
     return Array(total if dtype is None else cast(total, as_dtype(dtype)))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from . import _native
-from ._arguments import Ints, count, ints
+from ._arguments import Ints, count, int64s
 from ._array import Array, ArrayLike
 from ._operands import tensor_of
 
@@ -28,13 +28,13 @@ def _conv(
     output_padding: Ints = 0,
 ) -> Array:
     if not isinstance(padding, str):
-        widths: tuple[int, ...] | None = ints(padding)
+        widths: tuple[int, ...] | None = int64s(name, padding)
     elif padding in ("same", "valid"):
         widths = None if padding == "same" else (0,)
     else:
         raise ValueError(f"{name}: `padding` is 'same', 'valid' or some ints, not {padding!r}")
     operands = tensor_of(input), tensor_of(weight), None if bias is None else tensor_of(bias)
-    lists = ints(stride), ints(dilation), ints(output_padding)
+    lists = int64s(name, stride), int64s(name, dilation), int64s(name, output_padding)
     return Array(_native.conv(name, *operands, lists, widths, count(name, "`groups`", groups)))
 
 
@@ -116,8 +116,8 @@ def _pool(
     dilation: Ints = 1,
     count_include_pad: bool = True,
 ) -> Array:
-    kernel = ints(kernel_size)
-    lists = (() if stride is None else ints(stride)) or kernel, ints(padding), ints(dilation)
+    kernel = int64s(name, kernel_size)
+    lists = (() if stride is None else int64s(name, stride)) or kernel, int64s(name, padding), int64s(name, dilation)
     return Array(_native.pool(name, tensor_of(input), kernel, lists, bool(ceil_mode), bool(count_include_pad)))
 
 
@@ -175,7 +175,7 @@ def adaptive_avg_pool2d(input: ArrayLike, output_size: int | Sequence[int | None
     if isinstance(output_size, Sequence) and x.ndim >= len(output_size):
         kept = x.shape[x.ndim - len(output_size) :]
         output_size = [old if new is None else new for old, new in zip(kept, output_size, strict=True)]
-    return Array(_native.adaptive_avg_pool2d(x._tensor, ints(output_size)))  # type: ignore[arg-type]
+    return Array(_native.adaptive_avg_pool2d(x._tensor, int64s("adaptive_avg_pool2d", output_size)))  # type: ignore[arg-type]
 
 
 def interpolate(
@@ -195,4 +195,6 @@ def interpolate(
         raise ValueError(f"interpolate: mode {mode!r} is for rank {_MODES[mode]}, not for shape {x.shape}")
     factors = scale_factor if scale_factor is None or isinstance(scale_factor, Sequence) else [scale_factor]
     flags = bool(align_corners), bool(recompute_scale_factor), bool(antialias)
-    return Array(_native.interpolate(x._tensor, None if size is None else ints(size), factors, mode, *flags))
+    return Array(
+        _native.interpolate(x._tensor, None if size is None else int64s("interpolate", size), factors, mode, *flags)
+    )

@@ -9,7 +9,7 @@ import operator
 from typing import Literal, NamedTuple
 
 from . import _manipulation, _native, _products
-from ._arguments import Ints, axes
+from ._arguments import Ints, axes, int64s
 from ._array import Array, ArrayLike
 from ._dtypes import BY_CODE, FLOAT, PROMOTIONS, DTypeLike, float64
 from ._manipulation import matrix_transpose
@@ -212,7 +212,8 @@ def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: float | Literal
 
 def matrix_power(x: ArrayLike, n: int, /) -> Array:
     """The product of `n` copies of each matrix. A negative `n` takes the inverse, and waits as `inv` does."""
-    if operator.index(n) < 0:
+    (n,) = int64s("matrix_power", operator.index(n))
+    if n < 0:
         return _checked(Array(_native.matrix_power(_floating(x), n)))
     return Array(_native.matrix_power(tensor_of(x), n))
 

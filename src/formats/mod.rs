@@ -1,5 +1,7 @@
 //! Other libraries' arrays and files, each behind a Cargo feature.
 
+#[cfg(all(feature = "unstable-binding", feature = "npy", feature = "safetensors", not(target_family = "wasm")))]
+pub mod binding;
 #[cfg(any(feature = "npy", feature = "safetensors"))]
 mod causes;
 #[cfg(all(any(feature = "npy", feature = "safetensors"), not(target_family = "wasm")))]
@@ -16,3 +18,8 @@ pub mod npz;
 mod parts;
 #[cfg(feature = "safetensors")]
 pub mod safetensors;
+#[cfg(any(feature = "npy", feature = "safetensors"))]
+mod signatures;
+
+#[cfg(any(feature = "npy", feature = "safetensors"))]
+pub use named_tensors::NamedTensors;

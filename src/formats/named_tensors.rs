@@ -1,11 +1,28 @@
-//! Hands named tensors to the writer of a format.
+//! Named tensors, and handing them to the writer of a format.
 
 use std::borrow::Borrow;
 use std::collections::HashSet;
+use std::hash::RandomState;
+
+use indexmap::IndexMap;
 
 use super::causes::about_tensor;
 use crate::Tensor;
 use crate::error::{Result, ensure};
+
+/// The tensors of a file by name, in the file's order: an `IndexMap` of the crate indexmap 2.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let mut tensors = wgtensor::NamedTensors::default();
+/// tensors.insert("x".into(), Tensor::zeros(&gpu, [4, 2], DType::F32)?);
+/// tensors.insert("labels".into(), Tensor::zeros(&gpu, [4], DType::U8)?);
+/// assert!(tensors.keys().eq(["x", "labels"]));
+/// assert_eq!(tensors["labels"].shape(), [4]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+pub type NamedTensors = IndexMap<String, Tensor, RandomState>;
 
 pub(super) fn check_unique<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let mut seen = HashSet::new();

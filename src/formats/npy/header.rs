@@ -7,9 +7,9 @@ use super::literal::Literal;
 use crate::error::{Result, ensure, error};
 use crate::formats::causes::read_error;
 use crate::formats::parts::read_part;
+use crate::formats::signatures::{Format, NPY_MAGIC as MAGIC, Signature};
 use crate::{DType, Tensor};
 
-const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit. A header of rank 32 needs under a tenth of it.
 const MAX_TEXT_BYTES: u64 = 10_000;
 /// The data starts at a multiple of this.
@@ -35,6 +35,12 @@ impl Header {
             "the header claims {text_len} bytes; the limit is {MAX_TEXT_BYTES}"
         );
         let text = read_part(&mut source, "the header", text_len)?;
+        // The data would be read from the line feed on, one byte early.
+        ensure!(
+            !text.ends_with(b"\r"),
+            Format,
+            "the file is damaged: its line endings were converted as if it were text"
+        );
         Self::parse(&String::from_utf8_lossy(&text), MAGIC.len() as u64 + 2 + length_bytes + text_len)
     }
 
@@ -63,8 +69,9 @@ impl Header {
 fn read_version(mut source: impl Read) -> Result<u64> {
     let mut start = Vec::new();
     source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start).map_err(read_error)?;
-    ensure!(!start.starts_with(b"PK"), Format, "this is a zip archive, not a .npy file; load an .npz with `npz`");
-    ensure!(MAGIC.starts_with(&start), Format, "this is not a .npy file: it starts with \"{}\"", start.escape_ascii());
+    if start != MAGIC {
+        return Err(Signature::read(start.chain(source))?.mismatch(Format::Npy));
+    }
     let version = read_part(source, "the version", 2)?;
     match (version[0], version[1]) {
         (1, 0) => Ok(2),

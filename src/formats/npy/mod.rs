@@ -42,10 +42,7 @@ use crate::{Device, Tensor};
 /// If the file cannot be read, and as [`from_bytes`].
 #[cfg(not(target_family = "wasm"))]
 pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<Tensor> {
-    disk::at_path("npy::load", path.as_ref(), |path| {
-        let file = disk::open(path)?;
-        read(device, &file, file.metadata().map_err(io_error)?.len())
-    })
+    disk::at_path("npy::load", path.as_ref(), |path| read_file(device, path))
 }
 
 /// The array in the bytes of a file.
@@ -64,14 +61,7 @@ pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<Tensor> {
 /// If the file cannot be written, and as [`to_bytes`].
 #[cfg(not(target_family = "wasm"))]
 pub fn save(path: impl AsRef<Path>, tensor: &Tensor) -> Result<()> {
-    disk::at_path("npy::save", path.as_ref(), |path| {
-        let (header, mut file) = (header_of(tensor)?, disk::Replacement::of(path)?);
-        [header, tensor.wait_for(Tensor::read_bytes)?]
-            .iter()
-            .try_for_each(|part| file.write_all(part))
-            .map_err(io_error)?;
-        file.commit()
-    })
+    disk::at_path("npy::save", path.as_ref(), |path| disk::replace(path, |sink| write(sink, tensor)))
 }
 
 /// The bytes of a file that holds `tensor`. Native only.
@@ -96,6 +86,19 @@ pub fn to_bytes_async(tensor: &Tensor) -> impl Future<Output = Result<Vec<u8>>> 
         Ok([header, read.await?].concat())
     };
     async { bytes.await.map_err(|error: Error| error.during("npy::to_bytes_async")) }
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn write<W: Write>(mut sink: W, tensor: &Tensor) -> Result<W> {
+    let parts = [header_of(tensor)?, tensor.wait_for(Tensor::read_bytes)?];
+    parts.iter().try_for_each(|part| sink.write_all(part)).map_err(io_error)?;
+    Ok(sink)
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn read_file(device: &Device, path: &Path) -> Result<Tensor> {
+    let file = disk::open(path)?;
+    read(device, &file, file.metadata().map_err(io_error)?.len())
 }
 
 /// Reads one array from a source of at most `len` bytes, and leaves what follows it, as NumPy does.

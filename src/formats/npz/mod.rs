@@ -18,10 +18,10 @@
 //! ```
 
 mod reader;
+mod sink;
 mod writer;
 
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
 use std::io::Cursor;
 #[cfg(not(target_family = "wasm"))]
 use std::{
@@ -38,7 +38,7 @@ use super::named_tensors::{owned, write_all_async};
 #[cfg(not(target_family = "wasm"))]
 use super::{disk, named_tensors::write_all};
 use crate::error::{Error, Result, error, named};
-use crate::{Device, Tensor};
+use crate::{Device, NamedTensors, Tensor};
 
 const SUFFIX: &str = ".npy";
 
@@ -52,23 +52,23 @@ pub enum Compression {
     Deflate,
 }
 
-/// Every array in the file at `path`, by name. Native only.
+/// Every array in the file at `path`, by name and in the file's order. Native only.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, and as [`from_bytes`].
 #[cfg(not(target_family = "wasm"))]
-pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<BTreeMap<String, Tensor>> {
+pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<NamedTensors> {
     disk::at_path("npz::load", path.as_ref(), |path| Reader::parse(disk::open(path)?)?.load_all(device))
 }
 
-/// Every array in the bytes of a file, by name. [`Reader`] loads only some.
+/// Every array in the bytes of a file, by name and in the file's order. [`Reader`] loads only some.
 ///
 /// # Errors
 ///
 /// If the file is damaged or truncated, or an array is packed with another method than deflate, has a dtype that
 /// tensors lack or does not fit the device.
-pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<BTreeMap<String, Tensor>> {
+pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<NamedTensors> {
     named("npz::from_bytes", || Reader::parse(Cursor::new(bytes))?.load_all(device))
 }
 
@@ -84,7 +84,7 @@ pub fn save(
     compression: Compression,
 ) -> Result<()> {
     disk::at_path("npz::save", path.as_ref(), |path| {
-        write(disk::Replacement::of(path)?, &owned(tensors), compression)?.commit()
+        disk::replace(path, |sink| write(sink, &owned(tensors), compression))
     })
 }
 
@@ -118,14 +118,14 @@ pub fn to_bytes_async(
 }
 
 #[cfg(not(target_family = "wasm"))]
-fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], compression: Compression) -> Result<W> {
+pub(super) fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], compression: Compression) -> Result<W> {
     write_all(Packer::new(sink, tensors, compression)?, tensors, Packer::write)?.finish()
 }
 
 fn zip_error(error: ZipError) -> Error {
     match error {
         ZipError::Io(error) => read_error(error),
-        ZipError::InvalidArchive(why) => error!(Format, "this is not an .npz file, or it is truncated: {why}"),
+        ZipError::InvalidArchive(why) => error!(Format, "the archive is truncated or damaged: {why}"),
         other => error!(Format, "{other}"),
     }
 }

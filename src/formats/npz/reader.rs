@@ -1,26 +1,30 @@
 //! Reads an archive, one array at a time.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Seek};
+use std::hash::RandomState;
+use std::io::{Read, Seek, SeekFrom};
 #[cfg(not(target_family = "wasm"))]
 use std::{fs::File, path::Path};
 
+use indexmap::IndexMap;
 use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 use super::{SUFFIX, zip_error};
 use crate::error::{Result, ensure, error, named};
-use crate::formats::causes::{about_tensor, read_error};
+use crate::formats::causes::{about_tensor, io_error, read_error};
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk;
 use crate::formats::npy;
-use crate::{Device, Tensor};
+use crate::formats::parts::read_part;
+use crate::formats::signatures::{Format, Signature};
+use crate::{Device, NamedTensors, Tensor};
 
 /// An archive whose arrays are loaded one at a time. The [module](super) has an example.
 #[derive(Debug)]
 pub struct Reader<R> {
     archive: ZipArchive<R>,
     /// Each array's place in the archive.
-    members: BTreeMap<String, usize>,
+    members: IndexMap<String, usize, RandomState>,
 }
 
 #[cfg(not(target_family = "wasm"))]
@@ -45,7 +49,7 @@ impl<R: Read + Seek> Reader<R> {
         named("npz::Reader::new", || Self::parse(source))
     }
 
-    /// The arrays' names in sorted order, without `.npy`.
+    /// The arrays' names in the file's order, without `.npy`.
     ///
     /// As in NumPy, the last of two members of one name counts, and `x.npy` keeps its ending beside a member `x`.
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -64,25 +68,67 @@ impl<R: Read + Seek> Reader<R> {
         })
     }
 
-    pub(super) fn parse(source: R) -> Result<Self> {
+    pub(in crate::formats) fn parse(mut source: R) -> Result<Self> {
+        check_archive(&mut source)?;
         let archive = ZipArchive::new(source).map_err(zip_error)?;
         let files = archive.file_names().zip(0..).map(|(name, index)| Ok((name.map_err(zip_error)?, index)));
-        let mut members = BTreeMap::new();
+        let mut members = IndexMap::default();
         // In sorted order, `x` comes before `x.npy` and so has the first claim to its name.
         for (file, index) in files.collect::<Result<BTreeMap<_, _>>>()? {
-            if !file.ends_with('/') {
+            if !file.ends_with('/') && !is_from_finder(&file) {
                 let name = file.strip_suffix(SUFFIX).filter(|name| !members.contains_key(*name));
                 members.insert(name.unwrap_or(&file).to_owned(), index);
             }
         }
+        members.sort_by_cached_key(|_, &index| index);
         Ok(Self { archive, members })
     }
 
-    pub(super) fn load_all(self, device: &Device) -> Result<BTreeMap<String, Tensor>> {
+    pub(in crate::formats) fn load_all(self, device: &Device) -> Result<NamedTensors> {
         let Self { mut archive, members } = self;
         let load = |(name, index): (String, _)| read_member(&mut archive, device, &name, index).map(|x| (name, x));
         members.into_iter().map(load).collect()
     }
+}
+
+/// What macOS adds to a folder, and to its archive.
+fn is_from_finder(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    name == ".DS_Store" || (file.starts_with("__MACOSX/") && name.starts_with("._"))
+}
+
+/// Checks that `source` is an archive in which the directory and each member's own header agree on its name, which no
+/// checksum covers. zip's check of this also refuses a repeated name, which NumPy allows.
+fn check_archive(source: &mut (impl Read + Seek)) -> Result<()> {
+    let archive = match ZipArchive::new(&mut *source) {
+        Ok(archive) => archive.metadata(),
+        Err(error) => {
+            source.rewind().map_err(io_error)?;
+            let signature = Signature::read(source)?;
+            let is_zip = signature.format() == Some(Format::Npz);
+            return Err(if is_zip { zip_error(error) } else { signature.mismatch(Format::Npz) });
+        }
+    };
+    for index in 0..archive.len() {
+        let entry = archive.entry(index).map_err(zip_error)?;
+        let listed = name_in_header(source, entry.central_header_start(), 46, 28)?;
+        let own = name_in_header(source, entry.header_start(), 30, 26)?;
+        ensure!(
+            listed == own,
+            Format,
+            "the file is damaged: a member is named {:?} in the archive's directory, but {:?} in its own header",
+            String::from_utf8_lossy(&listed),
+            String::from_iter(String::from_utf8_lossy(&own).chars().take(200))
+        );
+    }
+    Ok(())
+}
+
+/// The name that follows the `len` bytes of the header at `start`, which has the name's length at `field`.
+fn name_in_header(source: &mut (impl Read + Seek), start: u64, len: u64, field: usize) -> Result<Vec<u8>> {
+    source.seek(SeekFrom::Start(start)).map_err(|_| error!(Format, "the file is damaged: it has no byte {start}"))?;
+    let header = read_part(&mut *source, "a member's header", len)?;
+    read_part(source, "a member's name", u16::from_le_bytes([header[field], header[field + 1]]).into())
 }
 
 fn read_member(

@@ -1,10 +1,12 @@
 //! The header of a file. The safetensors crate's own keeps one of two equal names, and counts bits in a `usize`, which
 //! on the web overflows at 512 MiB.
 
-use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::RandomState;
 use std::io::Read;
+use std::ops::Range;
 
+use indexmap::IndexMap;
 use safetensors::Dtype as Stored;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
@@ -14,33 +16,26 @@ use super::{Entry, Metadata};
 use crate::error::{Result, ensure, error};
 use crate::formats::causes::about_tensor;
 use crate::formats::parts::{check_room, read_part};
+use crate::formats::signatures::MAX_SAFETENSORS_HEADER_BYTES as MAX_TEXT_BYTES;
 
-/// The format's own limit.
-const MAX_TEXT_BYTES: u64 = 100_000_000;
 const METADATA_KEY: &str = "__metadata__";
 
 pub(super) struct Header {
     pub metadata: Metadata,
-    /// Each tensor and where it starts in the file, in the order of their bytes.
+    /// Each tensor and where it starts in the file, in the order of the header.
     pub tensors: Vec<(Entry, u64)>,
 }
 
 impl Header {
-    /// Reads the header of a file of `len` bytes, and checks that its tensors fill the rest.
+    /// Reads the header of a file of `len` bytes that has the signature of one, and checks that its tensors fill the rest.
     pub fn read(mut source: impl Read, len: u64) -> Result<Self> {
         let start = read_part(&mut source, "the header's length", 8)?;
         let text_len = u64::from_le(bytemuck::pod_read_unaligned(&start));
-        ensure!(
-            text_len <= MAX_TEXT_BYTES,
-            Format,
-            "this is not a safetensors file: it starts with \"{}\", which claims a header of {text_len} bytes",
-            start.escape_ascii()
-        );
         check_room("the header", text_len, len.saturating_sub(8))?;
         let json = serde_json::from_slice(&read_part(source, "the header", text_len)?);
         let Json { metadata, tensors } = json.map_err(|error| error!(Format, "the header is not valid: {error}"))?;
 
-        let mut claims: Vec<_> = tensors.0.into_iter().collect();
+        let mut claims: Vec<_> = tensors.0.iter().collect();
         claims.sort_by_key(|(_, claim)| claim.data_offsets);
         let needed = claims.iter().try_fold(0, |start, (name, claim)| about_tensor(name, || claim.end_from(start)))?;
         let data_start = 8 + text_len;
@@ -48,29 +43,24 @@ impl Header {
         check_room("its tensors' data", needed, left)?;
         ensure!(needed == left, Format, "the file is damaged: {} bytes follow its last tensor", left - needed);
 
-        let tensors = claims.into_iter().map(|(name, Claim { dtype, shape, data_offsets: (start, end) })| {
+        let tensors = tensors.0.into_iter().map(|(name, Claim { dtype, shape, data_offsets: (start, end) })| {
             (Entry { name, shape, stored: dtype, bytes: end - start }, data_start + start)
         });
-        Ok(Self { metadata: metadata.map_or_else(Metadata::new, |metadata| metadata.0), tensors: tensors.collect() })
+        let metadata = metadata.into_iter().flat_map(|metadata| metadata.0).collect();
+        Ok(Self { metadata, tensors: tensors.collect() })
     }
 }
 
-/// All that comes before the bytes of `entries`, which follow each other in this order.
-pub(super) fn header_of(entries: &[Entry], metadata: &Metadata) -> Result<Vec<u8>> {
-    let (mut json, mut start) = (json!({}), 0_u64);
-    for Entry { name, shape, stored, bytes } in entries {
+/// All that comes before the tensors' bytes, which lie at `places` from there on.
+pub(super) fn header_of(entries: &[Entry], places: &[Range<u64>], metadata: &Metadata) -> Result<Vec<u8>> {
+    // serde_json's objects are sorted or not, as other crates ask, so the outer one is joined here and the rest are sorted.
+    let field = |name: &str, value: Value| format!("{}:{value}", Value::from(name));
+    let mut fields = Vec::from_iter((!metadata.is_empty()).then(|| field(METADATA_KEY, json!(metadata))));
+    for (Entry { name, shape, stored, .. }, Range { start, end }) in entries.iter().zip(places) {
         ensure!(name != METADATA_KEY, Value, "the format reserves the name {METADATA_KEY:?}");
-        let end = start.checked_add(*bytes).filter(|&end| isize::try_from(end).is_ok());
-        let end = end.ok_or_else(|| error!(Limit, "the size of the file overflows at tensor {name:?}"))?;
-        json[name] = json!({ "dtype": stored, "shape": shape, "data_offsets": [start, end] });
-        start = end;
+        fields.push(field(name, json!({ "data_offsets": [start, end], "dtype": stored, "shape": shape })));
     }
-    if !metadata.is_empty() {
-        json[METADATA_KEY] = Value::from_iter(metadata.clone());
-    }
-    // Another crate may have told serde_json to keep the order, but the same tensors should give the same file.
-    json.sort_all_objects();
-    let mut text = json.to_string().into_bytes();
+    let mut text = format!("{{{}}}", fields.join(",")).into_bytes();
     text.resize(text.len().next_multiple_of(8), b' ');
     let len = text.len() as u64;
     ensure!(len <= MAX_TEXT_BYTES, Limit, "a header of {len} bytes is past the format's limit of {MAX_TEXT_BYTES}");
@@ -111,11 +101,11 @@ impl Claim {
 }
 
 /// A JSON object in which no key may appear twice.
-struct Unique<V>(BTreeMap<String, V>);
+struct Unique<V>(IndexMap<String, V, RandomState>);
 
 impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(BTreeMap::new()))
+        deserializer.deserialize_map(Self(IndexMap::default()))
     }
 }
 

@@ -42,28 +42,28 @@ use super::named_tensors::{owned, write_all_async};
 #[cfg(not(target_family = "wasm"))]
 use super::{disk, named_tensors::write_all};
 use crate::error::{Error, Result, named};
-use crate::{Device, Tensor};
+use crate::{Device, NamedTensors, Tensor};
 
 /// The free text in a file's header.
 pub type Metadata = BTreeMap<String, String>;
 
-/// Every tensor in the file at `path`, by name. Native only.
+/// Every tensor in the file at `path`, by name and in the file's order. Native only.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, and as [`from_bytes`].
 #[cfg(not(target_family = "wasm"))]
-pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<BTreeMap<String, Tensor>> {
+pub fn load(device: &Device, path: impl AsRef<Path>) -> Result<NamedTensors> {
     disk::at_path("safetensors::load", path.as_ref(), |path| Reader::parse(disk::open(path)?)?.load_all(device))
 }
 
-/// Every tensor in the bytes of a file, by name.
+/// Every tensor in the bytes of a file, by name and in the file's order.
 ///
 /// # Errors
 ///
 /// If the file is damaged or truncated, holds a name twice, or a tensor has a dtype that this crate lacks or does not
 /// fit the device.
-pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<BTreeMap<String, Tensor>> {
+pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<NamedTensors> {
     named("safetensors::from_bytes", || Reader::parse(Cursor::new(bytes))?.load_all(device))
 }
 
@@ -79,7 +79,7 @@ pub fn save(
     metadata: &Metadata,
 ) -> Result<()> {
     disk::at_path("safetensors::save", path.as_ref(), |path| {
-        write(disk::Replacement::of(path)?, &owned(tensors), metadata)?.commit()
+        disk::replace(path, |sink| write(sink, &owned(tensors), metadata))
     })
 }
 
@@ -113,7 +113,7 @@ pub fn to_bytes_async(
 }
 
 #[cfg(not(target_family = "wasm"))]
-fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], metadata: &Metadata) -> Result<W> {
+pub(super) fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], metadata: &Metadata) -> Result<W> {
     write_all(packer_for(sink, tensors, metadata)?, tensors, Packer::write)?.finish()
 }
 

@@ -1,6 +1,6 @@
 //! Reading a file one tensor at a time.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io::{Read, Seek, SeekFrom};
 #[cfg(not(target_family = "wasm"))]
 use std::{fs::File, path::Path};
@@ -12,7 +12,8 @@ use crate::formats::causes::{about_tensor, io_error};
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk;
 use crate::formats::parts::read_checked_part;
-use crate::{Device, Tensor};
+use crate::formats::signatures::{Format, Signature};
+use crate::{Device, NamedTensors, Tensor};
 
 /// A file whose header has been read and checked against its length, and whose tensors are read on demand.
 ///
@@ -66,7 +67,7 @@ impl<R: Read + Seek> Reader<R> {
         &self.metadata
     }
 
-    /// Every tensor, in the order of their bytes.
+    /// Every tensor, in the order of the header.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
@@ -95,8 +96,13 @@ impl<R: Read + Seek> Reader<R> {
         Ok(source.take(entry.size_in_bytes()))
     }
 
-    pub(super) fn parse(mut source: R) -> Result<Self> {
+    pub(in crate::formats) fn parse(mut source: R) -> Result<Self> {
         let len = source.seek(SeekFrom::End(0)).map_err(io_error)?;
+        source.rewind().map_err(io_error)?;
+        let signature = Signature::read(&mut source)?;
+        if signature.format() != Some(Format::Safetensors) {
+            return Err(signature.mismatch(Format::Safetensors));
+        }
         source.rewind().map_err(io_error)?;
         let Header { metadata, tensors } = Header::read(&mut source, len)?;
         let places = tensors.iter().enumerate().map(|(index, (entry, start))| (entry.name.clone(), (index, *start)));
@@ -105,7 +111,7 @@ impl<R: Read + Seek> Reader<R> {
         Ok(Self { source, metadata, entries, places })
     }
 
-    pub(super) fn load_all(mut self, device: &Device) -> Result<BTreeMap<String, Tensor>> {
+    pub(in crate::formats) fn load_all(mut self, device: &Device) -> Result<NamedTensors> {
         let names: Vec<_> = self.entries.iter().map(|entry| entry.name.clone()).collect();
         names.into_iter().map(|name| self.read_tensor(device, &name).map(|tensor| (name, tensor))).collect()
     }

@@ -12,7 +12,7 @@ use super::{Entry, Metadata};
 use crate::error::{Result, ensure, error};
 use crate::formats::causes::io_error;
 #[cfg(not(target_family = "wasm"))]
-use crate::formats::disk::{Replacement, at_path};
+use crate::formats::disk::{Replacement, Sink, at_path};
 use crate::formats::named_tensors::check_unique;
 
 /// A file whose tensors are declared first, and then written in any order and in pieces of any size. Native only.
@@ -38,7 +38,8 @@ use crate::formats::named_tensors::check_unique;
 #[cfg(not(target_family = "wasm"))]
 #[derive(Debug)]
 pub struct Writer {
-    packer: Packer<Replacement>,
+    packer: Packer<Sink>,
+    file: Replacement,
     path: PathBuf,
 }
 
@@ -55,8 +56,9 @@ impl Writer {
         metadata: &Metadata,
     ) -> Result<Self> {
         at_path("safetensors::Writer::create", path.as_ref(), |path| {
-            let packer = Packer::new(Replacement::of(path)?, entries.into_iter().collect(), metadata)?;
-            Ok(Self { packer, path: path.to_owned() })
+            let file = Replacement::of(path)?;
+            let packer = Packer::new(file.sink(), entries.into_iter().collect(), metadata)?;
+            Ok(Self { packer, file, path: path.to_owned() })
         })
     }
 
@@ -75,7 +77,7 @@ impl Writer {
     ///
     /// If a tensor still lacks bytes, or writing fails.
     pub fn finish(self) -> Result<()> {
-        at_path("safetensors::Writer::finish", &self.path, |_| self.packer.finish()?.commit())
+        at_path("safetensors::Writer::finish", &self.path, |_| self.packer.finish().and_then(|_| self.file.commit()))
     }
 }
 
@@ -88,17 +90,13 @@ pub(super) struct Packer<W> {
 }
 
 impl<W: Write + Seek> Packer<W> {
-    pub fn new(mut sink: W, mut entries: Vec<Entry>, metadata: &Metadata) -> Result<Self> {
+    pub fn new(mut sink: W, entries: Vec<Entry>, metadata: &Metadata) -> Result<Self> {
         check_unique(entries.iter().map(Entry::name))?;
-        // The widest dtypes come first, so that every tensor is aligned for readers that map the file.
-        entries.sort_by_key(|entry| Reverse(entry.stored.bitsize()));
-        let header = header_of(&entries, metadata)?;
+        let places = places_of(&entries)?;
+        let header = header_of(&entries, &places, metadata)?;
         sink.write_all(&header).map_err(io_error)?;
-        let (mut unwritten, mut start) = (BTreeMap::new(), header.len() as u64);
-        for Entry { name, bytes, .. } in entries {
-            unwritten.insert(name, start..start + bytes);
-            start += bytes;
-        }
+        let in_file = |place: Range<u64>| header.len() as u64 + place.start..header.len() as u64 + place.end;
+        let unwritten = entries.into_iter().zip(places).map(|(entry, place)| (entry.name, in_file(place))).collect();
         Ok(Self { sink, unwritten })
     }
 
@@ -117,4 +115,17 @@ impl<W: Write + Seek> Packer<W> {
         }
         Ok(self.sink)
     }
+}
+
+/// Where each entry's bytes lie. The widest dtypes come first, so that every tensor is aligned for readers that map the file.
+fn places_of(entries: &[Entry]) -> Result<Vec<Range<u64>>> {
+    let mut widest_first = Vec::from_iter(entries.iter().enumerate());
+    widest_first.sort_by_key(|(_, entry)| Reverse(entry.stored.bitsize()));
+    let (mut places, mut start) = (vec![0..0; entries.len()], 0_u64);
+    for (index, Entry { name, bytes, .. }) in widest_first {
+        let end = start.checked_add(*bytes).filter(|&end| isize::try_from(end).is_ok());
+        let end = end.ok_or_else(|| error!(Limit, "the size of the file overflows at tensor {name:?}"))?;
+        (places[index], start) = (start..end, end);
+    }
+    Ok(places)
 }

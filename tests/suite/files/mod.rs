@@ -5,14 +5,14 @@ mod npy;
 mod npy_headers;
 mod safetensors;
 mod saving;
+mod signatures;
 
-use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use half::{bf16, f16};
-use wgtensor::{DType, Device, ErrorKind, Result, Tensor};
+use wgtensor::{DType, Device, ErrorKind, NamedTensors, Result, Tensor};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
@@ -49,7 +49,7 @@ fn assert_counts(tensor: &Tensor, dtype: DType, shape: &[usize]) {
 
 /// Checks a fixture that has a tensor named after each dtype but those `lacking`, a scalar and an empty one.
 #[track_caller]
-fn assert_has_every_dtype(tensors: &BTreeMap<String, Tensor>, lacking: &[DType]) {
+fn assert_has_every_dtype(tensors: &NamedTensors, lacking: &[DType]) {
     for &dtype in DType::ALL.iter().filter(|dtype| !lacking.contains(dtype)) {
         assert_counts(&tensors[&dtype.to_string()], dtype, &[2, 3]);
     }

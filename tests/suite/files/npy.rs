@@ -1,8 +1,7 @@
-use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use wgtensor::npz::Compression;
-use wgtensor::{DType, Device, ErrorKind, Tensor, npy, npz};
+use wgtensor::{DType, Device, ErrorKind, NamedTensors, Tensor, npy, npz};
 
 use super::{
     assert_counts, assert_has_every_dtype, assert_refused, assert_refused_cheaply, assert_survives_damage, fixture,
@@ -54,7 +53,7 @@ fn every_dtype_and_shape_makes_the_round_trip() {
 #[test]
 fn a_dtype_that_tensors_lack_is_named_and_spoils_no_other_array() {
     let mut file = npz::Reader::new(Cursor::new(fixture_bytes("foreign.npz"))).unwrap();
-    assert_eq!(file.names().collect::<Vec<_>>(), ["bfloat16", "dates", "i32", "objects", "records", "text"]);
+    assert_eq!(file.names().collect::<Vec<_>>(), ["i32", "text", "objects", "dates", "records", "bfloat16"]);
     let causes =
         [("text", "<U2"), ("objects", "|O"), ("dates", "<M8[D]"), ("records", "structured"), ("bfloat16", "bitcast")];
     for (name, words) in causes {
@@ -62,7 +61,7 @@ fn a_dtype_that_tensors_lack_is_named_and_spoils_no_other_array() {
     }
     assert_counts(&file.load(gpu(), "i32").unwrap(), DType::I32, &[2, 3]);
     assert_refused(file.load(gpu(), "other"), ErrorKind::Value, "no tensor \"other\"");
-    assert_refused(npz::load(gpu(), fixture("foreign.npz")), ErrorKind::DType, "foreign.npz: tensor \"bfloat16\"");
+    assert_refused(npz::load(gpu(), fixture("foreign.npz")), ErrorKind::DType, "foreign.npz: tensor \"text\"");
 }
 
 #[test]
@@ -77,16 +76,43 @@ fn another_packing_than_deflate_is_named_with_what_to_do() {
 
 #[test]
 fn names_that_collide_give_the_arrays_that_numpy_gives() {
-    let values = |tensors: BTreeMap<String, Tensor>| {
+    let values = |tensors: NamedTensors| {
         tensors.iter().map(|(name, x)| format!("{name}={}", x.to_scalar::<i32>().unwrap())).collect::<Vec<_>>()
     };
     let loaded = npz::load(gpu(), fixture("repeated.npz")).unwrap();
-    assert_eq!(values(loaded), ["x=1", "y=2", "y.npy=3", "z=5", "z.npy=4"]);
+    assert_eq!(values(loaded), ["x=1", "y=2", "y.npy=3", "z.npy=4", "z=5"]);
 
     let names = ["x.npy.npy", "x", "x.npy", "", "x/"];
     let tensors = names.iter().zip(0..).map(|(name, n)| (name, Tensor::from_slice(gpu(), &[n], [1]).unwrap()));
     let saved = npz::to_bytes(tensors, Compression::None).unwrap();
-    assert_eq!(values(npz::from_bytes(gpu(), &saved).unwrap()), ["=3", "x=1", "x.npy=2", "x.npy.npy=0", "x/=4"]);
+    assert_eq!(values(npz::from_bytes(gpu(), &saved).unwrap()), ["x.npy.npy=0", "x=1", "x.npy=2", "=3", "x/=4"]);
+}
+
+#[test]
+fn a_member_has_one_name() {
+    let x = Tensor::zeros(gpu(), [1], DType::U8).unwrap();
+    let saved = npz::to_bytes([("other", &x), ("width", &x)], Compression::None).unwrap();
+    let places = Vec::from_iter((0..saved.len()).filter(|&at| saved[at..].starts_with(b"width.npy")));
+    assert_eq!(places.len(), 2);
+    // The last two would hide a member: behind a folder's name, and behind its neighbour's.
+    for name in ["depth.npy", "width.np/", "other.npy"] {
+        for &at in &places {
+            let mut bytes = saved.clone();
+            bytes[at..at + name.len()].copy_from_slice(name.as_bytes());
+            assert_refused(npz::from_bytes(gpu(), &bytes), ErrorKind::Format, "in the archive's directory, but");
+        }
+    }
+}
+
+#[test]
+fn what_a_mac_adds_to_an_archive_is_passed_over() {
+    let mut writer = zip::ZipWriter::new_stream(Vec::new());
+    for (name, bytes) in [("größe.npy", claiming("(16,)")), ("__MACOSX/._größe.npy", vec![0]), (".DS_Store", vec![0])]
+    {
+        writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut writer, &bytes).unwrap();
+    }
+    assert!(npz::from_bytes(gpu(), &writer.finish().unwrap().into_inner()).unwrap().keys().eq(["größe"]));
 }
 
 #[test]

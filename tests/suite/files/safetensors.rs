@@ -39,7 +39,9 @@ fn every_dtype_makes_the_round_trip_to_the_same_aligned_bytes() {
 
     let (file, mut end) = (Reader::new(Cursor::new(&bytes)).unwrap(), bytes.len());
     assert_eq!(file.metadata(), &metadata);
-    for entry in file.entries().iter().rev() {
+    let mut narrowest_first = Vec::from_iter(file.entries().iter().rev());
+    narrowest_first.sort_by_key(|entry| entry.dtype().unwrap().size_in_bytes());
+    for entry in narrowest_first {
         end -= entry.size_in_bytes() as usize;
         assert_eq!(end % entry.dtype().unwrap().size_in_bytes(), 0, "{entry:?}");
     }
@@ -96,8 +98,8 @@ fn the_bytes_of_a_saved_file_stay_as_they_are() {
     let tensors = [("b", DType::U8), ("A", DType::I16), ("c", DType::U8)];
     let tensors = tensors.map(|(name, dtype)| (name, Tensor::zeros(gpu(), [2], dtype).unwrap()));
     let text = concat!(
-        r#"{"A":{"data_offsets":[0,4],"dtype":"I16","shape":[2]},"__metadata__":{"key":"value"},"#,
-        r#""b":{"data_offsets":[4,6],"dtype":"U8","shape":[2]},"c":{"data_offsets":[6,8],"dtype":"U8","shape":[2]}}"#,
+        r#"{"__metadata__":{"key":"value"},"b":{"data_offsets":[4,6],"dtype":"U8","shape":[2]},"#,
+        r#""A":{"data_offsets":[0,4],"dtype":"I16","shape":[2]},"c":{"data_offsets":[6,8],"dtype":"U8","shape":[2]}}"#,
     );
     let saved = safetensors::to_bytes(tensors, &Metadata::from([("key".into(), "value".into())])).unwrap();
     assert_eq!(saved, headed(&format!("{text:192}")));
@@ -136,7 +138,7 @@ fn a_header_that_does_not_fit_its_file_is_refused() {
         (claiming("F32", "[4294967296,4294967296]", 8), "overflow"),
         (claiming("F128", "[]", 8), "F128"),
         ([&99_000_000_u64.to_le_bytes()[..], b"{}"].concat(), "header takes 99000000 bytes, but 2 are left"),
-        (b"<!DOCTYPE html>".to_vec(), "not a safetensors file: it starts with \"<!DOCTYP\""),
+        (b"<!DOCTYPE html>".to_vec(), "not a safetensors file: it is a web page"),
     ];
     for (bytes, words) in cases {
         assert_refused_cheaply(|gpu| safetensors::from_bytes(gpu, &bytes), ErrorKind::Format, words);

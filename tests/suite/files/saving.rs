@@ -45,6 +45,41 @@ fn a_file_is_replaced_only_by_a_complete_one() {
 }
 
 #[test]
+fn tensors_load_in_the_order_in_which_they_were_saved() {
+    let saved = [("x", DType::U8, 2), ("labels", DType::I64, 1), ("z", DType::F32, 0), ("arr_10", DType::U8, 0)];
+    let tensors = saved.map(|(name, dtype, len)| (name, Tensor::arange(gpu(), 0..len, dtype).unwrap()));
+    let archive = npz::to_bytes(tensors.clone(), npz::Compression::Deflate).unwrap();
+    let model = safetensors::to_bytes(tensors, &Metadata::new()).unwrap();
+    for loaded in [npz::from_bytes(gpu(), &archive).unwrap(), safetensors::from_bytes(gpu(), &model).unwrap()] {
+        assert_eq!(Vec::from_iter(loaded.iter().map(|(name, x)| (&name[..], x.dtype(), x.len()))), saved);
+    }
+}
+
+#[cfg(feature = "unstable-binding")]
+#[test]
+fn a_save_that_was_given_up_never_lands() {
+    use wgtensor::{FileContents, NamedTensors, PendingSave};
+
+    let named = || NamedTensors::from_iter([("x".to_owned(), vector(&[1]))]);
+    for contents in [FileContents::Npy(vector(&[1])), FileContents::Npz(named()), FileContents::Safetensors(named())] {
+        let folder = tempfile::tempdir().unwrap();
+        let write = PendingSave::new(folder.path().join("file")).unwrap().writing(contents);
+        assert_refused(write(), ErrorKind::Io, "given up");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_unfinished_file_has_no_name_for_a_killed_process_to_leave() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = rustix::fs::OFlags::TMPFILE | rustix::fs::OFlags::WRONLY;
+    let has_unnamed_files = rustix::fs::open(folder.path(), flags, rustix::fs::Mode::RUSR).is_ok();
+    let _writer = safetensors::Writer::create(folder.path().join("file"), [], &Metadata::new()).unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), usize::from(!has_unnamed_files));
+}
+
+#[test]
 fn a_tensor_that_cannot_be_read_is_an_error_of_the_call_that_saves_it() {
     let gpu = wgtensor::Device::builder().memory_limit(1 << 20).build().unwrap();
     let x = Tensor::zeros(&gpu, [1 << 20], DType::I32).unwrap();
