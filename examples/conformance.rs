@@ -55,7 +55,7 @@ fn run(options: &Options) -> Result<ExitCode, Box<dyn Error>> {
     eprintln!("Running {} cases on {}", cases.len(), gpu.info());
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
     let progress = ProgressBar::new(cases.len() as u64).with_style(style);
-    let report = run_on_all_cores(&gpu, &cases, options.seed, |outcome| {
+    let mut report = run_on_all_cores(&gpu, &cases, options.seed, |outcome| {
         if !outcome.failures.is_empty() {
             progress.suspend(|| eprintln!("FAILED {}", outcome.name));
         }
@@ -63,6 +63,7 @@ fn run(options: &Options) -> Result<ExitCode, Box<dyn Error>> {
         progress.inc(1);
     });
     progress.finish_and_clear();
+    report.set_selection(options.level, &options.filters);
     write!(stdout(), "{report}")?;
     Ok(if report.failures().is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

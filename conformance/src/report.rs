@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use wgtensor::{DType, Device};
 
+use crate::Level;
 use crate::case::{Accuracy, Outcome};
 
 const MEASURED: [DType; 4] = [DType::F32, DType::F64, DType::C64, DType::C128];
@@ -28,6 +29,16 @@ impl Report {
             ("Seed", seed.to_string()),
         ];
         Self { setting, outcomes: Vec::new() }
+    }
+
+    /// States which cases were chosen: those of `level` that match one of `filters`, or all if there is none.
+    pub fn set_selection(&mut self, level: Level, filters: &[impl AsRef<str>]) {
+        self.setting.push(("Level", format!("{level:?}").to_lowercase()));
+        let filters = filters.iter().map(|filter| filter.as_ref().trim());
+        if filters.len() > 0 && filters.clone().all(|filter| !filter.is_empty()) {
+            let quoted: Vec<_> = filters.map(|filter| format!("`{filter}`")).collect();
+            self.setting.push(("**Filtered**", format!("only the cases that match {}", quoted.join(" or "))));
+        }
     }
 
     /// Records one case. The order in which cases are added does not show.

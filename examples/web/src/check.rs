@@ -22,7 +22,9 @@ impl Check {
     #[wasm_bindgen(constructor)]
     pub fn new(gpu: &Gpu, filter: &str) -> Self {
         let cases = cases(Level::Sample).into_iter().filter(|case| case.matches(filter)).collect();
-        Self { gpu: gpu.0.clone(), cases, report: Report::new(&gpu.0, SEED) }
+        let mut report = Report::new(&gpu.0, SEED);
+        report.set_selection(Level::Sample, &[filter]);
+        Self { gpu: gpu.0.clone(), cases, report }
     }
 
     pub fn names(&self) -> Vec<String> {
