@@ -5,6 +5,10 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=shaders");
+    println!("cargo::rustc-check-cfg=cfg(vulkan)");
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| ["windows", "linux", "android", "freebsd"].contains(&&*os)) {
+        println!("cargo::rustc-cfg=vulkan");
+    }
     let mut paths = Vec::new();
     for folder in ["shaders/types", "shaders/math", "shaders/ops"] {
         find_shaders(Path::new(folder), &mut paths)?;

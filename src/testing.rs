@@ -48,3 +48,16 @@ impl Testing {
         crate::kernel::library(false, Conversions::default()).functions().map(str::to_owned).collect()
     }
 }
+
+#[cfg(all(feature = "unstable-testing", vulkan))]
+impl Testing {
+    /// The module that a Vulkan driver gets of a kernel for matrix units.
+    pub fn spirv_for_matrix_units(source: &str) -> crate::Result<Vec<u32>> {
+        crate::runtime::spirv::translate(source, crate::runtime::Promises { loops_end: true, stays_in_bounds: true })
+    }
+
+    /// A module of naga's without the offsets and strides that Vulkan forbids outside of buffers.
+    pub fn with_layouts_only_in_buffers(module: &[u32]) -> Vec<u32> {
+        crate::runtime::spirv::with_layouts_only_in_buffers(module)
+    }
+}

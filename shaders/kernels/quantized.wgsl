@@ -91,7 +91,11 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     }
     let rows = select(0u, min($Rows, params.out_last_row + 1u - row), blocks > 0u && (thread & (team - 1u)) == 0u);
     for (var own = 0u; own < rows; own++) {
-        out_store(0u, row + own, col, totals_0);
+        out_store(0u, row + own, col, array<$T, $Cols>(
+#for C in 0..$Cols
+            totals_0[$C],
+#end
+        ));
 #for R in 1..$Rows
         totals_$($R - 1) = totals_$R;
 #end

@@ -64,7 +64,7 @@ async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
         wgpu::DeviceDescriptor { label: Some("wgtensor"), required_features, required_limits, ..Default::default() };
     let matrix_size = matrix_size(adapter).filter(|_| !wishes.baseline());
     if matrix_size.is_some() {
-        descriptor.required_features |= MATRIX_UNITS;
+        descriptor.required_features |= MATRIX_UNITS | wgpu::Features::PASSTHROUGH_SHADERS;
         // SAFETY: the one experimental feature serves one generated kernel, whose results are checked before its first use.
         descriptor.experimental_features = unsafe { wgpu::ExperimentalFeatures::enabled() };
     }

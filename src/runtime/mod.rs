@@ -23,6 +23,8 @@ mod search;
 mod self_check;
 mod serial;
 mod shelves;
+#[cfg(vulkan)]
+pub mod spirv;
 mod status;
 mod upload;
 

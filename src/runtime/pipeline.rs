@@ -42,16 +42,7 @@ impl Pipeline {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
             let layouts =
                 wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
-            let module = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
-            // naga's guard against endless loops adds a 64-bit counter to each, and keeps drivers from unrolling.
-            // Its clamps keep them from folding a constant offset into an address.
-            let checks = wgpu::ShaderRuntimeChecks {
-                force_loop_bounding: !promises.loops_end,
-                bounds_checks: !promises.stays_in_bounds,
-                ..wgpu::ShaderRuntimeChecks::checked()
-            };
-            // SAFETY: a check is off only where the caller rules out what it guards against.
-            let module = unsafe { device.create_shader_module_trusted(module, checks) };
+            let module = shader_module(device, label, source, promises)?;
             let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label,
                 layout: Some(&device.create_pipeline_layout(&layouts)),
@@ -64,10 +55,36 @@ impl Pipeline {
                 },
                 cache: None,
             });
-            (pipeline, layout)
-        });
+            Result::<_>::Ok((pipeline, layout))
+        })?;
         compiled.so_far()?;
         let written = written.iter().fold(0, |bits, &written| bits << 1 | u64::from(written));
         Ok(Self { pipeline, layout, written, label: label.unwrap_or_default().into(), compiled })
     }
+}
+
+fn shader_module(
+    device: &wgpu::Device,
+    label: Option<&str>,
+    source: &str,
+    promises: Promises,
+) -> Result<wgpu::ShaderModule> {
+    #[cfg(vulkan)]
+    if source.contains("enable wgpu_cooperative_matrix") && device.adapter_info().backend == wgpu::Backend::Vulkan {
+        let entry = wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: Default::default() };
+        let (entry_points, spirv) = (vec![entry].into(), Some(super::spirv::translate(source, promises)?.into()));
+        let module = wgpu::ShaderModuleDescriptorPassthrough { label, entry_points, spirv, ..Default::default() };
+        // SAFETY: naga has validated and guarded it as it would for wgpu, and the layout is made for its bindings.
+        return Ok(unsafe { device.create_shader_module_passthrough(module) });
+    }
+    let module = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
+    // naga's guard against endless loops adds a 64-bit counter to each, and keeps drivers from unrolling.
+    // Its clamps keep them from folding a constant offset into an address.
+    let checks = wgpu::ShaderRuntimeChecks {
+        force_loop_bounding: !promises.loops_end,
+        bounds_checks: !promises.stays_in_bounds,
+        ..wgpu::ShaderRuntimeChecks::checked()
+    };
+    // SAFETY: a check is off only where the caller rules out what it guards against.
+    Ok(unsafe { device.create_shader_module_trusted(module, checks) })
 }

@@ -51,4 +51,8 @@ mod sliced_products;
 mod standard_forms;
 mod strategies;
 mod translation;
+#[cfg(target_os = "linux")]
+mod validation;
+#[cfg(target_os = "linux")]
+mod vulkan_tools;
 mod wgpu_interop;

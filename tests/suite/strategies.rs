@@ -158,17 +158,24 @@ fn each_case_takes_its_strategy() {
     assert!(strays.is_empty() && unused.is_empty(), "{}\nno case matches {unused:?}", strays.join("\n"));
 }
 
-#[test]
-fn every_kernel_file_is_taken() {
+/// The names of the templates that have an entry point.
+pub fn kernel_files() -> Vec<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders/kernels");
     let entries =
         |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
-    for file in entries(&root).into_iter().flat_map(|path| if path.is_dir() { entries(&path) } else { vec![path] }) {
-        let name = file.strip_prefix(&root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
+    let files = entries(&root).into_iter().flat_map(|path| if path.is_dir() { entries(&path) } else { vec![path] });
+    let kernels = files.filter(|file| std::fs::read_to_string(file).unwrap().contains("@compute"));
+    kernels
+        .map(|file| file.strip_prefix(&root).unwrap().with_extension("").to_string_lossy().replace('\\', "/"))
+        .collect()
+}
+
+#[test]
+fn every_kernel_file_is_taken() {
+    for name in kernel_files() {
         // Software adapters take theirs in every test, and the others have test files of their own.
         let is_tested_elsewhere = ["/software", "/matrix_units", "/sliced"].iter().any(|end| name.ends_with(end));
-        let is_kernel = std::fs::read_to_string(&file).unwrap().contains("@compute");
-        assert!(!is_kernel || is_tested_elsewhere || TAKEN.iter().any(|(_, words)| has_all(words, &name)), "{name}");
+        assert!(is_tested_elsewhere || TAKEN.iter().any(|(_, words)| has_all(words, &name)), "{name}");
     }
 }
 

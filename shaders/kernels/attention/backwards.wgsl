@@ -11,7 +11,7 @@
 fn store(sums: mat4x4<f32>, head: u32, key: u32, start: u32, col: u32, size: u32) {
     for (var own = 0u; own < 4u + params.zero; own++) {
         if key + own <= params.out_last_row && col < size {
-            out_store(head, key + own, start + col, row_of(sums, own));
+            out_store(head, key + own, start + col, array<F32, 4>(sums[0][own], sums[1][own], sums[2][own], sums[3][own]));
         }
     }
 }

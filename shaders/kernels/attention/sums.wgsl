@@ -1,6 +1,7 @@
 // What the attention kernels share. A `Sum` is of four columns of one query's values, weighted by exp(score - peak), over
 // some of the keys. Where the keys are `Split`, those of each split go to `partials`, and attention/merge.wgsl joins them.
 
+// To naga this is another type than the array that ports give and take, so `cut` and `scaled` convert.
 alias Quad = array<$T, 4>;
 
 struct Sum {
@@ -17,8 +18,8 @@ fn nothing() -> $T {
     return $T_neg($T_infinity());
 }
 
-fn scaled(values: Quad, factor: $T) -> Quad {
-    return Quad(
+fn scaled(values: Quad, factor: $T) -> array<$T, 4> {
+    return array<$T, 4>(
 #for L in 0..4
         $T_mul(values[$L], factor),
 #end
@@ -34,7 +35,7 @@ fn weighted_onto(sum: Quad, weight: $T, values: Quad) -> Quad {
 }
 
 // With zeros in place of all but the first `count`.
-fn cut(values: Quad, count: u32) -> Quad {
+fn cut(values: array<$T, 4>, count: u32) -> Quad {
     return Quad(
 #for L in 0..4
         $T_select($L < count, values[$L], $T()),
