@@ -158,7 +158,8 @@ impl Kernel {
     /// The fewest bytes that each load or store of a buffer may move.
     fn access_bytes(&self, buffer: usize) -> impl Iterator<Item = usize> {
         let is_written = self.buffers[buffer].is_written();
-        self.accesses(buffer).map(move |access| if is_written && access.is_shifted() { 1 } else { access.bytes() })
+        let shares_words = move |access: &Access| is_written && access.is_shifted() && access.dtype.size_in_bytes() < 4;
+        self.accesses(buffer).map(move |access| if shares_words(access) { 1 } else { access.bytes() })
     }
 
     /// Whether vectors are moved as 64-bit ints. Only those of 32 bytes need that, and a kernel that is too heavy for

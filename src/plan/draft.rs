@@ -215,16 +215,20 @@ impl<'p, 'd> Draft<'p, 'd> {
         Access { buffer, dtype: table.dtype, ranks: [0; 3], lanes: [Lanes::Apart; 2], straddles: false }
     }
 
-    /// The position of `slot` among the kernel's buffers.
+    /// The position of `slot` among the kernel's buffers. One that ports both read and write is bound once.
     fn bind(&mut self, slot: Slot, role: Role) -> usize {
-        self.launch.slots.iter().position(|(bound, _)| *bound == slot).unwrap_or_else(|| {
+        let position = self.launch.slots.iter().position(|(bound, _)| *bound == slot).unwrap_or_else(|| {
             let stretch = self.stretches.iter().find(|(of, _)| *of == slot).map(|(_, bytes)| bytes.clone());
             let bytes = stretch.unwrap_or(0..self.plan.slots[slot].max(1).next_multiple_of(PADDING));
             let segmented = self.plan.device.bindings_for(bytes.end - bytes.start) > 1;
             self.launch.kernel.buffers.push(Buffer { role, segmented });
             self.launch.slots.push((slot, bytes));
             self.launch.slots.len() - 1
-        })
+        });
+        if role == Role::Write {
+            self.launch.kernel.buffers[position].role = role;
+        }
+        position
     }
 }
 

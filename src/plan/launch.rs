@@ -42,7 +42,7 @@ impl Launch {
         self.kernel.source(&fields.collect::<Vec<_>>(), library)
     }
 
-    /// Its strategy, then each variable and named parameter, as in `matmul/tiled Rows=8 batches=1`.
+    /// Its strategy, then each variable and named parameter, and its size, as in `matmul/tiled Rows=8 batches=1 groups=4`.
     pub fn describe(&self, device: &Capabilities) -> String {
         let holes = self.kernel.holes.iter().map(|(name, hole)| format!(" {name}={}", hole.text(device.library())));
         let named = self.params.iter().filter(|(field, _)| matches!(field, Field::Named(_)));
@@ -54,7 +54,14 @@ impl Launch {
         let classes = accesses.map(|(role, Access { lanes: [rows, cols], straddles, .. })| {
             format!(" {role}={rows:?},{cols:?}{}", if *straddles { ",straddling" } else { "" })
         });
-        [self.kernel.strategy.name.to_owned()].into_iter().chain(holes).chain(params).chain(classes).collect()
+        let size = format!(" groups={} group_work={}", self.groups, self.work_per_group);
+        [self.kernel.strategy.name.to_owned()]
+            .into_iter()
+            .chain(holes)
+            .chain(params)
+            .chain(classes)
+            .chain([size])
+            .collect()
     }
 
     pub fn parts(&self, device: &Capabilities, scalars: &[Constant]) -> impl Iterator<Item = Part> {

@@ -86,9 +86,7 @@ fn what_is_too_large_is_refused_by_the_call() -> Result<()> {
         assert_refused(call(&a), ErrorKind::Limit, &[&format!("{name}: "), "limit of"]);
     }
     assert_refused(Tensor::ones(gpu(), [1025, 1025], DType::F32).eigvals(), ErrorKind::Limit, &["1025", "1024"]);
-    for call in [OF_ANY[1].1, |a| Ok(a.qr()?.0)] {
-        assert_refused(call(&Tensor::ones(gpu(), [5_000_000, 1], DType::F32)?), ErrorKind::Limit, &["5000000"]);
-    }
+    assert_refused(Tensor::ones(gpu(), [5_000_000, 1], DType::F32).lu(), ErrorKind::Limit, &["5000000"]);
     Ok(())
 }
 

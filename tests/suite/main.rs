@@ -30,6 +30,7 @@ mod gradients;
 mod graphs;
 mod heap;
 mod hostile;
+mod householder;
 mod kernels;
 mod layers;
 mod limits;

@@ -16,7 +16,7 @@ use crate::trial::Trial;
 type Check = fn(&mut Trial, DType, [usize; 2]) -> Result<()>;
 
 /// The dtypes take turns, since each kernel takes long to compile. `small` is one launch, and `blocks` takes matmul.
-const CASES: [(&str, Check, DType, [usize; 2], Level); 20] = [
+const CASES: [(&str, Check, DType, [usize; 2], Level); 24] = [
     ("solve small", solve, F32, [7, 7], Sample),
     ("solve small", solve, C128, [3, 3], Full),
     ("solve large", solve, F32, [63, 63], Sample),
@@ -28,14 +28,18 @@ const CASES: [(&str, Check, DType, [usize; 2], Level); 20] = [
     ("qr small", qr, C128, [3, 5], Full),
     ("qr large", qr, C64, [45, 11], Broad),
     ("qr blocks", qr, F32, [133, 130], Full),
+    ("qr tall", qr, F32, [1100, 5], Broad),
     ("eigh small", eigh, F32, [7, 7], Broad),
     ("eigh small", eigh, C128, [4, 4], Broad),
     ("eigh large", eigh, F32, [29, 29], Sample),
     ("eigh large", eigh, F64, [29, 29], Full),
+    ("eigh blocks", eigh, F32, [163, 163], Broad),
     ("svd small", svd, F32, [7, 5], Sample),
     ("svd small", svd, C128, [4, 4], Broad),
     ("svd large", svd, F32, [41, 19], Full),
+    ("svd blocks", svd, C64, [70, 67], Full),
     ("eig", eig, C64, [6, 6], Sample),
+    ("eig panels", eig, C64, [19, 19], Full),
     ("eigvals", eigvals, C64, [9, 9], Full),
 ];
 
@@ -70,7 +74,8 @@ fn awkward(trial: &mut Trial, dtype: DType, sides @ [rows, cols]: [usize; 2]) ->
         &|row, col| f64::from(col == (row + 1) % cols).into(),
         &|row, col| f64::from(row == col || row == col + 1).into(),
     ];
-    matrices.extend(entries.into_iter().filter(|_| rows < 100).map(|entry| Matrix::from_fn(rows, cols, entry)));
+    matrices
+        .extend(entries.into_iter().filter(|_| rows * cols < 10_000).map(|entry| Matrix::from_fn(rows, cols, entry)));
     matrices
 }
 
@@ -167,10 +172,13 @@ fn cholesky(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> R
     Ok(())
 }
 
-fn qr(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
-    let matrices = awkward(trial, dtype, sides);
+fn qr(trial: &mut Trial, dtype: DType, sides @ [rows, cols]: [usize; 2]) -> Result<()> {
+    let mut matrices = awkward(trial, dtype, sides);
+    // Each row is larger than the last, so that a column's scale keeps changing.
+    let shrinking = |row: usize| libm::exp2(-16.0 * (rows - row) as f64 / rows as f64);
+    matrices.push(Matrix::from_fn(rows, cols, |row, col| matrices[0].at(row, col) * shrinking(row)));
     let (a, inputs) = upload(trial, dtype, &matrices)?;
-    expect_small(trial, inputs, a.qr_complete()?.into(), |_, a, [q, r]| {
+    expect_small(trial, inputs, if rows < 200 { a.qr_complete() } else { a.qr() }?.into(), |_, a, [q, r]| {
         vec![residual(&q.times(r), a), under_diagonal(r), ("the skew of Q", q.skew(), 1.0)]
     });
     Ok(())
@@ -180,9 +188,14 @@ fn eigh(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Resul
     let hermitian = |a: Matrix| Matrix::from_fn(side, side, |row, col| a.at(row, col) + a.at(col, row).conj());
     let matrices: Vec<_> = awkward(trial, dtype, sides).into_iter().map(hermitian).collect();
     let (a, inputs) = upload(trial, dtype, &matrices)?;
-    expect_small(trial, inputs, a.eigh()?.into(), |_, a, [values, v]| {
-        let rising = values.entries().iter().map(|value| value.re);
-        vec![residual(&v.weighted(values).times(&v.adjoint()), a), ("the skew of V", v.skew(), 1.0), disorder(rising)]
+    let (values, v) = a.eigh()?;
+    expect_small(trial, inputs, [values, v, a.eigvalsh()?], |_, a, [values, v, alone]| {
+        vec![
+            residual(&v.weighted(values).times(&v.adjoint()), a),
+            ("the skew of V", v.skew(), 1.0),
+            disorder(values.entries().iter().map(|value| value.re)),
+            ("the error of the values alone", alone.distance(values), a.norm()),
+        ]
     });
     Ok(())
 }
@@ -190,12 +203,14 @@ fn eigh(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Resul
 fn svd(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
     let matrices = awkward(trial, dtype, sides);
     let (a, inputs) = upload(trial, dtype, &matrices)?;
-    expect_small(trial, inputs, a.svd()?.into(), |_, a, [u, s, vh]| {
+    let (u, s, vh) = a.svd()?;
+    expect_small(trial, inputs, [u, s, vh, a.svdvals()?], |_, a, [u, s, vh, alone]| {
         vec![
             residual(&u.weighted(s).times(vh), a),
             ("the skew of U", u.skew(), 1.0),
             ("the skew of V", vh.skew(), 1.0),
             disorder(s.entries().iter().map(|value| -value.re).chain([0.0])),
+            ("the error of the values alone", alone.distance(s), a.norm()),
         ]
     });
     Ok(())

@@ -3,7 +3,7 @@
 //
 // A rotation of two columns makes them orthogonal, so that they end as the columns of U S. For a `Hermitian` matrix it
 // turns the same two rows as well, and clears the entries where those cross. The identity stands under the matrix, and
-// so becomes V. Under that is a column's value, by which the results are sorted.
+// so becomes V, where `Vectors` are wanted. Under that is a column's value, by which the results are sorted.
 
 var<workgroup> work: array<Stored, $Capacity>;
 
@@ -30,6 +30,11 @@ fn value(col: u32) -> $R {
     return $T_real(entry(select(params.rows + params.cols, col, $Hermitian), col));
 }
 
+// The rows that a rotation of columns changes.
+fn height() -> u32 {
+    return params.rows + select(0u, params.cols, $Vectors);
+}
+
 fn overlap(p: u32, q: u32) -> $T {
     var sum = $T_zero();
     for (var row = 0u; row < params.rows; row++) {
@@ -54,7 +59,7 @@ fn read_matrix() -> u32 {
         put(row, col, x);
     }
     largest = team_max(largest);
-    for (var at = lane; at < (params.rows + params.cols) * params.cols; at += team_size()) {
+    for (var at = lane; at < height() * params.cols; at += team_size()) {
         let row = at / params.cols;
         let col = at - row * params.cols;
         let scaled = times_real(entry(row, col), $R_per_unit(scale_of(largest)));
@@ -118,7 +123,7 @@ fn play(p: u32, q: u32, slack: u32, is_playing: bool) -> bool {
     for (var side = 0u; side < select(1u, 2u + params.zero, $Hermitian); side++) {
         let is_across = side == 1u;
         let sine = conj_if(is_across, found.sine);
-        let len = select(0u, params.cols + select(params.rows, 0u, is_across), is_due);
+        let len = select(0u, select(height(), params.cols, is_across), is_due);
         for (var at = 0u; at < len; at++) {
             let first = select(place(at, p), place(p, at), is_across);
             let second = select(place(at, q), place(q, at), is_across);
@@ -156,7 +161,7 @@ fn converge(is_finite: bool) -> bool {
     return !has_rotated;
 }
 
-#if !$Hermitian
+#if $Vectors && !$Hermitian
 fn is_noise(col: u32) -> bool {
     return col >= params.cols || $R_leading_word(value(col)) < WORD_OF_NOISE;
 }
@@ -224,19 +229,23 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         let size = value(col);
 #else
         let size = $R_sqrt(value(col));
+#end
+        let unscaled = $R_mul(size, $R_unit(scale_of(largest)));
+        values_store(unit, 0u, to, array($R_select(is_valid, unscaled, not_a_number())));
+#if $Vectors
+#if !$Hermitian
         let inverse = $R_recip(size);
         for (var row = 0u; row < params.rows; row++) {
             put(row, col, times_real(entry(row, col), inverse));
         }
 #end
-        let unscaled = $R_mul(size, $R_unit(scale_of(largest)));
-        values_store(unit, 0u, to, array($R_select(is_valid, unscaled, not_a_number())));
         for (var row = 0u; row < params.cols; row++) {
             let v = conj_if(!$Hermitian, entry(params.rows + row, col));
             out_store(unit, row, to, array($T_select(is_valid, v, invalid)));
         }
+#end
     }
-#if !$Hermitian
+#if $Vectors && !$Hermitian
     workgroupBarrier();
     if lane == 0u {
         complete_basis();

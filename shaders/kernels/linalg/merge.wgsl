@@ -21,7 +21,8 @@ const OFFSETS = 5u;
 const FITTED = 6u;
 const STATE_ROWS = 7u;
 
-// Eigenvectors are rows, and only the blocks on the diagonal are used. `merged` is `mixes` times `children`.
+// Eigenvectors are rows, and only the blocks on the diagonal are used. `merged` is `mixes` times `children`. The values
+// depend on no more than each vector's first and last entries, so with a `pitch` of 2 only those are kept.
 @group(0) @binding(2) var<storage, read_write> children: array<Stored>;
 @group(0) @binding(3) var<storage, read_write> mixes: array<Stored>;
 @group(0) @binding(4) var<storage, read_write> merged: array<Stored>;
@@ -34,6 +35,8 @@ const FLOOR_SCALE = F32_UNIT_SCALE - 52u;
 const SPACING = 0x1p-100f;
 const FLOOR_SCALE = F64_UNIT_SCALE - 110u;
 #end
+
+const SECANT_STEPS = 20u;
 
 var<private> matrix: u32;
 
@@ -61,6 +64,30 @@ fn nearer_pole(root: u32) -> u32 {
 // `offset / (poles[at] - x)`, where x lies `offset` from its nearer pole. That is at most 1 in size.
 fn closeness(at: u32, pole: u32, offset: $T) -> $T {
     return $T_div(offset, $T_sub(gap(at, pole), offset));
+}
+
+// Where the line through two points crosses zero, or `x0` if it is level. It starts from the point that is nearer zero.
+fn secant(x0: $T, y0: $T, x1: $T, y1: $T) -> $T {
+    let rise = $T_sub(y1, y0);
+    let is_first_nearer = leading_word(y0) < leading_word(y1);
+    let step = $T_mul($T_select(is_first_nearer, y0, y1), $T_div($T_sub(x1, x0), rise));
+    return $T_select(leading_word(rise) == 0u, x0, $T_sub($T_select(is_first_nearer, x0, x1), step));
+}
+
+// An entry of a root's vector, before that is normalised.
+fn mix_entry(root: u32, at: u32, is_uncoupled: bool) -> $T {
+    let coupled = $T_mul(load(FITTED, at), closeness(at, nearer_pole(root), load(OFFSETS, root)));
+    return $T_select(is_uncoupled, one_if(at == root), coupled);
+}
+
+fn source_of(pole: u32) -> u32 {
+    return U64(state[(matrix * STATE_ROWS + SOURCES) * params.side + pole]).x;
+}
+
+// The first or last entry of a child's vector, which is in the column `col` of a whole matrix.
+fn edge(row: u32, col: u32, is_last: bool) -> $T {
+    let entry = $T_from_bits(children[place(row, select(col, u32(is_last), params.pitch == 2u))]);
+    return $T_select(params.child == 1u, $T_one(), entry);
 }
 
 fn floored(weight: $T) -> $T {
@@ -95,12 +122,17 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
 
 #if $Stage == Poles
     let value = child_value(own);
-    var to = first;
-    for (var at = first; at < end; at++) {
-        to += u32(precedes(child_value(at), at, value, own));
+    var before = 0u;
+    for (var at = first + lane; at < end; at += team_size()) {
+        before += u32(precedes(child_value(at), at, value, own));
     }
-    let edge = $T_from_bits(children[place(own, middle - u32(own < middle))]);
-    let z = $T_negated_if(own >= middle && $T_signbit(coupling), $T_select(params.child == 1u, $T_one(), edge));
+    for (var apart = 1u; apart < team_size(); apart *= 2u) {
+        let both = meet(vec4(before), apart);
+        before = both.lower[0].x + both.upper[0].x;
+    }
+    let to = first + before;
+    let is_upper = own < middle;
+    let z = $T_negated_if(!is_upper && $T_signbit(coupling), edge(own, middle - u32(is_upper), is_upper));
     if lane == 0u {
         save(POLES, to, value);
         save(WEIGHTS, to, $T_copysign(floored($T_mul(coupling, $T_square(z))), z));
@@ -109,8 +141,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
 #end
 
 #if $Stage == Roots
-    // Bisection on the offset's bits finds each of them in one trip, however small it is. The first trip is at the
-    // middle between the poles, and finds which is nearer.
+    // The offset lies between `low` and `high`, which close in until they are neighbours. The first trip is at the middle
+    // between the poles, and finds which is nearer. About ten secant steps follow, on the function times the offset, which
+    // is nearly straight. Where they fail, bisection on the offset's bits finds one of those in each trip.
     let is_last = own + 1u == end;
     let next = min(own + 1u, end - 1u);
     // The last root is no further than the sum of the weights, which is at most 4.
@@ -118,17 +151,43 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     var low = bits_of($T_unit(1u));
     var high = bits_of($T_abs(reach));
     var pole = own;
-    for (var trip = 0u; trip < $(32 * $Words)u + params.zero; trip++) {
-        let tried = select(U64_shr_short(U64_add(low, high), 1u), high, trip == 0u);
-        let offset = $T_negated_if(pole != own, of_bits(tried));
+    var tried = high;
+    var previous = $T_zero();
+    var previous_sum: $T;
+    var push = 1u;
+    var is_open = lane < team_size();
+    for (var trip = 0u; trip < SECANT_STEPS + $(32 * $Words)u + params.zero; trip++) {
+        let size = of_bits(tried);
+        let offset = $T_negated_if(pole != own, size);
         var sum = $T_select(lane == 0u, offset, $T_zero());
-        for (var at = first + lane; at < end; at += team_size()) {
+        for (var at = first + lane; at < end && is_open; at += team_size()) {
             sum = $T_accumulate(sum, $T_abs(load(WEIGHTS, at)), closeness(at, pole, offset));
         }
-        let is_short = $T_signbit(team_sum(sum));
-        pole = select(pole, next, is_short && trip == 0u);
-        low = select(low, tried, is_short && trip > 0u);
-        high = select(tried, high, is_short);
+        sum = team_sum(sum);
+        if trip == 0u {
+            pole = select(pole, next, $T_signbit(sum));
+            sum = $T_abs(sum);
+            previous_sum = $T_neg($T_abs(load(WEIGHTS, pole)));
+        }
+        let is_short = $T_signbit(sum);
+        low = select(low, tried, is_open && is_short);
+        high = select(high, tried, is_open && !is_short);
+        is_open = is_open && U64_lt(U64_add(low, U64(1u, 0u)), high);
+        if !holds_anywhere(is_open) {
+            break;
+        }
+
+        // A step that hardly moves is pushed on, further each time, so that it lands on the root's other side.
+        var guess = bits_of(secant(previous, previous_sum, size, sum));
+        let margin = U64(push, 0u);
+        if !U64_lt(U64_add(tried, margin), guess) && !U64_lt(guess, U64_sub(tried, margin)) {
+            guess = select(U64_sub(tried, margin), U64_add(tried, margin), is_short);
+            push *= 2u;
+        }
+        previous = size;
+        previous_sum = sum;
+        let is_usable = trip + 1u < SECANT_STEPS && U64_lt(low, guess) && U64_lt(guess, high);
+        tried = select(U64_shr_short(U64_add(low, high), 1u), guess, is_usable);
     }
     if lane == 0u {
         let offset = $T_negated_if(pole != own, of_bits(high));
@@ -161,13 +220,33 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     // The first pass finds the length.
     for (var turn = 0u; turn < 2u + params.zero; turn++) {
         for (var at = first + lane; at < end; at += team_size()) {
-            let coupled = $T_mul(load(FITTED, at), closeness(at, nearer_pole(own), load(OFFSETS, own)));
-            let x = $T_mul($T_select(is_uncoupled, one_if(at == own), coupled), factor);
+            let x = $T_mul(mix_entry(own, at, is_uncoupled), factor);
             squares = $T_accumulate(squares, x, x);
-            let source = U64(state[(matrix * STATE_ROWS + SOURCES) * params.side + at]).x;
-            mixes[place(own, source)] = $T_to_bits(x);
+            if turn == 1u {
+                mixes[place(own, source_of(at))] = $T_to_bits(x);
+            }
         }
         factor = $T_recip($T_sqrt(team_sum(squares)));
+    }
+#end
+
+#if $Stage == Edges
+    var factor: $T;
+    // The passes find the length, the first entry and the last.
+    for (var turn = 0u; turn < 3u + params.zero; turn++) {
+        var sum = $T_zero();
+        for (var at = first + lane; at < end; at += team_size()) {
+            let x = mix_entry(own, at, is_uncoupled);
+            let source = source_of(at);
+            let entry = $T_select((source < middle) == (turn == 1u), edge(source, 0u, turn == 2u), $T_zero());
+            sum = $T_accumulate(sum, x, $T_select(turn == 0u, x, entry));
+        }
+        sum = team_sum(sum);
+        if turn == 0u {
+            factor = $T_recip($T_sqrt(sum));
+        } else if lane == 0u {
+            merged[place(own, turn - 1u)] = $T_to_bits($T_mul(sum, factor));
+        }
     }
 #end
 

@@ -1,80 +1,45 @@
-//! Householder reflections: reducing matrices with them, and applying them afterwards.
+//! Householder reflections, and products with many of them at once.
 //!
-//! Reflections are kept as `[matrices, count, len + 1]`, in the form that `linalg/reflector.wgsl` describes.
+//! A reflection is `I - tau v v*`. Those of a matrix are kept as rows: all `len` entries of `v`, then `tau`, padded to
+//! [`Reflect::pitch`]. The `v` of reflection `k` is zero before its entry `k`.
 
 use std::ops::Range;
 
-use super::{ENTRIES, Teams, capacity, check_bindable, sides, slot};
+use super::{ALIGNMENT, LINE_WORK, Teams, block, check_bindable, sides, slot, transposed, tuned};
 use crate::dtype::DType;
-use crate::error::{Result, ensure};
-use crate::kernel::Strategy;
-use crate::plan::{Call, Capabilities, Expression, Place, Plan, Routine, THREAD_TRIPS};
+use crate::error::Result;
+use crate::kernel::{Strategy, strategy};
+use crate::layout::Layout;
+use crate::op;
+use crate::plan::{Call, Capabilities, Expression, Place, Plan, Room, Routine};
 
-static REFLECTOR: Strategy = in_teams!("linalg/reflector", "linalg/householder");
-static REFLECT: Strategy = in_teams!("linalg/reflect");
-static SMALL_QR: Strategy = in_teams!("linalg/small_qr", "linalg/householder");
+static REFLECT: Strategy = strategy!("linalg/reflect", "linalg/scalars");
+static BLOCK_FACTOR: Strategy = in_teams!("linalg/block_factor");
 
-/// The entries of a line for each lane of its team.
-const ENTRIES_PER_LANE: usize = 16;
-/// Finding a reflection takes three passes over its line.
-const MOST_PER_LANE: usize = 1 << 14;
+/// The most reflections that are applied together.
+const BLOCK: usize = 128;
+/// Columns up to this length take one launch for all their reflections, and no products: on a GPU, and on a software
+/// adapter, where those take longer to compile than they save.
+const SHORT_COLUMN: [usize; 2] = [32, 160];
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Form {
-    /// `Q* A` is upper triangular.
-    Triangular,
-    /// `Q* A Q` is zero under its first subdiagonal, which is real.
-    Hessenberg,
-    /// The same for a Hermitian matrix. What lies above the diagonal is left unfinished.
-    Tridiagonal,
-    /// `Q* A conj(P)` is real and upper bidiagonal, for a matrix that is not wide.
-    Bidiagonal,
-}
-
-/// Gives the reduced matrices, the reflections whose product is Q, and for a bidiagonal form those of P.
-#[derive(Hash)]
-pub struct Reduce {
-    pub name: &'static str,
-    pub form: Form,
-}
-
-impl Reduce {
-    /// Refuses matrices that are too large to be reduced, or to be reflected.
-    pub fn check(device: &Capabilities, dtype: DType, [matrices, rows, cols]: [usize; 3]) -> Result<()> {
-        let limit = device.threads() * MOST_PER_LANE;
-        ensure!(rows <= limit, Limit, "a matrix's side of {rows} is past this device's limit of {limit}");
-        check_bindable(device, dtype, &[matrices, rows + 1, cols])
-    }
-}
-
-impl Routine for Reduce {
-    fn name(&self) -> &'static str {
-        self.name
-    }
-
-    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
-        let (work, left, [_, rows, cols]) = (&targets[0], &targets[1], sides(&targets[0]));
-        plan.map(&operands[0].values, work);
-        let is_similarity = matches!(self.form, Form::Hessenberg | Form::Tridiagonal);
-        for k in 0..sides(left)[1] {
-            plan.find_reflection(work, Lines::columns(work, k..k + 1), k + usize::from(is_similarity), left, k);
-            plan.reflect(work, Lines::columns(work, k + 1..cols), left, k..k + 1, Action::Adjoint);
-            if is_similarity {
-                let top = if self.form == Form::Tridiagonal { k + 1 } else { 0 };
-                plan.reflect(work, Lines::rows(work, top..rows), left, k..k + 1, Action::Transpose);
-            } else if self.form == Form::Bidiagonal && k + 1 < cols {
-                plan.find_reflection(work, Lines::rows(work, k..k + 1), k + 1, &targets[2], k);
-                plan.reflect(work, Lines::rows(work, k + 1..rows), &targets[2], k..k + 1, Action::Adjoint);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Q times its first operand. The second is all of a [`Reduce`]'s reflections, as that stored them.
+/// Q times its first operand. The second is all the reflections whose product is Q, as they were stored.
 #[derive(Hash)]
 pub struct Reflect {
     pub name: &'static str,
+    /// Whether the first operand is part of the identity, of which a reflection leaves the columns before its own alone.
+    pub is_of_identity: bool,
+}
+
+impl Reflect {
+    pub fn pitch(len: usize) -> usize {
+        if len <= SHORT_COLUMN[0] { len + 1 } else { (len + 1).next_multiple_of(ALIGNMENT) }
+    }
+
+    /// Refuses matrices, or `count` reflections of their columns, that are too large to be changed in place.
+    pub fn check(device: &Capabilities, dtype: DType, shape: [usize; 3], count: usize) -> Result<()> {
+        check_bindable(device, dtype, &shape)?;
+        check_bindable(device, dtype, &[shape[0], count, Self::pitch(shape[1])])
+    }
 }
 
 impl Routine for Reflect {
@@ -82,133 +47,153 @@ impl Routine for Reflect {
         self.name
     }
 
+    fn operand_room(&self, operand: usize, _: &Capabilities, bindings: usize) -> Option<Room> {
+        (operand == 0).then(|| Room::elementwise(bindings))
+    }
+
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
         let (work, reflections) = (&targets[0], &operands[1].values.inputs[0]);
+        let ([_, len, cols], count) = (sides(work), sides(reflections)[1]);
         plan.map(&operands[0].values, work);
-        let (lines, count) = (Lines::columns(work, 0..sides(work)[2]), sides(reflections)[1]);
-        let turn_trips = 2 * lines.len.div_ceil(lines.teams(plan.device, 1).size) + 16;
-        let turns = (THREAD_TRIPS as usize / turn_trips).max(1);
-        for first in (0..count).step_by(turns).rev() {
-            plan.reflect(work, lines, reflections, first..count.min(first + turns), Action::Itself);
+        if len <= tuned(plan.device, SHORT_COLUMN) {
+            plan.reflect_columns(work, reflections);
+            return Ok(());
+        }
+        let side = count.min(BLOCK).min(plan.device.threads());
+        let blocks = Blocks::new(plan, reflections, len, [count, side], cols)?;
+        let whole = count - count % side;
+        blocks.prepare(plan, 0..whole, 0)?;
+        blocks.prepare(plan, whole..count, 0)?;
+        for first in (0..count).step_by(side).rev() {
+            let left = if self.is_of_identity { first } else { 0 };
+            blocks.apply(plan, first..count.min(first + side), &block(work, first..len, left..cols))?;
         }
         Ok(())
     }
 }
 
-/// Gives R and Q, in one launch.
-#[derive(Hash)]
-pub struct SmallQr {
-    pub name: &'static str,
+/// Applies reflections a block at a time, in the compact WY form `I - V T V*`. Its scratch serves every block.
+pub(super) struct Blocks<'a> {
+    reflections: &'a Place,
+    len: usize,
+    /// The reflections in a block.
+    side: usize,
+    /// Whether it applies the adjoint of each block.
+    pub is_adjoint: bool,
+    /// Reflection `k` has row `k`, modulo their rows, in these three: V*, `V* V` and T.
+    conjugates: Option<Place>,
+    products: Place,
+    factors: Place,
+    /// `V* X`, and T times that.
+    overlaps: Place,
+    weights: Place,
 }
 
-impl SmallQr {
-    pub fn suits(device: &Capabilities, dtype: DType, rows: usize, cols: usize) -> bool {
-        rows.saturating_mul(rows + cols) <= capacity(device, dtype)
+impl<'a> Blocks<'a> {
+    /// With room for `held` reflections at once in blocks of `side`, and for matrices of up to `cols` columns.
+    pub fn new(
+        plan: &mut Plan,
+        reflections: &'a Place,
+        len: usize,
+        [held, side]: [usize; 2],
+        cols: usize,
+    ) -> Result<Self> {
+        let (dtype, [matrices, _, pitch]) = (reflections.dtype, sides(reflections));
+        let square = [matrices, held, side.next_multiple_of(ALIGNMENT)];
+        let wide = [matrices, side, if cols < ALIGNMENT { cols } else { cols.next_multiple_of(ALIGNMENT) }];
+        Ok(Self {
+            reflections,
+            len,
+            side,
+            is_adjoint: false,
+            conjugates: (dtype != dtype.part())
+                .then(|| plan.add_tensor(dtype, &[matrices, held, pitch]))
+                .transpose()?,
+            products: plan.add_matrices(dtype, square)?,
+            factors: plan.add_matrices(dtype, square)?,
+            overlaps: plan.add_tensor(dtype, &wide)?,
+            weights: plan.add_tensor(dtype, &wide)?,
+        })
     }
-}
 
-impl Routine for SmallQr {
-    fn name(&self) -> &'static str {
-        self.name
+    fn held_rows(&self, numbers: &Range<usize>) -> Range<usize> {
+        let first = numbers.start % sides(&self.factors)[1];
+        first..first + numbers.len()
     }
 
-    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
-        let (a, dtype) = (&operands[0].values, targets[0].dtype);
-        let (rows, cols, capacity) = (a.shape[1], a.shape[2], capacity(plan.device, dtype));
-        let teams = Teams::holding(plan.device, dtype, a.shape[0], rows * (cols + rows), (cols + rows) / 2);
-        let work = plan.work_of(dtype, 6 * rows * rows.min(cols));
-        plan.with_teams(&SMALL_QR, dtype, teams)
-            .number("Capacity", capacity)
-            .param("rows", rows)
-            .param("cols", cols)
-            .reads("a", a, ENTRIES)
-            .also_writes("q", &targets[1], ENTRIES)
-            .writes(&Expression::product(dtype), &targets[0], ENTRIES)
+    /// The reflections `numbers` as rows from their entry `top` on, and their conjugates.
+    fn vectors(&self, numbers: &Range<usize>, top: usize) -> [Place; 2] {
+        let own = block(self.reflections, numbers.clone(), top..self.len);
+        let conjugates = self.conjugates.as_ref().map(|all| block(all, self.held_rows(numbers), top..self.len));
+        [own.clone(), conjugates.unwrap_or(own)]
+    }
+
+    /// Finds T for `numbers`, which are whole blocks or one short one, and zero before their entry `top`.
+    pub fn prepare(&self, plan: &mut Plan, numbers: Range<usize>, top: usize) -> Result<()> {
+        if numbers.is_empty() {
+            return Ok(());
+        }
+        let (dtype, [matrices, count, pitch]) = (self.reflections.dtype, sides(self.reflections));
+        let (side, rows) = (self.side.min(numbers.len()), self.held_rows(&numbers));
+        let (blocks, [vectors, conjugates]) = (numbers.len() / side, self.vectors(&numbers, top));
+        if self.conjugates.is_some() {
+            plan.map(&plan.applied(op::conj, Expression::of(vectors.clone()), &[0]), &conjugates);
+        }
+        let in_blocks = |place: &Place| {
+            let (strides, across) = (place.layout.strides(), sides(place)[2]);
+            let axes =
+                [(matrices, strides[0]), (blocks, side as i64 * strides[1]), (side, strides[1]), (across, strides[2])];
+            Place { layout: Layout::new(axes, place.layout.offset()), ..*place }
+        };
+        let products = in_blocks(&block(&self.products, rows.clone(), 0..side));
+        plan.multiply_blocks(&in_blocks(&conjugates), &transposed(&in_blocks(&vectors)), &products)?;
+
+        let (teams, [_, held, factor_pitch]) =
+            (Teams::new(plan.device, matrices * numbers.len(), side), sides(&self.factors));
+        let work = plan.streaming_work(dtype, side / 2 + 1, side / 2) + LINE_WORK;
+        plan.with_teams(&BLOCK_FACTOR, dtype, teams)
+            .own(slot(self.reflections), false)
+            .own(slot(&self.products), false)
+            .own(slot(&self.factors), true)
+            .param("side", side)
+            .param("blocks", blocks)
+            .param("size", held * factor_pitch)
+            .param("first_row", rows.start)
+            .param("factor_pitch", factor_pitch)
+            .param("count", count)
+            .param("first", numbers.start)
+            .param("pitch", pitch)
+            .param("len", self.len)
+            .param("is_adjoint", self.is_adjoint.into())
+            .moving(dtype.bytes_for(2 * teams.units * side))
             .finish(teams.groups(), work);
         Ok(())
     }
-}
 
-/// What of a reflection multiplies each line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Action {
-    Itself,
-    Adjoint,
-    /// On rows, that is the reflection from the right.
-    Transpose,
-}
-
-/// Some rows or columns of a row-major matrix.
-#[derive(Clone, Copy)]
-struct Lines {
-    count: usize,
-    len: usize,
-    start: usize,
-    /// From one entry to the next, and from one line to the next.
-    stride: usize,
-    line_stride: usize,
-}
-
-impl Lines {
-    fn rows(matrices: &Place, which: Range<usize>) -> Self {
-        let [_, _, cols] = sides(matrices);
-        Self { count: which.len(), len: cols, start: which.start * cols, stride: 1, line_stride: cols }
-    }
-
-    fn columns(matrices: &Place, which: Range<usize>) -> Self {
-        let [_, rows, cols] = sides(matrices);
-        Self { count: which.len(), len: rows, start: which.start, stride: cols, line_stride: 1 }
-    }
-
-    fn teams(&self, device: &Capabilities, matrices: usize) -> Teams {
-        let teams = Teams::new(device, matrices * self.count, self.len / ENTRIES_PER_LANE);
-        Teams { are_interleaved: self.count > 1 && self.stride > 1, ..teams }
+    /// Applies the prepared block `numbers` to `target`, which has the rows from the first of them on.
+    pub fn apply(&self, plan: &mut Plan, numbers: Range<usize>, target: &Place) -> Result<()> {
+        let [vectors, conjugates] = self.vectors(&numbers, numbers.start);
+        let [overlaps, weights] =
+            [&self.overlaps, &self.weights].map(|all| block(all, 0..numbers.len(), 0..sides(target)[2]));
+        plan.multiply_blocks(&conjugates, target, &overlaps)?;
+        plan.multiply_blocks(&block(&self.factors, self.held_rows(&numbers), 0..numbers.len()), &overlaps, &weights)?;
+        plan.subtract_product(&transposed(&vectors), &weights, target)
     }
 }
 
 impl Plan<'_> {
-    /// Clears `line` after its entry `head`, and stores how as reflection `number`.
-    fn find_reflection(&mut self, work: &Place, line: Lines, head: usize, reflections: &Place, number: usize) {
-        let (dtype, [matrices, rows, cols]) = (work.dtype, sides(work));
-        let teams = line.teams(self.device, matrices);
-        let thread_work = self.work_of(dtype, 3 * line.len / teams.size + 16);
-        self.with_teams(&REFLECTOR, dtype, teams)
-            .own(slot(work), true)
-            .own(slot(reflections), true)
-            .param("size", rows * cols)
-            .param("start", line.start)
-            .param("stride", line.stride)
-            .param("len", line.len)
-            .param("head", head)
-            .param("count", sides(reflections)[1])
-            .param("number", number)
-            .moving(dtype.bytes_for(3 * matrices * line.len))
-            .finish(teams.groups(), thread_work);
-    }
-
-    /// Applies the reflections `numbers` to `lines`, the last one first.
-    fn reflect(&mut self, work: &Place, lines: Lines, reflections: &Place, numbers: Range<usize>, action: Action) {
-        if lines.count == 0 {
-            return;
-        }
-        let (dtype, [matrices, rows, cols]) = (work.dtype, sides(work));
-        let (teams, len) = (lines.teams(self.device, matrices), lines.len - numbers.start);
-        let thread_work = self.work_of(dtype, numbers.len() * (2 * len / teams.size + 8));
-        self.with_teams(&REFLECT, dtype, teams)
+    fn reflect_columns(&mut self, work: &Place, reflections: &Place) {
+        let (dtype, [matrices, len, cols], [_, count, pitch]) = (work.dtype, sides(work), sides(reflections));
+        let (threads, terms) = (self.device.threads(), count * (2 * len - count + 1));
+        let thread_work = self.streaming_work(dtype, terms, 2 * terms);
+        self.on_matrices(&REFLECT, dtype, threads)
             .own(slot(work), true)
             .own(slot(reflections), false)
-            .param("size", rows * cols)
-            .param("start", lines.start)
-            .param("stride", lines.stride)
-            .param("line_stride", lines.line_stride)
-            .param("lines", lines.count)
-            .param("len", lines.len)
-            .param("count", sides(reflections)[1])
-            .param("number", numbers.end - 1)
-            .param("turns", numbers.len())
-            .param("conjugates_v", (action == Action::Transpose).into())
-            .param("conjugates_tau", (action == Action::Adjoint).into())
-            .moving(dtype.bytes_for((2 * teams.units + matrices * numbers.len()) * len))
-            .finish(teams.groups(), thread_work);
+            .param("matrices", matrices)
+            .param("len", len)
+            .param("cols", cols)
+            .param("count", count)
+            .param("pitch", pitch)
+            .finish((matrices * cols).div_ceil(threads), thread_work);
     }
 }

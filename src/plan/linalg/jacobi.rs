@@ -1,6 +1,6 @@
 //! Eigenvalues and singular values of small matrices, in one launch.
 
-use super::{ENTRIES, TRANSPOSED, Teams, capacity, sides};
+use super::{ENTRIES, TRANSPOSED, Teams, capacity};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::Strategy;
@@ -14,7 +14,8 @@ const USUAL_SWEEPS: usize = 8;
 /// Completing a basis relies on this.
 const MOST_ROWS: usize = 64;
 
-/// Gives the values as `[matrices, cols]`, then the eigenvectors, or else Vh and U. The matrix may not be wide.
+/// Gives the values as `[matrices, cols]`. Any further results are the eigenvectors, or else Vh and U. The matrix may not
+/// be wide.
 #[derive(Hash)]
 pub struct Jacobi {
     pub name: &'static str,
@@ -26,6 +27,10 @@ pub struct Jacobi {
 }
 
 impl Jacobi {
+    pub fn hermitian(name: &'static str, side: usize) -> Self {
+        Self { name, is_hermitian: true, rows: side, cols: side, left_cols: side }
+    }
+
     pub fn suits(&self, device: &Capabilities, dtype: DType) -> bool {
         self.rows <= MOST_ROWS
             && self.left_cols * self.pitch() <= capacity(device, dtype)
@@ -53,15 +58,17 @@ impl Routine for Jacobi {
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
-        let (dtype, [matrices, ..]) = (targets[1].dtype, sides(&targets[1]));
+        let (dtype, matrices) = (operands[0].values.program.dtype(), targets[0].layout.shape()[0]);
+        let has_vectors = targets.len() > 1;
         let teams = Teams::holding(plan.device, dtype, matrices, self.left_cols * self.pitch(), self.cols.div_ceil(2));
         // As for a product, only the arithmetic counts: a rotation's own, its three sums and its two columns.
-        let terms = USUAL_SWEEPS * self.cols * (30 + 6 * self.rows + 3 * self.cols);
+        let terms = USUAL_SWEEPS * self.cols * (30 + 6 * self.rows + 3 * self.cols * usize::from(has_vectors));
         let work = terms as u64 * u64::from(plan.weigh(dtype, &["accumulate"]).code);
         let capacity = capacity(plan.device, dtype);
         let draft = plan
             .with_teams(&JACOBI, dtype, teams)
             .flag("Hermitian", self.is_hermitian)
+            .flag("Vectors", has_vectors)
             .number("Capacity", capacity)
             .param("rows", self.rows)
             .param("cols", self.cols)
@@ -70,11 +77,13 @@ impl Routine for Jacobi {
             .param("sweeps", SWEEPS)
             .reads("a", &operands[0].values, ENTRIES)
             .also_writes("values", &targets[0], Window { groups: [&[0], &[], &[1]], block: [1, 1] });
-        let (draft, window) = match targets.get(2) {
-            Some(left) => (draft.also_writes("left", left, ENTRIES), TRANSPOSED),
-            None => (draft, ENTRIES),
+        let unchanged = Expression::product(dtype);
+        let draft = match &targets[1..] {
+            [right, left] => draft.also_writes("left", left, ENTRIES).writes(&unchanged, right, TRANSPOSED),
+            [vectors] => draft.writes(&unchanged, vectors, ENTRIES),
+            _ => draft,
         };
-        draft.writes(&Expression::product(dtype), &targets[1], window).finish(teams.groups(), work);
+        draft.finish(teams.groups(), work);
         Ok(())
     }
 }

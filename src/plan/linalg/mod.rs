@@ -13,21 +13,26 @@ macro_rules! in_teams {
 mod elimination;
 mod householder;
 mod jacobi;
+mod qr;
+mod reduction;
 mod schur;
 mod tridiagonal;
 
 pub use elimination::{Elimination, Job, Triangle};
-pub use householder::{Form, Reduce, Reflect, SmallQr};
+pub use householder::Reflect;
 pub use jacobi::Jacobi;
+pub use qr::{BlockedQr, SmallQr};
+pub use reduction::{Form, Reduce};
 pub use schur::{Eigenvectors, Schur};
 pub use tridiagonal::Tridiagonal;
 
 use super::draft::Draft;
 use super::window::Window;
-use super::{ACCESS_WORK, Capabilities, Expression, Matmul, Place, Plan, Slot};
+use super::{ACCESS_WORK, Capabilities, Expression, Matmul, Place, Plan, Slot, Tuning};
 use crate::dtype::DType;
 use crate::error::{Error, Result, ensure, error};
-use crate::kernel::{Hole, Strategy};
+use crate::kernel::{Function, Hole, Step, Strategy, Value};
+use crate::op::{self, Op};
 
 /// The threads of a workgroup that holds small matrices. More would leave each of them too little memory.
 const SMALL_THREADS: usize = 64;
@@ -37,6 +42,8 @@ const WORKGROUP_BYTES: usize = 16_352;
 const EXCHANGE_BYTES: usize = 16 * SMALL_THREADS + 32;
 /// Rows of scratch matrices start at a multiple of this many entries, so that products of their blocks share kernels.
 const ALIGNMENT: usize = 8;
+/// The instructions that an access takes as long as, where it has a cache line to itself.
+const LINE_WORK: u64 = 32 * ACCESS_WORK as u64;
 
 /// Single entries of a stack of matrices.
 const ENTRIES: Window = Window { groups: [&[0], &[1], &[2]], block: [1, 1] };
@@ -45,6 +52,11 @@ const TRANSPOSED: Window = Window { groups: [&[0], &[2], &[1]], block: [1, 1] };
 /// The entries that one workgroup can hold.
 fn capacity(device: &Capabilities, dtype: DType) -> usize {
     (device.workgroup_bytes.min(WORKGROUP_BYTES) - EXCHANGE_BYTES) / dtype.size_in_bytes()
+}
+
+/// The first on a GPU, and the second on a software adapter.
+fn tuned<T>(device: &Capabilities, [gpu, software]: [T; 2]) -> T {
+    if device.tuning == Tuning::Gpu { gpu } else { software }
 }
 
 /// How a launch's threads share its units of work, as `linalg/teams.wgsl` describes it.
@@ -100,6 +112,12 @@ impl<'d> Plan<'d> {
         trips as u64 * u64::from(self.weigh(dtype, &["accumulate"]).code + 4 * ACCESS_WORK)
     }
 
+    /// The instructions of `terms` multiplications and additions, and of `accesses` that go through memory in order.
+    fn streaming_work(&self, dtype: DType, terms: usize, accesses: usize) -> u64 {
+        let words = (accesses * dtype.size_in_bytes() / 4) as u64;
+        terms as u64 * u64::from(self.weigh(dtype, &["accumulate"]).code) + words * u64::from(ACCESS_WORK)
+    }
+
     /// Scratch matrices, for a kernel to bind itself.
     fn add_matrices(&mut self, dtype: DType, shape: [usize; 3]) -> Result<Place> {
         check_bindable(self.device, dtype, &shape)?;
@@ -109,6 +127,23 @@ impl<'d> Plan<'d> {
     fn multiply_blocks(&mut self, a: &Place, b: &Place, target: &Place) -> Result<()> {
         let matmul = Matmul { promoted: target.dtype, checks_units: false };
         self.matmul(&matmul, [a, b], Expression::product(target.dtype), target)
+    }
+
+    /// Takes `a` times `b` from `target` in place. Neither may be in its buffer.
+    fn subtract_product(&mut self, a: &Place, b: &Place, target: &Place) -> Result<()> {
+        let mut both = Expression::of(target.clone());
+        let product = both.append(&Expression::product(target.dtype));
+        let matmul = Matmul { promoted: target.dtype, checks_units: false };
+        self.matmul(&matmul, [a, b], self.applied(op::sub, both, &[0, product]), target)
+    }
+
+    /// `op` of the values of `expression` at the positions `operands`, all in one dtype.
+    fn applied(&self, op: &'static Op, mut expression: Expression, operands: &[usize]) -> Expression {
+        let dtype = expression.program.dtype();
+        let step = Step { function: Function::Op(op), computed_in: dtype, dtype };
+        expression.weight = expression.weight + step.weight(operands.iter().map(|_| dtype), self.device.library());
+        expression.program.push(Value::Step(step, operands.into()));
+        expression
     }
 }
 
@@ -128,6 +163,12 @@ fn check_bindable(device: &Capabilities, dtype: DType, shape: &[usize]) -> Resul
 fn block(matrices: &Place, rows: std::ops::Range<usize>, cols: std::ops::Range<usize>) -> Place {
     let layout = matrices.layout.narrow(1, rows.start, rows.len(), 1).narrow(2, cols.start, cols.len(), 1);
     Place { layout, ..*matrices }
+}
+
+/// With the last two axes swapped.
+fn transposed(matrices: &Place) -> Place {
+    let rank = matrices.layout.rank();
+    Place { layout: matrices.layout.pick((0..rank - 2).chain([rank - 1, rank - 2])), ..*matrices }
 }
 
 fn sides(matrices: &Place) -> [usize; 3] {

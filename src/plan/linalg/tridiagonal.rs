@@ -1,22 +1,27 @@
 //! The eigensystems of real symmetric tridiagonal matrices, by merging those of ever larger blocks.
 
-use super::{ALIGNMENT, Teams, block, check_bindable, sides, slot};
+use super::{ALIGNMENT, Teams, block, check_bindable, sides, slot, tuned};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::Strategy;
+use crate::layout::Layout;
 use crate::plan::{Call, Capabilities, Expression, Place, Plan, Routine};
 
 static MERGE: Strategy = in_teams!("linalg/merge");
 
 /// As in `linalg/merge.wgsl`.
 const STATE_ROWS: usize = 7;
-/// The vectors of larger children are multiplied by matmul, with a launch for each.
+/// The vectors of larger children are multiplied by matmul.
 const SMALL_CHILD: usize = 64;
-const POLES_PER_LANE: usize = 16;
+/// The steps that finding a root takes, with some to spare.
+const USUAL_ROOT_STEPS: usize = 16;
+/// On a GPU, and on a software adapter, where barriers are dear.
+const POLES_PER_LANE: [usize; 2] = [16, 256];
 
 /// Takes `[matrices, 2, side]`: the diagonal, then what lies beside it and a 0. The largest entry has to be near 1.
 ///
-/// Gives the rising eigenvalues as `[matrices, 1, side]`, and the eigenvectors as rows, padded to [`Self::pitch`].
+/// Gives the rising eigenvalues as `[matrices, 1, side]`. Any second result is the eigenvectors as rows, padded to
+/// [`Self::pitch`].
 #[derive(Hash)]
 pub struct Tridiagonal {
     pub name: &'static str,
@@ -38,31 +43,30 @@ impl Routine for Tridiagonal {
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
-        let (dtype, shape @ [matrices, side, _]) = (targets[1].dtype, sides(&targets[1]));
+        let (dtype, [matrices, _, side], has_vectors) = (targets[0].dtype, sides(&targets[0]), targets.len() > 1);
         let state = plan.add_matrices(dtype, [matrices, STATE_ROWS, side])?;
         plan.map(&operands[0].values, &block(&state, 0..2, 0..side));
 
+        let shape = [matrices, side, if has_vectors { Self::pitch(side) } else { 2 }];
         let (mixes, spare) = (plan.add_matrices(dtype, shape)?, plan.add_matrices(dtype, shape)?);
+        let last = targets.get(1).cloned().map_or_else(|| plan.add_matrices(dtype, shape), Ok)?;
         let levels = side.next_power_of_two().ilog2().max(1);
         for level in 0..levels {
             // Two buffers take turns, and the last turn is the result's.
-            let ends_in_target = (levels - level) % 2 == 1;
-            let (children, merged) = if ends_in_target { (&spare, &targets[1]) } else { (&targets[1], &spare) };
+            let (children, merged) = if (levels - level) % 2 == 1 { (&spare, &last) } else { (&last, &spare) };
             let child = 1 << level;
+            let stages: &[_] = match has_vectors {
+                true if (2..=SMALL_CHILD).contains(&child) => &["Poles", "Roots", "Fit", "Vectors", "Product"],
+                true => &["Poles", "Roots", "Fit", "Vectors"],
+                false if level + 1 < levels => &["Poles", "Roots", "Fit", "Edges"],
+                false => &["Poles", "Roots"],
+            };
             // A child of one row has the vector 1, so there is nothing to multiply.
-            let vectors = if child == 1 { [children, merged, &mixes] } else { [children, &mixes, merged] };
-            for stage in ["Poles", "Roots", "Fit", "Vectors"] {
-                plan.merge(stage, &state, vectors, child);
-            }
-            if child > SMALL_CHILD {
-                for first in (0..side).step_by(child) {
-                    let parent = first - first % (2 * child);
-                    let (rows, own) = (parent..side.min(parent + 2 * child), first..side.min(first + child));
-                    let (a, b) = (block(&mixes, rows.clone(), own.clone()), block(children, own.clone(), own.clone()));
-                    plan.multiply_blocks(&a, &b, &block(merged, rows, own))?;
-                }
-            } else if child > 1 {
-                plan.merge("Product", &state, vectors, child);
+            let vectors =
+                if has_vectors && child == 1 { [children, merged, &mixes] } else { [children, &mixes, merged] };
+            stages.iter().for_each(|stage| plan.merge(stage, &state, vectors, child));
+            if has_vectors && child > SMALL_CHILD {
+                plan.multiply_children(vectors, child)?;
             }
         }
         plan.map(&Expression::of(block(&state, 0..1, 0..side)), &targets[0]);
@@ -74,15 +78,20 @@ impl Plan<'_> {
     fn merge(&mut self, stage: &'static str, state: &Place, vectors: [&Place; 3], child: usize) {
         let (dtype, [matrices, side, pitch]) = (state.dtype, sides(vectors[0]));
         let poles = side.min(2 * child);
-        let teams = Teams::new(self.device, matrices * side, if stage == "Poles" { 1 } else { poles / POLES_PER_LANE });
-        // The multiplications that a pole takes as long as, and the entries that are moved for each index.
-        let (weight, moved) = match stage {
-            "Roots" => (32 * dtype.size_in_bytes(), 4),
-            "Product" => (child, 3 * poles),
-            "Vectors" => (8, poles),
-            _ => (4, 4),
+        let teams = Teams::new(self.device, matrices * side, poles / tuned(self.device, POLES_PER_LANE));
+        // For each pole, the multiplications that it takes as long as, and the entries of vectors that are moved. The
+        // state is small enough to stay in the cache.
+        let quotient = 2 + self.weigh(dtype, &["div"]).code.div_ceil(self.weigh(dtype, &["accumulate"]).code) as usize;
+        let (terms, moved) = match stage {
+            "Poles" => (1, 0),
+            "Roots" => (USUAL_ROOT_STEPS * quotient, 0),
+            "Fit" => (quotient, 0),
+            "Edges" => (3 * quotient, 0),
+            "Vectors" => (2 * quotient, 1),
+            _ => (child, child),
         };
-        let work = self.work_of(dtype, weight * poles.div_ceil(teams.size));
+        let own = poles.div_ceil(teams.size);
+        let work = self.streaming_work(dtype, terms * own, (moved + 1) * own);
         let draft = self.with_teams(&MERGE, dtype, teams).name("Stage", stage).own(slot(state), true);
         vectors
             .into_iter()
@@ -90,7 +99,29 @@ impl Plan<'_> {
             .param("side", side)
             .param("pitch", pitch)
             .param("child", child)
-            .moving(dtype.bytes_for(teams.units * moved))
+            .moving(dtype.bytes_for(teams.units * (4 + moved.min(3) * poles)))
             .finish(teams.groups(), work);
+    }
+
+    /// The vectors of a level's blocks: one product for all the whole ones, and one for each child of a last, short one.
+    fn multiply_children(&mut self, [children, mixes, merged]: [&Place; 3], child: usize) -> Result<()> {
+        let [matrices, side, pitch] = sides(merged);
+        let pairs = side / (2 * child);
+        let halves = |place: &Place, rows: usize, second: usize| {
+            let axes =
+                [(matrices, side * pitch), (pairs, 2 * child * (pitch + 1)), (2, second), (rows, pitch), (child, 1)];
+            Place { layout: Layout::new(axes.map(|(size, stride)| (size, stride as i64)), 0), ..*place }
+        };
+        if pairs > 0 {
+            let [a, target] = [mixes, merged].map(|place| halves(place, 2 * child, child));
+            self.multiply_blocks(&a, &halves(children, child, child * (pitch + 1)), &target)?;
+        }
+        let rows = 2 * child * pairs..side;
+        for first in rows.clone().step_by(child) {
+            let own = first..side.min(first + child);
+            let (a, b) = (block(mixes, rows.clone(), own.clone()), block(children, own.clone(), own.clone()));
+            self.multiply_blocks(&a, &b, &block(merged, rows.clone(), own))?;
+        }
+        Ok(())
     }
 }

@@ -55,7 +55,7 @@ impl Tensor {
         let rtol = rtol.into();
         rtol.check("matrix_rank")?;
         composed("matrix_rank", || {
-            let (_, s, _) = self.singular_system("matrix_rank", false)?;
+            let s = self.stop_gradient()?.singular_values("matrix_rank")?;
             counted("matrix_rank", &s, &self.cutoff(&s, rtol)?)
         })
     }

@@ -38,6 +38,11 @@ impl Scale {
         let Self { unit, per_unit } = Self::of(largest)?;
         Ok(Self { unit, per_unit: largest.is_finite()?.select(per_unit, f64::NAN)? })
     }
+
+    /// The same for the largest entry of each matrix.
+    fn of_matrices(matrices: &Tensor) -> Result<Self> {
+        Self::or_nan(&matrices.larger_part()?.max(crate::keepdims([1, 2]))?)
+    }
 }
 
 impl Tensor {
@@ -88,14 +93,13 @@ impl Tensor {
         down.unsqueeze(1)?.eq(across)?.converted(self.dtype())?.broadcast_to([matrices, rows, cols])
     }
 
-    /// The identity of `rows` and `cols`, with these matrices in its rows and columns from `corner` on.
-    fn within_identities(&self, corner: usize, [rows, cols]: [usize; 2]) -> Result<Self> {
+    /// The identity of `rows` and `cols`, with these matrices in its first rows and columns.
+    fn within_identities(&self, [rows, cols]: [usize; 2]) -> Result<Self> {
         let [matrices, height, width] = self.dims()?;
         if [height, width] == [rows, cols] {
             return Ok(self.clone());
         }
-        let part = crate::s![.., corner..corner + height, corner..corner + width];
-        self.identities([matrices, rows, cols])?.slice_assign(part, self)
+        self.identities([matrices, rows, cols])?.slice_assign(crate::s![.., ..height, ..width], self)
     }
 
     fn transposed(&self) -> Result<Self> {

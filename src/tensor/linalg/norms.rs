@@ -65,7 +65,7 @@ impl Tensor {
             self.measured(|x| {
                 let sizes = match norm {
                     Frobenius => return x.norm(2.0, [-2, -1].into()),
-                    Nuclear | Two | MinusTwo => x.singular_system("matrix_norm", false)?.1,
+                    Nuclear | Two | MinusTwo => x.singular_values("matrix_norm")?,
                     One | MinusOne => x.abs()?.sum(-2)?,
                     Infinity | MinusInfinity => x.abs()?.sum(-1)?,
                 };

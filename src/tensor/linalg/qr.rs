@@ -2,21 +2,10 @@
 
 use super::Tensor;
 use crate::error::Result;
-use crate::plan::linalg::{Form, Job, Reduce, Reflect, SmallQr, Triangle};
+use crate::plan::linalg::{BlockedQr, Form, Reduce, Reflect, SmallQr};
 use crate::tensor::gradient::linalg as rules;
-use crate::{DType, s};
 
-/// The columns that are reduced at a time. This many reflections are applied together, through `matmul`.
-const PANEL: usize = 128;
-
-impl Tensor {
-    /// Software f64 is bound by its arithmetic, so the kernels for panels would only add seconds to its first call.
-    fn gains_by_panels(&self) -> bool {
-        self.dtype().part() == DType::F32 || self.engine().capabilities.hardware_f64
-    }
-}
-
-/// A unitary Q for each matrix, as the product of the reflections that a [`Reduce`] found.
+/// A unitary Q for each matrix, as a product of reflections.
 pub(super) struct Reflections {
     name: &'static str,
     stored: Tensor,
@@ -25,28 +14,23 @@ pub(super) struct Reflections {
 impl Reflections {
     /// Q times `x`.
     pub(super) fn times(&self, x: &Tensor) -> Result<Tensor> {
-        let x = x.converted(self.stored.dtype())?;
-        match self.stored.shape()[1] {
-            0 => Ok(x),
-            PANEL.. if x.gains_by_panels() => self.multiply(&x, false),
-            _ => {
-                Reduce::check(&x.engine().capabilities, x.dtype(), x.dims()?)?;
-                let [product] = x.apply(Reflect { name: self.name }, [&self.stored], [(x.dtype(), x.shape())])?;
-                Ok(product)
-            }
-        }
+        self.applied(x, false)
     }
 
-    /// Q, or its adjoint, times `x`. Q is `I - V inv(S) V*`, where S is the upper triangle of `V* V` with `1 / tau` on
-    /// its diagonal.
-    fn multiply(&self, x: &Tensor, is_adjoint: bool) -> Result<Tensor> {
-        let ([_, count, _], len) = (self.stored.dims()?, x.shape()[1]);
-        let (rows, tau) = (self.stored.part(2, 0, len).contiguous()?, self.stored.part(2, len, 1));
-        let (v, adjoint) = (rows.transposed()?, rows.conjugated()?);
-        let diagonal = if is_adjoint { tau.conjugated()? } else { tau }.recip()?;
-        let s = Tensor::eye(&x.device, count, DType::Bool)?.select(diagonal, adjoint.matmul(&v))?;
-        let triangle = Job::Triangular(if is_adjoint { Triangle::Lower } else { Triangle::Upper });
-        x.sub(v.matmul(&s.solved(self.name, triangle, &adjoint.matmul(x)?)?))
+    /// The first columns of Q, in this `shape`.
+    pub(super) fn formed(&self, shape: [usize; 3]) -> Result<Tensor> {
+        self.applied(&self.stored.identities(shape)?, true)
+    }
+
+    fn applied(&self, x: &Tensor, is_of_identity: bool) -> Result<Tensor> {
+        let x = x.converted(self.stored.dtype())?;
+        if self.stored.is_empty() {
+            return Ok(x);
+        }
+        Reflect::check(&x.engine().capabilities, x.dtype(), x.dims()?, 0)?;
+        let reflect = Reflect { name: self.name, is_of_identity };
+        let [product] = x.apply(reflect, [&self.stored], [(x.dtype(), x.shape())])?;
+        Ok(product)
     }
 }
 
@@ -92,47 +76,41 @@ impl Tensor {
             let [r, q] = self.apply(SmallQr { name }, [], results)?;
             return Ok((q, r));
         }
-
-        let (mut rest, mut panels) = (self.clone(), Vec::new());
-        let mut r = Self::zeros(&self.device, [matrices, inner, cols], dtype)?;
-        while self.gains_by_panels() && rest.shape()[1].min(rest.shape()[2]) > PANEL {
-            let (first, [_, height, width]) = (PANEL * panels.len(), rest.dims()?);
-            let (own, reflections) = rest.part(2, 0, PANEL).reduced(name, Form::Triangular)?;
-            let others = reflections.multiply(&rest.part(2, PANEL, width - PANEL), true)?;
-            let finished = Self::concat(&[own.part(1, 0, PANEL), others.part(1, 0, PANEL)], 2)?;
-            r = r.slice_assign(s![.., first..first + PANEL, first..], finished)?;
-            rest = others.part(1, PANEL, height - PANEL);
-            panels.push(reflections);
-        }
-        let (first, (own, reflections)) = (PANEL * panels.len(), rest.reduced(name, Form::Triangular)?);
-        let finished = own.part(1, 0, inner - first);
-        let r = if first == 0 { finished } else { r.slice_assign(s![.., first.., first..], finished)? };
-
-        // From the last panel back, since each leaves the rows and columns before it as they are in the identity.
-        let mut q = reflections.times(&self.identities([matrices, rows - first, inner - first])?)?;
-        for reflections in panels.into_iter().rev() {
-            q = reflections.times(&q.within_identities(PANEL, [q.shape()[1] + PANEL, q.shape()[2] + PANEL])?)?;
-        }
-        Ok((q, r))
+        let (r, q) = self.triangularised(name)?;
+        Ok((q.formed([matrices, rows, inner])?, r.part(1, 0, inner)))
     }
 
-    /// These matrices in a `form` that is not bidiagonal, and the Q that leads there.
+    /// R in the shape of these matrices, and Q.
+    pub(super) fn triangularised(&self, name: &'static str) -> Result<(Self, Reflections)> {
+        let (dtype, shape @ [_, rows, cols]) = (self.dtype(), self.dims()?);
+        let reflections = self.reflections_shape(shape, rows.min(cols))?;
+        let [r, stored] = self.apply(BlockedQr { name }, [], [(dtype, &shape), (dtype, &reflections)])?;
+        Ok((r, Reflections { name, stored }))
+    }
+
+    /// These square matrices in a `form` that is not bidiagonal, and the Q that leads there. The largest entry of each
+    /// has to be near 1.
     pub(super) fn reduced(&self, name: &'static str, form: Form) -> Result<(Self, Reflections)> {
-        let (dtype, shape @ [matrices, rows, cols]) = (self.dtype(), self.dims()?);
-        Reduce::check(&self.engine().capabilities, dtype, shape)?;
-        let count = if form == Form::Triangular { rows.min(cols) } else { rows - 1 };
-        let [reduced, stored] =
-            self.apply(Reduce { name, form }, [], [(dtype, &shape), (dtype, &[matrices, count, rows + 1])])?;
-        Ok((reduced, Reflections { name, stored }))
+        let (dtype, shape @ [_, side, _]) = (self.dtype(), self.dims()?);
+        let reflections = self.reflections_shape(shape, side - 1)?;
+        let [columns, stored] = self.apply(Reduce { name, form }, [], [(dtype, &shape), (dtype, &reflections)])?;
+        Ok((columns.transposed()?, Reflections { name, stored }))
     }
 
-    /// The same for [`Form::Bidiagonal`], with Q and P.
-    pub(super) fn bidiagonalised(&self, name: &'static str) -> Result<(Self, [Reflections; 2])> {
+    /// The same for [`Form::Bidiagonal`]: the diagonal and the one above it, then Q and P.
+    pub(super) fn bidiagonalised(&self, name: &'static str) -> Result<([Self; 2], [Reflections; 2])> {
         let (dtype, shape @ [matrices, rows, cols]) = (self.dtype(), self.dims()?);
-        Reduce::check(&self.engine().capabilities, dtype, shape)?;
-        let shapes = [shape, [matrices, cols, rows + 1], [matrices, cols - 1, cols + 1]];
+        let turned = [matrices, cols, rows];
+        let shapes = [turned, self.reflections_shape(shape, cols)?, shape, self.reflections_shape(turned, cols - 1)?];
         let results = shapes.each_ref().map(|shape| (dtype, &shape[..]));
-        let [reduced, left, right] = self.apply(Reduce { name, form: Form::Bidiagonal }, [], results)?;
-        Ok((reduced, [left, right].map(|stored| Reflections { name, stored })))
+        let [columns, left, rows, right] = self.apply(Reduce { name, form: Form::Bidiagonal }, [], results)?;
+        let bands = [columns.diagonal(0, 1, 2)?, rows.diagonal(1, 1, 2)?];
+        Ok((bands, [left, right].map(|stored| Reflections { name, stored })))
+    }
+
+    /// That of `count` reflections of the columns of matrices of `shape`, unless those are too large.
+    fn reflections_shape(&self, shape: [usize; 3], count: usize) -> Result<[usize; 3]> {
+        Reflect::check(&self.engine().capabilities, self.dtype(), shape, count)?;
+        Ok([shape[0], count, Reflect::pitch(shape[1])])
     }
 }
