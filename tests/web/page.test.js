@@ -134,6 +134,15 @@ test("the docs open from the page, and every link and picture in them is there",
       }
     }
     assert.ok(addresses.size > 5);
+
+    await page.goto(new URL("files.html", [...addresses][0]).href);
+    await page.getByRole("navigation", { name: "On this page" }).getByRole("link", { name: "Saving" }).click();
+    assert.equal(await page.locator(":target").innerText(), "Saving");
+    const pages = page.getByRole("navigation", { name: "Pages" });
+    assert.equal(await pages.getByRole("link").count(), addresses.size);
+    assert.equal(await pages.locator("[aria-current]").innerText(), "Files and arrays");
+    await pages.getByRole("link", { name: "example page" }).click();
+    await page.getByRole("link", { name: "Read the docs" }).waitFor();
   }));
 
 test("the picture takes the focus and keys", () =>
@@ -154,6 +163,77 @@ test("the picture takes the focus and keys", () =>
       assert.equal(await page.locator("#position").innerText(), position, key);
     }
     assert.equal(await page.evaluate(() => scrollY), scrolled);
+  }));
+
+test("the keys need no click on the picture, and leave the keyboard's choice of precision alone", () =>
+  withPage(browser, { path: PAGE, screen: PHONE }, async (page) => {
+    const position = page.locator("#position:not(:empty)");
+    await position.waitFor();
+    await page.keyboard.press("+");
+    assert.equal(await position.innerText(), "-0.650 + 0.000i, zoom 2×");
+    await page.getByLabel("c64").click();
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await position.innerText(), "-0.455 + 0.000i, zoom 2×");
+    await page.getByLabel("c64").focus();
+    await page.keyboard.press("ArrowRight");
+    assert.ok(await page.getByLabel("Side by side").isChecked());
+    assert.equal(await position.innerText(), "-0.455 + 0.000i, zoom 2×");
+  }));
+
+test("a gesture that goes on gets coarse pictures, and never an empty one", () =>
+  withPage(browser, { path: PAGE, screen: PHONE }, async (page) => {
+    await picture(page);
+    for (const gesture of ["ArrowLeft", "-", "wheel"]) {
+      await press(page, "Whole set");
+      const emptyPixels = await page
+        .locator("canvas")
+        .evaluate(async (/** @type {HTMLCanvasElement} */ canvas, key) => {
+          const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+          let [pictures, empty] = [0, 0];
+          context.putImageData = (/** @type {ImageData} */ image) => {
+            pictures += 1;
+            CanvasRenderingContext2D.prototype.putImageData.call(context, image, 0, 0, 0, 0, image.width, image.height);
+          };
+          for (let events = 0; events < 30 || pictures < 3; events++) {
+            const isWheel = key === "wheel";
+            canvas.dispatchEvent(
+              isWheel ? new WheelEvent(key, { deltaY: 100 }) : new KeyboardEvent("keydown", { key }),
+            );
+            const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
+            empty += data.filter((level, at) => at % 4 === 3 && level < 255).length;
+            if (events > 3000) throw new Error(`${key} got ${pictures} pictures`);
+            await new Promise((resolve) => setTimeout(resolve, 20));
+          }
+          return empty;
+        }, gesture);
+      assert.equal(emptyPixels, 0, gesture);
+    }
+  }));
+
+test("after a lost device the page says what to do, and draws again", () =>
+  withPage(browser, { path: PAGE, screen: PHONE, expected: /lost|destroyed/i }, async (page) => {
+    const home = await picture(page);
+    await page.evaluate("spy.destroyDevices()");
+    await press(page, "Whole set");
+    await page.getByRole("alert").getByText("reload the page").waitFor();
+    await assertWithin(page.getByRole("button", { name: "Try again" }), await page.locator("canvas").boundingBox());
+    await page
+      .locator("canvas")
+      .evaluate((/** @type {HTMLCanvasElement} */ canvas) => canvas.getContext("2d")?.reset());
+    await press(page, "Try again");
+    assert.deepEqual(await picture(page), home);
+    assert.equal(await page.getByRole("alert").count(), 0);
+  }));
+
+test("if the program does not load, the page says what to do", () =>
+  withPage(browser, { path: PAGE, before: WITHOUT_WEBGPU["no WebGPU"], expected: /404/ }, async (page) => {
+    for (const file of ["wasm_bg.wasm", "wasm.js"]) {
+      await page.getByRole("alert").waitFor();
+      await page.route(`**/${file}`, (route) => route.fulfill({ status: 404 }));
+      await page.reload();
+      await page.getByRole("alert").getByText("reload the page").waitFor();
+      assert.equal(await page.locator("#adapter").innerText(), "Not loaded");
+    }
   }));
 
 test("resizing keeps the old picture until the new one is drawn", () =>
@@ -200,6 +280,7 @@ test("a stopped check keeps its results, and the report can be copied", () =>
     await page.getByText("Copied.").waitFor();
     const copied = await page.evaluate(() => navigator.clipboard.readText());
     assert.match(copied, new RegExp(`^# wgtensor.*${done} of ${done} cases passed.*Stopped after ${done} of`, "s"));
+    assert.doesNotMatch(copied, /Filtered/);
 
     await page.evaluate(() => Object.assign(navigator.clipboard, { writeText: () => Promise.reject() }) && undefined);
     await press(page, "Copy");
@@ -216,11 +297,29 @@ test("the check and the benchmark report, and can be stopped", () =>
     await press(page, "Check my GPU");
     await page.getByText(/^1 of \d+: op f32/).waitFor();
     await page.getByText("The report, as Markdown").click();
-    assert.match(await page.locator("#check-status").innerText(), /^([1-9]\d*) of \1 cases passed\.$/);
-    assert.match(await page.locator("#check-report").innerText(), /Adapter: .*swiftshader.*\| `exp` \| \d/is);
+    assert.match(await page.locator("#check-status").innerText(), /^([1-9]\d*) of \1 cases passed\. Filtered.*f32 exp/);
+    const report = await page.locator("#check-report").innerText();
+    assert.match(report, /Adapter: .*swiftshader.*Filtered.*match `f32 exp`.*\| `exp` \| \d/is);
 
+    // The picture is far from finished when the measurement starts, and has to wait for it.
+    await press(page, "Deep zoom");
     await press(page, "Measure bandwidth");
+    await page.getByText("Timing").waitFor();
+    const submits = await page.evaluateHandle(() => {
+      /** @type {string[]} */
+      const during = [];
+      const { submit } = GPUQueue.prototype;
+      GPUQueue.prototype.submit = function (commands) {
+        during.push(document.querySelector("#bandwidth-status")?.textContent ?? "");
+        return submit.call(this, commands);
+      };
+      return during;
+    });
+    assert.ok(await page.getByRole("button", { name: "Check my GPU" }).isDisabled());
+    await page.keyboard.press("+");
     await page.getByText("Measured on").waitFor();
+    await page.waitForFunction((during) => during.length > 0, submits);
+    assert.match(await submits.evaluate(([first]) => first), /^Measured on/);
     const rows = await page.locator("#bandwidth-rows tr").allInnerTexts();
     assert.deepEqual(
       rows.map((row) => row.match(/^(.+)\t\d+\.\d\d\t\d+\.\d\d$/)?.[1]),

@@ -1,10 +1,10 @@
-// The Mandelbrot explorer's state and controls. Every change abandons the drawing under way and starts another.
+// The Mandelbrot explorer's state and controls. Every change cuts the drawing under way short, and another follows.
 
 import { element } from "./dom.js";
 import { CENTRE, onGestures } from "./gestures.js";
 import { draw } from "./picture.js";
+import { Gpu } from "./pkg/wasm.js";
 
-/** @import { Gpu } from "./pkg/wasm.js" */
 /** @import { Precision, View } from "./picture.js" */
 
 /** @typedef {{ width: number, height: number }} Size */
@@ -17,18 +17,32 @@ const HOME = { re: -0.65, im: 0, span: 2.6 };
  */
 const DEEP = { re: -0.562202621523037, im: 0.642817149072775, span: 1.2e-6 };
 const SPANS = { least: 1e-13, most: 8 };
-/** A drawing waits this long, so that a gesture does not queue one for each of its events. */
+/** The centre stays near the set, since far from it there is nothing to see or to steer by. */
+const CENTRES = { re: { least: -2.25, most: 0.75 }, im: { least: -1.25, most: 1.25 } };
+/** After its coarse picture a drawing waits this long, in which a gesture that goes on ends it at no cost. */
 const SETTLE_MS = 60;
 
-/** @param {Gpu} gpu */
-export function startExplorer(gpu) {
+/** @typedef {ReturnType<typeof startExplorer>} Explorer */
+
+/** @param {Gpu} firstGpu */
+export function startExplorer(firstGpu) {
   const canvas = element("picture", HTMLCanvasElement);
   const progress = element("drawn", HTMLProgressElement);
   const notice = element("drawing", HTMLElement);
+  const paused = element("paused", HTMLElement);
+  const failure = element("failure", HTMLElement);
   const hint = element("hint", HTMLElement);
   const choices = [...element("precision", HTMLElement).querySelectorAll("input")];
   const context = contextOf(canvas);
+  const { isSoftware } = firstGpu;
+  /** @type {Gpu | undefined} There is none from a failure until the next drawing. */
+  let gpu = firstGpu;
   let view = HOME;
+  /** @type {CanvasRenderingContext2D | undefined} Where the next drawing goes. */
+  let waiting;
+  /** @type {Promise<void> | undefined} */
+  let running;
+  let isPaused = false;
   let drawing = new AbortController();
   let isFinished = false;
 
@@ -45,38 +59,77 @@ export function startExplorer(gpu) {
   /** @param {CanvasRenderingContext2D} target The page's canvas, or one that takes its place when it is finished. */
   function drawOn(target) {
     drawing.abort();
-    drawing = new AbortController();
-    const { signal } = drawing;
-    const precision = /** @type {Precision} */ (choices.find((choice) => choice.checked)?.value);
-    element("halves", HTMLElement).hidden = precision !== "both";
+    waiting = target;
+    element("halves", HTMLElement).hidden = precision() !== "both";
     element("position", HTMLElement).textContent = describe(view);
-    hint.textContent = advise(view, precision, target.canvas);
+    hint.textContent = advise(view, precision(), target.canvas);
     progress.value = 0;
-    notice.hidden = false;
-    setTimeout(async () => {
-      try {
-        for await (const share of draw(gpu, target, view, precision, signal)) progress.value = share;
-        if (signal.aborted) return;
-        if (target !== context) replace(context, target.canvas, target.canvas);
-        isFinished = true;
-      } catch (error) {
-        hint.textContent = String(error);
-      }
-      if (!signal.aborted) notice.hidden = true;
-    }, SETTLE_MS);
+    run();
   }
 
+  function run() {
+    notice.hidden = isPaused || !(waiting || running);
+    if (running || isPaused || !waiting) return;
+    const target = waiting;
+    waiting = undefined;
+    drawing = new AbortController();
+    failure.hidden = true;
+    running = paint(target, drawing.signal)
+      .catch(fail)
+      .then(() => {
+        running = undefined;
+        run();
+      });
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} target
+   * @param {AbortSignal} signal
+   */
+  async function paint(target, signal) {
+    const { canvas: sheet } = target;
+    const [painted, image] = [view, target.createImageData(sheet.width, sheet.height)];
+    gpu ??= await Gpu.request();
+    let isCoarse = true;
+    for await (const share of draw(gpu, image, painted, precision(), signal)) {
+      if (image.width === sheet.width && image.height === sheet.height) {
+        target.putImageData(image, 0, 0);
+        if (painted !== view) preview(target, painted, view);
+      }
+      if (signal.aborted) break;
+      progress.value = share;
+      if (isCoarse) await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+      isCoarse = false;
+    }
+    if (signal.aborted) {
+      waiting ??= target;
+      return;
+    }
+    if (target !== context) replace(context, sheet, sheet);
+    isFinished = true;
+  }
+
+  /** @param {unknown} error */
+  function fail(error) {
+    gpu?.free();
+    gpu = waiting = undefined;
+    element("failure-reason", HTMLElement).textContent = String(error);
+    failure.hidden = false;
+  }
+
+  const precision = () => /** @type {Precision} */ (choices.find((choice) => choice.checked)?.value);
+
   function wantedSize() {
-    const density = gpu.isSoftware ? 1 : Math.min(devicePixelRatio, 2);
+    const density = isSoftware ? 1 : Math.min(devicePixelRatio, 2);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * density));
     return { width: Math.max(width, 1), height: Math.max(height, 1) };
   }
 
   /** @type {import("./gestures.js").Gesture} */
   function move(from, to, zoom) {
-    const span = Math.min(Math.max(view.span / zoom, SPANS.least), SPANS.most);
-    const re = view.re + from.x * view.span - to.x * span;
-    show({ re, im: view.im - from.y * view.span + to.y * span, span });
+    const span = clamp(view.span / zoom, SPANS);
+    const re = clamp(view.re + from.x * view.span - to.x * span, CENTRES.re);
+    show({ re, im: clamp(view.im - from.y * view.span + to.y * span, CENTRES.im), span });
   }
 
   onGestures(canvas, move);
@@ -87,9 +140,36 @@ export function startExplorer(gpu) {
     for (const choice of choices) choice.checked = choice.value === "both";
     show(DEEP);
   };
-  for (const choice of choices) choice.onchange = () => show(view);
+  element("retry", HTMLElement).onclick = () => show(view);
+  for (const choice of choices) {
+    choice.onchange = () => show(view);
+    // After a click, the arrows should move the picture and not the choice.
+    choice.addEventListener("click", ({ detail }) => detail > 0 && canvas.focus({ preventScroll: true }));
+  }
   // A finished picture stays, scaled by the style sheet, until the one of the new size is finished too.
   new ResizeObserver(() => (isFinished ? drawOn(blank(wantedSize())) : show(view))).observe(canvas);
+
+  return {
+    /**
+     * Stops or resumes drawing. A pause resolves once the GPU is left alone.
+     * @param {boolean} pauses
+     */
+    async setPaused(pauses) {
+      isPaused = pauses;
+      paused.hidden = !pauses;
+      if (pauses) drawing.abort();
+      run();
+      await running;
+    },
+  };
+}
+
+/**
+ * @param {number} value
+ * @param {{ least: number, most: number }} bounds
+ */
+function clamp(value, { least, most }) {
+  return Math.min(Math.max(value, least), most);
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -122,6 +202,7 @@ function replace(context, picture, { width, height }) {
 
 /**
  * Moves and scales the picture of `shown` to where it lies in `next`, which answers a gesture at once.
+ * What it no longer covers gets a blur of its colours until the next coarse picture.
  * @param {CanvasRenderingContext2D} context
  * @param {View} shown
  * @param {View} next
@@ -132,8 +213,12 @@ function preview(context, shown, next) {
   const scale = shown.span / next.span;
   const left = (shown.re - next.re) * pixels + (width * (1 - scale)) / 2;
   const top = (next.im - shown.im) * pixels + (height * (1 - scale)) / 2;
+  const blur = blank({ width: 2, height: 2 });
+  blur.drawImage(context.canvas, 0, 0, 2, 2);
   context.globalCompositeOperation = "copy";
   context.drawImage(context.canvas, left, top, width * scale, height * scale);
+  context.globalCompositeOperation = "destination-over";
+  context.drawImage(blur.canvas, 0, 0, width, height);
 }
 
 /** @param {View} view */

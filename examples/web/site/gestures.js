@@ -52,13 +52,20 @@ export function onGestures(target, gesture) {
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     gesture(locate(event), locate(event), 2 ** (-pixels / 200));
   };
-  target.onkeydown = (event) => {
+  addEventListener("keydown", onKey, { capture: true });
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
     const move = KEYS[event.key];
     // With a modifier, these keys zoom the page or go through the browser's history.
     if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { top, bottom } = target.getBoundingClientRect();
+    const isInSight = bottom > 0 && top < innerHeight;
+    const hasOwnUse = event.key.startsWith("Arrow") && document.activeElement?.matches("input, pre");
+    if (event.target !== target && (!isInSight || hasOwnUse)) return;
     event.preventDefault();
     gesture(move[0], CENTRE, move[1]);
-  };
+  }
 }
 
 /** @param {Map<number, Point>} pointers */

@@ -2,25 +2,42 @@
 
 import { element } from "./dom.js";
 
+/** @import { Explorer } from "./explorer.js" */
 /** @import { News, Task } from "./worker.js" */
 
-export function startPanels() {
+/** @param {Explorer} explorer */
+export function startPanels(explorer) {
   const options = new URLSearchParams(location.search);
 
   const progress = element("check-progress", HTMLProgressElement);
   const result = element("check-result", HTMLElement);
-  startPanel({ name: "check", filter: options.get("cases") ?? "" }, [progress, result], ({ share, report }) => {
-    if (share !== undefined) Object.assign(progress, { value: share, hidden: false });
-    if (report === undefined) return;
-    element("check-report", HTMLElement).textContent = report;
-    element("check-copied", HTMLElement).textContent = "";
-    result.hidden = false;
-  });
+  // Nothing else may use the GPU while it is timed.
+  /** @param {boolean} isRunning */
+  const onCheck = async (isRunning) => {
+    element("bandwidth", HTMLButtonElement).disabled = isRunning;
+  };
+  /** @param {boolean} isRunning */
+  const onBandwidth = (isRunning) => {
+    element("check", HTMLButtonElement).disabled = isRunning;
+    return explorer.setPaused(isRunning);
+  };
+  startPanel(
+    { name: "check", filter: options.get("cases") ?? "" },
+    [progress, result],
+    onCheck,
+    ({ share, report }) => {
+      if (share !== undefined) Object.assign(progress, { value: share, hidden: false });
+      if (report === undefined) return;
+      element("check-report", HTMLElement).textContent = report;
+      element("check-copied", HTMLElement).textContent = "";
+      result.hidden = false;
+    },
+  );
   element("check-copy", HTMLElement).onclick = copyReport;
 
   const table = element("bandwidth-table", HTMLElement);
   const rows = element("bandwidth-rows", HTMLTableSectionElement);
-  startPanel({ name: "bandwidth" }, [table], ({ timings }) => {
+  startPanel({ name: "bandwidth" }, [table], onBandwidth, ({ timings }) => {
     if (!timings) return;
     rows.replaceChildren();
     for (const { name, ms, bytes } of timings) {
@@ -48,9 +65,10 @@ async function copyReport() {
  * Has the button of `task` start it, and stop it while it runs.
  * @param {Task} task
  * @param {HTMLElement[]} results What the last run left on the page.
+ * @param {(isRunning: boolean) => Promise<void>} onChange The task starts once this resolves.
  * @param {(news: News) => void} show
  */
-function startPanel(task, results, show) {
+function startPanel(task, results, onChange, show) {
   const button = element(task.name, HTMLElement);
   const status = element(`${task.name}-status`, HTMLElement);
   const title = button.textContent;
@@ -67,12 +85,13 @@ function startPanel(task, results, show) {
       if (!news.isLast) return;
       worker.onmessage = null;
       worker.terminate();
+      onChange(false);
       Object.assign(button, { textContent: title, onclick: start });
     };
     worker.onmessage = ({ data }) => receive(data);
     worker.onerror = ({ message }) =>
       receive({ ...ifStopped, status: `It could not run: ${message ?? "the worker did not load"}`, isLast: true });
-    worker.postMessage(task);
+    onChange(true).then(() => worker.postMessage(task));
     for (const result of results) result.hidden = true;
     status.textContent = "Starting…";
     Object.assign(button, { textContent: "Stop", onclick: () => receive({ ...ifStopped, isLast: true }) });

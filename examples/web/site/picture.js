@@ -20,17 +20,16 @@ const PALETTE = [
 ];
 
 /**
- * Paints `view`, and yields the share of the pixels that are final. It ends early once `signal` is raised.
+ * Paints `view`, and yields the share of the pixels that are final. From the first time on, all of `image` is covered.
+ * `signal` ends it early but never before that, so that a gesture which goes on and on still gets coarse pictures.
  * @param {Gpu} gpu
- * @param {CanvasRenderingContext2D} context
+ * @param {ImageData} image
  * @param {View} view
  * @param {Precision} precision
  * @param {AbortSignal} signal
  */
-export async function* draw(gpu, context, view, precision, signal) {
-  if (signal.aborted) return;
-  const { width, height } = context.canvas;
-  const image = context.getImageData(0, 0, width, height);
+export async function* draw(gpu, image, view, precision, signal) {
+  const { width, height } = image;
   const pixel = view.span / Math.min(width, height);
   const limit = Math.round(200 + 25 * Math.max(-Math.log2(view.span), 0));
   const border = { c64: width, both: Math.round(width / 2), c128: 0 }[precision];
@@ -40,25 +39,27 @@ export async function* draw(gpu, context, view, precision, signal) {
   ];
   let done = 0;
   for (let size = COARSEST; size >= 1; size /= 2) {
+    const stop = size === COARSEST ? new AbortController().signal : signal;
     for (const part of parts) {
       const waiting = newCells(part.left, part.right, height, size);
       for (let cells = take(waiting, part.batch); cells.length > 0; cells = take(waiting, part.batch)) {
+        if (stop.aborted) return;
         const points = new Float64Array(2 * cells.length);
         cells.forEach(({ x, y }, at) => {
           points[2 * at] = view.re + (x + 0.5 - width / 2) * pixel;
           points[2 * at + 1] = view.im - (y + 0.5 - height / 2) * pixel;
         });
         const start = performance.now();
-        const times = await gpu.escapeTimes(points, part.dtype, limit, signal);
-        if (signal.aborted) return;
+        const times = await gpu.escapeTimes(points, part.dtype, limit, stop);
+        if (stop.aborted) return;
         const fitting = (cells.length * BATCH.aimedMs) / (performance.now() - start);
         part.batch = Math.max(Math.min(fitting, 2 * part.batch, BATCH.most), BATCH.least);
         for (const [at, cell] of cells.entries()) paint(image, cell, part.right, colour(times[at]));
-        context.putImageData(image, 0, 0);
         done += cells.length;
-        yield done / (width * height);
+        if (size < COARSEST) yield done / (width * height);
       }
     }
+    if (size === COARSEST) yield done / (width * height);
   }
 }
 

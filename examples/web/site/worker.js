@@ -49,7 +49,8 @@ async function check(gpu, filter) {
   function outcome(done) {
     const stop = done < names.length ? `Stopped after ${done} of ${names.length} cases. ` : "";
     const advice = failed > 0 ? " Please send us the report." : "";
-    const status = `${stop}${done - failed} of ${done} cases passed.${advice}`;
+    const only = filter.trim() ? ` Filtered to those with “${filter}” in their name.` : "";
+    const status = `${stop}${done - failed} of ${done} cases passed.${only}${advice}`;
     return { status, share: done / names.length, report: `${run.report()}\n${stop}`.trimEnd() };
   }
   for (const [at, name] of names.entries()) {
