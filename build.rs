@@ -5,9 +5,14 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=shaders");
-    println!("cargo::rustc-check-cfg=cfg(vulkan)");
-    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| ["windows", "linux", "android", "freebsd"].contains(&&*os)) {
+    println!("cargo::rustc-check-cfg=cfg(vulkan, opengl)");
+    let os = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
+    let has_vulkan = ["windows", "linux", "android", "freebsd"].contains(&&*os);
+    if has_vulkan {
         println!("cargo::rustc-cfg=vulkan");
+    }
+    if has_vulkan || os == "netbsd" {
+        println!("cargo::rustc-cfg=opengl");
     }
     let mut paths = Vec::new();
     for folder in ["shaders/types", "shaders/math", "shaders/ops"] {

@@ -4,9 +4,11 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::sync::Arc;
 
+use crate::hash::Hashing;
+
 /// A full cache gives up one entry for each new one: the oldest that has not been used since it was last passed over.
 pub struct Cache<K, V> {
-    entries: HashMap<Arc<K>, Entry<V>, foldhash::fast::RandomState>,
+    entries: HashMap<Arc<K>, Entry<V>, Hashing>,
     /// The keys in the order in which they come up for eviction.
     queue: VecDeque<Arc<K>>,
     capacity: usize,

@@ -33,6 +33,7 @@ mod dtype;
 mod error;
 mod formats;
 mod graph;
+mod hash;
 mod kernel;
 mod layout;
 mod op;
@@ -44,6 +45,7 @@ mod schedule;
 mod sync;
 mod tensor;
 mod testing;
+mod text;
 
 pub use device::{Device, DeviceBuilder, DeviceInfo, KernelProfile, Profile, Profiler, Stats};
 pub use dtype::{DType, Element};

@@ -2,6 +2,7 @@
 
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, error};
+use crate::text::Joined;
 
 /// One row of the table.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -50,7 +51,7 @@ impl Kinds {
             return Ok(if float_valued { dtype.float_valued(default_float) } else { dtype });
         }
         let names: Vec<_> = accepted.map(|(.., name)| *name).collect();
-        Err(error!(DType, "not defined for {dtype}, only for {} dtypes", names.join(", ")))
+        Err(error!(DType, "not defined for {dtype}, only for {} dtypes", names.joined(", ")))
     }
 }
 

@@ -1,9 +1,11 @@
 //! The process's one device, which opens when it is first needed.
 
 use std::collections::HashMap;
+use std::ffi::CString;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning};
 use pyo3::prelude::*;
 use wgtensor::prelude::*;
 
@@ -14,7 +16,13 @@ static DEVICE: OnceLock<Device> = OnceLock::new();
 
 pub fn device(py: Python<'_>) -> PyResult<&'static Device> {
     check_not_forked()?;
-    DEVICE.get().map_or_else(|| wait(py, open), Ok)
+    let device = DEVICE.get().map_or_else(|| wait(py, open), Ok)?;
+    // Not where it is opened, since Ctrl-C may end the wait for that.
+    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+    if let Some(warning) = device.warning().filter(|_| !HAS_WARNED.swap(true, Ordering::Relaxed)) {
+        PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &CString::new(format!("wgtensor is {warning}"))?, 1)?;
+    }
+    Ok(device)
 }
 
 fn open() -> wgtensor::Result<&'static Device> {

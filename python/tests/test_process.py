@@ -37,6 +37,27 @@ def test_importing_needs_neither_a_device_nor_numpy() -> None:
     assert_prints(program, "False True", WGPU_ADAPTER_NAME="no such adapter")
 
 
+def test_a_gpu_that_does_not_open_is_warned_of_once() -> None:
+    program = """
+        import warnings
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            print(int(xp.ones(3).sum()), int(xp.ones(4).sum()))
+        print(*(f"{warning.category.__name__}: {warning.message}" for warning in caught), sep="\\n")
+    """
+    assert_prints(program, "3 4")
+    # Mesa's OpenGL then passes for a GPU that is too old to compute.
+    old_gpu = {"force_gl_renderer": "Old card", "MESA_EXTENSION_OVERRIDE": "-GL_ARB_compute_shader"}
+    old_gpu |= {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLES_VERSION_OVERRIDE": "3.0", "WGPU_BACKEND": "vulkan,gl"}
+    alone = run("xp.ones(1)", **old_gpu | {"WGPU_BACKEND": "gl"})
+    if "Old card" not in alone.stderr or "llvmpipe" not in str(xp.ones(1).device):
+        pytest.skip("it needs Mesa's software drivers for OpenGL and Vulkan, and no GPU")
+    sums, warning = run(program, **old_gpu).stdout.splitlines()
+    assert sums == "3 4"
+    assert warning.startswith("RuntimeWarning: wgtensor is running on llvmpipe")
+    assert warning.endswith("since Old card [gl] could not be opened: its driver has no compute shaders")
+
+
 def test_threads_get_their_own_results() -> None:
     def work(size: int) -> list[int]:
         return [int(xp.sum(xp.arange(size) + turn)) for turn in range(10)]

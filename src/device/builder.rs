@@ -1,8 +1,8 @@
 //! Opens devices.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::{Device, DeviceInfo, Shared, limits};
 use crate::DType;
@@ -118,10 +118,15 @@ impl DeviceBuilder {
             self.checked_default_float()?;
             adapter::open(&self.wishes, |gpu| self.clone().build_on(gpu)).await
         };
-        let device = opened.await.map_err(|error| error.during("opening a device"))?;
+        let (device, failures) = opened.await.map_err(|error| error.during("opening a device"))?;
+        if let Some(failures) = failures {
+            device.warn_of(&failures);
+        }
         if cfg!(target_family = "wasm") {
             device.engine().choose_conversions().await;
         }
+        #[cfg(target_family = "wasm")]
+        device.engine().runtime.expect_any_work().await;
         Ok(device)
     }
 
@@ -141,8 +146,8 @@ impl DeviceBuilder {
         let budgets = Budgets {
             pool_bytes: self.pool_limit.unwrap_or(u64::MAX),
             memory_bytes: self.memory_limit,
-            // Enough to dwarf the cost of a submit, and little enough that the device starts while the host goes on.
-            batch_work: device.submit_work >> 8,
+            submit_work: device.submit_work,
+            measures_speed: !is_software && !self.testing.dry_run,
         };
         let info = DeviceInfo {
             name: Some(gpu.adapter_name()).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed adapter".into()),
@@ -161,7 +166,7 @@ impl DeviceBuilder {
         engine.delegate = self.delegate;
         static OPENED: AtomicU64 = AtomicU64::new(0);
         let number = OPENED.fetch_add(1, Ordering::Relaxed) + 1;
-        Ok(Device(Arc::new(Shared { engine, info, number, default_float })))
+        Ok(Device(Arc::new(Shared { engine, info, number, default_float, warning: OnceLock::new() })))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::Joined;
+
 /// The adapter behind a [`Device`](crate::Device). `Display` gives one line for a log.
 ///
 /// ```
@@ -39,7 +41,7 @@ impl fmt::Display for DeviceInfo {
         let tuning = if is_usual { String::new() } else { format!("{} tuning", self.tuning) };
         let details = [self.backend.as_str(), &self.driver, if self.baseline { "baseline" } else { "" }, &tuning];
         let details: Vec<_> = details.into_iter().filter(|detail| !detail.is_empty()).collect();
-        write!(f, "{} [{}]", self.name, details.join(", "))
+        write!(f, "{} [{}]", self.name, details.joined(", "))
     }
 }
 

@@ -36,8 +36,7 @@ pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capa
     let gpu_tuning = testing.gpu_tuning.or(forced_gpu_tuning()?).unwrap_or(!is_software) && fits_gpu_tuning;
     Ok(Capabilities {
         hardware_f64: features.contains(HARDWARE_F64),
-        // Browsers want a directive for subgroups that naga rejects.
-        subgroups: gpu_tuning && features.contains(wgpu::Features::SUBGROUP) && cfg!(not(target_family = "wasm")),
+        subgroups: gpu_tuning && features.contains(wgpu::Features::SUBGROUP) && numbers_subgroups(),
         matrix_size: testing.matrix_size.or(gpu.matrix_size).filter(|_| !baseline),
         workgroup_bytes: limits.max_compute_workgroup_storage_size as usize,
         // From Gen9 to Xe-LP they have 128 in all, with eight threads to a subgroup.
@@ -56,7 +55,7 @@ pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capa
         binding_alignment: alignment,
         // A tensor may take two bindings only where all of an op's can.
         max_tensor_bytes: largest_buffer.min(binding_bytes.saturating_mul((bindings / OP_TENSORS).into())),
-        // At most about half a second on the slowest adapters of each kind.
+        // At most about half a second on slow adapters of each kind.
         submit_work: match kind {
             wgpu::DeviceType::Cpu => 1 << 33,
             wgpu::DeviceType::DiscreteGpu => 1 << 38,
@@ -64,6 +63,14 @@ pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capa
         },
         tuning: if gpu_tuning { Tuning::Gpu } else { Tuning::Software },
     })
+}
+
+/// Whether a kernel can ask for its subgroup's number, which browsers got later than subgroups.
+fn numbers_subgroups() -> bool {
+    #[cfg(target_family = "wasm")]
+    return crate::runtime::browser::has_language_feature("subgroup_id");
+    #[cfg(not(target_family = "wasm"))]
+    true
 }
 
 fn forced_gpu_tuning() -> Result<Option<bool>> {
@@ -78,12 +85,9 @@ fn forced_gpu_tuning() -> Result<Option<bool>> {
 /// Refuses a device that cannot run the kernels of even the most modest tuning.
 pub fn check(limits: &wgpu::Limits) -> Result<()> {
     macro_rules! at_least {
-        ($($limit:ident: $needed:expr,)*) => {$(
-            let (name, given, needed) = (stringify!($limit), u64::from(limits.$limit), $needed as u64);
-            ensure!(given >= needed, Limit, "the device's {name} is {given}, but tensors need {needed}");
-        )*};
+        ($($limit:ident: $needed:expr,)*) => { [$((stringify!($limit), u64::from(limits.$limit), $needed as u64)),*] };
     }
-    at_least! {
+    let needs = at_least! {
         max_storage_buffers_per_shader_stage: OP_TENSORS,
         max_storage_buffer_binding_size: 4 << 10,
         max_uniform_buffers_per_shader_stage: 1,
@@ -98,6 +102,9 @@ pub fn check(limits: &wgpu::Limits) -> Result<()> {
         max_compute_workgroup_size_z: 1,
         max_compute_workgroup_storage_size: 8 << 10,
         max_compute_workgroups_per_dimension: u16::MAX,
+    };
+    for (name, given, needed) in &needs {
+        ensure!(given >= needed, Limit, "the device's {name} is {given}, but tensors need {needed}");
     }
     Ok(())
 }

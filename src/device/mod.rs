@@ -10,8 +10,8 @@ mod profile;
 mod sharing;
 
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 pub use builder::DeviceBuilder;
 pub use info::{DeviceInfo, Stats};
@@ -42,11 +42,13 @@ struct Shared {
     /// Counts the devices that the program has opened, from 1.
     number: u64,
     default_float: DType,
+    /// Why it is not on a better adapter.
+    warning: OnceLock<String>,
 }
 
 impl Device {
     /// Opens the best adapter: a real GPU where there is one, else a software adapter. If it cannot be opened, the next
-    /// best is tried.
+    /// best is tried. That a GPU was passed over is logged as a warning, once in a process.
     ///
     /// It honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF`, `WGTENSOR_BASELINE` and `WGTENSOR_TUNING`.
     /// Native only; [`request`](Self::request) works everywhere.
@@ -142,6 +144,22 @@ impl Device {
     fn fence(&self) -> Result<Readback<()>> {
         self.engine().catch_up(None);
         self.engine().runtime.fence()
+    }
+
+    /// Says that it was opened in place of GPUs that had these `failures`.
+    fn warn_of(&self, failures: &str) {
+        static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+        let warning = self.0.warning.get_or_init(|| format!("running on {}, since {failures}", self.info()));
+        if !HAS_WARNED.swap(true, Ordering::Relaxed) {
+            log::warn!("{warning}");
+        }
+    }
+
+    /// What opening it logged, for a binding to pass on. It is no part of the public API.
+    #[cfg(feature = "unstable-binding")]
+    #[doc(hidden)]
+    pub fn warning(&self) -> Option<&str> {
+        self.0.warning.get().map(String::as_str)
     }
 
     pub(crate) fn engine(&self) -> &Engine {

@@ -10,7 +10,7 @@ use crate::error::{Result, ensure};
 use crate::kernel::Step;
 use crate::layout::Layout;
 use crate::plan::{Assemble, PADDING};
-use crate::runtime::{Storage, words_around};
+use crate::runtime::{Status, Storage, words_around};
 
 impl Engine {
     /// `view` in `dtype`, as a node of its own.
@@ -35,7 +35,15 @@ impl Engine {
     }
 
     /// Writes the elements of `view` to `target` at `offset`. Returns them with the copy added to their status.
-    pub fn copy_out(&self, view: &View, target: &wgpu::Buffer, offset: u64) -> Result<Storage> {
+    ///
+    /// `before_copy` may refuse them by that status.
+    pub fn copy_out(
+        &self,
+        view: &View,
+        target: &wgpu::Buffer,
+        offset: u64,
+        before_copy: impl FnOnce(&Status) -> Result<()>,
+    ) -> Result<Storage> {
         let (mut storage, mut bytes) = self.contiguous(view)?;
         let len = bytes.end - bytes.start;
         let direct = if offset.is_multiple_of(4) { len / 4 * 4 } else { 0 };
@@ -58,6 +66,7 @@ impl Engine {
             status.inherit(&merged.status);
             stretches.push((&merged.buffer.allocation.buffer, 0..merged.bytes, words.start));
         }
+        before_copy(&status)?;
         self.runtime.copy_alone(&stretches, target, &mut status)?;
         Ok(Storage { status, ..storage })
     }

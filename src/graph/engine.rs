@@ -96,12 +96,18 @@ impl Engine {
         if self.testing.dry_run && self.testing.rewrite.is_none() {
             return Ok(None);
         }
+        // Writing the source may wait. Inside an entry's lock, that could be for a callback that waits for the entry.
+        self.known_pipeline(launch).map_or_else(|| self.pipeline_from(launch, self.source(launch)?), Ok)
+    }
+
+    /// The same, if it has been compiled.
+    pub(super) fn known_pipeline(&self, launch: &Launch) -> Option<Option<Arc<Pipeline>>> {
+        lock(&self.pipelines).get(&launch.kernel)?.get()?.clone().ok()
+    }
+
+    pub(super) fn pipeline_from(&self, launch: &Launch, source: String) -> Result<Option<Arc<Pipeline>>> {
         let entry = lock(&self.pipelines).get_or_make(&launch.kernel, CacheEntry::default);
-        if let Some(Ok(pipeline)) = entry.get() {
-            return Ok(pipeline.clone());
-        }
-        // Each may wait. Inside the entry's lock, that could be for a callback that waits for the entry.
-        let source = self.source(launch)?;
+        // Taken outside of the entry's lock, since the thread whose turn it is may want the entry.
         let turn = self.runtime.gpu().take_turn();
         let pipeline = entry.get_or_init(|| self.compile(launch, source)).clone();
         drop(turn);

@@ -5,6 +5,8 @@
 
 mod apply;
 mod backlog;
+#[cfg(not(target_family = "wasm"))]
+mod compile;
 mod conversions;
 #[cfg(feature = "wgpu-31")]
 mod copy;

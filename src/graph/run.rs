@@ -12,6 +12,7 @@ use super::snapshot::{Entry, Snapshot, key_of};
 use crate::cache::Cache;
 use crate::dtype::Constant;
 use crate::error::{Error, Result, error};
+use crate::hash::Hashing;
 use crate::plan::{Launch, PADDING};
 use crate::runtime::{Binding, Dispatch, Fault, Lease, Pipeline, Status, Storage};
 use crate::schedule::{Content, Context, Id, Step, Store, Vertex, schedule};
@@ -24,7 +25,7 @@ const MOST_CACHED_NODES: usize = 4096;
 const MOST_TIMES_FUSED: u8 = 7;
 
 /// Steps, and the pipeline of each of their launches once it has run.
-struct Schedule(Vec<(Step, Vec<LatePipeline>)>);
+pub(super) struct Schedule(pub Vec<(Step, Vec<LatePipeline>)>);
 
 type LatePipeline = OnceLock<Option<Arc<Pipeline>>>;
 
@@ -51,6 +52,8 @@ impl Engine {
     pub(super) fn run(&self, mut snapshot: Snapshot) -> Result<()> {
         let (schedule, scalars) = snapshot.with_graph(|graph| self.cached_schedule(graph));
         for (step, pipelines) in &schedule?.0 {
+            #[cfg(not(target_family = "wasm"))]
+            self.runtime.expect_work(|| step.launches.iter().map(Launch::work).fold(0, u64::saturating_add));
             let queued = self.run_step(step, pipelines, &mut snapshot, &scalars);
             queued.map_err(|error| step.routine.into_iter().fold(error, Error::during))?;
             for entry in step.fuses.iter().filter_map(|&id| snapshot.entries[id].as_ref()) {
@@ -79,10 +82,11 @@ impl Engine {
             (step, pipelines)
         };
         let schedule = Arc::new(Schedule(self.schedule(graph)?.into_iter().map(with_pipelines).collect()));
+        #[cfg(not(target_family = "wasm"))]
+        self.compile_together(&schedule)?;
         if let Some(key) = key {
             let mut is_new = false;
-            lock(&self.schedules.seen)
-                .get_or_make(&foldhash::fast::FixedState::default().hash_one(&key), || is_new = true);
+            lock(&self.schedules.seen).get_or_make(&Hashing::default().hash_one(&key), || is_new = true);
             if !is_new {
                 lock(&self.schedules.kept).insert(key, Arc::clone(&schedule));
             }
@@ -175,7 +179,7 @@ impl Engine {
                 }
             }
         }
-        launch.parts(&self.capabilities, scalars).map(move |part| Dispatch {
+        launch.parts(self.runtime.submit_work(), scalars).map(move |part| Dispatch {
             pipeline: Arc::clone(pipeline),
             params: part.params,
             bindings: bindings.clone(),

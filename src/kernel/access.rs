@@ -2,6 +2,7 @@
 
 use super::program::vector_of;
 use crate::dtype::DType;
+use crate::text::Joined;
 
 /// The layout class of one tensor in a port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,11 +113,11 @@ impl Access {
             return vector_of(lanes.to_vec());
         }
         if size > 4 {
-            return format!("vec4<u32>({})", lanes.join(", "));
+            return format!("vec4<u32>({})", lanes.joined(", "));
         }
         let word = |lanes: &[String]| {
             let shifted = lanes.iter().enumerate().map(|(lane, bits)| format!("({bits} << {}u)", 8 * size * lane));
-            shifted.collect::<Vec<_>>().join(" | ")
+            shifted.collect::<Vec<_>>().joined(" | ")
         };
         vector_of(lanes.chunks(4 / size).map(word).collect())
     }

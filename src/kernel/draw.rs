@@ -7,6 +7,7 @@ use std::fmt::{self, Write};
 
 use super::{Field, Function, Port, Program, Step, Value, Weight, strategy, template};
 use crate::error::Result;
+use crate::text::Joined;
 
 /// The operands of a draw that name its random words. The rest are its law's.
 pub const STREAM_OPERANDS: usize = 4;
@@ -78,7 +79,7 @@ impl Port {
         let port = self.name;
         for Draw { at, input, operands, .. } in self.program.draws() {
             let indices: Vec<_> = self.elements().map(|element| self.operand(input, element)).collect();
-            write!(out, "    let drawn{at} = {port}_draw{at}(array<u32, {}>({})", indices.len(), indices.join(", "))?;
+            write!(out, "    let drawn{at} = {port}_draw{at}(array<u32, {}>({})", indices.len(), indices.joined(", "))?;
             for &operand in &operands[1..STREAM_OPERANDS] {
                 let earlier = &self.program.values[..operand];
                 let scalar = earlier.iter().filter(|value| matches!(value, Value::Scalar(_))).count();

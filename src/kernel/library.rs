@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use super::template;
 use crate::error::Result;
+use crate::hash::Hashing;
 
 /// What a piece of WGSL costs once the driver has inlined every call in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +40,7 @@ struct Item {
 /// Top-level WGSL declarations by name. A declaration starts at the left margin.
 pub struct Library {
     source: String,
-    items: HashMap<String, Item>,
+    items: HashMap<String, Item, Hashing>,
     /// The first mistake in its templates, which fails every kernel.
     expanded: Result<()>,
 }
@@ -55,7 +56,7 @@ impl Library {
             starts.extend(declared_name(line).map(|name| (name.to_owned(), at)));
             at += line.len();
         }
-        let mut items = HashMap::new();
+        let mut items = HashMap::default();
         for (name, start) in starts.into_iter().rev() {
             items.insert(name, Item { text: start..at, weight: OnceLock::new() });
             at = start;
@@ -67,7 +68,7 @@ impl Library {
     pub fn link(&self, kernel: &str) -> Result<String> {
         self.expanded.clone()?;
         let mut linked = kernel.to_owned();
-        let mut seen: HashSet<&str> = kernel.lines().filter_map(declared_name).collect();
+        let mut seen: HashSet<&str, Hashing> = kernel.lines().filter_map(declared_name).collect();
         let mut unscanned = vec![kernel];
         while let Some(text) = unscanned.pop() {
             for name in identifiers(text) {

@@ -10,6 +10,7 @@ mod params;
 mod port;
 mod program;
 mod strategy;
+mod subgroups;
 mod template;
 
 use std::sync::OnceLock;
@@ -31,6 +32,7 @@ pub(crate) use strategy::strategy;
 pub use strategy::{Hole, Strategy};
 
 use crate::error::Result;
+use crate::text::Joined;
 
 /// The WGSL library for adapters with or without f64, and with these conversions.
 pub fn library(hardware_f64: bool, conversions: Conversions) -> &'static Library {
@@ -86,6 +88,9 @@ impl Kernel {
     pub fn source(&self, fields: &[Field], library: &Library) -> Result<String> {
         let mut text = String::new();
         self.write(fields, library, &mut text)?;
+        if cfg!(target_family = "wasm") && self.holes.contains(&("Subgroups", Hole::Flag(true))) {
+            text = subgroups::for_browser(&text);
+        }
         let mut linked = library.link(&text)?;
         linked.insert_str(0, self.strategy.directives);
         // After linking, so that none of a user's names is taken for one of the library's.
@@ -115,11 +120,11 @@ impl Kernel {
         let steps = self.steps().map(|step| step.function.name());
         let names: Vec<_> = reduction.chain(steps).take(8).collect();
         let dtype = self.ports.last().map(|port| port.program.dtype().to_string());
-        format!("wgtensor {}: {} -> {}", self.strategy.name, names.join(" "), dtype.unwrap_or_default())
+        format!("wgtensor {}: {} -> {}", self.strategy.name, names.joined(" "), dtype.unwrap_or_default())
     }
 
     fn write(&self, fields: &[Field], library: &Library, out: &mut String) -> Result<()> {
-        let fields = fields.iter().map(Field::to_string).collect::<Vec<_>>().join(", ");
+        let fields = fields.iter().map(Field::to_string).collect::<Vec<_>>().joined(", ");
         let variables: [(&str, &dyn ToString); 2] = [("Fields", &fields), ("Hoisted", &self.hoists_params)];
         template::expand(strategy!(@text "parts/prelude"), &variables, out)?;
 
@@ -145,7 +150,8 @@ impl Kernel {
         }
 
         let holes: Vec<_> = self.holes.iter().map(|(name, hole)| (*name, hole.text(library))).collect();
-        let mut variables: Vec<(&str, &dyn ToString)> = vec![("OwnBinding", &own_binding)];
+        let mut variables: Vec<(&str, &dyn ToString)> =
+            vec![("OwnBinding", &own_binding), ("Browser", &cfg!(target_family = "wasm"))];
         variables.extend(holes.iter().map(|(name, value)| (*name, value as &dyn ToString)));
         template::expand(self.strategy.template, &variables, out)
     }
@@ -197,7 +203,7 @@ impl Kernel {
             ("Load", &if has_partial_words && buffer.is_written() { "atomicLoad" } else { "*" }),
             ("Unit", &if self.pairs_words() && narrowest >= 4 { "Pairs" } else { "Words" }),
             ("Narrowest", &narrowest),
-            ("Wider", &wider.join(", ")),
+            ("Wider", &wider.joined(", ")),
         ];
         template::expand(strategy!(@text "parts/buffer"), &variables, out)
     }

@@ -13,6 +13,7 @@
 use std::fmt::{self, Write};
 
 use super::{Access, Field, Lanes, Program};
+use crate::text::Joined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
@@ -73,7 +74,7 @@ impl Port {
             let mut operands: Vec<_> = (0..self.reads.len()).map(|input| self.operand(input, element)).collect();
             operands.extend((0..self.program.products().count()).map(|number| format!("products{number}[{at}]")));
             operands.extend(self.program.draws().map(|draw| format!("drawn{}[{at}]", draw.at)));
-            writeln!(out, "        {name}_value({}),", operands.join(", "))?;
+            writeln!(out, "        {name}_value({}),", operands.joined(", "))?;
         }
         writeln!(out, "    );")?;
         (0..self.writes.len()).try_for_each(|result| self.write_stores(result, out))?;
@@ -122,7 +123,7 @@ impl Port {
                 }
             }
         }
-        writeln!(out, "    return {};\n}}", terms.join(" + "))
+        writeln!(out, "    return {};\n}}", terms.joined(" + "))
     }
 
     fn last(&self, side: usize) -> Field {
@@ -196,7 +197,7 @@ impl Port {
                 .collect();
             match guards.is_empty() {
                 true => writeln!(out, "    {store}")?,
-                false => writeln!(out, "    if {} {{\n        {store}\n    }}", guards.join(" && "))?,
+                false => writeln!(out, "    if {} {{\n        {store}\n    }}", guards.joined(" && "))?,
             }
         }
         Ok(())

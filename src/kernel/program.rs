@@ -8,6 +8,7 @@ use super::draw::{SHARED_WEIGHT, STREAM_OPERANDS};
 use super::{Access, Field, Law, Library, Weight};
 use crate::dtype::DType;
 use crate::op::{self, Op};
+use crate::text::Joined;
 
 /// Values in the order they are computed. The last is the result.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -116,7 +117,7 @@ impl Step {
             Function::Custom(custom) => isolated(convert(operand, dtype, custom.takes[at]), custom.takes[at]),
             _ => convert(operand, dtype, self.computed_in),
         });
-        let operands = converted.collect::<Vec<_>>().join(", ");
+        let operands = converted.collect::<Vec<_>>().joined(", ");
         let (from, to) = (self.computed_in.wgsl(), self.dtype.wgsl());
         match &self.function {
             Function::Op(op) => {
@@ -240,7 +241,11 @@ impl Program {
             writeln!(out, "}}")?;
             result = format!("{result_type}({result})");
         }
-        writeln!(out, "\nfn {port}_value({}) -> {result_type} {{", [parameters, products, drawn].concat().join(", "))?;
+        writeln!(
+            out,
+            "\nfn {port}_value({}) -> {result_type} {{",
+            [parameters, products, drawn].concat().joined(", ")
+        )?;
         writeln!(out, "{body}    return {result};\n}}")
     }
 }
@@ -249,6 +254,6 @@ impl Program {
 pub(super) fn vector_of(words: Vec<String>) -> String {
     match &words[..] {
         [word] => word.clone(),
-        _ => format!("vec{}<u32>({})", words.len(), words.join(", ")),
+        _ => format!("vec{}<u32>({})", words.len(), words.joined(", ")),
     }
 }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::Library;
 use crate::dtype::DType;
+use crate::text::Joined;
 
 /// One way of running a family of ops: a file under `shaders/kernels/`, with those that it shares with others.
 pub struct Strategy {
@@ -85,7 +86,7 @@ impl Hole {
                 let own =
                     library.leaves(&accumulator.map_or(dtype.wgsl().into(), |name| format!("{}_{name}", dtype.wgsl())));
                 let all = (0..len).flat_map(|at| own.iter().map(move |leaf| format!("[{at}]{leaf}")));
-                all.collect::<Vec<_>>().join(", ")
+                all.collect::<Vec<_>>().joined(", ")
             }
         }
     }

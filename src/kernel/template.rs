@@ -14,6 +14,7 @@
 //! name or directive, a condition that is neither true nor false, and a block without its `#end` are errors.
 
 use crate::error::{Result, ensure, error};
+use crate::text::Joined;
 
 /// From those that bind least to those that bind most.
 const OPERATORS: [&[&str]; 5] = [&["||"], &["&&"], &["==", "!=", "<", ">"], &["+", "-"], &["*", "/", "%"]];
@@ -97,7 +98,7 @@ fn evaluate(expression: &str) -> Result<String> {
 
 fn evaluate_words(words: &[&str]) -> Result<String> {
     let Some(at) = OPERATORS.iter().find_map(|level| words.iter().rposition(|word| level.contains(word))) else {
-        let [word] = words else { return Err(error!(Shader, "a template's `{}` is no expression", words.join(" "))) };
+        let [word] = words else { return Err(error!(Shader, "a template's `{}` is no expression", words.joined(" "))) };
         return Ok(match word.strip_prefix('!') {
             Some(flag) => (!parsed::<bool>(flag)?).to_string(),
             None => (*word).to_owned(),
@@ -106,7 +107,7 @@ fn evaluate_words(words: &[&str]) -> Result<String> {
     let (left, right) = (evaluate_words(&words[..at])?, evaluate_words(&words[at + 1..])?);
     let number = |operation: fn(u32, u32) -> Option<u32>| {
         let value = operation(parsed(&left)?, parsed(&right)?).map(|value| value.to_string());
-        value.ok_or_else(|| error!(Shader, "a template's `{}` has no value", words.join(" ")))
+        value.ok_or_else(|| error!(Shader, "a template's `{}` has no value", words.joined(" ")))
     };
     let truth = match words[at] {
         "||" => parsed::<bool>(&left)? | parsed::<bool>(&right)?,

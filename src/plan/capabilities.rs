@@ -55,7 +55,8 @@ pub struct Capabilities {
     /// What the offset of a binding has to be a multiple of.
     pub binding_alignment: u64,
     pub max_tensor_bytes: u64,
-    /// The estimated instructions in one submit, which has to end well before a driver's 2 s watchdog.
+    /// The estimated instructions in one submit, which has to end well before a driver's 2 s watchdog. The runtime
+    /// replaces this by a measure on a GPU, on which no plan may depend.
     pub submit_work: u64,
     pub tuning: Tuning,
 }

@@ -64,8 +64,14 @@ impl Launch {
             .collect()
     }
 
-    pub fn parts(&self, device: &Capabilities, scalars: &[Constant]) -> impl Iterator<Item = Part> {
-        let parts = self.groups.saturating_mul(self.work_per_group).div_ceil(device.submit_work).max(1);
+    /// Its estimated instructions.
+    pub fn work(&self) -> u64 {
+        self.groups.saturating_mul(self.work_per_group)
+    }
+
+    /// Its dispatches, of about `most_work` each at most.
+    pub fn parts(&self, most_work: u64, scalars: &[Constant]) -> impl Iterator<Item = Part> {
+        let parts = self.work().div_ceil(most_work).max(1);
         let groups_per_part = self.groups.div_ceil(parts).max(1);
         (0..self.groups.div_ceil(groups_per_part)).map(move |part| {
             let first = part * groups_per_part;

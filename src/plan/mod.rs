@@ -51,6 +51,7 @@ use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::kernel::{Role, Step, Weight};
 use crate::layout::Layout;
+use crate::text::Joined;
 
 /// Kernels may move this many bytes at once, so buffers are padded to a multiple of it.
 pub const PADDING: u64 = 64;
@@ -136,7 +137,7 @@ impl<'a> Plan<'a> {
 
     /// The weight of the library's function of `dtype` whose name goes on with `words`.
     fn weigh(&self, dtype: DType, words: &[&str]) -> Weight {
-        self.device.library().weight(&[&[dtype.wgsl()], words].concat().join("_"))
+        self.device.library().weight(&[&[dtype.wgsl()], words].concat().joined("_"))
     }
 
     /// `epilogue` on a product of `dtype`, which it first casts to the dtype that it took so far.

@@ -117,7 +117,7 @@ fn a_long_launch_is_cut_into_short_dispatches_that_cover_it() {
     let mut launch = copy(&device, &[1 << 26], Layout::clone);
     (launch.groups, launch.work_per_group) = (1_000_003, 2000);
     let mut next = 0;
-    for part in launch.parts(&device, &[]) {
+    for part in launch.parts(device.submit_work, &[]) {
         assert!(part.work <= device.submit_work && part.grid.iter().all(|&side| side <= 65_535));
         assert!(part.params[1] == next && part.grid[0] * part.grid[1] >= part.params[2] - next);
         next = part.params[2];

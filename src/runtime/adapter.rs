@@ -31,25 +31,32 @@ pub const HARDWARE_F64: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::
 const MATRIX_UNITS: wgpu::Features =
     wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);
 
-/// What `build` makes of the best adapter that can be opened, and that it accepts.
-pub async fn open<T>(wishes: &Wishes, mut build: impl FnMut(Gpu) -> Result<T>) -> Result<T> {
-    let (mut adapters, mut failures) = (Adapters::new(wishes), Vec::new());
+/// What `build` makes of the best adapter that can be opened, and that it accepts. If a GPU was passed over, also why.
+pub async fn open<T>(wishes: &Wishes, mut build: impl FnMut(Gpu) -> Result<T>) -> Result<(T, Option<String>)> {
+    let (mut adapters, mut failures, mut first_kind, mut lost_gpu) =
+        (Adapters::new(wishes), String::new(), None, false);
     while let Some(adapter) = adapters.next().await {
         match request(&adapter, wishes).await.and_then(&mut build) {
-            Ok(built) => return Ok(built),
+            Ok(built) => return Ok((built, lost_gpu.then_some(failures))),
             Err(cause) => {
-                let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
-                failures
-                    .push((cause.kind(), format!("{name} [{backend}] could not be opened: {cause}").trim().to_owned()));
+                let wgpu::AdapterInfo { name, backend, device_type, .. } = adapter.get_info();
+                let failure = format!("{name} [{backend}] could not be opened: {cause}");
+                if !failures.ends_with(failure.trim()) {
+                    failures.extend([if failures.is_empty() { "" } else { "; " }, failure.trim()]);
+                }
+                first_kind.get_or_insert(cause.kind());
+                lost_gpu |= device_type != wgpu::DeviceType::Cpu;
             }
         }
     }
-    failures.dedup();
-    let Some(&(kind, _)) = failures.first() else { return Err(adapters.why_none()) };
-    Err(Error::new(kind, failures.into_iter().map(|(_, failure)| failure).collect::<Vec<_>>().join("; ")))
+    Err(first_kind.map_or_else(|| adapters.why_none(), |kind| Error::new(kind, failures)))
 }
 
 async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
+    #[cfg(not(target_family = "wasm"))]
+    if !super::search::computes(adapter) {
+        return Err(error!(NoAdapter, "its driver has no compute shaders"));
+    }
     let offered = adapter.limits();
     let mut required_limits = wgpu::Limits::default().or_worse_values_from(&offered);
     let mut required_features = wgpu::Features::empty();
@@ -110,6 +117,6 @@ mod tests {
             left -= 1;
             if left == 0 { Ok(gpu.device.adapter_info()) } else { Err(error!(Limit, "refused")) }
         };
-        assert_eq!(pollster::block_on(open(&wishes, take_last)).ok(), Some(tried.pop().unwrap()));
+        assert_eq!(pollster::block_on(open(&wishes, take_last)).ok().map(|(info, _)| info), Some(tried.pop().unwrap()));
     }
 }

@@ -14,11 +14,20 @@ use super::bind::BindGroups;
 use super::encode::Encoding;
 use super::memory::Allocation;
 use super::profile::Recording;
+use super::upload::{BATCH_UPLOAD_BYTES, Upload, Uploads};
 use super::{ARENA_BYTES, Check, Fault, Pipeline, Runtime, Status, fault};
 use crate::sync::lock;
 
 /// More submits than this in flight make their author wait, which bounds the memory that they hold.
 const MAX_IN_FLIGHT: usize = 4;
+
+/// A batch is full with this share of what a submit may hold: enough to dwarf the cost of one, and little enough that
+/// the device starts while the host goes on.
+const BATCH_SHARE: u64 = 256;
+/// After a read the device is idle, so batches start at this many commands and double from there.
+const FIRST_COMMANDS: usize = 16;
+/// Less work is not worth an early submit.
+const EARLY_WORK: u64 = 1 << 23;
 
 /// What is behind a storage binding.
 #[derive(Clone)]
@@ -64,24 +73,24 @@ impl Dispatch {
 #[allow(clippy::large_enum_variant)]
 enum Command {
     Dispatch(Dispatch),
-    /// Copies these words of the batch's uploads to the start of a buffer.
-    Upload(Range<u64>, Arc<Allocation>),
+    Upload(Upload),
 }
 
 /// The commands of the next submit.
 pub struct Batch {
     /// Counts from 1.
-    number: u64,
+    pub(super) number: u64,
     commands: Vec<Command>,
+    /// How many commands have been submitted since the last read.
+    pub(super) commands_before: usize,
     /// Settled by the submit. A browser drops a whole submit over one bad command, and says so only here.
     check: Check,
     work: u64,
     parameter_bytes: usize,
     /// In the order of their bindings, each with the check that its report settles.
     faults: Vec<(Fault, Check)>,
-    uploads: Vec<u8>,
-    /// Where the uploads wait on the device.
-    waiting_room: Option<Arc<Allocation>>,
+    pub(super) uploads: Uploads,
+    pub(super) upload_bytes: usize,
     /// The profile that is being taken. It passes from batch to batch.
     pub recording: Option<Arc<Recording>>,
 }
@@ -91,29 +100,45 @@ impl Batch {
         Self {
             number,
             commands: Vec::new(),
+            commands_before: 0,
             check: Check::pending(),
             work: 0,
             parameter_bytes: 0,
             faults: Vec::new(),
-            uploads: Vec::new(),
-            waiting_room: None,
+            uploads: Uploads::default(),
+            upload_bytes: 0,
             recording: None,
         }
     }
 
     fn successor(&self) -> Self {
         let commands = Vec::with_capacity(self.commands.len());
-        Self { commands, recording: self.recording.clone(), ..Self::numbered(self.number + 1) }
+        let commands_before = self.commands_before.saturating_add(self.commands.len());
+        Self { commands, commands_before, recording: self.recording.clone(), ..Self::numbered(self.number + 1) }
+    }
+
+    /// Whether one of its commands uses `allocation`.
+    pub(super) fn uses(&self, allocation: &Allocation) -> bool {
+        allocation.last_batch.load(Ordering::Acquire) == self.number
+    }
+
+    pub(super) fn push_upload(&mut self, upload: Upload) {
+        self.commands.push(Command::Upload(upload));
+    }
+
+    /// Whether to submit it unasked. That does not depend on how far the device has got, so a program's count of submits
+    /// is the same in every run.
+    fn is_due(&self, submit_work: u64) -> bool {
+        self.work >= submit_work / BATCH_SHARE
+            || self.upload_bytes >= BATCH_UPLOAD_BYTES
+            || (self.work >= EARLY_WORK && self.commands.len() >= self.commands_before.max(FIRST_COMMANDS))
     }
 
     fn encode(&mut self, encoding: &mut Encoding, groups: &BindGroups) {
         if !self.faults.is_empty() {
             fault::clear_reports(encoding, self.faults.len());
         }
-        let waiting_room = self.waiting_room.as_ref().filter(|room| !room.created.has_failed());
-        if let Some(room) = waiting_room {
-            encoding.queue.gpu.queue.write_buffer(&room.buffer, 0, &self.uploads);
-        }
+        self.uploads.begin(encoding);
         let mut profiled = Vec::new();
         for command in &self.commands {
             match command {
@@ -124,11 +149,7 @@ impl Batch {
                     }
                     encoding.dispatch(dispatch, groups);
                 }
-                Command::Upload(words, target) => {
-                    let Some(room) = waiting_room.filter(|_| !target.created.has_failed()) else { continue };
-                    let len = words.end - words.start;
-                    encoding.copies().copy_buffer_to_buffer(&room.buffer, words.start, &target.buffer, 0, len);
-                }
+                Command::Upload(upload) => self.uploads.encode(upload, encoding),
             }
         }
         if let Some(recording) = &self.recording {
@@ -165,39 +186,13 @@ impl Runtime {
         dispatch.allocations().for_each(|held| held.last_batch.store(batch.number, Ordering::Release));
         batch.parameter_bytes += parameter_bytes;
         batch.faults.extend(faults);
-        let work = if goes_alone { u64::MAX } else { dispatch.work };
+        batch.work = batch.work.saturating_add(if goes_alone { u64::MAX } else { dispatch.work });
         batch.commands.push(Command::Dispatch(dispatch));
-        self.leave(batch, work, Some(status));
-    }
-
-    /// Queues a copy of `data` to `target`, which takes its place among the commands by way of `room`.
-    pub(super) fn record_upload(
-        &self,
-        data: &[u8],
-        room: &Arc<Allocation>,
-        target: &Arc<Allocation>,
-        work: u64,
-        status: &mut Status,
-    ) {
-        status.add(&room.created);
-        let len = data.len().next_multiple_of(4);
-        let mut batch = self.batch_where(|batch| (batch.uploads.len() + len) as u64 <= room.buffer.size());
-        let start = batch.uploads.len();
-        batch.uploads.extend_from_slice(data);
-        batch.uploads.resize(start + len, 0);
-        batch.waiting_room.get_or_insert_with(|| Arc::clone(room));
-        target.last_batch.store(batch.number, Ordering::Release);
-        batch.commands.push(Command::Upload(start as u64..(start + len) as u64, Arc::clone(target)));
-        self.leave(batch, work, Some(status));
-    }
-
-    /// Counts work that reached the queue by another way, such as an upload, towards the next submit.
-    pub(super) fn add_work(&self, work: u64) {
-        self.leave(lock(&self.batch), work, None);
+        self.leave(batch, Some(status));
     }
 
     /// The open batch, once it is empty or `has_room`.
-    fn batch_where(&self, has_room: impl Fn(&Batch) -> bool) -> MutexGuard<'_, Batch> {
+    pub(super) fn batch_where(&self, has_room: impl Fn(&Batch) -> bool) -> MutexGuard<'_, Batch> {
         loop {
             let batch = lock(&self.batch);
             if batch.commands.is_empty() || has_room(&batch) {
@@ -208,17 +203,16 @@ impl Runtime {
         }
     }
 
-    /// Lets go of a batch that has gained `work`, and submits it if that fills it. `status` comes to depend on it.
-    fn leave(&self, mut batch: MutexGuard<'_, Batch>, work: u64, status: Option<&mut Status>) {
-        batch.work = batch.work.saturating_add(work);
-        let is_full = batch.work >= self.batch_work;
+    /// Lets go of a batch that has grown, and submits it if it is due. `status` comes to depend on it.
+    pub(super) fn leave(&self, batch: MutexGuard<'_, Batch>, status: Option<&mut Status>) {
+        let is_due = batch.is_due(self.submit_work());
         // Adding to a status may run verdicts, which is not for inside a lock.
         let unknown = status.filter(|status| !status.has(&batch.check)).map(|status| (status, batch.check.clone()));
         drop(batch);
         if let Some((status, check)) = unknown {
             status.add(&check);
         }
-        if is_full {
+        if is_due {
             self.submit();
         }
         if self.is_ahead.load(Ordering::Relaxed) {
@@ -226,17 +220,12 @@ impl Runtime {
         }
     }
 
-    /// Whether a command that is not submitted yet uses `allocation`.
-    pub(super) fn is_still_to_be_used(&self, allocation: &Allocation) -> bool {
-        allocation.last_batch.load(Ordering::Acquire) > self.submitted.load(Ordering::Acquire)
-    }
-
     /// Hands all queued work to the device.
     pub fn submit(&self) {
         // Another thread may be in the middle of submitting this one's work.
         let _turn = self.gpu().turns.take();
         let open = lock(&self.batch);
-        let is_empty = open.commands.is_empty() && open.work == 0;
+        let is_empty = open.commands.is_empty() && open.upload_bytes == 0;
         drop(open);
         if !is_empty {
             self.submit_with(|_| ());
@@ -255,7 +244,6 @@ impl Runtime {
             batch.encode(encoding, self.pool.bind_groups());
             tail(encoding);
         });
-        self.submitted.fetch_max(batch.number, Ordering::Release);
         drop(batch);
         let mut in_flight = lock(&self.in_flight);
         in_flight.extend(index.clone());

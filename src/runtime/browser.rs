@@ -78,6 +78,14 @@ fn request_known_limits(original: Function, adapter: JsValue, arguments: Array) 
     original.apply(&adapter, &arguments)
 }
 
+/// Whether the browser's WGSL has the extension of this name. wgpu knows only some.
+pub fn has_language_feature(name: &str) -> bool {
+    let path = ["navigator", "gpu", "wgslLanguageFeatures"];
+    let features = path.into_iter().fold(js_sys::global().into(), |object, name| property(&object, name));
+    // It is no `Set`, but has the method.
+    features.is_object() && features.unchecked_ref::<js_sys::Set>().has(&name.into())
+}
+
 fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or(JsValue::UNDEFINED)
 }

@@ -19,6 +19,16 @@ impl Runtime {
         Ok(Storage { buffer: Arc::new(lease), bytes, status })
     }
 
+    /// Waits for those checks of `status` that are still open, such as of the indices of a recent `take`.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn wait_for_checks(&self, status: &Status) -> Result<()> {
+        self.submit();
+        if status.is_pending() {
+            self.gpu().wait(None);
+        }
+        pollster::block_on(status.outcome())
+    }
+
     /// Submits all queued work and then the copies, unless `status` is known to have failed by then.
     ///
     /// They get a submit of their own, since a caller's unusable buffer spoils the whole submit that it is in.

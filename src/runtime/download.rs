@@ -39,7 +39,7 @@ fn words_for(bytes: &Range<u64>) -> Range<u64> {
 impl Queue {
     /// The bytes of a staging buffer that precede a download's.
     pub fn download_overhead(&self) -> u64 {
-        if self.serials.is_some() { SERIAL_BYTES } else { 0 }
+        if self.serials().is_some() { SERIAL_BYTES } else { 0 }
     }
 
     /// The size of a staging buffer for `bytes`.

@@ -52,7 +52,7 @@ impl<'a> Encoding<'a> {
     /// Starts a new pass.
     pub fn begin_pass(&mut self, timestamp_writes: Option<wgpu::ComputePassTimestampWrites>) {
         self.end_pass();
-        if let Some(serials) = &self.queue.serials {
+        if let Some(serials) = self.queue.serials() {
             serials.announce(&mut self.encoder, self.passes);
         }
         let descriptor = wgpu::ComputePassDescriptor { label: LABEL, timestamp_writes };
@@ -61,7 +61,7 @@ impl<'a> Encoding<'a> {
     }
 
     fn end_pass(&mut self) {
-        if let (Some(mut pass), Some(serials)) = (self.pass.take(), &self.queue.serials)
+        if let (Some(mut pass), Some(serials)) = (self.pass.take(), self.queue.serials())
             && !serials.abandons(self.passes)
         {
             serials.stamp(&mut pass);
@@ -70,7 +70,7 @@ impl<'a> Encoding<'a> {
 
     /// Ends the pass. Where serial numbers are checked, the latest then vouches for every command so far.
     fn seal(&mut self) {
-        if self.queue.serials.is_some() && !self.ends_in_pass {
+        if self.queue.serials().is_some() && !self.ends_in_pass {
             self.begin_pass(None);
         }
         self.end_pass();
@@ -101,7 +101,7 @@ impl<'a> Encoding<'a> {
         if self.pass.is_none() {
             self.begin_pass(None);
         }
-        let is_abandoned = queue.serials.as_ref().is_some_and(|serials| serials.abandons(self.passes));
+        let is_abandoned = queue.serials().is_some_and(|serials| serials.abandons(self.passes));
         let Some(pass) = self.pass.as_mut().filter(|_| !is_abandoned) else { return };
         let pipeline = Arc::as_ptr(&dispatch.pipeline);
         if self.pipeline.replace(pipeline) != Some(pipeline) {
@@ -114,7 +114,7 @@ impl<'a> Encoding<'a> {
     /// Copies `bytes` of `source` to `staging`, which `receiver` gets once it is mapped. Only downloads may follow.
     pub fn download(&mut self, source: &wgpu::Buffer, bytes: Range<u64>, staging: Lease, receiver: impl Receiver) {
         self.seal();
-        let serial = self.queue.serials.as_ref().map(|serials| {
+        let serial = self.queue.serials().map(|serials| {
             serials.copy_latest(&mut self.encoder, &staging.allocation.buffer);
             serials.of_pass(self.passes)
         });
@@ -130,7 +130,7 @@ impl<'a> Encoding<'a> {
             queue.gpu.queue.write_buffer(&queue.parameters.allocation.buffer, 0, &parameters);
         }
         let submit = || queue.gpu.queue.submit([encoder.finish()]);
-        let index = match &queue.serials {
+        let index = match queue.serials() {
             Some(serials) => serials.numbering(&queue.gpu, passes, submit),
             None => submit(),
         };

@@ -20,7 +20,9 @@ pub struct Gpu {
     /// Keeps submits in order. wgpu runs callbacks inside its calls, and they may call back into this crate.
     pub turns: Turns,
     /// On OpenGL, wgpu panics when a thread waits 6 s for the one context, so there every call takes a turn.
-    has_one_context: bool,
+    pub has_one_context: bool,
+    #[cfg(opengl)]
+    memory_scope: super::opengl::MemoryScope,
 }
 
 #[derive(Default)]
@@ -43,8 +45,16 @@ impl Gpu {
     /// Wraps a device, leaving its handlers alone.
     pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let has_one_context = device.adapter_info().backend == wgpu::Backend::Gl;
-        let gpu =
-            Self { device, queue, matrix_size: None, health: Arc::default(), turns: Turns::default(), has_one_context };
+        let gpu = Self {
+            device,
+            queue,
+            matrix_size: None,
+            health: Arc::default(),
+            turns: Turns::default(),
+            has_one_context,
+            #[cfg(opengl)]
+            memory_scope: Default::default(),
+        };
         // A browser's promise of the loss, unlike wgpu's callback, takes any number of listeners and asks for no `Send`.
         #[cfg(target_family = "wasm")]
         if let Some(lost) = gpu.device.as_webgpu().map(wgpu::webgpu::GpuDevice::lost) {
@@ -108,6 +118,17 @@ impl Gpu {
         let turn = self.take_turn();
         let [validation, internal, memory] =
             [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        #[cfg(opengl)]
+        let calls = || {
+            if !self.has_one_context {
+                return calls();
+            }
+            let (value, ran_out) = self.memory_scope.watch(&self.device, calls);
+            if ran_out {
+                check.settle(Err(out_of_memory()));
+            }
+            value
+        };
         let value = calls();
         let (scopes, check) = ([memory.pop(), internal.pop(), validation.pop()], check.clone());
         drop(turn);
@@ -142,12 +163,22 @@ impl Gpu {
     /// Blocks until a submit, or with `None` every submit, is done, and runs the callbacks that are due.
     /// Does nothing on the web, where the browser runs them.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) {
+        self.poll_with(&wgpu::PollType::Wait { submission_index, timeout: None });
+    }
+
+    /// Maps the buffers that no work is waiting for, and runs the callbacks that are due.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn poll(&self) {
+        self.poll_with(&wgpu::PollType::Poll);
+    }
+
+    fn poll_with(&self, how: &wgpu::PollType) {
         if cfg!(target_family = "wasm") {
             return;
         }
         let poll = || {
             let _turn = self.take_turn();
-            self.device.poll(wgpu::PollType::Wait { submission_index: submission_index.clone(), timeout: None })
+            self.device.poll(how.clone())
         };
         // wgpu reports a device that is lost during a poll by panicking.
         let finished = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| outlast_timeouts(poll, PATIENCE)));
@@ -178,9 +209,13 @@ fn outlast_timeouts(mut poll: impl FnMut() -> Result<wgpu::PollStatus, wgpu::Pol
     false
 }
 
+fn out_of_memory() -> Error {
+    error!(OutOfMemory, "the device is out of memory")
+}
+
 fn translate(error: &wgpu::Error) -> Error {
     match error {
-        wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the device is out of memory"),
+        wgpu::Error::OutOfMemory { .. } => out_of_memory(),
         other => error!(Driver, "the driver refused the work: {other}"),
     }
 }

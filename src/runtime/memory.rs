@@ -1,6 +1,6 @@
 //! Buffers and their pool. A fresh buffer costs a pass that zeroes it, so buffers are reused.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::bind::BindGroups;
@@ -70,6 +70,7 @@ impl Drop for Lease {
         drop(evicted);
         // Emptying the pool gives the next attempt room.
         if self.allocation.created.has_failed() {
+            self.pool.was_refused.store(true, Ordering::Relaxed);
             self.pool.clear();
         }
     }
@@ -79,6 +80,8 @@ impl Drop for Lease {
 pub struct Pool {
     shelves: Mutex<Shelves<Arc<Allocation>>>,
     memory_limit: Option<u64>,
+    /// Whether a browser has refused one of its buffers.
+    was_refused: AtomicBool,
     pub largest_buffer: u64,
     account: Arc<Account>,
 }
@@ -88,6 +91,7 @@ impl Pool {
         Arc::new(Self {
             shelves: Mutex::new(Shelves::new(limits)),
             memory_limit: limits.total,
+            was_refused: AtomicBool::new(false),
             largest_buffer: gpu.device.limits().max_buffer_size / 4 * 4,
             account: Arc::default(),
         })
@@ -99,6 +103,11 @@ impl Pool {
 
     pub fn bytes_live(&self) -> u64 {
         lock(&self.shelves).live_bytes()
+    }
+
+    /// Whether memory is limited, or has run out before.
+    pub fn is_tight(&self) -> bool {
+        self.memory_limit.is_some() || self.was_refused.load(Ordering::Relaxed)
     }
 
     pub fn bind_groups(&self) -> &BindGroups {
@@ -152,6 +161,7 @@ impl Pool {
             Usage::Readback => ("wgtensor readback", Uses::MAP_READ | Uses::COPY_DST),
             Usage::Parameters => ("wgtensor parameters", Uses::UNIFORM | Uses::COPY_DST),
             Usage::Uploads => ("wgtensor uploads", Uses::COPY_SRC | Uses::COPY_DST),
+            Usage::Staging => ("wgtensor staging", Uses::MAP_WRITE | Uses::COPY_SRC),
             Usage::Reports => ("wgtensor reports", Uses::STORAGE | Uses::COPY_SRC | Uses::COPY_DST),
             Usage::Timestamps => ("wgtensor timestamps", Uses::QUERY_RESOLVE | Uses::COPY_SRC),
         };

@@ -4,7 +4,7 @@ pub mod adapter;
 mod batch;
 mod bind;
 #[cfg(target_family = "wasm")]
-mod browser;
+pub mod browser;
 #[cfg(feature = "wgpu-31")]
 mod copy;
 mod download;
@@ -12,6 +12,8 @@ mod encode;
 mod fault;
 mod gpu;
 mod memory;
+#[cfg(opengl)]
+mod opengl;
 mod pipeline;
 #[cfg(not(target_family = "wasm"))]
 mod poller;
@@ -23,6 +25,7 @@ mod search;
 mod self_check;
 mod serial;
 mod shelves;
+mod speed;
 #[cfg(vulkan)]
 pub mod spirv;
 mod status;
@@ -31,7 +34,7 @@ mod upload;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 pub use batch::{Binding, Dispatch};
 pub use fault::Fault;
@@ -70,8 +73,9 @@ pub struct Budgets {
     pub pool_bytes: u64,
     /// The most bytes that are ever held; past it, allocations are refused as a full device would refuse them.
     pub memory_bytes: Option<u64>,
-    /// The estimated instructions at which a batch is submitted without being asked for.
-    pub batch_work: u64,
+    /// The estimated instructions in one submit, until the GPU is measured.
+    pub submit_work: u64,
+    pub measures_speed: bool,
 }
 
 /// One wgpu device, with the work that is queued on it.
@@ -79,14 +83,15 @@ pub struct Runtime {
     queue: Arc<Queue>,
     pool: Arc<Pool>,
     batch: Mutex<Batch>,
-    /// The number of the last batch that has reached the queue.
-    submitted: AtomicU64,
     in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
     /// Whether so many submits are in flight that the next op has to wait.
     is_ahead: AtomicBool,
-    batch_work: u64,
+    submit_work: AtomicU64,
+    /// The work after which the GPU's speed is measured; 0 once it has been, or if it is never to be.
+    work_until_measure: AtomicU64,
     /// Made for the first upload that has to wait for its place among the commands.
-    waiting_room: OnceLock<Lease>,
+    #[cfg(target_family = "wasm")]
+    waiting_room: std::sync::OnceLock<Option<Lease>>,
     dispatches: AtomicU64,
     bytes_moved: AtomicU64,
 }
@@ -97,11 +102,12 @@ impl Runtime {
             pool: Pool::new(&gpu, Limits { idle: budgets.pool_bytes, total: budgets.memory_bytes }),
             queue: Arc::new(Queue::new(gpu, serial_check)?),
             batch: Mutex::new(Batch::numbered(1)),
-            submitted: AtomicU64::new(0),
             in_flight: Mutex::default(),
             is_ahead: AtomicBool::new(false),
-            batch_work: budgets.batch_work,
-            waiting_room: OnceLock::new(),
+            submit_work: AtomicU64::new(budgets.submit_work),
+            work_until_measure: AtomicU64::new(if budgets.measures_speed { speed::LEAST_WORK } else { 0 }),
+            #[cfg(target_family = "wasm")]
+            waiting_room: std::sync::OnceLock::new(),
             dispatches: AtomicU64::new(0),
             bytes_moved: AtomicU64::new(0),
         })
@@ -140,9 +146,14 @@ impl Runtime {
     }
 
     fn lease(&self, bytes: u64, usage: Usage) -> Result<Lease> {
+        self.making_room(|| self.pool.lease_or_flush(self.gpu(), bytes, usage, || self.submit()))
+    }
+
+    /// Calls `lease`, and if that runs out of memory, once more after freeing all that can be.
+    fn making_room(&self, lease: impl Fn() -> Result<Lease>) -> Result<Lease> {
         let gpu = self.gpu();
         gpu.check_alive()?;
-        self.pool.lease_or_flush(gpu, bytes, usage, || self.submit()).or_else(|error| {
+        lease().or_else(|error| {
             if error.kind() != ErrorKind::OutOfMemory {
                 return Err(error);
             }
@@ -150,8 +161,9 @@ impl Runtime {
             self.submit();
             gpu.wait(None);
             self.pool.clear();
+            self.queue.clear_pool();
             gpu.wait(None);
-            self.pool.lease(gpu, bytes, usage)
+            lease()
         })
     }
 }

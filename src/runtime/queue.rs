@@ -13,6 +13,9 @@ use crate::error::Result;
 /// The parameters of all of a batch's dispatches share one buffer of this size, and so do their fault reports.
 pub const ARENA_BYTES: usize = 64 << 10;
 
+/// The most bytes of its own buffers that the runtime keeps unused. On native, most are for staging uploads.
+const IDLE_BYTES: u64 = if cfg!(target_family = "wasm") { 512 << 10 } else { 4608 << 10 };
+
 /// A long read holds this to fetch its later pieces, so it may outlive the runtime.
 pub struct Queue {
     pub gpu: Arc<Gpu>,
@@ -22,7 +25,7 @@ pub struct Queue {
     pub reports: Lease,
     /// The distance between two dispatches' places in those two buffers is a multiple of this.
     pub alignment: usize,
-    pub serials: Option<Serials>,
+    serials: Option<Serials>,
     submits: AtomicU64,
     #[cfg(not(target_family = "wasm"))]
     poller: super::poller::Poller,
@@ -30,7 +33,9 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(gpu: Arc<Gpu>, serial_check: Option<SerialCheck>) -> Result<Self> {
-        let (own, limits) = (Pool::new(&gpu, Limits { idle: 512 << 10, total: None }), gpu.device.limits());
+        let (own, limits) = (Pool::new(&gpu, Limits { idle: IDLE_BYTES, total: None }), gpu.device.limits());
+        // A browser reports abandoned work itself. Ruling it out here and in `serials` keeps the check out of the wasm.
+        let serial_check = serial_check.filter(|_| cfg!(not(target_family = "wasm")));
         let parameters = own.lease(&gpu, ARENA_BYTES as u64, Usage::Parameters)?;
         let alignment = limits.min_uniform_buffer_offset_alignment.max(limits.min_storage_buffer_offset_alignment);
         Ok(Self {
@@ -49,6 +54,15 @@ impl Queue {
     /// A buffer for the runtime's own use.
     pub fn lease(&self, bytes: u64, usage: Usage) -> Result<Lease> {
         self.own.lease(&self.gpu, bytes, usage)
+    }
+
+    /// Frees those of them that are unused.
+    pub fn clear_pool(&self) {
+        self.own.clear();
+    }
+
+    pub fn serials(&self) -> Option<&Serials> {
+        self.serials.as_ref().filter(|_| cfg!(not(target_family = "wasm")))
     }
 
     pub fn submits(&self) -> u64 {

@@ -10,8 +10,10 @@ use super::queue::Queue;
 use super::shelves::Usage;
 use super::{Check, Gpu, Lease, Runtime, Status, Storage};
 use crate::error::{ErrorKind, Result, error};
+use crate::sync::lock;
 
 const PIECE_BYTES: u64 = 4 << 20;
+const LARGEST_PIECE: u64 = 64 << 20;
 /// Pieces meet at multiples of this, and so between two elements.
 const LARGEST_ELEMENT: u64 = 16;
 
@@ -41,11 +43,12 @@ struct Rest {
     /// Holding the lease keeps the buffer from being written meanwhile.
     source: Arc<Lease>,
     bytes: Range<u64>,
+    piece_bytes: u64,
 }
 
 impl Rest {
     fn next_bytes(&self) -> Range<u64> {
-        first_piece(&self.queue, &self.pool, &self.bytes)
+        first_piece(&self.bytes, self.piece_bytes)
     }
 
     /// A piece is submitted alone, since a browser that refuses its buffer drops the whole submit.
@@ -60,9 +63,17 @@ impl Rest {
     }
 }
 
-fn first_piece(queue: &Queue, pool: &Pool, bytes: &Range<u64>) -> Range<u64> {
-    let room = PIECE_BYTES.min(pool.largest_buffer) - queue.download_overhead();
-    bytes.start..bytes.end.min((bytes.start + room) / LARGEST_ELEMENT * LARGEST_ELEMENT)
+fn first_piece(bytes: &Range<u64>, piece_bytes: u64) -> Range<u64> {
+    bytes.start..bytes.end.min((bytes.start + piece_bytes) / LARGEST_ELEMENT * LARGEST_ELEMENT)
+}
+
+/// The size of the staging buffers for a read of `total_bytes`.
+///
+/// A round trip to a browser's GPU is slow, and in Firefox waits for a timer. So there a read takes as few as the bound
+/// on memory allows: two pieces are a third of it and 8 MiB.
+fn staging_size(pool: &Pool, total_bytes: u64) -> u64 {
+    let more = if cfg!(target_family = "wasm") && !pool.is_tight() { total_bytes / 6 } else { 0 };
+    (PIECE_BYTES + more).min(LARGEST_PIECE).min(pool.largest_buffer)
 }
 
 impl<T> Readback<T> {
@@ -113,7 +124,9 @@ impl Runtime {
         collect: Collect<T>,
     ) -> Result<Readback<T>> {
         let (source, mut status) = (&storage.buffer.allocation, storage.status.clone());
-        let (first, total_bytes) = (first_piece(&self.queue, &self.pool, &bytes), bytes.end - bytes.start);
+        let total_bytes = bytes.end - bytes.start;
+        let piece_bytes = staging_size(&self.pool, total_bytes) - self.queue.download_overhead();
+        let first = first_piece(&bytes, piece_bytes);
         let staging = self.lease(self.queue.staging_bytes(&first), Usage::Readback)?;
         source.created.so_far()?;
         if first == bytes && !source.is_doubtful() {
@@ -121,8 +134,9 @@ impl Runtime {
             return Ok(Readback { pieces, rest: None, total_bytes, collect, status });
         }
         self.submit();
+        self.expect_idle();
         let (queue, pool, source) = (Arc::clone(&self.queue), Arc::clone(&self.pool), Arc::clone(&storage.buffer));
-        let mut rest = Rest { queue, pool, source, bytes };
+        let mut rest = Rest { queue, pool, source, bytes, piece_bytes };
         let mut pieces = VecDeque::from([rest.submit_next(staging, &mut status)]);
         if !rest.bytes.is_empty() {
             // One staging buffer is enough where there is no room for two.
@@ -153,7 +167,13 @@ impl Runtime {
         let (submitted, submission) =
             self.submit_with(|encoding| encoding.download(&source.buffer, bytes, staging, receiver));
         status.add(&submitted);
+        self.expect_idle();
         Piece { arrival, submission }
+    }
+
+    /// A program waits for its read, so what it queues next finds the device idle.
+    fn expect_idle(&self) {
+        lock(&self.batch).commands_before = 0;
     }
 
     /// Blocks until a read is done.

@@ -17,6 +17,10 @@ pub struct Adapters {
     unwanted_names: Vec<String>,
 }
 
+pub fn computes(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+}
+
 impl Adapters {
     pub fn new(wishes: &Wishes) -> Self {
         let allowed = Backends::from_env().unwrap_or_default();
@@ -60,11 +64,11 @@ impl Adapters {
             ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
         };
         for adapter in wgpu::Instance::new(descriptor).enumerate_adapters(backends).await {
-            let name = adapter.get_info().name;
-            let computes = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+            let wgpu::AdapterInfo { name, device_type, .. } = adapter.get_info();
             match name.to_lowercase().contains(&self.wanted.to_lowercase()) {
-                true if computes => self.found.push(adapter),
-                false if computes => self.unwanted_names.push(name),
+                // A GPU that cannot compute fails to open, so that the user hears of it.
+                true if computes(&adapter) || device_type != DeviceType::Cpu => self.found.push(adapter),
+                false if computes(&adapter) => self.unwanted_names.push(name),
                 _ => {}
             }
         }

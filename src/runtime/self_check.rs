@@ -11,20 +11,27 @@ impl Runtime {
     /// Runs `groups` workgroups of `source`, and returns what they leave in the `N` words at binding 1. Those start as
     /// zeros, and binding 0 is a uniform of four zeros. On native it blocks until the queue gets that far.
     pub async fn self_check<const N: usize>(&self, label: &str, source: &str, groups: u32) -> Result<[u32; N]> {
-        let pipeline = Arc::new(Pipeline::compile(self.gpu(), label, source, &[true], super::Promises::default())?);
-        let bytes = 0..(N * WORD_BYTES) as u64;
-        let mut words = self.upload([[0; WORD_BYTES]; N].as_flattened(), bytes.end)?;
+        let read = self.run_check(&self.compile_check(label, source)?, [groups, 1], N).await?;
+        let mut read = read.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+        Ok([(); N].map(|()| read.next().unwrap_or(0)))
+    }
+
+    pub(super) fn compile_check(&self, label: &str, source: &str) -> Result<Arc<Pipeline>> {
+        Pipeline::compile(self.gpu(), label, source, &[true], super::Promises::default()).map(Arc::new)
+    }
+
+    pub(super) async fn run_check(&self, pipeline: &Arc<Pipeline>, grid: [u32; 2], words: usize) -> Result<Vec<u8>> {
+        let (pipeline, bytes) = (Arc::clone(pipeline), 0..(words * WORD_BYTES) as u64);
+        let mut words = self.upload(&vec![0; words * WORD_BYTES], bytes.end)?;
         words.status.add(&pipeline.compiled);
         let bindings = [Binding::Bytes(Arc::clone(&words.buffer.allocation), bytes.clone())].into_iter().collect();
-        let dispatch = Dispatch { pipeline, params: vec![0; 4], bindings, grid: [groups, 1], work: 0, bytes_moved: 0 };
+        let dispatch = Dispatch { pipeline, params: vec![0; 4], bindings, grid, work: 0, bytes_moved: 0 };
         self.record_uncounted(dispatch, &mut words.status);
 
         let readback = self.read(&words, bytes, |_, only_piece, _| Ok(only_piece.to_vec()));
         #[cfg(not(target_family = "wasm"))]
-        let read = self.wait_for(readback?)?;
+        return self.wait_for(readback?);
         #[cfg(target_family = "wasm")]
-        let read = self.future_of(readback).await?;
-        let mut read = read.as_chunks().0.iter().copied().map(u32::from_le_bytes);
-        Ok([(); N].map(|()| read.next().unwrap_or(0)))
+        self.future_of(readback).await
     }
 }

@@ -16,7 +16,7 @@ use crate::primitive::Primitive;
 struct Lowering<'s, 'a> {
     scheduler: &'s Scheduler<'a>,
     plan: Plan<'a>,
-    inputs: HashMap<Id, Slot, foldhash::fast::RandomState>,
+    inputs: HashMap<Id, Slot, crate::hash::Hashing>,
 }
 
 impl Scheduler<'_> {

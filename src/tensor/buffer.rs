@@ -6,7 +6,7 @@ use wgpu::BufferUsages;
 
 use super::Tensor;
 use crate::error::{Result, ensure, error, named};
-use crate::runtime::{Storage, words_around};
+use crate::runtime::{Status, Storage, words_around};
 use crate::{DType, Device};
 
 /// # wgpu buffers
@@ -55,16 +55,20 @@ impl Tensor {
 
     /// Writes the elements to `buffer` at `offset`, and changes no other byte.
     ///
-    /// A tensor that is known to be spoiled is an error, and nothing is written. But this call does not wait, so the range
-    /// check of a recent [`take`](Self::take) may still be open. The copy then goes ahead, with entry 0 in place of any
-    /// that is out of range. Use [`copy_to_buffer_async`](Self::copy_to_buffer_async) to learn of that.
+    /// A spoiled tensor is an error, and nothing is written. Where the range check of a recent [`take`](Self::take) is
+    /// still open, this call waits for it. A browser cannot wait, so there the copy goes ahead, with entry 0 in place of any
+    /// that is out of range. [`copy_to_buffer_async`](Self::copy_to_buffer_async) never waits, and reports that later.
     ///
     /// # Errors
     ///
     /// If `buffer` lacks `COPY_DST`, is too small, mapped, destroyed or of another device, or work that the tensor depends
     /// on is known to have failed. Where the bytes do not start and end on multiples of 4, `buffer` needs `COPY_SRC` too.
     pub fn copy_to_buffer(&self, buffer: &wgpu::Buffer, offset: u64) -> Result<()> {
-        named("copy_to_buffer", || self.copied_to(buffer, offset).map(drop))
+        #[cfg(not(target_family = "wasm"))]
+        let before_copy = |status: &Status| self.engine().runtime.wait_for_checks(status);
+        #[cfg(target_family = "wasm")]
+        let before_copy = Status::so_far;
+        named("copy_to_buffer", || self.copied_to(buffer, offset, before_copy).map(drop))
     }
 
     /// [`copy_to_buffer`](Self::copy_to_buffer), with a future that says whether the buffer got the right values.
@@ -90,19 +94,26 @@ impl Tensor {
     /// a browser refused.
     pub fn copy_to_buffer_async(&self, buffer: &wgpu::Buffer, offset: u64) -> impl Future<Output = Result<()>> + use<> {
         let runtime = &self.engine().runtime;
-        let fence = self.copied_to(buffer, offset).and_then(|copied| runtime.read(&copied, 0..0, |_, _, _| Ok(())));
+        let fence = self
+            .copied_to(buffer, offset, Status::so_far)
+            .and_then(|copied| runtime.read(&copied, 0..0, |_, _, _| Ok(())));
         let done = runtime.future_of(fence);
         async { done.await.map_err(|error| error.during("copy_to_buffer_async")) }
     }
 
-    fn copied_to(&self, buffer: &wgpu::Buffer, offset: u64) -> Result<Storage> {
+    fn copied_to(
+        &self,
+        buffer: &wgpu::Buffer,
+        offset: u64,
+        before_copy: impl FnOnce(&Status) -> Result<()>,
+    ) -> Result<Storage> {
         let bytes = checked_range(&self.device, buffer, offset, self.shape(), self.dtype())?;
         check_usage(buffer, BufferUsages::COPY_DST, "to be copied to")?;
         if !bytes.is_empty() && words_around(&bytes) != bytes {
             let purpose = format!("to keep the neighbours of bytes {bytes:?}, which are not whole 4-byte words");
             check_usage(buffer, BufferUsages::COPY_SRC, &purpose)?;
         }
-        self.engine().copy_out(&self.view, buffer, offset)
+        self.engine().copy_out(&self.view, buffer, offset, before_copy)
     }
 }
 

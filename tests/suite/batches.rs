@@ -55,6 +55,26 @@ fn an_upload_of_any_size_into_a_recycled_buffer_comes_after_the_work_on_its_old_
 }
 
 #[test]
+fn the_device_gets_work_soon_after_a_read_unless_that_is_tiny() -> Result<()> {
+    let gpu = gpu_with(Testing { gpu_tuning: Some(true), ..Testing::default() });
+    let ops_before_submits = |len: usize| {
+        let mut x = Tensor::from_slice(&gpu, &vec![0_u32; len], [len])?;
+        gpu.synchronize()?;
+        let mut submitted_at = Vec::new();
+        for op in 1..=70 {
+            let before = gpu.stats().submits;
+            x = x.add(1)?.eval()?;
+            submitted_at.extend((gpu.stats().submits > before).then_some(op));
+        }
+        assert!(x.to_vec::<u32>()? == vec![70; len]);
+        Result::<_>::Ok(submitted_at)
+    };
+    assert_eq!(ops_before_submits(100)?, [0; 0]);
+    assert_eq!([ops_before_submits(40_000)?, ops_before_submits(40_000)?], [[16, 32, 64]; 2]);
+    Ok(())
+}
+
+#[test]
 fn many_takes_share_a_pass_and_each_keeps_its_own_fault() -> Result<()> {
     let gpu = gpu_with(abandoning(2));
     let (table, indices) = (Tensor::from_slice(&gpu, &[5, 6], [2])?, Tensor::from_slice(&gpu, &[1, 7, 0, 9], [4, 1])?);

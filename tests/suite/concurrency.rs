@@ -2,15 +2,16 @@
 
 use std::pin::{Pin, pin};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Barrier, Mutex};
+use std::sync::{Arc, Barrier, Condvar, Mutex};
 use std::task::{Context, Poll, Wake, Waker};
 use std::thread;
 use std::time::Duration;
 
-use wgtensor::{DType, Device, ErrorKind, Result, Tensor, Testing, s};
+use wgtensor::prelude::*;
+use wgtensor::{ErrorKind, Result, Testing};
 
 use crate::borrowed::{assert_refused, gpu_within};
-use crate::common::{fresh_gpu, gpu, rng};
+use crate::common::{fresh_gpu, gpu, gpu_with, rng};
 
 /// Runs `body`, and fails rather than hang the whole suite.
 fn without_hanging(body: impl FnOnce() -> Result<()> + Send + 'static) -> Result<()> {
@@ -126,6 +127,33 @@ fn a_read_completes_on_a_bare_executor_in_any_order_and_outlives_its_device() ->
         assert!(values.into_iter().eq((1..20).rev()));
         Ok(())
     })
+}
+
+#[test]
+fn the_new_kernels_of_a_schedule_compile_side_by_side_and_once_each() -> Result<()> {
+    let compilers = Arc::new((Mutex::new(Vec::new()), Condvar::new()));
+    let is_parallel =
+        gpu().info().backend != "gl" && thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+    let seen = Arc::clone(&compilers);
+    // The first compile goes on only once a second has begun.
+    let meet = move |source: &str| {
+        let mut threads = seen.0.lock().unwrap();
+        threads.push(thread::current().id());
+        seen.1.notify_all();
+        drop(seen.1.wait_timeout_while(threads, Duration::from_secs(60), |threads| is_parallel && threads.len() < 2));
+        source.to_owned()
+    };
+    let gpu = gpu_with(Testing { rewrite: Some(Arc::new(meet)), ..Testing::default() });
+    let x = Tensor::from_slice(&gpu, &[1_u32, 2, 3, 4, 5, 6], [6])?;
+    let part = |len: usize| x.slice(s![..len]);
+    let [sum, other_sum, product, _] = Tensor::eval_all([part(2).add(1)?, part(3).add(2)?, part(5).mul(3)?, x.neg()?])?;
+    assert_eq!(
+        [sum.to_vec::<u32>()?, other_sum.to_vec()?, product.to_vec()?].concat(),
+        [2, 3, 3, 4, 5, 3, 6, 9, 12, 15]
+    );
+    let threads = compilers.0.lock().unwrap();
+    assert_eq!((gpu.stats().pipelines, threads.len(), threads[0] != threads[1]), (3, 3, is_parallel));
+    Ok(())
 }
 
 /// A task that is polled on whichever thread wakes it.

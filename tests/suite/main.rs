@@ -22,6 +22,8 @@ mod derivatives;
 mod display;
 mod donation;
 mod errors;
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+mod exhaustion;
 mod fft;
 #[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
 mod files;

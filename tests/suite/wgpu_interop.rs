@@ -121,7 +121,7 @@ fn an_unusable_buffer_is_an_error_that_spoils_nothing_else() -> Result<()> {
 }
 
 #[test]
-fn a_spoiled_tensor_is_reported_and_once_that_is_known_not_written() -> Result<()> {
+fn a_spoiled_tensor_is_reported_and_not_written_by_a_copy_that_gives_no_future() -> Result<()> {
     let gpu = small_gpu();
     let table = Tensor::from_slice(gpu, &[7_u32, 8], [2])?;
     let take = |index: i32| table.take(&Tensor::from_slice(gpu, &[index], [1])?, 0);
@@ -130,7 +130,10 @@ fn a_spoiled_tensor_is_reported_and_once_that_is_known_not_written() -> Result<(
 
     block_on_anywhere(take(1)?.copy_to_buffer_async(&target, 0))?;
     assert_refused(spoiled.add(1)?.copy_to_buffer(&target, 0), ErrorKind::Index, &["take: index 2"]);
+    assert_refused(take(3)?.copy_to_buffer(&target, 0), ErrorKind::Index, &["take: index 3"]);
     assert_eq!(contents(gpu, &target), [8, 0, 0, 0]);
+    take(0)?.copy_to_buffer(&target, 0)?;
+    assert_eq!(contents(gpu, &target), [7, 0, 0, 0]);
     Ok(())
 }
 

@@ -22,16 +22,16 @@ const caseNames = (level) =>
  * @param {string[]} names
  * @param {boolean} gpuTuning
  */
-async function assertPass(names, gpuTuning) {
+async function assertPass(names, gpuTuning, baseline = true) {
   assert.ok(names.length > 0);
   const runs = browsers.map((browser, share) =>
     withRust(browser, (rust) =>
       rust.evaluate(
-        async (rust, { names, gpuTuning, seed }) => {
-          const recorder = await rust.Recorder.open(gpuTuning, false);
+        async (rust, { names, gpuTuning, baseline, seed }) => {
+          const recorder = await rust.Recorder.open(gpuTuning, false, baseline);
           return { failures: await recorder.run(names, seed), sources: recorder.sources() };
         },
-        { names: names.filter((_, at) => at % browsers.length === share), gpuTuning, seed: SEED },
+        { names: names.filter((_, at) => at % browsers.length === share), gpuTuning, baseline, seed: SEED },
       ),
     ),
   );
@@ -49,6 +49,15 @@ test(`the ${LEVEL} cases conform in the tuning for GPUs`, async (context) => {
   context.diagnostic(`${names.length} cases, ${sources.size} kernels`);
 });
 
+test("each strategy that uses subgroups conforms with them", async (context) => {
+  const names = await withRust(browsers[0], (rust) =>
+    rust.evaluate((rust, level) => rust.Recorder.cases_with_subgroups(level), LEVEL),
+  );
+  const sources = (await assertPass(names, true, false)).filter((source) => source.includes("enable subgroups;"));
+  context.diagnostic(`${names.length} cases, ${sources.length} kernels`);
+  assert.ok(sources.length >= names.length);
+});
+
 test("the tuning for software adapters conforms", async (context) => {
   const names = await caseNames(LEVEL === "full" ? LEVEL : "sample");
   context.diagnostic(`${names.length} cases`);
@@ -59,7 +68,7 @@ test("the tuning for software adapters conforms", async (context) => {
 test(`Tint accepts every kernel of the ${LEVEL} cases, and they hold every function of the library`, (context) =>
   withRust(browsers[0], async (rust) => {
     const { sources, messages } = await rust.evaluate(async (rust, level) => {
-      const recorder = await rust.Recorder.open(false, true);
+      const recorder = await rust.Recorder.open(false, true, true);
       recorder.queue(level);
       const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
       if (!device) throw new Error("this browser offers no WebGPU adapter");

@@ -6,6 +6,7 @@ const liveBuffers = new Map();
 const devices = new Set();
 let refusesNextBuffer = false;
 let refusesNextDevice = false;
+let maps = 0;
 /** @type {string[]} */
 const unknownLimits = [];
 
@@ -24,6 +25,24 @@ Object.assign(globalThis, {
       Reflect.deleteProperty(GPUSupportedLimits.prototype, name);
       unknownLimits.push(name);
     },
+    /** Acts as a browser without this feature of WebGPU or of WGSL. */
+    forgetFeature: (/** @type {string} */ name) => {
+      for (const { prototype } of [GPUSupportedFeatures, WGSLLanguageFeatures]) {
+        const { has, values } = prototype;
+        prototype.has = function (feature) {
+          return feature !== name && has.call(this, feature);
+        };
+        prototype.values = function () {
+          return new Set([...values.call(this)].filter((feature) => feature !== name)).values();
+        };
+      }
+    },
+    /** Makes the software adapter pass for a GPU. */
+    poseAsGpu: () => {
+      Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+    },
+    /** How many times a buffer was mapped. */
+    maps: () => maps,
     destroyDevices: () => {
       for (const device of devices) device.destroy();
     },
@@ -32,7 +51,7 @@ Object.assign(globalThis, {
 
 if (globalThis.GPUDevice) {
   const { createBuffer, popErrorScope } = GPUDevice.prototype;
-  const { destroy } = GPUBuffer.prototype;
+  const { destroy, mapAsync } = GPUBuffer.prototype;
   const { requestDevice } = GPUAdapter.prototype;
 
   GPUAdapter.prototype.requestDevice = function (descriptor) {
@@ -56,6 +75,11 @@ if (globalThis.GPUDevice) {
   GPUBuffer.prototype.destroy = function () {
     liveBuffers.delete(this);
     return destroy.call(this);
+  };
+
+  GPUBuffer.prototype.mapAsync = function (...parameters) {
+    maps += 1;
+    return mapAsync.apply(this, parameters);
   };
 
   // Chromium logs only the errors that no scope captures.

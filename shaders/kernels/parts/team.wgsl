@@ -4,8 +4,10 @@
 struct Invocation {
     @builtin(local_invocation_index) index: u32,
 #if $Subgroups
+#if !$Browser
     @builtin(num_subgroups) subgroups: u32,
     @builtin(subgroup_size) subgroup_size: u32,
+#end
     @builtin(subgroup_id) subgroup: u32,
     @builtin(subgroup_invocation_id) lane: u32,
 #end
@@ -13,16 +15,29 @@ struct Invocation {
 
 var<private> thread: u32;
 #if $Subgroups
-// Threads that are less than this far apart share a subgroup.
+// `full_lanes` is the size of a subgroup if every one is full, and otherwise 1. Threads that are less than that far apart
+// share one.
+#if $Browser
+// `kernel/subgroups.rs` adds its parameters.
+fn full_lanes() -> u32 {
+    return select(1u, subgroup_width, subgroup_count * subgroup_width == $Threads);
+}
+#else
 var<private> lanes: u32;
+
+fn full_lanes() -> u32 {
+    return lanes;
+}
+#end
 #end
 
 fn number_thread(invocation: Invocation) {
 #if $Subgroups
-    // Nothing ties the local index to subgroups, so threads are numbered anew, provided that every subgroup is full.
-    let full = invocation.subgroups * invocation.subgroup_size == $Threads;
-    thread = select(invocation.index, invocation.subgroup * invocation.subgroup_size + invocation.lane, full);
-    lanes = select(1u, invocation.subgroup_size, full);
+#if !$Browser
+    lanes = select(1u, invocation.subgroup_size, invocation.subgroups * invocation.subgroup_size == $Threads);
+#end
+    // Nothing ties the local index to subgroups, so threads are numbered anew.
+    thread = select(invocation.index, invocation.subgroup * full_lanes() + invocation.lane, full_lanes() > 1u);
 #else
     thread = invocation.index;
 #end
@@ -39,8 +54,8 @@ struct Partners {
 fn partners(own: Exchanged, apart: u32) -> Partners {
     var both: Partners;
 #if $Subgroups
-    if apart < lanes {
-        let lane = thread & (lanes - 1u);
+    if apart < full_lanes() {
+        let lane = thread & (full_lanes() - 1u);
 #for Leaf in $Leaves
         both.lower$Leaf = subgroupShuffle(own$Leaf, lane & ~apart);
         both.upper$Leaf = subgroupShuffle(own$Leaf, lane | apart);

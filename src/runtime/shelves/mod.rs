@@ -22,6 +22,9 @@ pub enum Usage {
     Readback,
     Parameters,
     Uploads,
+    /// What the host writes an upload to.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    Staging,
     /// What kernels write for the runtime to read.
     Reports,
     Timestamps,
@@ -43,7 +46,7 @@ impl Request {
     }
 
     fn live_bytes(&self) -> u64 {
-        if self.usage == Usage::Tensor { self.bytes } else { 0 }
+        if matches!(self.usage, Usage::Tensor | Usage::Staging) { self.bytes } else { 0 }
     }
 
     /// What it adds to the peak. Tiny tensors waste more than an eighth, which must not eat up the budget.

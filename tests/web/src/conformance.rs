@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use wgtensor::{Device, Testing};
 use wgtensor_conformance::{Case, Level, Report, cases};
 
-use crate::{Outcome, gpu_with};
+use crate::Outcome;
 
 fn cases_of(level: &str) -> Outcome<Vec<Case>> {
     Ok(cases(level.parse().map_err(|error: String| JsError::new(&error))?))
@@ -27,7 +27,7 @@ pub struct Recorder {
 
 #[wasm_bindgen]
 impl Recorder {
-    pub async fn open(gpu_tuning: bool, dry_run: bool) -> Outcome<Recorder> {
+    pub async fn open(gpu_tuning: bool, dry_run: bool, baseline: bool) -> Outcome<Recorder> {
         let sources = Arc::new(Mutex::new(BTreeSet::new()));
         let seen = Arc::clone(&sources);
         let record = move |source: &str| {
@@ -35,7 +35,8 @@ impl Recorder {
             source.to_owned()
         };
         let (rewrite, gpu_tuning) = (Some(Arc::new(record) as _), Some(gpu_tuning));
-        Ok(Self { gpu: gpu_with(Testing { rewrite, gpu_tuning, dry_run, ..Testing::default() }).await?, sources })
+        let testing = Testing { rewrite, gpu_tuning, dry_run, ..Testing::default() };
+        Ok(Self { gpu: Device::builder().baseline(baseline).testing(testing).build_async().await?, sources })
     }
 
     /// Runs the named cases against the CPU reference, and gives a line for each check that failed.
@@ -51,6 +52,26 @@ impl Recorder {
     /// Queues the kernels of the cases of `level`, and checks no result.
     pub fn queue(&self, level: &str) -> Outcome {
         Ok(cases_of(level)?.iter().try_for_each(|case| case.queue_kernels(&self.gpu))?)
+    }
+
+    /// For each strategy that uses subgroups, the first case of `level` that does so with it.
+    pub async fn cases_with_subgroups(level: &str) -> Outcome<Vec<String>> {
+        let strategies = Arc::new(Mutex::new(BTreeSet::new()));
+        let seen = Arc::clone(&strategies);
+        let observe = move |launch: &str| {
+            if launch.contains(" Subgroups=true") {
+                seen.lock().unwrap().extend(launch.split(' ').next().map(str::to_owned));
+            }
+        };
+        let (observe, gpu_tuning) = (Some(Arc::new(observe) as _), Some(true));
+        let testing = Testing { observe, gpu_tuning, dry_run: true, ..Testing::default() };
+        let (gpu, mut names) = (Device::builder().testing(testing).build_async().await?, Vec::new());
+        for case in cases_of(level)? {
+            let before = strategies.lock().unwrap().len();
+            case.queue_kernels(&gpu)?;
+            names.extend((strategies.lock().unwrap().len() > before).then(|| case.name().to_owned()));
+        }
+        Ok(names)
     }
 
     pub fn sources(&self) -> Vec<String> {

@@ -27,6 +27,11 @@ extern "C" {
     fn refuse_next_device();
     #[wasm_bindgen(js_name = forgetLimit)]
     fn forget_limit(name: &str);
+    #[wasm_bindgen(js_name = forgetFeature)]
+    fn forget_feature(name: &str);
+    #[wasm_bindgen(js_name = poseAsGpu)]
+    fn pose_as_gpu();
+    fn maps() -> u32;
     #[wasm_bindgen(js_name = destroyDevices)]
     fn destroy_devices();
 }

@@ -8,7 +8,7 @@ use wasm_bindgen_futures::js_sys::Promise;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use wgtensor::{DType, Device, ErrorKind, Tensor, s};
 
-use crate::{Outcome, gpu, live_bytes};
+use crate::{Outcome, forget_feature, gpu, live_bytes, maps, pose_as_gpu};
 
 const MIB: f64 = (1 << 20) as f64;
 
@@ -51,6 +51,53 @@ pub async fn a_loop_that_never_yields_gives_its_result() -> Outcome {
     }
     assert_eq!(total.to_scalar_async::<i32>().await?, (0..2000).sum::<i32>());
     Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_long_read_takes_few_round_trips_unless_memory_is_limited() -> Outcome {
+    const LEN: i32 = 12 << 20;
+    for (builder, pieces) in [(Device::builder(), 4), (Device::builder().memory_limit(57 << 20), 12)] {
+        let gpu = builder.build_async().await?;
+        let (x, before) = (Tensor::arange(&gpu, 0..LEN, DType::I32)?, maps());
+        assert!(x.to_vec_async::<i32>().await?.into_iter().eq(0..LEN));
+        let stats = gpu.stats();
+        assert!(stats.bytes_allocated <= stats.bytes_live * 3 / 2 + (16 << 20), "{stats:?}");
+        assert_eq!(maps() - before, pieces);
+    }
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_gpu_is_measured_when_it_is_opened() -> Outcome {
+    assert_eq!(gpu().await?.stats().submits, 0);
+    pose_as_gpu();
+    let gpu = gpu().await?;
+    let stats = gpu.stats();
+    assert!(stats.submits >= 2 && [stats.dispatches, stats.pipelines, stats.bytes_live] == [0; 3], "{stats:?}");
+    assert_eq!((Tensor::from_slice(&gpu, &[1], [1])? + 1)?.to_scalar_async::<i32>().await?, 2);
+    Ok(())
+}
+
+/// Whether a sum uses subgroups, before and after the browser loses `feature`.
+async fn assert_subgroups_need(feature: &str) -> Outcome {
+    pose_as_gpu();
+    for has_feature in [true, false] {
+        let sum = Tensor::arange(&Device::request().await?, 0..3000, DType::I32)?.eval()?.sum(0)?;
+        assert_eq!(sum.source()?.contains("enable subgroups;"), has_feature);
+        assert_eq!(sum.to_scalar_async::<i64>().await?, (0..3000).sum::<i64>());
+        forget_feature(feature);
+    }
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub async fn a_browser_without_subgroups_gets_kernels_without_them() -> Outcome {
+    assert_subgroups_need("subgroups").await
+}
+
+#[wasm_bindgen]
+pub async fn so_does_one_that_cannot_number_them() -> Outcome {
+    assert_subgroups_need("subgroup_id").await
 }
 
 #[wasm_bindgen]
