@@ -19,14 +19,17 @@ impl Runtime {
         Ok(Storage { buffer: Arc::new(lease), bytes, status })
     }
 
-    /// Waits for those checks of `status` that are still open, such as of the indices of a recent `take`.
+    /// Waits for what kernels have yet to report to `status`, such as of the indices of a recent `take`.
+    ///
+    /// Not for its other checks: one may be of the submit that is running the caller as a callback.
     #[cfg(not(target_family = "wasm"))]
-    pub fn wait_for_checks(&self, status: &Status) -> Result<()> {
-        self.submit();
-        if status.is_pending() {
+    pub fn wait_for_reports(&self, status: &Status) -> Result<()> {
+        let reports = self.gpu().awaited_by(status);
+        if !reports.is_empty() {
+            self.submit();
             self.gpu().wait(None);
         }
-        pollster::block_on(status.outcome())
+        reports.iter().try_for_each(|report| pollster::block_on(report.outcome()))
     }
 
     /// Submits all queued work and then the copies, unless `status` is known to have failed by then.

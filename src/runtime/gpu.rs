@@ -112,6 +112,14 @@ impl Gpu {
         check
     }
 
+    /// Those checks of `status` that wait for the device.
+    #[cfg(all(feature = "wgpu-31", not(target_family = "wasm")))]
+    pub fn awaited_by(&self, status: &super::Status) -> Vec<Check> {
+        let mut checks: Vec<_> = lock(&self.health.awaited).iter().filter_map(WeakCheck::upgrade).collect();
+        checks.retain(|check| status.has(check) && check.is_pending());
+        checks
+    }
+
     /// Runs wgpu calls and settles `check` with their first error: at once on native, later on the web.
     pub fn checked<T>(&self, check: &Check, calls: impl FnOnce() -> T) -> T {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};

@@ -173,11 +173,6 @@ impl Status {
         }
     }
 
-    #[cfg(all(feature = "wgpu-31", not(target_family = "wasm")))]
-    pub fn is_pending(&self) -> bool {
-        self.0.iter().any(Check::is_pending)
-    }
-
     /// The earliest failure that is known by now.
     #[cfg(feature = "wgpu-31")]
     pub fn so_far(&self) -> Result<()> {

@@ -65,7 +65,7 @@ impl Tensor {
     /// on is known to have failed. Where the bytes do not start and end on multiples of 4, `buffer` needs `COPY_SRC` too.
     pub fn copy_to_buffer(&self, buffer: &wgpu::Buffer, offset: u64) -> Result<()> {
         #[cfg(not(target_family = "wasm"))]
-        let before_copy = |status: &Status| self.engine().runtime.wait_for_checks(status);
+        let before_copy = |status: &Status| self.engine().runtime.wait_for_reports(status);
         #[cfg(target_family = "wasm")]
         let before_copy = Status::so_far;
         named("copy_to_buffer", || self.copied_to(buffer, offset, before_copy).map(drop))

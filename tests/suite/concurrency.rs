@@ -209,6 +209,23 @@ fn a_wgpu_callback_that_runs_inside_a_submit_may_use_the_device() -> Result<()> 
     })
 }
 
+#[test]
+fn a_wgpu_callback_may_copy_a_result_of_the_submit_that_runs_it() -> Result<()> {
+    without_hanging(|| {
+        let (gpu, (sender, copied)) = (fresh_gpu(), channel());
+        let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC;
+        let descriptor = wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
+        let (buffer, x) = (gpu.wgpu_device().create_buffer(&descriptor), Tensor::from_slice(&gpu, &[1_u32], [1])?);
+        gpu.synchronize()?;
+        let (queued, target) = (x.add(1)?.eval()?, buffer.clone());
+        gpu.wgpu_queue().on_submitted_work_done(move || sender.send(queued.copy_to_buffer(&target, 0)).unwrap());
+        gpu.synchronize()?;
+        copied.recv().unwrap()?;
+        assert_eq!(Tensor::copy_from_buffer(&gpu, &buffer, 0, [1], DType::U32)?.to_scalar::<u32>()?, 2);
+        Ok(())
+    })
+}
+
 fn owned_and_borrowed() -> [Device; 2] {
     [fresh_gpu(), gpu_within(wgpu::Limits::default(), Testing::default())]
 }
