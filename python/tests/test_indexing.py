@@ -83,3 +83,14 @@ def test_assignment_happens_in_place() -> None:
 def test_iterating() -> None:
     x = xp.asarray([[1, 2], [3, 4]])
     assert (len(x), [row.tolist() for row in x], 3 in x, 5 in x) == (2, [[1, 2], [3, 4]], True, False)
+
+
+def test_a_kept_element_or_copy_lets_go_of_its_array() -> None:
+    xp.synchronize()
+    before = xp.stats().bytes_live
+    grids = [xp.asarray(np.full((256, 256), value, np.float32)) for value in range(4)]
+    kept = [grids[0][5, 5], grids[1][:100].copy(), grids[2][:100].flatten(), xp.array(grids[3][:100])]
+    del grids
+    xp.synchronize()
+    assert xp.stats().bytes_live - before < 301 * 1024
+    assert [float(xp.max(each)) for each in kept] == [0, 1, 2, 3]

@@ -77,3 +77,15 @@ def test_what_numpy_lacks() -> None:
     assert xp.top_k(TIES, 1, axis=0, largest=False).indices.tolist() == [[1, 0, 1, 0]]
     assert xp.index_add(counting(2), [1, 1], 5).tolist() == [0, 11]
     assert pickle.loads(pickle.dumps(xp.add)) is xp.add
+
+
+def test_searches_compare_large_ints_exactly() -> None:
+    big = 2**62
+    unsigned, signed = np.arange(big, big + 9, dtype=np.uint64), np.array([-1, big + 3, big + 5])
+    assert xp.searchsorted(unsigned, signed, "right").tolist() == [0, 4, 6]
+    assert [int(xp.searchsorted(signed, x)) for x in (big + 4, 2**63, np.uint64(big + 3))] == [2, 3, 1]
+    assert xp.histogram(unsigned, signed)[0].tolist() == [3, 3]
+    assert xp.histogram(signed, unsigned[::4])[0].tolist() == [1, 1]
+    for values in (unsigned, signed):
+        for bins, span in [(1, (big + 4, big + 4096)), (1, (0, np.uint64(big + 3))), (np.float32([0, big]), None)]:
+            assert xp.histogram(values, bins, span)[0].tolist() == np.histogram(values, bins, span)[0].tolist()

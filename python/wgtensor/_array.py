@@ -319,8 +319,8 @@ class Array(ArrayMethods):
         return self.copy()
 
     def copy(self) -> Array:
-        """An array that later assignments to this one leave alone. It costs nothing until then."""
-        return Array(self._tensor)
+        """An array that later assignments to this one leave alone. It holds its own elements alone."""
+        return Array(self._tensor.unary("contiguous"))
 
     def fill(self, value: ArrayLike, /) -> None:
         """Assigns `value` to every element."""

@@ -51,7 +51,9 @@ def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: Devi
     check_device(device)
     tensor = tensor_of(x)
     converted = cast(tensor, as_dtype(dtype))
-    return x if not copy and converted is tensor and type(x) is Array else Array(converted)
+    if converted is tensor and type(x) is Array:
+        return x.copy() if copy else x
+    return Array(converted)
 
 
 def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = None) -> Array:

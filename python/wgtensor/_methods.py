@@ -142,8 +142,8 @@ class ArrayMethods:
         return wgtensor.ravel(self)
 
     def flatten(self: Any) -> Array:
-        """As `wgtensor.ravel`."""
-        return wgtensor.ravel(self)
+        """A copy of `wgtensor.ravel`."""
+        return wgtensor.ravel(self).copy()
 
     def squeeze(self: Any, axis: Ints | None = None) -> Array:
         """As `wgtensor.squeeze`."""

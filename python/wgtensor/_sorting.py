@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 from . import _native
 from ._arguments import count
 from ._array import Array, ArrayLike
-from ._dtypes import BY_CODE, INT
 from ._manipulation import _indices, ravel
-from ._operands import alike, tensor_of
+from ._operands import tensor_of
 
 
 def _sorted(op: str, x: ArrayLike, axis: int | None, descending: bool) -> Array:
@@ -50,7 +49,7 @@ def searchsorted(
     """The index at which each of `x2` would go into the vector `x1`, which is in order, or is put so by `sorter`."""
     if side not in ("left", "right"):
         raise ValueError(f"searchsorted: `side` has to be 'left' or 'right', not {side!r}")
-    ordered, values = alike((x1, x2))
+    ordered, values = tensor_of(x1), tensor_of(x2)
     if sorter is not None:
         order = _indices(sorter)
         if order.shape != ordered.shape:
@@ -61,10 +60,7 @@ def searchsorted(
 
 def isin(x1: ArrayLike, x2: ArrayLike, /, assume_unique: bool = False, invert: bool = False) -> Array:
     """Whether each element of `x1` equals one of `x2`, or with `invert` none."""
-    both = [tensor_of(x1), tensor_of(x2)]
-    # The common dtype of two ints may be a float, which would round them.
-    are_ints = all(BY_CODE[each.code]._level == INT for each in both)
-    found = Array(_native.isin(*(both if are_ints else alike(map(Array, both)))))
+    found = Array(_native.isin(tensor_of(x1), tensor_of(x2)))
     return ~found if invert else found
 
 

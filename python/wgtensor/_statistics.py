@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Sequence
 from typing import Literal
@@ -9,7 +10,7 @@ from typing import Literal
 from . import _native
 from ._arguments import Ints, axes, count
 from ._array import Array, ArrayLike
-from ._dtypes import BY_CODE, COMPLEX, FLOAT, SCALAR_KINDS, DTypeLike, complex128, float64
+from ._dtypes import BY_CODE, COMPLEX, FLOAT, INT, SCALAR_KINDS, DTypeLike, complex128, float64
 from ._elementwise import where
 from ._manipulation import _indices
 from ._native import Tensor
@@ -105,16 +106,19 @@ def histogram(
     if isinstance(bins, str):
         raise TypeError(f"histogram: `bins` is a number or the edges, and no rule such as {bins!r}")
     if isinstance(bins, Sequence) or getattr(bins, "ndim", 0) > 0:
-        edges = Array(tensor_of(bins))
-        tensor, common = alike((x, edges))
-        return Array(_native.histogram(tensor, common, None, weighted)[0]), edges
+        edges = tensor_of(bins)
+        return Array(_native.histogram(tensor_of(x), edges, None, weighted)[0]), Array(edges)
     tensor, span = tensor_of(x), None
     if range is not None:
         if len(range) != 2:
             raise ValueError(f"histogram: `range` is a lower and an upper end, not {range}")
         # An end with a dtype of its own widens the edges, as in NumPy.
         typed = [end for end in range if type(end) not in SCALAR_KINDS]
-        tensor, span = promoted([Array(tensor), *typed])[1][0], (float(range[0]), float(range[1]))
+        values, span = Array(tensor), (float(range[0]), float(range[1]))
+        tensor = promoted([values, *typed])[1][0]
+        if values.dtype._level == INT and max(map(abs, span)) >= 2**53:
+            # The edges are rounded, but what lies outside of ends that are ints counts nowhere.
+            tensor = where((values >= range[0]) & (values <= range[1]), Array(tensor), math.nan)._tensor
     number = count("histogram", "the number of bins", operator.index(bins))  # type: ignore[arg-type]
     counts, found = _native.histogram(tensor, number, span, weighted)
     return Array(counts), Array(found)

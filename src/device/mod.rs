@@ -102,7 +102,8 @@ impl Device {
     }
 
     /// Waits until all queued work is done, with every reduction, scan and copy that the program still holds. Elementwise
-    /// ops and matrix products stay lazy: [`eval`](crate::Tensor::eval) queues them.
+    /// ops and matrix products stay lazy, unless they are small and all that holds a large tensor:
+    /// [`eval`](crate::Tensor::eval) queues them.
     ///
     /// ```
     /// # use wgtensor::prelude::*;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::smallvec;
 
-use super::node::{Recipe, State};
+use super::node::Recipe;
 use super::snapshot::Snapshot;
 use super::{Argument, Arguments, Engine, Node, View};
 use crate::dtype::DType;
@@ -22,11 +22,12 @@ impl Engine {
     }
 
     /// `step` on `arguments`, which have `shape`.
-    pub fn elementwise(&self, step: Step, arguments: Arguments, shape: &[usize]) -> Result<View> {
+    pub fn elementwise(&self, step: Step, mut arguments: Arguments, shape: &[usize]) -> Result<View> {
+        resolve(&mut arguments);
         let (dtype, device) = (step.dtype, &self.capabilities);
         let views = arguments.iter().filter_map(Argument::view);
-        let bindings: usize = views.map(|view| device.bindings_for(view.node.dtype.bytes_for(view.node.len()))).sum();
-        let view = self.apply(Primitive::Elementwise(step), arguments, &[(dtype, shape)])?;
+        let bindings: usize = views.map(|view| device.bindings_for(view.node.bytes)).sum();
+        let view = self.add_node(Primitive::Elementwise(step), arguments, &[(dtype, shape)])?;
         // An op with more operands than one kernel binds is refused now. Only planning tells, since lazy ones may share.
         if bindings >= device.bindings {
             let mut snapshot = Snapshot::beneath([Arc::clone(&view.node)]);
@@ -43,44 +44,65 @@ impl Engine {
         operands: impl IntoIterator<Item = &'v View>,
         results: [(DType, &[usize]); N],
     ) -> Result<[View; N]> {
-        results.iter().try_for_each(|(dtype, shape)| self.capabilities.stored_bytes(*dtype, shape).map(drop))?;
+        let device = &self.capabilities;
+        for (dtype, shape) in results {
+            match N == 1 && routine.narrowing_room(device).is_some() {
+                true => device.narrowest_bytes(dtype, shape)?,
+                false => device.stored_bytes(dtype, shape)?,
+            };
+        }
         let (mut arguments, mut base) = (Arguments::new(), None);
-        for (operand, view) in operands.into_iter().enumerate() {
-            let mut view = view.clone().resolved();
-            if routine.operand_room(operand, &self.capabilities, 0).is_none() {
-                view = self.storable(view)?;
-            } else if view.node.dtype.bytes_for(view.node.len()) > self.capabilities.max_tensor_bytes {
+        for (operand, given) in operands.into_iter().enumerate() {
+            let mut view = given.clone().resolved();
+            if routine.operand_room(operand, device, 0).is_none() {
+                view = self.storable(given)?;
+            } else if view.node.bytes > device.max_tensor_bytes {
                 // Such a node offers no place to cut an expression that is too heavy to fuse, but its part may.
-                view = self.storable(view.clone()).unwrap_or(view);
+                view =
+                    self.storable(given).or_else(|refusal| if view.node.fuses() { Ok(view) } else { Err(refusal) })?;
             }
             // An update in place must not read what it is overwriting.
             let base = *base.get_or_insert(Arc::as_ptr(&view.node));
             let is_base = routine.updates() && operand > 0 && Arc::as_ptr(&view.node) == base;
-            arguments.push(Argument::View(if is_base { view.compacted() } else { view }));
+            arguments.push(Argument::View(if is_base { view.compacted(false) } else { view }));
         }
-        let all = self.apply(Primitive::Routine(Arc::new(routine)), arguments, &results)?;
+        let all = self.add_node(Primitive::Routine(Arc::new(routine)), arguments, &results)?;
         Ok(std::array::from_fn(|number| match (N, results[number]) {
             (1, _) => all.clone(),
             (_, (dtype, shape)) => {
-                View::lazy(Primitive::Sibling(number), smallvec![Argument::View(all.clone())], dtype, shape)
+                let own = View::lazy(Primitive::Sibling(number), smallvec![Argument::View(all.clone())], dtype, shape);
+                self.backlog.note_read(&all.node);
+                own
             }
         }))
     }
 
-    /// The node of `primitive` on `arguments`, as a view of the first of its `results`. Every op ends here.
+    /// The node of `primitive` on `arguments`, as a view of the first of its `results`.
     pub fn apply(&self, primitive: Primitive, mut arguments: Arguments, results: &[(DType, &[usize])]) -> Result<View> {
+        resolve(&mut arguments);
+        self.add_node(primitive, arguments, results)
+    }
+
+    /// Every op ends here.
+    fn add_node(&self, primitive: Primitive, arguments: Arguments, results: &[(DType, &[usize])]) -> Result<View> {
         let ((dtype, shape), siblings) = (results[0], &results[1..]);
         checked_len(shape)?;
-        for argument in &mut arguments {
-            if let Argument::View(view @ View { part: Some(_), .. }) = argument {
-                *view = view.clone().resolved();
-            }
-        }
         let is_routine = primitive.routine().is_some();
         let recipe = Recipe { primitive, arguments };
+        recipe.views().for_each(|view| self.backlog.note_read(&view.node));
         let siblings = siblings.iter().map(|&(dtype, shape)| (dtype, shape.into())).collect();
-        let node = Node::new(State::Lazy(Arc::new(recipe)), dtype, shape, siblings);
+        let node = Node::new(recipe, dtype, shape, siblings, false);
         self.admit(&node, is_routine)?;
         Ok(View::of(node))
+    }
+}
+
+fn resolve(arguments: &mut Arguments) {
+    for argument in arguments {
+        if let Argument::View(view) = argument
+            && let Some(source) = view.in_source()
+        {
+            *view = source;
+        }
     }
 }

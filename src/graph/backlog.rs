@@ -1,19 +1,19 @@
 //! The work that a program has left lazy, and its evaluation unasked where it would otherwise grow without bound.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
+use super::node_list::{NodeList, is_lazy};
 use super::snapshot::Snapshot;
 use super::{Engine, Node};
 use crate::error::{Result, error};
-use crate::sync::lock;
 
 /// A graph this deep is evaluated unasked. That bounds the memory of a loop without `eval`, and the stack in dropping one.
 const MOST_DEPTH: u32 = 256;
 /// Its levels from this one up stay lazy, so that the program's temporaries do not change how it is cut into kernels.
 const DEFERRED_DEPTH: u32 = 192;
 /// Each time that this many more bytes are live, the work that may be all that keeps them alive is queued.
-const FRESH_BYTES: u64 = 8 << 20;
+pub(super) const FRESH_BYTES: u64 = 8 << 20;
 
 /// The evaluation that a new node sets off. It compiles kernels, and waits while the queue is full.
 pub struct Chore {
@@ -25,9 +25,11 @@ pub type Delegate = fn(Chore) -> Option<Result<()>>;
 
 #[derive(Default)]
 pub(super) struct Backlog {
-    routines: LazyNodes,
+    routines: NodeList,
     /// The nodes of `DEFERRED_DEPTH` or more. They lead to all of a loop's variables, which are planned together.
-    deep: LazyNodes,
+    deep: NodeList,
+    /// The nodes that are not tiny and have lazy users, which may come to be all that holds them.
+    read: NodeList,
     /// The bytes that have been stored since the last look at those that are live, and the fewest live since catching up.
     fresh_bytes: AtomicU64,
     fewest_live: AtomicU64,
@@ -38,46 +40,34 @@ impl Backlog {
         self.fresh_bytes.fetch_add(bytes, Ordering::Relaxed);
     }
 
+    pub fn note_read(&self, node: &Arc<Node>) {
+        if node.dwarfs(0) && !node.is_listed.swap(true, Ordering::Relaxed) {
+            self.read.add(node, |node| node.strong_count() > 0);
+        }
+    }
+
+    /// The small results that are all that holds a stored node.
+    fn last_readers(&self) -> Vec<Weak<Node>> {
+        let mut readers = Vec::new();
+        for node in self.read.take() {
+            node.is_listed.store(false, Ordering::Relaxed);
+            if node.users.lazy().is_empty() {
+                continue;
+            }
+            self.note_read(&node);
+            if node.depth() == 0 {
+                let found = Snapshot::default().small_readers(node, usize::MAX);
+                readers.extend(found.iter().flatten().map(Arc::downgrade));
+            }
+        }
+        readers
+    }
+
     fn note_if_deep(&self, node: &Arc<Node>) {
         if node.depth() >= DEFERRED_DEPTH {
-            self.deep.add(node);
+            self.deep.add(node, is_lazy);
         }
     }
-}
-
-/// A list that keeps no node alive, and loses those that are dropped or stored.
-#[derive(Default)]
-struct LazyNodes(Mutex<Vec<Weak<Node>>>);
-
-impl LazyNodes {
-    fn add(&self, node: &Arc<Node>) {
-        let mut nodes = lock(&self.0);
-        if nodes.len() == nodes.capacity() {
-            nodes.retain(is_lazy);
-            let len = nodes.len();
-            nodes.reserve(len.max(16));
-        }
-        nodes.push(Arc::downgrade(node));
-    }
-
-    fn list(&self) -> Vec<Weak<Node>> {
-        let mut nodes = lock(&self.0);
-        nodes.retain(is_lazy);
-        nodes.clone()
-    }
-
-    fn take(&self) -> impl Iterator<Item = Arc<Node>> {
-        let nodes = std::mem::take(&mut *lock(&self.0));
-        nodes.into_iter().filter_map(|node| node.upgrade())
-    }
-
-    fn forget(&self, node: &Weak<Node>) {
-        lock(&self.0).retain(|listed| !listed.ptr_eq(node));
-    }
-}
-
-fn is_lazy(node: &Weak<Node>) -> bool {
-    node.upgrade().is_some_and(|node| node.depth() > 0)
 }
 
 impl Engine {
@@ -93,8 +83,9 @@ impl Engine {
         } else {
             self.backlog.note_if_deep(node);
         }
-        if is_routine {
-            self.backlog.routines.add(node);
+        // One that is too large to store waits for its epilogue.
+        if is_routine && node.dtype.bytes_for(node.len()) <= self.capabilities.max_tensor_bytes {
+            self.backlog.routines.add(node, is_lazy);
         }
         Ok(())
     }
@@ -134,22 +125,30 @@ impl Engine {
     }
 
     /// Queues every routine, and all that `newest` needs but its own kernel. With `None`, only the routines that
-    /// `synchronize` finishes.
+    /// `synchronize` finishes. Then it queues the small results that are all that holds a large one.
     pub fn catch_up(&self, newest: Option<&Arc<Node>>) {
         // They stay listed while they are queued, so that another thread's `synchronize` does not pass them.
-        let routines = self.backlog.routines.list();
-        let due =
-            |node: &Weak<Node>| node.upgrade().filter(|node| node.is_lazy() && (newest.is_some() || node.is_awaited()));
-        let mut snapshot = Snapshot::beneath(routines.iter().filter_map(due).chain(newest.cloned()));
-        snapshot.defer(|node| newest.is_some_and(|newest| newest.serial == node.serial));
-        if self.run(snapshot).is_err() {
+        let mut routines = self.backlog.routines.lazy();
+        routines.retain(|node| newest.is_some() || node.upgrade().is_some_and(|node| node.is_awaited()));
+        self.run_each(&routines, newest);
+        self.run_each(&self.backlog.last_readers(), None);
+        self.backlog.fewest_live.store(self.runtime.bytes_live(), Ordering::Relaxed);
+    }
+
+    fn run_each(&self, nodes: &[Weak<Node>], newest: Option<&Arc<Node>>) {
+        let run = |nodes: &[Weak<Node>], newest: Option<&Arc<Node>>| {
+            let due = nodes.iter().filter_map(Weak::upgrade).filter(|node| node.is_lazy());
+            let mut snapshot = Snapshot::beneath(due.chain(newest.cloned()));
+            // A routine is stored anyway, unless an epilogue is in its place.
+            nodes.iter().filter_map(Weak::upgrade).filter(|node| node.fuses()).for_each(|node| snapshot.want(&node));
+            snapshot.defer(|node| newest.is_some_and(|newest| newest.serial == node.serial));
+            snapshot.entries.is_empty() || self.run(snapshot).is_ok()
+        };
+        if !run(nodes, newest) {
             // One that fails must not hold up the others. It fails again when it is read, which is where to report that.
-            for node in &routines {
-                if due(node).is_some_and(|node| self.run(Snapshot::beneath([node])).is_err()) {
-                    self.backlog.routines.forget(node);
-                }
+            for node in nodes.chunks(1).filter(|node| !run(node, None)) {
+                self.backlog.routines.forget(&node[0]);
             }
         }
-        self.backlog.fewest_live.store(self.runtime.bytes_live(), Ordering::Relaxed);
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::readers::FEW_NODES;
 use super::snapshot::Snapshot;
 use super::{Engine, Node, View};
 use crate::error::{Result, error};
@@ -16,26 +17,32 @@ const SMALL_SHARE: usize = 4;
 impl Engine {
     /// The same values, with the work for all of them planned together and queued.
     pub fn eval<'v>(&self, views: impl IntoIterator<Item = &'v View>) -> Result<Vec<View>> {
-        let stored = views.into_iter().map(|view| Ok((view, self.storable(view.clone().resolved())?)));
-        let stored: Vec<(&View, View)> = stored.collect::<Result<_>>()?;
-        self.store_all(stored.iter().map(|(_, stored)| &stored.node))?;
-        for (view, stored) in stored.iter().filter(|(view, stored)| !Arc::ptr_eq(&view.node, &stored.node)) {
-            view.part.iter().for_each(|part| drop(part.set(Arc::clone(&stored.node))));
+        let (mut results, mut nodes) = (Vec::new(), Vec::new());
+        for view in views {
+            let source = view.in_source().map(|source| source.node);
+            let frees_source =
+                source.is_some_and(|source| Snapshot::default().small_readers(source, FEW_NODES).is_some());
+            let stored = if frees_source { view.clone() } else { self.storable(view)? };
+            nodes.push(Arc::clone(&stored.node));
+            results.push(if view.node.is_part { view.clone() } else { stored });
         }
-        Ok(stored.into_iter().map(|(_, stored)| stored).collect())
+        self.store_all(nodes.iter())?;
+        Ok(results)
     }
 
     /// `view`, or a lazy copy of what it reaches where that is little of a lazy node. Either's node fits the device.
-    pub(super) fn storable(&self, view: View) -> Result<View> {
-        let (dtype, bytes) = (view.node.dtype, view.node.dtype.bytes_for(view.node.len()));
-        let fits = bytes <= self.capabilities.max_tensor_bytes;
-        if fits && (bytes <= SMALL_BYTES || view.layout.distinct().len() >= view.node.len() / SMALL_SHARE)
-            || !view.node.fuses()
-        {
-            return Ok(view);
+    pub(super) fn storable(&self, view: &View) -> Result<View> {
+        let whole = view.clone().resolved();
+        let (node, device) = (&whole.node, &self.capabilities);
+        let is_most = || node.bytes <= SMALL_BYTES || whole.layout.distinct().len() >= node.len() / SMALL_SHARE;
+        if node.bytes <= device.max_tensor_bytes && (!node.fuses() || is_most()) {
+            return Ok(whole);
         }
-        self.capabilities.stored_bytes(dtype, view.layout.distinct().shape())?;
-        Ok(view.compacted())
+        if !node.fuses() {
+            return device.stored_bytes(node.dtype, node.shape()).map(|_| whole.clone());
+        }
+        device.stored_bytes(node.dtype, whole.layout.distinct().shape())?;
+        Ok(if view.node.is_part { view.clone() } else { whole.compacted(false) })
     }
 
     fn store_all<'n>(&self, nodes: impl Iterator<Item = &'n Arc<Node>> + Clone) -> Result<()> {
@@ -57,8 +64,8 @@ impl Engine {
     pub fn contiguous(&self, view: &View) -> Result<(Storage, Range<u64>)> {
         let dtype = view.node.dtype;
         let bytes = self.capabilities.stored_bytes(dtype, view.layout.shape())?;
-        let view = view.clone().resolved();
-        let view = if view.layout.is_contiguous() { self.storable(view)? } else { view.copied() };
+        // Where a part is contiguous in its source, it is so in its copy too.
+        let view = if view.clone().resolved().layout.is_contiguous() { self.storable(view)? } else { view.copied() };
         let start = dtype.bytes_for(view.layout.offset() as usize);
         Ok((self.store(&view.node)?, start..start + bytes))
     }
@@ -72,8 +79,7 @@ impl Engine {
     /// The WGSL of the kernels that compute `view` from what is stored.
     #[cfg(feature = "source")]
     pub fn sources(&self, view: &View) -> Result<Vec<String>> {
-        let is_whole = view.layout.is_contiguous() && view.layout.len() == view.node.len();
-        let lazy = if is_whole && view.node.is_lazy() { view.clone() } else { view.copied() };
+        let lazy = if view.is_whole() && view.node.is_lazy() { view.clone() } else { view.copied() };
         let steps = Snapshot::beneath([lazy.node]).with_graph(|graph| self.schedule(graph)).0?;
         steps.iter().flat_map(|step| &step.launches).map(|launch| self.source(launch)).collect()
     }

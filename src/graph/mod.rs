@@ -15,6 +15,8 @@ mod eval;
 #[cfg(not(target_family = "wasm"))]
 mod matrix_units;
 mod node;
+mod node_list;
+mod readers;
 mod run;
 mod snapshot;
 mod tape;

@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use smallvec::SmallVec;
 
 use super::View;
+use super::node_list::{NodeList, is_lazy};
 use super::tape::{Tape, Tapes};
 use crate::dtype::{Constant, DType};
+use crate::kernel::Step;
 use crate::layout::PerAxis;
 use crate::primitive::Primitive;
 use crate::runtime::Storage;
@@ -17,6 +19,8 @@ use crate::sync::lock;
 pub struct Node {
     pub dtype: DType,
     pub(super) shape: PerAxis<usize>,
+    /// What all its results take once they are stored.
+    pub(super) bytes: u64,
     /// Rises with the time of creation, so operands have lower ones than what uses them.
     pub(super) serial: u64,
     state: Mutex<State>,
@@ -26,6 +30,14 @@ pub struct Node {
     pub(super) times_fused: AtomicU8,
     /// Whether it was stored because a loop carries it from turn to turn.
     pub(super) is_carried: AtomicBool,
+    /// Whether it is the copy behind a [detachable](super::Engine::detachable) view.
+    pub(super) is_part: bool,
+    /// The serial of the latest update that may take over its buffer.
+    pub(super) updated_by: AtomicU64,
+    /// Unless it is tiny: each lazy node that reads it, once for each such operand.
+    pub(super) users: NodeList,
+    /// Whether the backlog has it among the nodes that small results may keep alive.
+    pub(super) is_listed: AtomicBool,
     extras: Option<Box<Extras>>,
 }
 
@@ -63,6 +75,12 @@ impl Recipe {
         self.arguments.iter().filter_map(Argument::view)
     }
 
+    /// The node whose buffer it may take over.
+    pub fn base(&self) -> Option<&Arc<Node>> {
+        self.primitive.routine().filter(|routine| routine.updates())?;
+        self.views().next().filter(|base| base.layout.len() == base.node.len()).map(|base| &base.node)
+    }
+
     /// That of a node with this recipe, from those of its operands.
     pub fn depth(&self) -> u32 {
         1 + self.views().map(|view| view.node.depth()).max().unwrap_or(0)
@@ -76,16 +94,32 @@ impl Argument {
 }
 
 impl Node {
-    pub(super) fn new(state: State, dtype: DType, shape: &[usize], siblings: Siblings) -> Arc<Self> {
-        let tapes = if let State::Lazy(recipe) = &state { recipe.tapes_for(dtype) } else { Tapes::default() };
-        let node = Arc::new(Self::plain(state, dtype, shape).with_extras(siblings, tapes));
+    pub(super) fn new(recipe: Recipe, dtype: DType, shape: &[usize], siblings: Siblings, is_part: bool) -> Arc<Self> {
+        let tapes = recipe.tapes_for(dtype);
+        let plain = Self::plain(State::Lazy(Arc::new(recipe)), dtype, shape);
+        let node = Self { is_part, ..plain.with_extras(siblings, tapes) }.linked();
         node.enter();
         node
     }
 
     /// A node on `tapes`, which are not told of it.
     pub(super) fn on_tapes(state: State, dtype: DType, shape: &[usize], tapes: Tapes) -> Arc<Self> {
-        Arc::new(Self::plain(state, dtype, shape).with_extras(Siblings::default(), tapes))
+        Self::plain(state, dtype, shape).with_extras(Siblings::default(), tapes).linked()
+    }
+
+    /// Tells its operands of it.
+    fn linked(mut self) -> Arc<Self> {
+        // A tiny op would feel a lock, or another count of references.
+        let recipe = match self.state.get_mut() {
+            Ok(State::Lazy(recipe)) if recipe.views().any(|view| view.node.dwarfs(0)) => Some(Arc::clone(recipe)),
+            _ => None,
+        };
+        let node = Arc::new(self);
+        if let Some(recipe) = recipe {
+            recipe.base().iter().for_each(|base| base.updated_by.store(node.serial, Ordering::Relaxed));
+            recipe.views().filter(|view| view.node.dwarfs(0)).for_each(|view| view.node.users.add(&node, is_lazy));
+        }
+        node
     }
 
     /// What a tape needs to know of it where no rule reads its values. It has no buffer, and nothing may be computed of it.
@@ -99,18 +133,25 @@ impl Node {
         Self {
             dtype,
             shape: PerAxis::from_slice(shape),
+            bytes: dtype.bytes_for(shape.iter().product()),
             serial: CREATED.fetch_add(1, Ordering::Relaxed),
             state: Mutex::new(state),
             depth: depth.into(),
             times_fused: 0.into(),
             is_carried: false.into(),
+            is_part: false,
+            updated_by: 0.into(),
+            users: NodeList::default(),
+            is_listed: false.into(),
             extras: None,
         }
     }
 
     fn with_extras(self, siblings: Siblings, tapes: Tapes) -> Self {
         let has_any = !siblings.is_empty() || !tapes.is_empty();
-        Self { extras: has_any.then(|| Box::new(Extras { siblings, tapes })), ..self }
+        let bytes =
+            siblings.iter().fold(self.bytes, |sum, (dtype, shape)| sum + dtype.bytes_for(shape.iter().product()));
+        Self { bytes, extras: has_any.then(|| Box::new(Extras { siblings, tapes })), ..self }
     }
 
     pub(super) fn siblings(&self) -> &[(DType, PerAxis<usize>)] {
@@ -148,6 +189,12 @@ impl Node {
     /// Whether it is lazy, and some of its elements can be computed without the rest.
     pub(super) fn fuses(&self) -> bool {
         matches!(&*lock(&self.state), State::Lazy(recipe) if recipe.primitive.fuses())
+    }
+
+    /// Whether it is lazy, and only copies its operand.
+    pub(super) fn is_copy(&self) -> bool {
+        let State::Lazy(recipe) = self.state() else { return false };
+        matches!(&recipe.primitive, Primitive::Elementwise(step) if *step == Step::cast(self.dtype, self.dtype))
     }
 
     /// Whether it is a lazy routine that `synchronize` finishes.

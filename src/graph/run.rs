@@ -15,7 +15,7 @@ use crate::error::{Error, Result, error};
 use crate::hash::Hashing;
 use crate::plan::{Launch, PADDING};
 use crate::runtime::{Binding, Dispatch, Fault, Lease, Pipeline, Status, Storage};
-use crate::schedule::{Content, Context, Id, Step, Store, Vertex, schedule};
+use crate::schedule::{Content, Context, Id, Step, Store, Vertex, Wish, schedule};
 use crate::sync::lock;
 
 const MOST_SCHEDULES: usize = 256;
@@ -49,7 +49,19 @@ enum Held {
 }
 
 impl Engine {
-    pub(super) fn run(&self, mut snapshot: Snapshot) -> Result<()> {
+    pub(super) fn run(&self, snapshot: Snapshot) -> Result<()> {
+        let readers = snapshot.readers_to_store();
+        if readers.is_empty() {
+            return self.run_steps(snapshot);
+        }
+        let mut goals = snapshot.into_goals();
+        let asked = goals.len();
+        goals.extend(readers.into_iter().map(|reader| (Arc::downgrade(&reader), Wish::Store)));
+        // A reader that fails does so again when it is read, which is where to report that.
+        self.run_steps(Snapshot::for_goals(&goals)).or_else(|_| self.run_steps(Snapshot::for_goals(&goals[..asked])))
+    }
+
+    fn run_steps(&self, mut snapshot: Snapshot) -> Result<()> {
         let (schedule, scalars) = snapshot.with_graph(|graph| self.cached_schedule(graph));
         for (step, pipelines) in &schedule?.0 {
             #[cfg(not(target_family = "wasm"))]

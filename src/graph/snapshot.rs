@@ -3,8 +3,8 @@
 use std::cmp::Ordering as Order;
 use std::collections::BinaryHeap;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Weak};
 
 use super::node::State;
 use super::{Argument, Node};
@@ -12,6 +12,7 @@ use crate::dtype::Constant;
 use crate::schedule::{Edge, Id, Source, Vertex, Wish};
 
 /// In the order of their creation. An entry is taken out after its last use, which frees what nothing else holds.
+#[derive(Default)]
 pub(super) struct Snapshot {
     pub entries: Vec<Option<Entry>>,
 }
@@ -21,39 +22,69 @@ pub(super) struct Entry {
     pub state: State,
     wish: Wish,
     is_held: bool,
+    is_top: bool,
+    /// The serial of the last node whose kernel would compute it if all ops fused, or `u64::MAX` if it outlives the run.
+    pub needed_until: u64,
 }
 
-/// A reference to a node that is still to be visited, and whether it stands for one from a recipe.
-struct Unvisited(Arc<Node>, bool);
+/// A reference to a node that is still to be visited, and until when a recipe needs it, or 0 for a top.
+struct Unvisited(Arc<Node>, u64);
+
+/// What a snapshot was asked for.
+pub(super) type Goals = Vec<(Weak<Node>, Wish)>;
 
 impl Snapshot {
     /// `tops` and all that is lazy beneath them, with the stored nodes that those read. A top that no other uses is stored.
     pub fn beneath(tops: impl IntoIterator<Item = Arc<Node>>) -> Self {
+        Self::of(tops.into_iter().map(|node| Unvisited(node, 0)).collect())
+    }
+
+    fn of(tops: Vec<Unvisited>) -> Self {
         // The newest first, so that all references to a node come up together, and no set of visited nodes is needed.
-        let mut unvisited: BinaryHeap<_> = tops.into_iter().map(|node| Unvisited(node, false)).collect();
+        let mut unvisited = BinaryHeap::from(tops);
         let mut entries = Vec::with_capacity(8);
-        while let Some(Unvisited(node, is_use)) = unvisited.pop() {
-            let mut uses = usize::from(is_use);
+        while let Some(Unvisited(node, mut needed_until)) = unvisited.pop() {
+            let (mut uses, mut is_top) = (usize::from(needed_until > 0), needed_until == 0);
             while unvisited.peek().is_some_and(|next| Arc::ptr_eq(&next.0, &node)) {
-                uses += unvisited.pop().map_or(0, |next| usize::from(next.1));
+                let until = unvisited.pop().map_or(0, |next| next.1);
+                (uses, is_top, needed_until) =
+                    (uses + usize::from(until > 0), is_top || until == 0, needed_until.max(until));
             }
-            let state = node.state();
+            let (state, is_held) = (node.state(), Arc::strong_count(&node) > uses + 1);
+            needed_until = if is_held { u64::MAX } else { needed_until };
             if let State::Lazy(recipe) = &state {
-                unvisited.extend(recipe.views().map(|view| Unvisited(Arc::clone(&view.node), true)));
+                let until = if recipe.primitive.fuses() && !is_top { needed_until } else { node.serial };
+                unvisited.extend(recipe.views().map(|view| Unvisited(Arc::clone(&view.node), until)));
             }
-            entries.push(Some(Entry {
-                is_held: Arc::strong_count(&node) > uses + 1,
-                node,
-                state,
-                wish: Wish::Nothing,
-            }));
+            entries.push(Some(Entry { node, state, wish: Wish::Nothing, is_held, is_top, needed_until }));
         }
         entries.reverse();
         Self { entries }
     }
 
+    pub fn into_goals(self) -> Goals {
+        let asked = self.entries.iter().flatten().filter(|entry| entry.is_top || entry.wish != Wish::Nothing);
+        asked.map(|entry| (Arc::downgrade(&entry.node), entry.wish)).collect()
+    }
+
+    /// A new snapshot for those `goals` that are still alive. Of two wishes for a node, the first that is any holds.
+    pub fn for_goals(goals: &[(Weak<Node>, Wish)]) -> Self {
+        let mut snapshot = Self::beneath(goals.iter().filter_map(|(node, _)| node.upgrade()));
+        for (node, wish) in goals {
+            let Some(id) = node.upgrade().map(|node| snapshot.id_of(&node)) else { continue };
+            if let Some(entry @ Entry { wish: Wish::Nothing, .. }) = &mut snapshot.entries[id] {
+                entry.wish = *wish;
+            }
+        }
+        snapshot
+    }
+
     fn id_of(&self, node: &Node) -> Id {
         self.entries.partition_point(|entry| entry.as_ref().is_some_and(|entry| entry.node.serial < node.serial))
+    }
+
+    pub fn entry_of(&self, node: &Node) -> Option<&Entry> {
+        self.entries.get(self.id_of(node))?.as_ref().filter(|entry| entry.node.serial == node.serial)
     }
 
     /// Has `node` stored even if another uses it.
@@ -95,7 +126,7 @@ impl Snapshot {
             }));
         }
         let mut rest = &edges[..];
-        let vertices = self.entries.iter().flatten().map(|Entry { node, state, wish, is_held }| {
+        let vertices = self.entries.iter().flatten().map(|Entry { node, state, wish, is_held, .. }| {
             let source = match state {
                 State::Stored(results) => Source::Stored { bytes: results[0].bytes },
                 State::Lazy(recipe) => {

@@ -1,11 +1,12 @@
 //! Some elements of a node, in some order.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use smallvec::smallvec;
 
 use super::node::{Recipe, State};
-use super::{Argument, Arguments, Node};
+use super::{Argument, Arguments, Engine, Node};
 use crate::dtype::{Constant, DType};
 use crate::kernel::Step;
 use crate::layout::Layout;
@@ -16,23 +17,20 @@ use crate::runtime::Storage;
 pub struct View {
     pub node: Arc<Node>,
     pub layout: Layout,
-    /// For a part of a lazy node: a copy of just those elements, once `eval` has made one. Views of the same elements
-    /// share it.
-    pub(super) part: Option<Arc<OnceLock<Arc<Node>>>>,
 }
 
 impl View {
     pub(super) fn of(node: Arc<Node>) -> Self {
-        Self { layout: Layout::contiguous(&node.shape), node, part: None }
+        Self { layout: Layout::contiguous(&node.shape), node }
     }
 
     /// A node that is not counted towards the size of its graph, since it adds at most one level to it.
     pub(super) fn lazy(primitive: Primitive, arguments: Arguments, dtype: DType, shape: &[usize]) -> Self {
-        Self::of(Node::new(State::Lazy(Arc::new(Recipe { primitive, arguments })), dtype, shape, Box::default()))
+        Self::of(Node::new(Recipe { primitive, arguments }, dtype, shape, Box::default(), false))
     }
 
     pub fn stored(storage: Storage, dtype: DType, shape: &[usize]) -> Self {
-        Self::of(Node::new(State::Stored([storage].into()), dtype, shape, Box::default()))
+        Self::of(Node::on_tapes(State::Stored([storage].into()), dtype, shape, Box::default()))
     }
 
     /// `0..len` as `u32`.
@@ -51,36 +49,64 @@ impl View {
         self.node.serial
     }
 
-    /// Another view of some or all of its elements.
-    pub fn with_layout(&self, layout: Layout) -> Self {
-        let reached = || layout.distinct().len();
-        let part = match &self.part {
-            _ if self.node.depth() == 0 && self.part.is_none() => None,
-            Some(part) if reached() == self.layout.distinct().len() => Some(Arc::clone(part)),
-            None if layout.len() == self.layout.len() && layout.shape() == self.layout.shape() => None,
-            _ => (reached() < self.node.len() && !layout.overlaps() && self.node.fuses()).then(Arc::default),
-        };
-        Self { node: Arc::clone(&self.node), layout, part }
+    /// Whether it is all of its buffer, in row-major order.
+    pub fn is_whole(&self) -> bool {
+        self.layout.is_contiguous() && self.layout.len() == self.node.len() && self.in_source().is_none()
     }
 
-    /// The same values, from its stored part if it has one.
-    pub(super) fn resolved(self) -> Self {
-        match self.part.as_ref().and_then(|part| part.get()) {
-            Some(node) => Self { node: Arc::clone(node), layout: self.layout.compacted(), part: None },
-            None => Self { part: None, ..self },
-        }
+    /// Another view of some or all of its elements.
+    pub fn with_layout(&self, layout: Layout) -> Self {
+        Self { node: Arc::clone(&self.node), layout }
+    }
+
+    /// The same values. Those of a [detachable](Engine::detachable) view are in its source, until its copy is made or due.
+    pub fn resolved(self) -> Self {
+        self.in_source().unwrap_or(self)
+    }
+
+    pub(super) fn in_source(&self) -> Option<Self> {
+        let State::Lazy(recipe) = self.node.is_part.then(|| self.node.state())? else { return None };
+        // What reads the source after an update would keep that from happening in place. The copy comes before it.
+        let source =
+            recipe.views().next().filter(|source| source.node.updated_by.load(Ordering::Relaxed) < self.node.serial)?;
+        Some(source.with_layout(source.layout.seen_through(&self.layout)?))
     }
 
     /// The same values in a lazy node of their own, in row-major order.
     pub(super) fn copied(&self) -> Self {
-        let dtype = self.node.dtype;
-        let argument = Argument::View(self.clone().resolved());
-        Self::lazy(Primitive::Elementwise(Step::cast(dtype, dtype)), smallvec![argument], dtype, self.layout.shape())
+        self.clone().resolved().copy(false)
     }
 
     /// The same, but with no repeats and with its axes in their order in memory, on which the order of a sum depends.
-    pub(super) fn compacted(&self) -> Self {
-        let elements = Self { node: Arc::clone(&self.node), layout: self.layout.in_memory_order(), part: None };
-        Self { layout: self.layout.compacted(), ..elements.copied() }
+    pub(super) fn compacted(&self, is_part: bool) -> Self {
+        Self { layout: self.layout.compacted(), ..self.with_layout(self.layout.in_memory_order()).copy(is_part) }
+    }
+
+    fn copy(self, is_part: bool) -> Self {
+        let (dtype, layout) = (self.node.dtype, self.layout.clone());
+        let primitive = Primitive::Elementwise(Step::cast(dtype, dtype));
+        let recipe = Recipe { primitive, arguments: smallvec![Argument::View(self)] };
+        Self::of(Node::new(recipe, dtype, layout.shape(), Box::default(), is_part))
+    }
+}
+
+impl Engine {
+    /// `view` in a form that can let go of its node, if it is a small part of that.
+    ///
+    /// That is a view of a lazy copy of the part. Ops and reads look through the copy, so it is made only where that
+    /// frees the source or lets an update happen in place, or the source is lazy and need not be computed whole.
+    pub fn detachable(&self, view: View) -> View {
+        if !view.node.dwarfs(0) || view.layout.len() == 0 {
+            return view;
+        }
+        let source = view.clone().resolved();
+        let (node, layout) = (&source.node, &source.layout);
+        let is_small = node.dwarfs(node.dtype.bytes_for(layout.distinct().len()));
+        if !is_small || layout.overlaps() {
+            return view;
+        }
+        let part = source.compacted(true);
+        self.backlog.note_read(node);
+        part
     }
 }

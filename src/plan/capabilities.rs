@@ -99,6 +99,11 @@ impl Capabilities {
         self.binding_bytes.min(self.max_tensor_bytes)
     }
 
+    /// The fewest bytes that an epilogue can make of a routine's result, which have to fit the device.
+    pub fn narrowest_bytes(&self, dtype: DType, shape: &[usize]) -> Result<u64> {
+        self.stored_bytes(DType::U8, shape).or_else(|_| self.stored_bytes(dtype, shape))
+    }
+
     /// The bytes of a tensor that is about to be stored, which have to fit the device.
     pub fn stored_bytes(&self, dtype: DType, shape: &[usize]) -> Result<u64> {
         let bytes = dtype.bytes_for(crate::layout::checked_len(shape)?);

@@ -43,13 +43,17 @@ impl Routine for Gather {
         Some(Room { weight: Weight { code: 2 * UNROLLED_CODE, trips: SHORT_TRIPS }, bindings })
     }
 
-    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
+    fn narrowing_room(&self, _: &Capabilities) -> Option<Weight> {
+        Some(Weight { code: UNROLLED_CODE, trips: SHORT_TRIPS })
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, epilogue, targets }: Call) -> Result<()> {
         let spread = |table: &Layout| {
             let strides = self.table_axes.iter().map(|axis| axis.map_or(0, |axis| table.strides()[axis]));
             let along = targets[0].layout.shape().iter().copied().zip(strides);
             Layout::new(table.axes().take(self.axes.end).skip(self.axes.start).chain(along), table.offset())
         };
-        plan.gather(&operands[0].values.clone().viewed(spread), operands[1].values.clone(), &targets[0]);
+        plan.gather(&operands[0].values.clone().viewed(spread), operands[1].values.clone(), &epilogue, &targets[0]);
         Ok(())
     }
 
@@ -61,7 +65,7 @@ impl Routine for Gather {
 
 impl Plan<'_> {
     /// Stores `table[indices[at], at]` at each position `at` of `target`. `table` has the picked axes in front.
-    fn gather(&mut self, table: &Expression, indices: Expression, target: &Place) {
+    fn gather(&mut self, table: &Expression, indices: Expression, epilogue: &Expression, target: &Place) {
         let (threads, shape) = (self.device.threads(), target.layout.shape());
         let signed = indices.program.dtype().is_signed_int();
         let indices = self.cast(indices, if signed { DType::I64 } else { DType::U64 });
@@ -74,7 +78,7 @@ impl Plan<'_> {
         let one_index_a_row =
             indices.inputs.iter().all(|input| cols.iter().all(|&axis| input.layout.strides()[axis] == 0));
         let lanes = if one_index_a_row && count(shape, cols) > 1 {
-            let code = table.code();
+            let code = table.code() + epilogue.code();
             let lanes = stored_lanes(table.lanes_along(table_cols, target.dtype), target.dtype.size_in_bytes(), code);
             self.device.widened_for_rows(lanes, code, count(shape, cols))
         } else {
@@ -95,10 +99,10 @@ impl Plan<'_> {
                 Window { groups: [picked, table_rows, table_cols], block: [1, lanes] },
                 target.layout.len(),
             )
-            .writes(&Expression::product(target.dtype), target, Window { groups: [&[], rows, cols], block: [1, lanes] })
+            .writes(epilogue, target, Window { groups: [&[], rows, cols], block: [1, lanes] })
             .finish(
                 (count(shape, rows) * blocks_across).div_ceil(threads),
-                indices.work() + table.work() * lanes as u64,
+                indices.work() + (table.work() + u64::from(epilogue.code())) * lanes as u64,
             );
     }
 }

@@ -26,6 +26,11 @@ pub trait Routine: Any + Fingerprint + Send + Sync {
         None
     }
 
+    /// The same where that result is too large to store, so that only an epilogue to a narrower dtype lets it run.
+    fn narrowing_room(&self, device: &Capabilities) -> Option<Weight> {
+        self.epilogue_room(device)
+    }
+
     /// Whether its result is its first operand with some changes, so that it begins with [`Plan::start_from`].
     fn updates(&self) -> bool {
         false

@@ -1,9 +1,9 @@
 //! `searchsorted`.
 
-use super::budgets::{SHORT_TRIPS, UNROLLED_CODE};
+use super::budgets::{LIGHT_CODE, SHORT_TRIPS, UNROLLED_CODE};
 use super::draft::Draft;
 use super::window::Window;
-use super::{ACCESS_WORK, Call, Capabilities, Expression, Plan, Room, Routine};
+use super::{ACCESS_WORK, Call, Capabilities, Plan, Room, Routine};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Strategy, Weight, strategy};
@@ -16,6 +16,8 @@ static SEARCH: Strategy = strategy!("search", "parts/bisection", "parts/keys");
 pub struct Search {
     pub name: &'static str,
     pub after_ties: bool,
+    /// Whether light ops on the sorted vector are computed at each look, since there are few.
+    pub fuses_table: bool,
 }
 
 /// The room for values that are looked up in a stored vector.
@@ -30,15 +32,20 @@ impl Routine for Search {
     }
 
     fn operand_room(&self, operand: usize, device: &Capabilities, bindings: usize) -> Option<Room> {
-        (operand == 1).then(|| room_beside_table(device, bindings))
+        let table = Room { weight: Weight { code: LIGHT_CODE / 2, trips: 0 }, bindings: device.bindings / 4 };
+        if operand == 1 { Some(room_beside_table(device, bindings)) } else { self.fuses_table.then_some(table) }
     }
 
-    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
+    fn narrowing_room(&self, _: &Capabilities) -> Option<Weight> {
+        Some(Weight { code: UNROLLED_CODE, trips: SHORT_TRIPS })
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, epilogue, targets }: Call) -> Result<()> {
         let (sorted, x, target) = (&operands[0].values, &operands[1].values, &targets[0]);
         let axes: PerAxis<usize> = (0..x.shape.len()).collect();
         let window = Window { groups: [&[], &[], &axes], block: [1, 1] };
         let (len, steps) = (target.layout.len(), (sorted.shape[0] + 1).ilog2() as usize + 1);
-        let (epilogue, threads) = (plan.cast(Expression::product(DType::U32), target.dtype), plan.device.threads());
+        let (epilogue, threads) = (plan.taking(epilogue, DType::U32), plan.device.threads());
         Draft::new(plan, &SEARCH)
             .ordering(x.program.dtype())
             .param("len", sorted.shape[0])
@@ -46,7 +53,10 @@ impl Routine for Search {
             .picks("sorted", sorted, Window { groups: [&[], &[], &[0]], ..window }, len.saturating_mul(steps))
             .reads("x", x, window)
             .writes(&epilogue, target, window)
-            .finish(len.div_ceil(threads), x.work() + u64::from(4 * ACCESS_WORK) * steps as u64);
+            .finish(
+                len.div_ceil(threads),
+                x.work() + epilogue.work() + (sorted.work() + u64::from(2 * ACCESS_WORK)) * steps as u64,
+            );
         Ok(())
     }
 }

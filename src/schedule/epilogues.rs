@@ -74,8 +74,9 @@ impl Scheduler<'_> {
     /// Rewrites `kernel` to take what it reads of `source` from that routine, in that one's shape, if that is possible.
     fn make_epilogue(&self, kernel: &mut Kernel, source: Id, routine: &Kernel, has_more_uses: bool) -> bool {
         let (vertex, device, body) = (&self.graph[source], self.context.device, &mut kernel.body);
-        let Some(weight) = vertex.primitive().and_then(Primitive::routine).and_then(|own| own.epilogue_room(device))
-        else {
+        let Some(own) = vertex.primitive().and_then(Primitive::routine) else { return false };
+        let fits = self.can_store(source);
+        let Some(weight) = (if fits { own.epilogue_room(device) } else { own.narrowing_room(device) }) else {
             return false;
         };
         let Some(input) = body.inputs.iter().position(|(read, _)| *read == Some(source)) else { return false };
@@ -85,7 +86,7 @@ impl Scheduler<'_> {
         let (Some(mut inputs), Some(target)) = (inputs, in_shape(&kernel.targets[0])) else { return false };
 
         // Whatever may be asked for later would run the routine again, unless its own result is stored as well.
-        let is_wanted = |id: Id| self.graph[id].is_held || self.graph[id].wish == Wish::Store;
+        let is_wanted = |id: Id| fits && (self.graph[id].is_held || self.graph[id].wish == Wish::Store);
         let is_kept = has_more_uses
             || is_wanted(source)
             || body.computes.iter().any(|&id| id > source && !kernel.outputs.contains(&id) && is_wanted(id));

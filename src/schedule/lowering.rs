@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::trace::Fused;
 use super::{Content, Donation, Id, Kernel, Scheduler, Step, Store, Wish};
 use crate::dtype::DType;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::plan::{Call, Expression, Operand, Place, Plan, Slot};
 use crate::primitive::Primitive;
@@ -68,7 +68,8 @@ impl Scheduler<'_> {
         lowering.plan.trusts_matrix_units = self.context.trusts_matrix_units;
         let mut targets = Vec::new();
         for (store, layout) in step.stores.iter_mut().zip(kernel.targets) {
-            let place = lowering.plan.add_tensor(self.graph[store.id].dtype, self.graph[store.id].shape)?;
+            let place = lowering.plan.add_tensor(self.graph[store.id].dtype, self.graph[store.id].shape);
+            let place = place.map_err(|error| routine.into_iter().fold(error, Error::during))?;
             store.slots.extend(place.slot);
             targets.push(Place { layout, ..place });
         }

@@ -11,6 +11,8 @@ impl Scheduler<'_> {
         let mut writers: Vec<Option<Id>> = vec![None; kernels.len()];
         let mut readers = writers.clone();
         let mut is_movable = vec![false; kernels.len()];
+        // The nodes whose buffers an update has taken over by now. Their readers must not be put off past it.
+        let mut is_replaced = is_movable.clone();
         for id in 0..kernels.len() {
             let Some(mut kernel) = kernels[id].take() else { continue };
             let is_elementwise = kernel.routine.is_none() && self.graph[id].fuses() && self.graph[id].len() > 0;
@@ -22,13 +24,16 @@ impl Scheduler<'_> {
                 partners.sort_unstable();
                 partners.dedup();
                 for other in partners.into_iter().rev() {
-                    if kernels[other].as_ref().is_some_and(|earlier| self.absorb(&mut kernel, earlier)) {
+                    let earlier =
+                        kernels[other].as_ref().filter(|earlier| !earlier.reads().any(|read| is_replaced[read]));
+                    if earlier.is_some_and(|earlier| self.absorb(&mut kernel, earlier)) {
                         (kernels[other], is_movable[other]) = (None, false);
                     }
                 }
                 kernel.outputs.iter().for_each(|&output| writers[output] = Some(id));
                 is_movable[id] = true;
             }
+            self.updated_base(id).into_iter().for_each(|base| is_replaced[base] = true);
             for read in kernel.reads() {
                 writers[read].into_iter().for_each(|writer| is_movable[writer] = false);
                 readers[read] = if is_elementwise { Some(id) } else { readers[read] };

@@ -41,8 +41,13 @@ impl<'a> Scheduler<'a> {
     pub(super) fn new(graph: &'a [Vertex<'a>], context: &'a Context<'a>) -> Self {
         let mut is_used = vec![false; graph.len()];
         let mut is_stored: Vec<_> = graph.iter().map(|vertex| !vertex.fuses() || vertex.wish == Wish::Store).collect();
-        for vertex in graph {
+        // A routine that is too large to store, or what follows from one. The first node that fits is its epilogue.
+        let mut needs_narrowing = is_used.clone();
+        for (user, vertex) in graph.iter().enumerate() {
             let routine = vertex.primitive().and_then(Primitive::routine);
+            let follows = routine.is_some() || vertex.views().any(|(id, _)| needs_narrowing[id]);
+            needs_narrowing[user] = follows && vertex.bytes() > context.device.max_tensor_bytes;
+            is_stored[user] |= follows && !needs_narrowing[user];
             for (operand, (id, _)) in vertex.views().enumerate() {
                 is_used[id] = true;
                 is_stored[id] |=
@@ -223,13 +228,18 @@ impl<'a> Scheduler<'a> {
         Ok(kernels)
     }
 
+    /// The node whose buffer `id` may take over.
+    pub(super) fn updated_base(&self, id: Id) -> Option<Id> {
+        self.graph[id].primitive()?.routine().filter(|routine| routine.updates())?;
+        self.graph[id].views().next().map(|(base, _)| base).filter(|&base| !self.graph[base].is_held)
+    }
+
     fn trace_operands(&mut self, id: Id, routine: &dyn Routine) -> Result<Vec<Fused>> {
         let (vertex, device) = (&self.graph[id], self.context.device);
         let siblings = vertex.siblings.iter().map(|(dtype, shape)| dtype.bytes_for(shape.iter().product()));
         let taken: usize = siblings.map(|bytes| device.bindings_for(bytes)).sum();
         let free = self.room_for(&[id]).bindings.saturating_sub(taken);
-        let base =
-            vertex.views().next().map(|(base, _)| base).filter(|&base| routine.updates() && !self.graph[base].is_held);
+        let base = self.updated_base(id);
         let trace = |(operand, (id, layout)): (usize, (Id, &Layout))| {
             let room = routine.operand_room(operand, device, free).unwrap_or(Room::elementwise(free));
             let fused = self.fit(id, Some(layout), room)?;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::search::searched_in;
 use super::{Side, Tensor};
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure, error};
@@ -54,7 +55,7 @@ impl From<&Tensor> for Bins {
 /// bound of [`sum`](Self::sum).
 impl Tensor {
     /// The number of elements in each bin, and the bins' edges. A bin holds its lower edge, and the last its upper one
-    /// too. NaN and what lies outside count nowhere.
+    /// too. NaN and what lies outside count nowhere. Values are compared with edges as in a [search](Self#searching).
     ///
     /// Even edges are rounded as NumPy's are: to this tensor's dtype, but to `f64` for ints, and to `f32` for `bf16` and f8.
     /// Sums have the dtype of `weights`.
@@ -68,14 +69,23 @@ impl Tensor {
             self.admitted(Kinds("BIF"))?;
             self.check_weights(weights)?;
             let edges = self.edges(bins.into())?;
-            let (count, common) = (edges.len() - 1, self.dtype().promote(edges.dtype())?);
-            let (x, sorted) = (self.converted(common)?, edges.converted(common)?);
-            let Some(weights) = weights else { return Ok((x.counts("histogram", count, Some(&sorted))?, edges)) };
+            let (count, common) = (edges.len() - 1, searched_in(self.dtype(), edges.dtype()));
+            let alike = |own: &Self| own.converted(common.unwrap_or(own.dtype()));
+            let (x, sorted) = (alike(self)?, alike(&edges)?);
+            if common.is_some() && weights.is_none() {
+                return Ok((x.counts("histogram", count, Some(&sorted))?, edges));
+            }
 
             let passed = sorted.narrow(0, 0, count)?.ranks_of("histogram", &x, Side::Right, DType::U32)?;
+            let last = sorted.narrow(0, count, 1)?.squeeze(0)?;
+            let is_within = if common.is_some() { x.le(last)? } else { x.compare_ints(&last)?.le(0)? };
             // Bin 0 takes what lies outside.
-            let bins = x.le(sorted.narrow(0, count, 1)?.squeeze(0))?.select(passed, 0)?;
-            Ok((bins.sums("histogram", count + 1, weights)?.narrow(0, 1, count)?, edges))
+            let bins = is_within.select(passed, 0)?;
+            let totals = match weights {
+                Some(weights) => bins.sums("histogram", count + 1, weights)?,
+                None => bins.counts("histogram", count + 1, None)?,
+            };
+            Ok((totals.narrow(0, 1, count)?, edges))
         })
     }
 

@@ -55,7 +55,7 @@ impl Tensor {
         let batch = broadcast_shapes(a_batch, b_batch).map_err(|_| refusal("the batches do not broadcast"))?;
         let (dtype, shape) =
             (gives(promoted), [&batch[..], &[a.shape()[a_batch.len()], b.shape()[b_batch.len() + 1]]].concat());
-        let [product] = if self.engine().capabilities.stored_bytes(dtype, &shape)? == 0 || *a_inner == 0 {
+        let [product] = if self.engine().capabilities.narrowest_bytes(dtype, &shape)? == 0 || *a_inner == 0 {
             [Self::filled(&self.device, &shape, 0.into(), dtype)?]
         } else {
             a.apply(Matmul { promoted, checks_units: false }, [&b], [(dtype, &shape)])?

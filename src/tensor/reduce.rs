@@ -19,7 +19,7 @@ macro_rules! errors {
 ///
 /// `axes` is `..`, one axis or a list, and any of these inside [`keepdims`](crate::keepdims). Narrow floats accumulate
 /// in `f32`. The same input on the same device gives the same bits on every run. Elementwise ops beneath them fuse
-/// in, and so do those that follow a reduction, a softmax or a norm.
+/// in, and so do those that follow them.
 impl Tensor {
     /// The sum, for every dtype. Bool and signed ints give `i64`, unsigned ints `u64`. Floats are within 64 ULP of the
     /// sum of magnitudes, at any length.
@@ -286,7 +286,7 @@ impl Tensor {
             (0..).zip(self.shape()).map(|(axis, &size)| if stays(axis) { size } else { 1 }).collect();
         // So that a refusal names the shape that was asked for.
         let asked = (0..).zip(&kept).filter(|&(axis, _)| axes.keepdims || stays(axis)).map(|(_, &size)| size);
-        self.engine().capabilities.stored_bytes(dtype, &asked.collect::<PerAxis<_>>())?;
+        self.engine().capabilities.narrowest_bytes(dtype, &asked.collect::<PerAxis<_>>())?;
         let len = reduced.iter().map(|&axis| self.shape()[axis]).product();
         let reduction = Reduction { reducer, axes: reduced.clone(), len, setting, computed_in, gives: dtype };
         let [result] = self.apply(reduction, [], [(dtype, &kept)])?;

@@ -98,9 +98,14 @@ impl Tensor {
         values: Operand,
         reducer: Option<Reducer>,
     ) -> Result<Self> {
+        self.scattered(name, 0..self.rank(), &self.positions_along(indices, axis)?, values, reducer)
+    }
+
+    /// The flat positions that such indices name.
+    pub(super) fn positions_along(&self, indices: &Self, axis: usize) -> Result<Self> {
         let each =
             (0..self.rank()).map(|other| if other == axis { Ok(indices.clone()) } else { self.indices_along(other) });
-        self.scattered(name, 0..self.rank(), &self.flattened_indices(each)?, values, reducer)
+        self.flattened_indices(each)
     }
 
     /// With `values` sent to these `u32` positions within `axes`, which are in range.

@@ -6,7 +6,8 @@ use crate::layout::{Axes, Int, IntList, Layout, PerAxis, checked_len, resolve_ax
 
 /// # Views
 ///
-/// A view copies nothing, and keeps all of the viewed tensor's memory alive. Negative axes count from the end.
+/// A view copies nothing, and keeps the viewed tensor's memory alive. Only where parts of less than a quarter each are all
+/// that is left of a tensor are they copied out, so that it can be freed or updated in place. Negative axes count from the end.
 impl Tensor {
     /// The same elements, in row-major order, in another shape. One size may be -1, and is then inferred.
     ///
@@ -41,7 +42,8 @@ impl Tensor {
         })
     }
 
-    /// The same values, side by side in row-major order: a copy, unless they lie so already.
+    /// The same values, side by side in row-major order: a copy, unless they lie so already and are no part of a larger
+    /// tensor. So the result holds its own elements alone.
     ///
     /// No op needs this. The copy is lazy and may fuse away, so [`eval`](Self::eval) it to keep a layout that many
     /// later ops will read.
@@ -50,7 +52,7 @@ impl Tensor {
     ///
     /// [As any op](Self#errors).
     pub fn contiguous(&self) -> Result<Self> {
-        named("contiguous", || if self.layout().is_contiguous() { Ok(self.clone()) } else { self.copied() })
+        named("contiguous", || if self.view.is_whole() { Ok(self.clone()) } else { self.copied() })
     }
 
     fn infer_shape(&self, wanted: &[i128]) -> Result<PerAxis<usize>> {

@@ -24,6 +24,49 @@ fn a_loop_of_assignments_costs_what_it_writes() -> Result<()> {
 }
 
 #[test]
+fn a_loop_of_lookups_costs_what_it_reads() -> Result<()> {
+    const TURNS: usize = 60;
+    type Lookup = fn(&Tensor, &Tensor) -> Result<Tensor>;
+    let lookups: [Lookup; 9] = [
+        |x, id| x.take(id, 0),
+        |x, id| x.take(id, 1),
+        |x, id| x.t().take(id, 0),
+        |x, id| x.slice(s![3.., ..;-1]).take(id, 0),
+        |x, id| x.gather(&[id, id]),
+        |x, id| x.t().flip(1).gather(&[id, &id.add(1)?]),
+        |x, id| x.take_along_axis(&id.broadcast_to([1, 300])?.contiguous()?, 0),
+        |x, id| x.reshape(-1).take(id, 0),
+        |x, id| x.take(id, 0).add(x.slice(s![7])).add(x.slice(s![.., 9])),
+    ];
+    let gpu = fresh_gpu();
+    let table = Tensor::ones(&gpu, [300, 300], DType::F32).eval()?;
+    let places = Tensor::arange(&gpu, 0..table.len(), DType::I32).reshape([300, 300])?;
+    let ids = Tensor::arange(&gpu, 0..TURNS, DType::I32).mul(37).remainder(50).eval().unstack(0)?;
+    for (number, lookup) in lookups.iter().enumerate() {
+        let before = gpu.stats().bytes_moved;
+        let loss = |x: &[Tensor]| {
+            ids.iter().try_fold(x[0].sum(..)?, |total, id| total.add(lookup(&x[0], id).sum(..))).add(x[0].sum(..))
+        };
+        let slopes = grad(loss, &[&table])?[0].to_vec::<f32>()?;
+        let moved = gpu.stats().bytes_moved - before;
+        assert!(moved <= 25 * 4 * table.len() as u64, "lookup {number}: {moved} bytes");
+
+        let mut want = vec![2.0; table.len()];
+        for id in &ids {
+            let read = match number {
+                8 => vec![places.take(id, 0)?, places.slice(s![7])?, places.slice(s![.., 9])?],
+                _ => vec![lookup(&places, id)?],
+            };
+            for part in read {
+                part.to_vec::<i32>()?.into_iter().for_each(|place| want[place as usize] += 1.0);
+            }
+        }
+        assert!(slopes == want, "lookup {number}");
+    }
+    Ok(())
+}
+
+#[test]
 fn windows_that_overlap_cost_what_they_read() -> Result<()> {
     let gpu = fresh_gpu();
     let x = Tensor::ones(&gpu, [10_000], DType::F32).eval()?;

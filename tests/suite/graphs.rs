@@ -213,6 +213,22 @@ fn a_reduction_gives_the_same_bits_before_and_after_its_input_is_stored() -> Res
 }
 
 #[test]
+fn a_scan_gives_the_same_bits_with_and_without_an_epilogue() -> Result<()> {
+    for gpu_tuning in [false, true] {
+        let gpu = crate::common::gpu_with(wgtensor::Testing { gpu_tuning: Some(gpu_tuning), ..Default::default() });
+        let x = crate::programs::stored(&gpu, &[7, 3001])?.cast(F16)?.eval()?;
+        for axis in [0, 1] {
+            let epilogue = |sums: &Tensor| sums.cast(F64)?.add(x.flip(1));
+            let (held, stepwise) = (x.cumsum(axis)?, x.cumsum(axis)?.eval()?);
+            assert!(epilogue(&held)?.to_bytes()? == epilogue(&stepwise)?.to_bytes()?);
+            assert_eq!(crate::programs::cost(&gpu, || held.eval())?[0], 0);
+            assert!(held.to_bytes()? == stepwise.to_bytes()?);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn assigning_ragged_rows_in_reverse_leaves_the_rows_between_alone() -> Result<()> {
     let value = Tensor::arange(gpu(), 1..13, DType::I32)?.reshape([6, 2])?.eval()?.transpose(0, 1)?;
     let assigned = Tensor::zeros(gpu(), [3, 6], DType::I32)?.slice_assign(wgtensor::s![..;-2], value)?;

@@ -147,19 +147,21 @@ fn one_element_past_the_largest_tensor_is_refused_before_anything_is_allocated()
         ("eval", over.exp()?.eval()),
         ("eval", Tensor::ones(&gpu, [FULL + 1], DType::U8)?.cast(DType::I32)?.eval()),
         ("to_bytes", one.broadcast_to([FULL + 1])?.to_bytes().map(|_| one.clone())),
-        ("sum", ones(&[FULL + 1, 2])?.sum(1)),
-        ("cumsum", over.cumsum(0)),
-        ("softmax", over.softmax(0)),
-        ("layer_norm", over.layer_norm(0, 1e-5)),
-        ("matmul", ones(&[113, 1])?.matmul(&ones(&[1, 145])?)),
+        ("eval", ones(&[FULL + 1, 2])?.sum(1)?.eval()),
+        ("eval", over.cumsum(0)?.add(1)?.eval()),
+        ("softmax", over.softmax(0)?.slice(s![..9])?.add(1)?.eval()),
+        ("sum", over.layer_norm(0, 1e-5)?.sum(..)),
+        ("eval", ones(&[113, 1])?.matmul(&ones(&[1, 145])?)?.eval()),
         ("matmul", over.matmul(&over)),
-        ("take", one.take(&Tensor::zeros(&gpu, [FULL + 1], DType::U8)?, 0)),
+        ("eval", one.take(&Tensor::zeros(&gpu, [FULL + 1], DType::U8)?, 0)?.eval()),
         ("concat", Tensor::concat(&[&ones(&[FULL])?, &one], 0)),
         ("stack", Tensor::stack(&vec![ones(&[113])?; 145], 0)),
         ("slice_assign", over.slice_assign(s![0], 2)),
     ] {
         assert_refused(result, ErrorKind::Limit, &[op, "65540 bytes", "limit of 65536"]);
     }
+    // No epilogue could make this fit.
+    assert_refused(ones(&[SMALL_BYTES + 1])?.cumsum(0), ErrorKind::Limit, &["cumsum", "262148 bytes"]);
     assert_eq!(gpu.stats(), wgtensor::Stats::default());
     Ok(())
 }
@@ -171,6 +173,47 @@ fn an_intermediate_that_fuses_away_may_be_any_size() -> Result<()> {
     assert_holds(gaps.max(1), 1000, |at| (value(at) + 100).max(150 - value(at)));
     assert_holds(gaps.slice(s![-1]), 1000, |at| (value(999) - value(at)).abs());
     assert_holds(gaps.take(&Tensor::full(small_gpu(), [], 7, DType::I32)?, 0), 1000, |at| (value(7) - value(at)).abs());
+    Ok(())
+}
+
+#[test]
+fn a_wide_result_that_an_epilogue_narrows_may_be_any_size() -> Result<()> {
+    type Program = fn(&Tensor) -> Result<Tensor>;
+    let programs: [Program; 12] = [
+        |x| x.cumsum(0)?.cast(DType::I8),
+        |x| x.bitwise_or(1)?.cumprod(0)?.cast(DType::I16),
+        |x| x.reshape([-1, 100])?.cumsum(0)?.gt(0),
+        |x| x.reshape([-1, 100])?.cumsum(1)?.bitwise_and(7)?.cast(DType::U8)?.max(0),
+        |x| x.gt(0)?.cumsum_with_initial(0)?.cast(DType::U16)?.slice(s![-3..]),
+        |x| x.broadcast_to([2, x.len()])?.sum(0)?.cast(DType::I8),
+        |x| Tensor::stack(&[x.clone(), x.flip(0)?], 1)?.argmax(1)?.cast(DType::U8),
+        |x| x.reshape([-1, 100])?.softmax(1)?.cast(DType::F16),
+        |x| x.slice(s![..200])?.sort(0, false)?.searchsorted(x, wgtensor::Side::Left)?.cast(DType::U8),
+        |x| x.isin(&x.slice(s![..50])?),
+        |x| x.slice(s![..128])?.cast(DType::F64)?.take(x, 0)?.cast(DType::F16),
+        |x| {
+            let column = x.slice(s![..170, None])?.cast(DType::F32)?;
+            column.matmul(&column.transpose(0, 1)?)?.cast(DType::BF16)
+        },
+    ];
+    let values: Vec<i8> = (0..30_000).map(|at| (value(at) / 2) as i8).collect();
+    for (small, gpu_tuning) in both_tunings().zip([false, true]) {
+        let large = gpu_with(Testing { gpu_tuning: Some(gpu_tuning), ..Testing::default() });
+        for (number, program) in programs.iter().enumerate() {
+            let [got, want] = [&small, &large].map(|gpu| {
+                let result = program(&Tensor::from_slice(gpu, &values, [values.len()])?)?;
+                gpu.synchronize()?;
+                result.to_bytes()
+            });
+            assert!(got? == want?, "program {number}");
+        }
+        let wide = Tensor::from_slice(&small, &values, [values.len()])?.cumsum(0)?;
+        let sums = values.iter().scan(0_i8, |total, &value| {
+            *total = total.wrapping_add(value);
+            Some(*total)
+        });
+        assert!(wide.cast(DType::I8)?.to_vec::<i8>()?.into_iter().eq(sums));
+    }
     Ok(())
 }
 

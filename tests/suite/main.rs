@@ -51,6 +51,7 @@ mod quantized;
 mod random;
 mod random_programs;
 mod sliced_products;
+mod small_results;
 mod standard_forms;
 mod strategies;
 mod translation;

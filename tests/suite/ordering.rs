@@ -215,3 +215,42 @@ fn an_update_in_place_happens_once_for_two_threads() -> Result<()> {
     assert_eq!(other.join().unwrap().unwrap()?, [11, 2]);
     Ok(())
 }
+
+#[test]
+fn searches_compare_u64_with_signed_ints_exactly() -> Result<()> {
+    const BIG: i128 = 1 << 62;
+    let unsigned = [0, 1, BIG, BIG + 1, BIG + 3, 2 * BIG - 1, 2 * BIG, 4 * BIG - 1];
+    let signed = [-2 * BIG, -1, 0, BIG + 1, BIG + 2, 2 * BIG - 1];
+    let negative = [-9, -1];
+    let upload = |values: &[i128]| match values[0] < 0 {
+        true => Tensor::from_slice(gpu(), &Vec::from_iter(values.iter().map(|&x| x as i64)), [values.len()]),
+        false => Tensor::from_slice(gpu(), &Vec::from_iter(values.iter().map(|&x| x as u64)), [values.len()]),
+    };
+    for (sorted, values) in [(&unsigned[..], &signed[..]), (&signed, &unsigned), (&negative, &unsigned)] {
+        let (edges, x) = (upload(sorted)?, upload(values)?);
+        for side in [Side::Left, Side::Right] {
+            let rank = |&x: &i128| sorted.partition_point(|&at| at < x || at == x && side == Side::Right) as i64;
+            assert_eq!(edges.searchsorted(&x, side).to_vec::<i64>()?, Vec::from_iter(values.iter().map(rank)));
+        }
+        let holds = |bin: &[i128], x: i128| bin[0] <= x && (x < bin[1] || x == bin[1] && sorted.ends_with(bin));
+        let want = sorted.windows(2).map(|bin| values.iter().filter(|&&x| holds(bin, x)).count() as i64);
+        for weights in [None, Some(&Tensor::ones(gpu(), [values.len()], DType::I64)?)] {
+            assert_eq!(x.histogram(&edges, weights)?.0.to_vec::<i64>()?, Vec::from_iter(want.clone()));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn searches_do_not_round_ints_to_a_narrow_float() -> Result<()> {
+    let ints = Tensor::from_slice(gpu(), &[(1 << 24) - 1, 1 << 24, (1 << 24) + 1, (1 << 24) + 2], [4])?;
+    let floats = Tensor::from_slice(gpu(), &[0.0_f32, 16_777_216.0], [2])?;
+    assert_eq!(floats.searchsorted(&ints, Side::Left).to_vec::<i64>()?, [1, 1, 2, 2]);
+    assert_eq!(ints.searchsorted(&floats.slice(s![1])?, Side::Right).to_scalar::<i64>()?, 2);
+    assert_eq!(ints.isin(&floats).to_vec::<bool>()?, [false, true, false, false]);
+    assert_eq!(ints.histogram(&floats, None)?.0.to_vec::<i64>()?, [2]);
+    let times = ints.cast(DType::I64).add(1_i64 << 40)?;
+    let line = times.interp(&times.slice(s![..;3])?, &Tensor::from_slice(gpu(), &[0.0_f32, 3.0], [2])?);
+    assert_eq!(line.to_vec::<f32>()?, [0.0, 1.0, 2.0, 3.0]);
+    Ok(())
+}

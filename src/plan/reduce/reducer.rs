@@ -150,7 +150,7 @@ impl Reducer {
     }
 
     /// The loop trips for each element of a row of `len` that no plan has to make room for.
-    pub(super) fn spare_trips(len: usize) -> u32 {
+    pub(in crate::plan) fn spare_trips(len: usize) -> u32 {
         ((ROW_TRIPS / len.max(1)) as u32).min(SHORT_TRIPS)
     }
 

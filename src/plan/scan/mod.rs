@@ -35,9 +35,18 @@ impl Routine for Cumulative {
         Some(Reducer::producer_room(device, self.computed_in, self.len, bindings))
     }
 
-    fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
+    fn epilogue_room(&self, device: &Capabilities) -> Option<Weight> {
+        Some(Weight {
+            code: Reducer::fused_code(device, self.computed_in, self.len),
+            trips: Reducer::spare_trips(self.len),
+        })
+    }
+
+    fn plan(&self, plan: &mut Plan, Call { operands, epilogue, targets }: Call) -> Result<()> {
         let x = plan.cast(operands[0].values.clone(), self.computed_in);
-        plan.scan(self.reducer, [&x, &operands[0].as_stored], self.axis, &targets[0]);
+        let gives = epilogue.program.products().next().unwrap_or(self.computed_in);
+        let epilogue = plan.taking(epilogue, self.computed_in);
+        plan.scan(self.reducer, [&x, &operands[0].as_stored, &epilogue], self.axis, gives, &targets[0]);
         Ok(())
     }
 }
@@ -48,6 +57,9 @@ pub(super) struct Scan<'a> {
     dtype: DType,
     pub x: &'a Expression,
     as_stored: &'a Expression,
+    /// The dtype of its results before any epilogue.
+    gives: DType,
+    pub epilogue: &'a Expression,
     pub target: &'a Place,
     pub kept: &'a [usize],
     axis: &'a [usize; 1],
@@ -66,13 +78,21 @@ enum Pass {
 impl Plan<'_> {
     /// Stores the running `reducer` of `x` along `axis` in `target`. As in a reduction, the order of the
     /// roundings follows from `as_stored`.
-    fn scan(&mut self, reducer: Reducer, [x, as_stored]: [&Expression; 2], axis: usize, target: &Place) {
+    fn scan(
+        &mut self,
+        reducer: Reducer,
+        [x, as_stored, epilogue]: [&Expression; 3],
+        axis: usize,
+        gives: DType,
+        target: &Place,
+    ) {
         let dtype = x.program.dtype();
         let kept: PerAxis<usize> = (0..x.shape.len()).filter(|&other| other != axis).collect();
         let fastest_axis = as_stored.main_input().and_then(|input| input.layout.fastest_axis());
         let rows_adjacent = fastest_axis.is_some_and(|fastest| fastest != axis);
         let reducer = reducer.keeping_signed_zeros(dtype);
-        let scan = Scan { reducer, dtype, x, as_stored, target, kept: &kept, axis: &[axis], rows_adjacent };
+        let scan =
+            Scan { reducer, dtype, x, as_stored, gives, epilogue, target, kept: &kept, axis: &[axis], rows_adjacent };
         match self.device.tuning {
             Tuning::Software => self.scan_in_software(&scan),
             Tuning::Gpu if rows_adjacent => self.scan_serially(&scan, serial::segment_len(&scan, serial::BUSY), 8),
@@ -123,7 +143,7 @@ impl<'a> Scan<'a> {
         plan.weigh(self.dtype, &[self.reducer.accumulator.name(), step])
     }
 
-    /// What each element takes, but for its producer.
+    /// What each element takes, but for its producer and epilogue.
     fn element_weight(&self, plan: &Plan) -> Weight {
         let merge = self.weigh(plan, "merge");
         self.weigh(plan, "lift") + merge + merge + plan.weigh(self.dtype, &[self.reducer.name, "finish"])
@@ -139,7 +159,6 @@ impl<'a> Scan<'a> {
         segments: usize,
     ) -> Draft<'p, 'd> {
         let window = Window { groups: [&[], self.kept, self.axis], block };
-        let epilogue = plan.cast(Expression::product(self.dtype), self.target.dtype);
         let draft = Draft::new(plan, strategy)
             .computing_in(self.dtype)
             .name("Op", self.reducer.name)
@@ -150,12 +169,12 @@ impl<'a> Scan<'a> {
             .number("Levels", if let Pass::Carried { levels, .. } = pass { levels } else { 0 })
             .param("rows", self.sizes()[0])
             .param("segments", segments)
-            .reaching(self.x.places().chain([self.target]))
+            .reaching(self.x.places().chain(self.epilogue.places()).chain([self.target]))
             .reads("x", self.x, window);
         match pass {
-            Pass::Whole => draft.writes(&epilogue, self.target, window),
+            Pass::Whole => draft.writes(self.epilogue, self.target, window),
             Pass::Totals(slot) => draft.own(slot, true),
-            Pass::Carried { slot, .. } => draft.own(slot, false).writes(&epilogue, self.target, window),
+            Pass::Carried { slot, .. } => draft.own(slot, false).writes(self.epilogue, self.target, window),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Rows that lie unbroken in memory, each walked in tiles by a team of neighbouring threads.
 
 use super::Scan;
+use crate::dtype::Kind;
 use crate::kernel::{Hole, Strategy, strategy};
 use crate::plan::budgets::{ENOUGH_THREADS, UNROLLED_CODE, lanes_within};
 use crate::plan::{GPU_THREADS, Plan};
@@ -17,7 +18,9 @@ const FEW_TILES: usize = 8;
 impl Plan<'_> {
     pub(super) fn scan_along_rows(&mut self, scan: &Scan) {
         let ([rows, cols], element) = (scan.sizes(), scan.element_weight(self));
-        let lanes = scan.as_stored.lanes_along(scan.axis, scan.target.dtype).min(8);
+        // The lanes decide the order of roundings, which an epilogue must not change. Ints have none.
+        let stored = if scan.dtype.kind() == Kind::Int { scan.target.dtype } else { scan.gives };
+        let lanes = scan.as_stored.lanes_along(scan.axis, stored).min(8);
         let lanes = lanes_within(lanes, 1, element.compiled(), UNROLLED_CODE / 2);
         let blocks = cols.div_ceil(lanes);
         let useful = ENOUGH_THREADS.div_ceil(rows).max(blocks.div_ceil(MOST_TILES));
@@ -27,7 +30,8 @@ impl Plan<'_> {
         let useful = if 4 * rows * team <= ENOUGH_THREADS { ENOUGH_THREADS / (rows * team) } else { 1 };
         let tiles = row_tiles.div_ceil(useful).clamp(FEW_TILES.min(row_tiles), MOST_TILES);
         let segments = row_tiles.div_ceil(tiles);
-        let work = (scan.x.work() + 4 * u64::from(element.code)) * (tiles * lanes) as u64;
+        let work =
+            (scan.x.work() + u64::from(scan.epilogue.code()) + 4 * u64::from(element.code)) * (tiles * lanes) as u64;
         let leaves = Hole::Leaves { dtype: scan.dtype, accumulator: Some(scan.reducer.accumulator.name()), len: 1 };
         self.in_segments(scan, segments, |plan, pass| {
             scan.draft(plan, &ROWS, pass, [1, lanes], segments)

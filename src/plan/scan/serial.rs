@@ -23,7 +23,7 @@ pub fn segment_len(scan: &Scan, enough_segments: usize) -> usize {
 impl Plan<'_> {
     pub(in crate::plan) fn scan_serially(&mut self, scan: &Scan, segment_len: usize, most_lanes: usize) {
         let (x, stored, [rows, cols]) = (scan.x, scan.target.dtype, scan.sizes());
-        let element = x.weight + scan.element_weight(self);
+        let element = x.weight + scan.element_weight(self) + scan.epilogue.weight;
         let lanes = x.lanes_along(if scan.rows_adjacent { scan.kept } else { scan.axis }, stored);
         let lanes = lanes.max(4 / stored.size_in_bytes()).min(most_lanes);
         let lanes = lanes_within(lanes, 1, element.compiled(), UNROLLED_CODE);

@@ -77,7 +77,13 @@ impl Pullback {
             let call = Call { inputs, outputs, cotangents: found, wanted };
             let shares = match &origin {
                 _ if !call.wanted.contains(&true) => continue,
-                Origin::Primitive(primitive) => rules::of(primitive, &call)?,
+                Origin::Primitive(primitive) => match rules::lookups::of(primitive, &call)? {
+                    Some(entries) => {
+                        cotangents.add_entries(&call.inputs[0], entries)?;
+                        continue;
+                    }
+                    None => rules::of(primitive, &call)?,
+                },
                 Origin::Composite(rule) => {
                     rule.downcast_ref::<Rule>().ok_or_else(|| error!(Driver, "a tape lost a rule"))?(&call)?
                 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::Tensor;
 use super::backward::widened;
@@ -16,6 +17,17 @@ use crate::plan::{Assemble, Reducer};
 const MOST_APART: usize = 8;
 /// A view that overlaps itself is added as up to this many that do not. Past that, its elements are sorted and scattered.
 const MOST_LAYERS: usize = 64;
+/// Sorting an element's position costs about as much as adding this many elements that lie side by side.
+const SORTING_COST: usize = 32;
+
+/// A share that is 0 but for some entries of some axes.
+pub struct Entries {
+    pub axes: Range<usize>,
+    /// `u32` positions within `axes`, which are in range and may repeat.
+    pub positions: Tensor,
+    /// With the axes of `positions` in place of `axes`.
+    pub values: Tensor,
+}
 
 #[derive(Default)]
 pub struct Cotangents(HashMap<u64, Sum>);
@@ -27,6 +39,8 @@ struct Sum {
     whole: Option<Tensor>,
     /// Parts that have no element in common, as long as there is nothing else.
     apart: Vec<(Layout, Tensor)>,
+    /// Whether entries have been added, so that `whole` has a buffer, which each further part updates in place.
+    has_entries: bool,
 }
 
 impl Cotangents {
@@ -52,18 +66,17 @@ impl Cotangents {
             return Ok(());
         }
         // Narrow floats are summed in `f32`, and rounded once they are taken.
-        let earlier = std::mem::take(sum).joined(shape)?.as_ref().map(widened).transpose()?;
+        let earlier = sum.take(shape)?.as_ref().map(widened).transpose()?;
         let or_zeros =
             || earlier.clone().map_or_else(|| Tensor::zeros(of.device(), shape, of.dtype().computed_in()), Ok);
         sum.whole = Some(if layout.overlaps() {
             let positions = Tensor::indices(of.device(), len)?.with_layout(layout);
-            or_zeros()?
-                .reshape(len)?
-                .scattered("grad", 0..1, &positions, share.into(), Some(Reducer::SUM))?
-                .reshape(shape)?
+            Entries { axes: 0..1, positions, values: share }.added_to(&or_zeros()?.reshape(len)?)?.reshape(shape)?
         } else if is_part {
             let base = or_zeros()?;
-            assembled(Some(&base), vec![(layout.clone(), base.seen_as(&layout)?.add(share)?)], shape)?
+            // A look at an earlier state would keep that one's buffer from being updated.
+            let part = if sum.has_entries { base.viewed_as(&layout)? } else { base.seen_as(&layout)? };
+            assembled(Some(&base), vec![(layout.clone(), part.add(share)?)], shape)?
         } else {
             let share = in_memory_order(&share, &layout)?.reshape(shape)?;
             earlier.map_or(Ok(share.clone()), |earlier| earlier.add(share))?
@@ -71,19 +84,65 @@ impl Cotangents {
         Ok(())
     }
 
+    /// Adds a share of the view `of`, for about the cost of its entries.
+    pub fn add_entries(&mut self, of: &Tensor, mut entries: Entries) -> Result<()> {
+        let (shape, mut seen_as) = (of.view.node.shape(), PerAxis::from_slice(of.shape()));
+        if !of.view.is_whole() {
+            if entries.values.len().saturating_mul(SORTING_COST) >= of.layout().distinct().len() {
+                return self.add(of, entries.added_to(&of.zeros_like()?)?);
+            }
+            (entries, seen_as) = (entries.in_node_of(of)?, [shape.iter().product()][..].into());
+        }
+        let sum = self.0.entry(of.view.node_id()).or_default();
+        // As in `add`, narrow floats are summed in `f32`. A scatter does so itself, which is enough for the first.
+        let wide = of.dtype().computed_in();
+        let base = match sum.take(shape)? {
+            Some(earlier) if of.engine().capabilities.stored_bytes(wide, shape).is_ok() => widened(&earlier)?,
+            Some(earlier) => earlier.converted(of.dtype())?,
+            None => Tensor::zeros(of.device(), shape, of.dtype())?,
+        };
+        sum.whole = Some(entries.added_to(&base.reshape(&seen_as[..])?)?.reshape(shape)?);
+        sum.has_entries = true;
+        Ok(())
+    }
+
     /// Removes the gradient by the view `of`, which is the whole of its node.
     pub fn take(&mut self, of: &Tensor) -> Result<Option<Tensor>> {
-        let sum = self.0.remove(&of.view.node_id()).unwrap_or_default().joined(of.view.node.shape())?;
+        let sum = self.0.remove(&of.view.node_id()).unwrap_or_default().take(of.view.node.shape())?;
         sum.map(|sum| sum.converted(of.dtype())?.seen_as(of.layout())).transpose()
     }
 }
 
+impl Entries {
+    fn added_to(self, base: &Tensor) -> Result<Tensor> {
+        base.scattered("grad", self.axes, &self.positions, self.values.into(), Some(Reducer::SUM))
+    }
+
+    /// These entries of the view `of`, as single elements of its flattened node.
+    fn in_node_of(self, of: &Tensor) -> Result<Self> {
+        let (layout, Range { start, end }) = (of.layout(), self.axes);
+        let others = layout.pick((0..start).chain(end..of.rank())).repeat_at(start, self.positions.shape());
+        let mut positions = Tensor::indices(of.device(), of.view.node.shape().iter().product())?.with_layout(others);
+        let spread = self.positions.layout().repeat_at(self.positions.rank(), &of.shape()[end..]);
+        let mut outer = self.positions.with_layout(spread);
+        for axis in (start..end).rev() {
+            let size = of.shape()[axis];
+            let index = if axis == start { outer.clone() } else { outer.remainder(size)? };
+            // Negative strides work by wrapping.
+            positions = index.mul_add(layout.strides()[axis] as u32, positions)?;
+            outer = outer.floor_div(size)?;
+        }
+        Ok(Self { axes: 0..1, positions, values: self.values })
+    }
+}
+
 impl Sum {
-    fn joined(self, shape: &[usize]) -> Result<Option<Tensor>> {
-        let Some((_, any)) = self.apart.first() else { return Ok(self.whole) };
+    /// Removes all of it, as one tensor.
+    fn take(&mut self, shape: &[usize]) -> Result<Option<Tensor>> {
+        let Some((_, any)) = self.apart.first() else { return Ok(self.whole.take()) };
         let has_gaps = self.apart.iter().map(|(layout, _)| layout.len()).sum::<usize>() < shape.iter().product();
         let zeros = Tensor::zeros(any.device(), shape, any.dtype())?;
-        assembled(has_gaps.then_some(&zeros), self.apart, shape).map(Some)
+        assembled(has_gaps.then_some(&zeros), std::mem::take(&mut self.apart), shape).map(Some)
     }
 }
 
@@ -134,10 +193,15 @@ impl Tensor {
                 Some(_) => break,
             }
         }
-        if let Some(through) = whole.layout().seen_through(layout) {
-            return Ok(whole.with_layout(through));
+        whole.viewed_as(layout)
+    }
+
+    /// The same, as a view of this very tensor or its copy.
+    fn viewed_as(&self, layout: &Layout) -> Result<Self> {
+        if let Some(through) = self.layout().seen_through(layout) {
+            return Ok(self.with_layout(through));
         }
-        Ok(whole.copied()?.with_layout(layout.clone()))
+        Ok(self.copied()?.with_layout(layout.clone()))
     }
 
     /// If it is [`assembled`] on a base and still lazy: the places of the parts, and the base and the parts.

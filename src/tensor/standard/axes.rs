@@ -1,5 +1,6 @@
 //! Spreads with any correction, and scans that start before the first element.
 
+use crate::dtype::Kind;
 use crate::error::{Result, composed};
 use crate::layout::{Axes, Int};
 use crate::prelude::*;
@@ -30,7 +31,7 @@ impl Tensor {
     ///
     /// As `cumsum`.
     pub fn cumsum_with_initial(&self, axis: impl Int) -> Result<Self> {
-        composed("cumsum_with_initial", || self.cumsum(axis)?.preceded_by(1, 0, self.axis(axis)?))
+        composed("cumsum_with_initial", || self.after_initial(Self::cumsum, 0, self.axis(axis)?))
     }
 
     /// [`cumprod`](Self::cumprod) after a 1, so that `axis` grows by one.
@@ -39,7 +40,16 @@ impl Tensor {
     ///
     /// As `cumprod`.
     pub fn cumprod_with_initial(&self, axis: impl Int) -> Result<Self> {
-        composed("cumprod_with_initial", || self.cumprod(axis)?.preceded_by(1, 1, self.axis(axis)?))
+        composed("cumprod_with_initial", || self.after_initial(Self::cumprod, 1, self.axis(axis)?))
+    }
+
+    fn after_initial(&self, scan: fn(&Self, usize) -> Result<Self>, initial: i32, axis: usize) -> Result<Self> {
+        // Ints are padded first, so that a narrowing cast is still the scan's epilogue. Floats would round otherwise.
+        match self.dtype().kind() {
+            Kind::Bool => scan(&self.cast(DType::I8)?.preceded_by(1, initial, axis)?, axis),
+            Kind::Int => scan(&self.preceded_by(1, initial, axis)?, axis),
+            _ => scan(self, axis)?.preceded_by(1, initial, axis),
+        }
     }
 
     /// The kernels take whole corrections. Any other is a factor on the uncorrected variance.

@@ -1,9 +1,9 @@
 //! The rules of ops that move elements.
 
 use super::{Call, Shares, conjugated};
-use crate::error::{Result, error};
-use crate::layout::{Layout, PerAxis};
-use crate::plan::{Assemble, Gather, Reducer, Scatter, Sort, Sorted};
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::plan::{Assemble, Reducer, Scatter, Sort, Sorted};
 use crate::prelude::*;
 use crate::tensor::gradient::backward::widened;
 use crate::tensor::gradient::cotangents::assembled;
@@ -18,40 +18,6 @@ pub fn assemble(assemble: &Assemble, call: &Call) -> Result<Shares> {
             let zeros = |part: &Layout| Ok((part.clone(), Tensor::zeros(g.device(), part.shape(), g.dtype())?));
             assembled(Some(&g), assemble.parts.iter().map(zeros).collect::<Result<_>>()?, g.shape())
         }
-    })
-}
-
-pub fn pick(axis: usize, call: &Call) -> Result<Shares> {
-    call.each(|_| {
-        call.inputs[0].zeros_like()?.scattered(
-            "grad",
-            axis..axis + 1,
-            &call.inputs[1],
-            call.cotangent(0).into(),
-            ADDING,
-        )
-    })
-}
-
-pub fn gather(gather: &Gather, call: &Call) -> Result<Shares> {
-    let (table, indices, g, axes) = (&call.inputs[0], &call.inputs[1], call.cotangent(0)?, gather.axes.clone());
-    let in_range = |indices: &Tensor| {
-        let len = table.shape()[axes.clone()].iter().product();
-        indices.checked_below(len, gather.name, |index| error!(Index, "index {index} is out of range"))
-    };
-    let own: PerAxis<usize> = (0..g.rank()).filter(|&axis| gather.table_axes[axis].is_none()).collect();
-    let takes_whole_entries = gather.table_axes.iter().enumerate().all(|(axis, along)| {
-        along.is_none_or(|along| indices.layout().strides()[axis] == 0 && table.shape()[along] == g.shape()[axis])
-    });
-    call.each(|_| {
-        if takes_whole_entries {
-            let positions = in_range(&indices.with_layout(indices.layout().pick(own.clone())))?;
-            return table.zeros_like()?.scattered("grad", axes.clone(), &positions, (&g).into(), ADDING);
-        }
-        // The one picked axis may be missing from the result.
-        let [indices, g] =
-            [&in_range(indices)?, &g].map(|x| if own.is_empty() { x.unsqueeze(axes.start) } else { Ok(x.clone()) });
-        table.zeros_like()?.put_along("grad", &indices?, axes.start, g.into(), ADDING)
     })
 }
 

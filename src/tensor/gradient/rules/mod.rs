@@ -5,6 +5,7 @@ pub mod axes;
 pub mod elementwise;
 mod indexing;
 pub mod linalg;
+pub mod lookups;
 mod products;
 
 use std::any::Any;
@@ -13,16 +14,16 @@ use super::{Call, Shares, Tensor};
 use crate::dtype::Kind;
 use crate::error::{Error, Result, error};
 use crate::plan::{
-    Assemble, Attend, Convolution, Cumulative, Fourier, Gather, Matmul, QuantizedProduct, Reduction, Routine, Scatter,
-    Sort,
+    Assemble, Attend, Convolution, Cumulative, Fourier, Matmul, QuantizedProduct, Reduction, Routine, Scatter, Sort,
 };
 use crate::primitive::Primitive;
 
+/// For all but [`lookups`], whose shares are not dense.
 pub fn of(primitive: &Primitive, call: &Call) -> Result<Shares> {
     match primitive {
         Primitive::Elementwise(step) => elementwise::of_step(step, call),
-        Primitive::Pick(axis) => indexing::pick(*axis, call),
         Primitive::Routine(routine) => of_routine(&**routine, call),
+        Primitive::Pick(_) => Err(missing("a lookup")),
         Primitive::Indices | Primitive::Sibling(_) => Err(missing("an op of several results")),
     }
 }
@@ -42,7 +43,6 @@ fn of_routine(routine: &dyn Routine, call: &Call) -> Result<Shares> {
         Convolution => products::convolution,
         Cumulative => axes::scan,
         Fourier => products::fourier,
-        Gather => indexing::gather,
         Matmul => products::matmul,
         QuantizedProduct => products::quantized,
         Reduction => axes::reduction,
