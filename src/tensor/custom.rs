@@ -7,7 +7,8 @@ use super::gradient::Call;
 use super::operand::Value;
 use super::promote::Operands;
 use super::{Operand, Tensor};
-use crate::error::{Result, ensure, named};
+use crate::error::{Result, ensure, error, named};
+use crate::graph::Arguments;
 use crate::kernel::{Custom, Function, Step};
 
 /// An elementwise op made of a WGSL function. It broadcasts, takes scalars and fuses as the built-in ops do.
@@ -29,7 +30,11 @@ use crate::kernel::{Custom, Function, Step};
 /// for NaN and infinities, and little accuracy for its built-ins. A loop has to end, and well within the two seconds
 /// that a driver allows.
 #[derive(Clone)]
-pub struct CustomOp(Custom, Option<Arc<Rule>>);
+pub struct CustomOp {
+    function: Custom,
+    loop_check: Option<Custom>,
+    rule: Option<Arc<Rule>>,
+}
 
 type Rule = dyn Fn(&[Tensor], &Tensor, &Tensor) -> Result<Vec<Tensor>> + Send + Sync;
 
@@ -48,7 +53,10 @@ impl CustomOp {
     /// module-scope variables, entry points, directives, barriers, derivatives or subgroup calls. The error gives the
     /// line and column.
     pub fn new(name: &str, wgsl: &str) -> Result<Self> {
-        named("CustomOp::new", || Ok(Self(Custom::new(name, wgsl)?, None)))
+        named("CustomOp::new", || {
+            let function = Custom::new(name, wgsl)?;
+            Ok(Self { loop_check: function.loop_check(), function, rule: None })
+        })
     }
 
     /// The same op with a rule for its [gradient](crate::grad). From the operands, the result and the gradient by that, all
@@ -69,7 +77,7 @@ impl CustomOp {
         self,
         rule: impl Fn(&[Tensor], &Tensor, &Tensor) -> Result<Vec<Tensor>> + Send + Sync + 'static,
     ) -> Self {
-        Self(self.0, Some(Arc::new(rule)))
+        Self { rule: Some(Arc::new(rule)), ..self }
     }
 
     /// The function on each element of `operands`, which broadcast. The result has the dtype that the function returns.
@@ -90,18 +98,18 @@ impl CustomOp {
     /// they or the device's limits are unusual.
     pub fn apply(&self, operands: impl OperandList) -> Result<Tensor> {
         let operands = operands.into_operands();
-        let result = self.node(operands.clone()).and_then(|result| match &self.1 {
+        let result = self.node(operands.clone()).and_then(|result| match &self.rule {
             Some(rule) if result.is_traced() => self.ruled(Arc::clone(rule), operands, &result),
             _ => Ok(result),
         });
-        result.map_err(|error| error.during(self.0.name.clone()))
+        result.map_err(|error| error.during(self.function.name.clone()))
     }
 
     /// `result`, whose gradient `rule` gives.
     fn ruled(&self, rule: Arc<Rule>, operands: Vec<Operand>, result: &Tensor) -> Result<Tensor> {
         let as_taken = |(operand, &dtype)| Tensor::filled(result.device(), result.shape(), operand, dtype);
-        let operands = operands.into_iter().zip(&self.0.takes).map(as_taken).collect::<Result<Vec<_>>>()?;
-        let name = self.0.name.clone();
+        let operands = operands.into_iter().zip(&self.function.takes).map(as_taken).collect::<Result<Vec<_>>>()?;
+        let name = self.function.name.clone();
         let checked = move |call: &Call| {
             let shares = rule(&call.inputs, &call.outputs[0], &call.cotangent(0)?)?;
             let [given, wanted] = [&shares, &call.inputs].map(|all| Vec::from_iter(all.iter().map(Tensor::shape)));
@@ -116,7 +124,7 @@ impl CustomOp {
     }
 
     fn node(&self, operands: Vec<Operand>) -> Result<Tensor> {
-        let (takes, given) = (&self.0.takes, operands.len());
+        let (takes, given) = (&self.function.takes, operands.len());
         ensure!(given == takes.len(), Value, "takes {} operands, not {given}", takes.len());
         let operands = Operands::new(operands)?;
         for ((position, value), &parameter) in (1..).zip(&operands.values).zip(takes) {
@@ -135,16 +143,31 @@ impl CustomOp {
             }
         }
         let arguments = takes.iter().enumerate().map(|(at, &dtype)| operands.argument(at, dtype));
-        let step = Step { function: Function::Custom(self.0.clone()), computed_in: self.0.gives, dtype: self.0.gives };
-        operands.node(step, arguments.collect::<Result<_>>()?)
+        let arguments: Arguments = arguments.collect::<Result<_>>()?;
+        let call = |function: &Custom| {
+            let (function, dtype) = (Function::Custom(function.clone()), function.gives);
+            operands.node(Step { function, computed_in: dtype, dtype }, arguments.clone())
+        };
+        let result = call(&self.function)?;
+        // The check stores the result, so one that can only be computed in parts goes without.
+        let fits = result.engine().capabilities.stored_bytes(result.dtype(), result.shape()).is_ok();
+        let is_checked = |_: &&Custom| fits && result.device().info().name.contains("llvmpipe");
+        let Some(check) = self.loop_check.as_ref().filter(is_checked) else {
+            return Ok(result);
+        };
+        let name = self.function.name.clone();
+        let refusal = move |_| {
+            error!(Limit, "its loops pass this driver's limit of 65,535 trips for an element").during(name.clone())
+        };
+        result.unless(&call(check)?, "CustomOp", refusal)
     }
 }
 
 /// Shows the signature, as in `CustomOp(leaky(f32, f32) -> f32)`.
 impl fmt::Debug for CustomOp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let takes: Vec<_> = self.0.takes.iter().map(ToString::to_string).collect();
-        write!(f, "CustomOp({}({}) -> {})", self.0.name, takes.join(", "), self.0.gives)
+        let takes: Vec<_> = self.function.takes.iter().map(ToString::to_string).collect();
+        write!(f, "CustomOp({}({}) -> {})", self.function.name, takes.join(", "), self.function.gives)
     }
 }
 

@@ -135,6 +135,16 @@ fn a_short_loop_fuses_and_a_long_one_runs_to_its_end() -> Result<()> {
 }
 
 #[test]
+fn a_loop_that_the_driver_cuts_short_is_an_error() -> Result<()> {
+    let long = unary("var y = 0.0; while y < x { y += 1.0; } return y;")?;
+    match long.apply(Tensor::from_slice(gpu(), &[5.0_f32, 70_000.0], [2])?)?.to_vec::<f32>() {
+        Ok(counts) => assert_eq!(counts, [5.0, 70_000.0]),
+        refusal => assert_refused(refusal, ErrorKind::Limit, &["op: ", "65,535 trips"]),
+    }
+    Ok(())
+}
+
+#[test]
 fn a_loop_that_only_looks_short_runs_to_its_end() -> Result<()> {
     let x = Tensor::from_slice(gpu(), &vec![0.0_f32; 1 << 15], [1 << 15])?;
     for header in [

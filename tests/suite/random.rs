@@ -144,6 +144,15 @@ fn mistakes_name_the_draw_and_leave_the_generator_alone() -> Result<()> {
     assert_refused(rng.uniform(-3e38, 3e38, [2], F32), ErrorKind::Value, &["uniform: ", "f32"]);
     assert_refused(rng.uniform(&pair, 1e6, [2], F16), ErrorKind::Value, &["uniform: ", "1000000", "f16"]);
     assert_refused(rng.normal(&pair, 1, [3], F16), ErrorKind::Shape, &["normal: ", "[2]", "[3]"]);
+    let mixed = vector([0.5_f32, -1.0]);
+    for (op, drawn) in [
+        ("normal: ", rng.clone().normal(0, &mixed, [3, 2], F32)),
+        ("exponential: ", rng.clone().exponential(&mixed, [2], F32)),
+        ("bernoulli: ", rng.clone().bernoulli(&mixed, [2])),
+        ("uniform: ", rng.clone().uniform(0, &mixed, [2], F32)),
+    ] {
+        assert_refused(drawn?.to_bytes(), ErrorKind::Value, &[op]);
+    }
     assert_refused(rng.normal(0, -1, [3], F32), ErrorKind::Value, &["normal: ", "-1"]);
     assert_refused(rng.normal(pair.reshape(3), 1, [3], F32), ErrorKind::Shape, &["reshape: "]);
     assert_refused(rng.exponential(pair.cast(C64), [2], F32), ErrorKind::DType, &["exponential: ", "complex"]);

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::kernel::Weight;
 
 /// What a loop counts for when its bound is not in sight. It is enough to get its op a kernel of its own.
-const UNKNOWN_TRIPS: u32 = 2048;
+pub const UNKNOWN_TRIPS: u32 = 2048;
 /// Weights stop here, where they already rule out all fusion, so that sums of them cannot overflow.
 const HEAVIEST: Weight = Weight { code: 1 << 20, trips: UNKNOWN_TRIPS };
 /// The instructions of a built-in such as `exp` or `smoothstep`.

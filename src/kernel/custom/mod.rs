@@ -68,6 +68,27 @@ impl Custom {
         let (code, function) = (rename::with_prefix(wgsl, &tokens, &prefix), format!("{prefix}{name}"));
         Ok(Self(Arc::new(Checked { name: name.into(), function, code, takes, gives, weight: weights[handle.index()] })))
     }
+
+    /// If its loops may be long: a function like it, that is not 0 where the driver has cut them short.
+    ///
+    /// Once a thread has used up its trips, llvmpipe leaves every loop after the first. So one more loop tells.
+    pub fn loop_check(&self) -> Option<Self> {
+        let own = Some(&self.function).filter(|_| self.weight.trips >= check::UNKNOWN_TRIPS)?;
+        let parameters = Vec::from_iter(self.takes.iter().enumerate().map(|(at, dtype)| format!("a{at}: {dtype}")));
+        let arguments = Vec::from_iter((0..self.takes.len()).map(|at| format!("a{at}")));
+        let (code, gives, parameters, arguments) =
+            (&self.code, self.gives, parameters.join(", "), arguments.join(", "));
+        // The result decides the trips, so that neither the call nor the loop can be optimised away.
+        let wgsl = format!(
+            "{code}
+            fn is_cut_short({parameters}) -> {gives} {{
+                var trips = 0u;
+                for (var left = 2u + u32({own}({arguments}) == {gives}()); left > 0u; left--) {{ trips++; }}
+                return {gives}(trips < 2u);
+            }}"
+        );
+        Self::new("is_cut_short", &wgsl).ok()
+    }
 }
 
 impl Deref for Custom {

@@ -48,7 +48,8 @@ use crate::{DType, Device};
 /// # Errors
 ///
 /// A parameter such as `low` or `std` is a real scalar, or a real tensor that broadcasts to the shape of the draw. Beside
-/// the errors that it lists, a draw refuses any other, a dtype of the wrong kind, and a shape past the limits.
+/// the errors that it lists, a draw refuses any other, a dtype of the wrong kind, and a shape past the limits. A bad value in a
+/// tensor is an error when the draw is read.
 #[derive(Clone, Debug)]
 pub struct Rng(Stream);
 
@@ -95,7 +96,7 @@ impl Rng {
     )]
     /// # Errors
     ///
-    /// If `std` is a negative scalar; and [as any draw](Self#errors).
+    /// If `std` is negative; and [as any draw](Self#errors).
     pub fn normal(
         &mut self,
         mean: impl Into<Operand>,
@@ -105,7 +106,7 @@ impl Rng {
     ) -> Result<Tensor> {
         let (mean, std) = (mean.into(), std.into());
         self.drawing("normal", &[&mean, &std], |stream| {
-            check_not_negative("a standard deviation", &std)?;
+            let std = not_negative("normal", "a standard deviation", &std)?;
             let standard = stream.floats("normal", 2, shape.as_ref(), computed_in(dtype)?)?;
             let [std, mean] = [&std, &mean].map(|given| parameter(given, &standard, standard.dtype()));
             standard.mul_add(std?, mean?)?.converted(dtype)
@@ -119,7 +120,7 @@ impl Rng {
     )]
     /// # Errors
     ///
-    /// If `scale` is a negative scalar; and [as any draw](Self#errors).
+    /// If `scale` is negative; and [as any draw](Self#errors).
     pub fn exponential(
         &mut self,
         scale: impl Into<Operand>,
@@ -128,7 +129,7 @@ impl Rng {
     ) -> Result<Tensor> {
         let scale = scale.into();
         self.drawing("exponential", &[&scale], |stream| {
-            check_not_negative("a scale", &scale)?;
+            let scale = not_negative("exponential", "a scale", &scale)?;
             let standard = stream.floats("open", 1, shape.as_ref(), computed_in(dtype)?)?.log()?.neg()?;
             standard.mul(parameter(&scale, &standard, standard.dtype())?)?.converted(dtype)
         })
@@ -143,13 +144,15 @@ impl Rng {
     )]
     /// # Errors
     ///
-    /// If `p` is a scalar outside 0 to 1; and [as any draw](Self#errors).
+    /// If `p` is outside 0 to 1; and [as any draw](Self#errors).
     pub fn bernoulli(&mut self, p: impl Into<Operand>, shape: impl AsRef<[usize]>) -> Result<Tensor> {
         let p = p.into();
         self.drawing("bernoulli", &[&p], |stream| {
             if let Some(p) = number(&p) {
                 ensure!((0.0..=1.0).contains(&p), Value, "a probability is from 0 to 1, not {p:?}");
             }
+            let is_bad = |p: &Tensor| p.ge(0)?.bitwise_and(p.le(1))?.logical_not();
+            let p = checked("bernoulli", &p, is_bad, "a probability is not from 0 to 1".into())?;
             let is_wide = matches!(&p.0, Ok(Value::Tensor(p)) if p.dtype() == DType::F64);
             let open = stream.floats("open", 1, shape.as_ref(), if is_wide { DType::F64 } else { DType::F32 })?;
             open.lt(parameter(&p, &open, open.dtype())?)
@@ -197,7 +200,30 @@ fn number(value: &Operand) -> Option<f64> {
     }
 }
 
-fn check_not_negative(what: &str, value: &Operand) -> Result<()> {
-    let negative = number(value).filter(|&value| value < 0.0);
-    negative.map_or(Ok(()), |value| Err(error!(Value, "{what} cannot be {value:?}")))
+fn not_negative(op: &'static str, what: &str, value: &Operand) -> Result<Operand> {
+    if let Some(negative) = number(value).filter(|&value| value < 0.0) {
+        return Err(error!(Value, "{what} cannot be {negative:?}"));
+    }
+    checked(op, value, |value| value.lt(0), format!("{what} is negative"))
+}
+
+/// `value`, which spoils what is drawn with it if it is a real tensor with an element that `is_bad`.
+fn checked(
+    op: &'static str,
+    value: &Operand,
+    is_bad: impl FnOnce(&Tensor) -> Result<Tensor>,
+    refusal: String,
+) -> Result<Operand> {
+    match &value.0 {
+        Ok(Value::Tensor(tensor)) if tensor.dtype().kind() < Kind::Complex => {
+            Ok(unless_any(op, tensor, &is_bad(tensor)?, refusal)?.into())
+        }
+        _ => Ok(value.clone()),
+    }
+}
+
+/// The check goes through one flag, so that `values` still fuse into the draw, and their gradient does too.
+fn unless_any(op: &'static str, values: &Tensor, is_bad: &Tensor, refusal: String) -> Result<Tensor> {
+    let any = is_bad.any(..)?;
+    any.unless(&any, op, move |_| error!(Value, "{refusal}"))?.select(values.zeros_like(), values)
 }

@@ -1,6 +1,6 @@
 //! Evenly spread floats, whose values are promised never to change.
 
-use super::{Operand, Rng, Tensor, computed_in, number, parameter};
+use super::{Operand, Rng, Tensor, computed_in, number, parameter, unless_any};
 use crate::DType;
 use crate::dtype::narrow::Format;
 use crate::error::{Result, ensure};
@@ -28,8 +28,8 @@ impl Rng {
     )]
     /// # Errors
     ///
-    /// If a scalar bound is past the finite values of `dtype`, or both are scalars and `high - low` is negative or
-    /// overflows; and [as any draw](Self#errors).
+    /// If a scalar bound is past the finite values of `dtype`, or `high - low` is negative or overflows;
+    /// and [as any draw](Self#errors).
     pub fn uniform(
         &mut self,
         low: impl Into<Operand>,
@@ -44,6 +44,7 @@ impl Rng {
                 let fits = bound.abs() <= largest(dtype);
                 ensure!(fits, Value, "the bound {bound:?} is no finite value of {dtype}");
             }
+            let are_scalars = number(&low).is_some() && number(&high).is_some();
             if let (Some(low), Some(high)) = (number(&low), number(&high)) {
                 let is_range = (0.0..=largest(wide)).contains(&(high - low));
                 ensure!(is_range, Value, "{low:?} to {high:?} is no finite range of {wide}");
@@ -51,8 +52,13 @@ impl Rng {
             let unit = stream.floats("unit", 1, shape.as_ref(), wide)?;
             let bound = |given: &Operand| parameter(given, &unit, dtype)?.converted(wide);
             let (low, high) = (bound(&low)?, bound(&high)?);
+            let mut span = high.sub(&low)?;
+            if !are_scalars {
+                let is_bad = span.lt(0)?.bitwise_or(span.is_finite()?.logical_not())?;
+                span = unless_any("uniform", &span, &is_bad, format!("two bounds are no finite range of {dtype}"))?;
+            }
             // Not `mul_add`, which is free to round once or twice.
-            let values = unit.mul(high.sub(&low))?.add(&low)?;
+            let values = unit.mul(span)?.add(&low)?;
             rounded_down(values.eq(high)?.select(low, &values)?, dtype)
         })
     }
