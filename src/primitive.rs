@@ -25,6 +25,10 @@ impl Primitive {
         matches!(self, Self::Elementwise(_) | Self::Indices | Self::Pick(_))
     }
 
+    pub fn is_copy(&self) -> bool {
+        matches!(self, Self::Elementwise(step) if *step == Step::cast(step.dtype, step.dtype))
+    }
+
     pub fn routine(&self) -> Option<&Arc<dyn Routine>> {
         if let Self::Routine(routine) = self { Some(routine) } else { None }
     }

@@ -9,7 +9,6 @@ use super::View;
 use super::node_list::{NodeList, is_lazy};
 use super::tape::{Tape, Tapes};
 use crate::dtype::{Constant, DType};
-use crate::kernel::Step;
 use crate::layout::PerAxis;
 use crate::primitive::Primitive;
 use crate::runtime::Storage;
@@ -32,6 +31,8 @@ pub struct Node {
     pub(super) is_carried: AtomicBool,
     /// Whether it is the copy behind a [detachable](super::Engine::detachable) view.
     pub(super) is_part: bool,
+    /// Whether it is an update, which may take over another's buffer.
+    pub(super) is_update: bool,
     /// The serial of the latest update that may take over its buffer.
     pub(super) updated_by: AtomicU64,
     /// Unless it is tiny: each lazy node that reads it, once for each such operand.
@@ -95,9 +96,9 @@ impl Argument {
 
 impl Node {
     pub(super) fn new(recipe: Recipe, dtype: DType, shape: &[usize], siblings: Siblings, is_part: bool) -> Arc<Self> {
-        let tapes = recipe.tapes_for(dtype);
+        let (tapes, is_update) = (recipe.tapes_for(dtype), recipe.base().is_some());
         let plain = Self::plain(State::Lazy(Arc::new(recipe)), dtype, shape);
-        let node = Self { is_part, ..plain.with_extras(siblings, tapes) }.linked();
+        let node = Self { is_part, is_update, ..plain.with_extras(siblings, tapes) }.linked();
         node.enter();
         node
     }
@@ -140,6 +141,7 @@ impl Node {
             times_fused: 0.into(),
             is_carried: false.into(),
             is_part: false,
+            is_update: false,
             updated_by: 0.into(),
             users: NodeList::default(),
             is_listed: false.into(),
@@ -193,8 +195,7 @@ impl Node {
 
     /// Whether it is lazy, and only copies its operand.
     pub(super) fn is_copy(&self) -> bool {
-        let State::Lazy(recipe) = self.state() else { return false };
-        matches!(&recipe.primitive, Primitive::Elementwise(step) if *step == Step::cast(self.dtype, self.dtype))
+        matches!(&*lock(&self.state), State::Lazy(recipe) if recipe.primitive.is_copy())
     }
 
     /// Whether it is a lazy routine that `synchronize` finishes.

@@ -88,7 +88,8 @@ impl Node {
     pub(super) fn enter(self: &Arc<Self>) {
         if let Some(State::Lazy(recipe)) = (!self.tapes().is_empty()).then(|| self.state()) {
             // A loop of assignments then stays in place, and the tape keeps none of its earlier states.
-            let only_moves = recipe.primitive.routine().is_some_and(|routine| routine.only_moves());
+            let only_moves =
+                recipe.primitive.is_copy() || recipe.primitive.routine().is_some_and(|routine| routine.only_moves());
             let kept = |node: &Arc<Self>| View::of(if only_moves { node.outline() } else { Arc::clone(node) });
             let arguments = recipe.arguments.iter().map(|argument| match argument {
                 Argument::View(view) if only_moves => Argument::View(kept(&view.node).with_layout(view.layout.clone())),

@@ -8,6 +8,7 @@ use smallvec::smallvec;
 use super::node::{Recipe, State};
 use super::{Argument, Arguments, Engine, Node};
 use crate::dtype::{Constant, DType};
+use crate::error::Result;
 use crate::kernel::Step;
 use crate::layout::Layout;
 use crate::primitive::Primitive;
@@ -66,9 +67,13 @@ impl View {
 
     pub(super) fn in_source(&self) -> Option<Self> {
         let State::Lazy(recipe) = self.node.is_part.then(|| self.node.state())? else { return None };
+        let source = recipe.views().next()?;
         // What reads the source after an update would keep that from happening in place. The copy comes before it.
-        let source =
-            recipe.views().next().filter(|source| source.node.updated_by.load(Ordering::Relaxed) < self.node.serial)?;
+        let is_replaced = source.node.updated_by.load(Ordering::Relaxed) > self.node.serial;
+        // A tape keeps what an op reads, which must not be each state that a loop of updates goes through.
+        if is_replaced || source.node.is_update && source.is_on_a_tape() {
+            return None;
+        }
         Some(source.with_layout(source.layout.seen_through(&self.layout)?))
     }
 
@@ -95,18 +100,19 @@ impl Engine {
     ///
     /// That is a view of a lazy copy of the part. Ops and reads look through the copy, so it is made only where that
     /// frees the source or lets an update happen in place, or the source is lazy and need not be computed whole.
-    pub fn detachable(&self, view: View) -> View {
+    pub fn detachable(&self, view: View) -> Result<View> {
         if !view.node.dwarfs(0) || view.layout.len() == 0 {
-            return view;
+            return Ok(view);
         }
         let source = view.clone().resolved();
         let (node, layout) = (&source.node, &source.layout);
         let is_small = node.dwarfs(node.dtype.bytes_for(layout.distinct().len()));
         if !is_small || layout.overlaps() {
-            return view;
+            return Ok(view);
         }
         let part = source.compacted(true);
         self.backlog.note_read(node);
-        part
+        self.admit(&part.node, false)?;
+        Ok(part)
     }
 }

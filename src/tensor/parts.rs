@@ -15,7 +15,7 @@ impl Tensor {
     ///
     /// If there are more slices than axes or two ellipses, a step is 0, or a bare index is out of range.
     pub fn slice(&self, slices: impl AsRef<[Slice]>) -> Result<Self> {
-        named("slice", || Ok(self.with_layout(self.layout().slice(slices.as_ref())?).detachable()))
+        named("slice", || self.with_layout(self.layout().slice(slices.as_ref())?).detachable())
     }
 
     /// The `len` entries of `axis` from `start` on. A negative `start` counts from the end.
@@ -30,7 +30,7 @@ impl Tensor {
             let first = if start < 0 { start + size } else { start };
             let fits = first >= 0 && first + len as i128 <= size;
             ensure!(fits, Index, "{len} entries from {start} on are out of range for axis {axis} of shape {shape:?}");
-            Ok(self.part(axis, first as usize, len).detachable())
+            self.part(axis, first as usize, len).detachable()
         })
     }
 
@@ -129,7 +129,7 @@ impl Tensor {
             });
             let others = square.axes().enumerate().filter(|(axis, _)| !axes.contains(axis)).map(|(_, other)| other);
             let diagonal = (len, square.strides()[axes[0]] + square.strides()[axes[1]]);
-            Ok(self.with_layout(Layout::new(others.chain([diagonal]), square.offset())).detachable())
+            self.with_layout(Layout::new(others.chain([diagonal]), square.offset())).detachable()
         })
     }
 
@@ -164,8 +164,8 @@ impl Tensor {
     }
 
     /// The same view, which lets go of a far larger tensor once little else holds that.
-    pub(super) fn detachable(self) -> Self {
-        Self { view: self.device.engine().detachable(self.view), device: self.device }
+    fn detachable(self) -> Result<Self> {
+        Ok(Self { view: self.device.engine().detachable(self.view)?, device: self.device })
     }
 
     fn even_parts(&self, axis: usize, size: usize, count: usize) -> Result<Vec<Self>> {
@@ -184,6 +184,8 @@ pub(super) fn counts(what: &str, list: &impl IntList) -> Result<PerAxis<usize>> 
 fn list_of(count: usize, part: impl FnMut(usize) -> Tensor) -> Result<Vec<Tensor>> {
     let mut parts = Vec::new();
     parts.try_reserve_exact(count).map_err(|_| error!(OutOfMemory, "the host refused a list of {count} tensors"))?;
-    parts.extend((0..count).map(part).map(Tensor::detachable));
+    for part in (0..count).map(part) {
+        parts.push(part.detachable()?);
+    }
     Ok(parts)
 }

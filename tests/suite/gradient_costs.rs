@@ -24,6 +24,20 @@ fn a_loop_of_assignments_costs_what_it_writes() -> Result<()> {
 }
 
 #[test]
+fn a_recurrence_within_a_tensor_saves_only_the_rows_that_it_reads() -> Result<()> {
+    let (gpu, rows) = (fresh_gpu(), 150);
+    let last = |x: &[Tensor]| {
+        let first = Tensor::ones(&gpu, [rows + 1, 256], DType::F32)?;
+        let next = |all: Tensor, row: usize| all.slice_assign(s![row + 1], all.slice(s![row]).mul(&x[0]));
+        (0..rows).try_fold(first, next).slice(s![-1]).sum(..)
+    };
+    let slopes = grad(last, &[Tensor::ones(&gpu, [256], DType::F32)?])?;
+    assert_eq!(slopes[0].to_vec::<f32>()?, [rows as f32; 256]);
+    assert!(gpu.stats().bytes_moved <= 40 * 1024 * rows as u64, "{:?}", gpu.stats());
+    Ok(())
+}
+
+#[test]
 fn a_loop_of_lookups_costs_what_it_reads() -> Result<()> {
     const TURNS: usize = 60;
     type Lookup = fn(&Tensor, &Tensor) -> Result<Tensor>;

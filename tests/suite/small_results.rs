@@ -54,6 +54,16 @@ fn a_log_of_small_results_holds_a_bounded_backlog() -> Result<()> {
 }
 
 #[test]
+fn slices_of_uploads_are_copied_out_though_no_op_comes_between() -> Result<()> {
+    let (gpu, ones) = (fresh_gpu(), vec![1_u32; 1 << 20]);
+    let firsts = (0..12).map(|_| Tensor::from_slice(&gpu, &ones, [ones.len()]).slice(s![0]));
+    let firsts = firsts.collect::<Result<Vec<_>>>()?;
+    assert!(gpu.stats().bytes_live <= 17 * MIB, "{:?}", gpu.stats());
+    assert_eq!(Tensor::stack(&firsts, 0).to_vec::<u32>()?, [1; 12]);
+    Ok(())
+}
+
+#[test]
 fn small_results_keep_their_values_when_their_input_is_freed_or_updated() -> Result<()> {
     let gpu = fresh_gpu();
     for probe in PROBES {

@@ -77,6 +77,8 @@ impl Pullback {
             let call = Call { inputs, outputs, cotangents: found, wanted };
             let shares = match &origin {
                 _ if !call.wanted.contains(&true) => continue,
+                // The tape has kept none of its values, which a rule might look at.
+                Origin::Primitive(primitive) if primitive.is_copy() => call.cotangents.clone(),
                 Origin::Primitive(primitive) => match rules::lookups::of(primitive, &call)? {
                     Some(entries) => {
                         cotangents.add_entries(&call.inputs[0], entries)?;
