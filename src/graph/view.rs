@@ -55,6 +55,11 @@ impl View {
         self.layout.is_contiguous() && self.layout.len() == self.node.len() && self.in_source().is_none()
     }
 
+    /// Whether it is in row-major order, and holds no memory to speak of beside its own.
+    pub fn is_compact(&self) -> bool {
+        self.is_whole() || self.layout.is_contiguous() && !self.node.is_part && !self.node.dwarfs(0)
+    }
+
     /// Another view of some or all of its elements.
     pub fn with_layout(&self, layout: Layout) -> Self {
         Self { node: Arc::clone(&self.node), layout }

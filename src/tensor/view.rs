@@ -42,8 +42,8 @@ impl Tensor {
         })
     }
 
-    /// The same values, side by side in row-major order: a copy, unless they lie so already and are no part of a larger
-    /// tensor. So the result holds its own elements alone.
+    /// The same values, side by side in row-major order: a copy, unless they lie so already and are no part of a tensor
+    /// of more than 1 KiB. So the result holds its own elements alone.
     ///
     /// No op needs this. The copy is lazy and may fuse away, so [`eval`](Self::eval) it to keep a layout that many
     /// later ops will read.
@@ -52,7 +52,7 @@ impl Tensor {
     ///
     /// [As any op](Self#errors).
     pub fn contiguous(&self) -> Result<Self> {
-        named("contiguous", || if self.view.is_whole() { Ok(self.clone()) } else { self.copied() })
+        named("contiguous", || if self.view.is_compact() { Ok(self.clone()) } else { self.copied() })
     }
 
     fn infer_shape(&self, wanted: &[i128]) -> Result<PerAxis<usize>> {
