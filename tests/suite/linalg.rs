@@ -140,6 +140,18 @@ fn a_singular_value_of_zero_never_counts() {
 }
 
 #[test]
+fn many_rows_drop_no_column_from_a_fit() -> Result<()> {
+    // The second column is small, and the third repeats the first.
+    let rows = [[1.0_f32, 1e-3, 1.0], [1.0, -1e-3, 1.0]].repeat(10_000);
+    let b = Tensor::from_slice(gpu(), &[3.0_f32, 1.0].repeat(10_000), [rows.len()])?;
+    let fit = Tensor::from_slice(gpu(), rows.as_flattened(), [rows.len(), 3])?.lstsq(&b)?;
+    let x = fit.solution.to_vec::<f32>()?;
+    assert!(x.iter().zip([1.0, 1000.0, 1.0]).all(|(got, want)| (got - want).abs() < 1.0), "{x:?}");
+    assert_holds(Ok(fit.rank), [2_i64]);
+    Ok(())
+}
+
+#[test]
 fn norms_of_any_order_keep_their_range() -> Result<()> {
     let cases = [
         ([1e-30_f32, 1e30], 0.02_f64),

@@ -25,7 +25,7 @@ pub struct LeastSquares {
     pub solution: Tensor,
     /// The squared length of each column of `a x - b`.
     pub residuals: Tensor,
-    /// As [`Tensor::matrix_rank`] of `a`.
+    /// The number of singular values that count.
     pub rank: Tensor,
     /// As [`Tensor::svdvals`] of `a`.
     pub singular_values: Tensor,
@@ -34,8 +34,8 @@ pub struct LeastSquares {
 /// # Rank and least squares
 ///
 /// A singular value counts as zero if it is at most `rtol` times the largest. By default `rtol` is `eps` times the
-/// matrix's longer side. The `_with` forms take a number, or a tensor that broadcasts with the batches, and it is an
-/// error if that is complex.
+/// matrix's longer side. For `lstsq` in 32 bits, that factor is at most 64 and four times the shorter side. The `_with`
+/// forms take a number, or a tensor that broadcasts with the batches, and it is an error if that is complex.
 impl Tensor {
     /// The number of singular values that count, as `i64`.
     #[doc = example!([1.0_f32, 2.0, 2.0, 4.0] in [2, 2], "matrix_rank()", i64: [1])]
@@ -91,7 +91,10 @@ impl Tensor {
     /// If the tensor's rank is under 2, or `b` does not fit.
     pub fn lstsq(&self, b: &Self) -> Result<LeastSquares> {
         let dtype = composed("lstsq", || self.dtype().promote(b.dtype()))?;
-        self.lstsq_with(b, self.usual_rtol(dtype))
+        // NumPy fits in f64. With the usual `rtol` of f32, many rows would drop columns that are far above its noise.
+        let shorter = self.matrix_shape().map_or(0, |(_, [rows, cols])| rows.min(cols));
+        let most = (64.0 + 4.0 * shorter as f64) * f64::from(f32::EPSILON);
+        self.lstsq_with(b, self.usual_rtol(dtype).min(most))
     }
 
     /// [`lstsq`](Self::lstsq) for a given `rtol`.
