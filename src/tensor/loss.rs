@@ -76,7 +76,8 @@ impl Tensor {
     /// class for each sample, or float probabilities in the shape of the logits.
     ///
     /// It is float-valued and rounds once. With classes, no tensor of the logits' size is stored, and one that is out of
-    /// range and not ignored makes reading the result an error.
+    /// range and not ignored makes reading the result an error. A class of weight or probability 0 adds 0, also at a logit
+    /// of `-inf`.
     #[doc = example!([0, 0, 9, 0] in [2, 2], "cross_entropy(&x.argmax(1)?, CrossEntropy::default())", about [0.3466])]
     /// # Errors
     ///
@@ -107,8 +108,13 @@ impl Tensor {
                 logits.losses_for_classes(target, weights.as_ref(), &options)?
             } else {
                 let target = target.converted(logits.dtype()).moveaxis(axis, -1);
-                let terms = target.mul_add(1.0 - smoothing, smoothing / classes as f64).mul(logits.log_softmax(-1))?;
-                let losses = weighted(terms, weights.as_ref()).sum(-1).neg()?;
+                let shares = target.mul_add(1.0 - smoothing, smoothing / classes as f64)?;
+                let shares = weights.map_or(Ok(shares.clone()), |weights| shares.mul(weights))?;
+                // The least number weighs as little, and leaves a sample with no possible class its softmax.
+                let least = if logits.dtype() == DType::F64 { f64::MIN } else { f32::MIN.into() };
+                let is_void = shares.eq(0).bitwise_and(logits.eq(f64::NEG_INFINITY))?;
+                let logs = is_void.select(0, is_void.select(least, &logits).log_softmax(-1));
+                let losses = weighed(&logs.neg()?, &shares).sum(-1)?;
                 (losses.clone(), losses.ones_like()?)
             };
             match options.reduction {
@@ -136,27 +142,31 @@ impl Tensor {
 
         let ones = || Self::ones(&self.device, chosen.shape(), self.dtype());
         let shares = weights.map_or_else(ones, |weights| weights.take(&chosen, 0))?;
-        let losses = if smoothing > 0.0 {
-            let (own, all) = self.surprisals(&chosen)?;
-            own.mul(&shares).mul(1.0 - smoothing).add(weighted(all, weights).mean(-1).mul(smoothing))?
-        } else {
-            let own = |inputs: &[&Self]| Ok(inputs[0].surprisals(inputs[1])?.0);
-            Self::by_rule(&[self, &chosen, &is_ignored], surprisal, own).mul(&shares)?
-        };
-        Ok((is_ignored.select(0, losses)?, is_ignored.select(0, shares)?))
-    }
-
-    /// Minus the log of the softmax along the last axis: of the `chosen` classes, and of all.
-    fn surprisals(&self, chosen: &Self) -> Result<(Self, Self)> {
+        let picked = self.take_along_axis(&chosen.unsqueeze(-1)?, -1)?.stop_gradient()?;
+        let (own_shares, mut is_idle) = (shares.mul(1.0 - smoothing)?, is_ignored.clone());
+        if weights.is_some() || smoothing == 1.0 {
+            is_idle = own_shares.eq(0).bitwise_and(picked.squeeze(-1).eq(f64::NEG_INFINITY)).bitwise_or(is_idle)?;
+        }
         // Measured from the chosen logit, a small loss keeps its digits.
-        let picked = self.take_along_axis(&chosen.unsqueeze(-1)?, -1)?;
         let origin = picked.is_finite().select(&picked, 0)?;
-        let logits = self.sub(&origin)?;
+        let mut logits = self.sub(&origin)?;
+        if smoothing > 0.0 {
+            logits = is_ignored.unsqueeze(-1).select(0, logits)?;
+        }
         let level = logits.logsumexp(keepdims(-1))?;
-        Ok((level.sub(picked.sub(&origin)).squeeze(-1)?, level.sub(logits)?))
+        let own = level.stop_gradient().sub(picked.sub(&origin)).squeeze(-1);
+        let own = Self::by_rule(&[self, &chosen, &is_idle], surprisal, |_| is_idle.select(0, own))?;
+        let mut losses = own.mul(own_shares)?;
+        if smoothing > 0.0 {
+            let all = level.sub(logits)?;
+            let all = weights.map_or(Ok(all.clone()), |weights| weighed(&all, weights));
+            losses = losses.add(all.mean(-1).mul(smoothing))?;
+        }
+        Ok((is_ignored.select(0, losses)?, is_ignored.select(0, shares)?))
     }
 }
 
-fn weighted(terms: Tensor, weights: Option<&Tensor>) -> Result<Tensor> {
-    weights.map_or(Ok(terms.clone()), |weights| terms.mul(weights))
+/// `surprisals` times `weights`, where a weight of 0 gives 0 also for an impossible class.
+fn weighed(surprisals: &Tensor, weights: &Tensor) -> Result<Tensor> {
+    weights.eq(0).bitwise_and(surprisals.is_inf()).select(0, surprisals).mul(weights)
 }

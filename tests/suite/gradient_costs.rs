@@ -163,7 +163,7 @@ fn saved_values_are_freed_on_the_way_back() -> Result<()> {
     let gpu = fresh_gpu();
     let (x, weights) = (wave(&gpu, &[1024, 32])?, wave(&gpu, &[32, 32])?);
     let (each, before) = (4 * x.len() as u64, gpu.stats());
-    let slopes = grad(|w| (0..LAYERS).try_fold(x.clone(), |x, _| x.matmul(&w[0]).tanh()).sum(..), &[&weights])?;
+    let slopes = grad(|w| (0..LAYERS).try_fold(x.clone(), |x, _| x.matmul(&w[0]).relu()).sum(..), &[&weights])?;
     let slopes = Tensor::eval_all(slopes)?;
     let after = gpu.stats();
     assert!(after.bytes_allocated - before.bytes_allocated <= (LAYERS + 5) * each, "{before:?} {after:?}");
@@ -211,7 +211,8 @@ fn the_gradient_of_cross_entropy_passes_over_the_logits_once() -> Result<()> {
     let slopes = grad(|x| x[0].cross_entropy(&classes, options), &[&logits])?[0].eval()?;
     assert!(gpu.stats().bytes_moved - before < 9 * logits.len() as u64);
 
-    let wanted = logits.softmax(-1).slice(s![1..]).sub(Tensor::shifted_eye(&gpu, 63, 1000, 0, DType::F32));
+    let logs = logits.log_softmax(-1).slice(s![1..])?;
+    let wanted = Tensor::shifted_eye(&gpu, 63, 1000, 0, DType::Bool).select(logs.expm1(), logs.exp());
     assert!(slopes.eq(wanted.pad([(1, 0), (0, 0)], 0)).all(..).to_scalar::<bool>()?);
     Ok(())
 }

@@ -27,7 +27,9 @@ mod exhaustion;
 mod fft;
 #[cfg(all(feature = "ndarray", feature = "npy", feature = "safetensors"))]
 mod files;
+mod gradient_accuracy;
 mod gradient_costs;
+mod gradient_degeneracy;
 mod gradients;
 mod graphs;
 mod heap;

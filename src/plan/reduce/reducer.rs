@@ -63,7 +63,7 @@ impl Accumulator {
             Self::Sum | Self::Running | Self::Product | Self::Greatest | Self::Least => size,
             Self::Mean | Self::GreatestAt | Self::LeastAt | Self::Squares | Self::Exponentials => 2 * size,
             Self::Moments => 3 * size + 8,
-            Self::Covariance => 3 * size,
+            Self::Covariance => 3 * size + 12,
         }
     }
 

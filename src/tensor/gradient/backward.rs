@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::cotangents::Cotangents;
+use super::cotangents::{Cotangents, Entries};
 use super::{Pullback, Tensor, rules};
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, error};
@@ -23,12 +23,19 @@ pub struct Call {
     /// The gradient by each output. At least one is there.
     pub cotangents: Vec<Option<Tensor>>,
     pub wanted: Vec<bool>,
+    /// For a step of several outputs, how often each of their elements was read on the way to the result.
+    reads: Vec<Option<Tensor>>,
 }
 
 impl Call {
     /// The gradient by an output.
     pub fn cotangent(&self, output: usize) -> Result<Tensor> {
         self.cotangents[output].clone().map_or_else(|| self.outputs[output].zeros_like(), Ok)
+    }
+
+    /// Which elements of an output were read on the way to the result, be their cotangents 0 or not.
+    pub fn read(&self, output: usize) -> Result<Tensor> {
+        self.reads[output].clone().map_or_else(|| self.outputs[output].zeros_like(), Ok)?.ne(0)
     }
 
     /// The first input and output, and the gradient by that, with narrow floats as `f32`.
@@ -53,10 +60,17 @@ impl Pullback {
         let Some(any) = inputs.first() else { return Ok(Vec::new()) };
         let made = records.iter().flat_map(|record| &record.results);
         let on_tape: HashSet<u64> = inputs.iter().map(|input| &input.view).chain(made).map(View::node_id).collect();
-        let mut cotangents = Cotangents::default();
+        let siblings = records.iter().filter(|record| record.results.len() > 1).flat_map(|record| &record.results);
+        let siblings: HashSet<u64> = siblings.map(View::node_id).collect();
+        let (mut cotangents, mut reads) = (Cotangents::default(), Cotangents::default());
+        let note = |reads: &mut Cotangents, of: &Tensor| match siblings.contains(&of.view.node_id()) {
+            true => reads.add(of, of.ones_like()?),
+            false => Ok(()),
+        };
         for (output, seed) in outputs.iter().zip(seeds).filter(|(output, _)| on_tape.contains(&output.view.node_id())) {
             output.device.check_same(&seed.device)?;
             cotangents.add(output, fitted(seed.clone(), output)?)?;
+            note(&mut reads, output)?;
         }
         drop(outputs);
 
@@ -74,13 +88,19 @@ impl Pullback {
             let inputs: Vec<Tensor> = views.map(|view| Tensor::on(device, view)).collect();
             let wanted =
                 inputs.iter().map(|input| on_tape.contains(&input.view.node_id()) && !input.is_empty()).collect();
-            let call = Call { inputs, outputs, cotangents: found, wanted };
+            let read = outputs.iter().map(|output| reads.take(output)).collect::<Result<_>>()?;
+            let call = Call { inputs, outputs, cotangents: found, wanted, reads: read };
             let shares = match &origin {
                 _ if !call.wanted.contains(&true) => continue,
                 // The tape has kept none of its values, which a rule might look at.
                 Origin::Primitive(primitive) if primitive.is_copy() => call.cotangents.clone(),
                 Origin::Primitive(primitive) => match rules::lookups::of(primitive, &call)? {
                     Some(entries) => {
+                        if siblings.contains(&call.inputs[0].view.node_id()) {
+                            let (axes, positions) = (entries.axes.clone(), entries.positions.clone());
+                            let ones = Entries { axes, positions, values: entries.values.ones_like()? };
+                            reads.add_entries(&call.inputs[0], ones)?;
+                        }
                         cotangents.add_entries(&call.inputs[0], entries)?;
                         continue;
                     }
@@ -91,7 +111,10 @@ impl Pullback {
                 }
             };
             for ((input, share), wanted) in call.inputs.iter().zip(shares).zip(call.wanted) {
-                share.filter(|_| wanted).map_or(Ok(()), |share| cotangents.add(input, fitted(share, input)?))?;
+                if let Some(share) = share.filter(|_| wanted) {
+                    cotangents.add(input, fitted(share, input)?)?;
+                    note(&mut reads, input)?;
+                }
             }
         }
         inputs.iter().map(|input| cotangents.take(input)?.map_or_else(|| input.zeros_like(), Ok)).collect()

@@ -1,7 +1,7 @@
 //! What follows from the singular values that are large enough to count.
 
 use super::Tensor;
-use crate::dtype::{DType, Kind};
+use crate::dtype::{DType, Kind, Scalar};
 use crate::error::{Result, composed, ensure, error};
 use crate::layout::broadcast_shapes;
 use crate::tensor::gradient::linalg as rules;
@@ -77,7 +77,10 @@ impl Tensor {
     pub fn pinv_with(&self, rtol: impl Into<Operand>) -> Result<Self> {
         let rtol = rtol.into();
         rtol.check("pinv")?;
-        self.with_rule("pinv", rules::pinv, |x| {
+        let usual = self.usual_rtol(self.dtype());
+        let truncates = !matches!(rtol.0, Ok(Value::Scalar(Scalar::Float(rtol))) if rtol <= usual);
+        let rule = move |call: &_| rules::pinv(truncates, call);
+        self.with_rule("pinv", rule, |x| {
             let (u, s, vh) = x.singular_system("pinv", false)?;
             let weighted = u.times_real(&inverted(&s, &x.cutoff(&s, rtol)?)?.unsqueeze(-2)?)?;
             vh.transposed()?.matmul(&weighted.transposed()?)?.conjugated()

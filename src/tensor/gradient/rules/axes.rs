@@ -1,29 +1,54 @@
 //! The rules of reductions, softmax, the norms and scans.
 
-use super::{Call, Shares, conjugated, missing, over};
+use super::{Call, Shares, factors, missing};
 use crate::error::Result;
 use crate::plan::{Cumulative, Reducer, Reduction};
 use crate::prelude::*;
 
+/// No two probabilities of a row are above this, however they round.
+const DOMINANT: f64 = 0.75;
+
 pub fn reduction(reduction: &Reduction, call: &Call) -> Result<Shares> {
     let ([x, y, g], axes) = (call.widened()?, || keepdims(&reduction.axes[..]));
-    let (len, correction) = (reduction.len as f64, f64::from(reduction.setting[0]));
-    let deviations = || x.sub(x.mean(axes())).div((len - correction).max(0.0));
+    let len = reduction.len as f64;
+    let freedom = (len - f64::from(reduction.setting[0])).max(0.0);
     call.each(|_| match reduction.reducer {
         Reducer::SUM => Ok(g.clone()),
         // A quotient would be heavy enough to be stored before it is broadcast.
         Reducer::MEAN => g.mul(len.recip()),
-        Reducer::PROD => g.mul(conjugated(&product_of_others(&x, &reduction.axes)?)),
+        Reducer::PROD => factors::prod(&x, &g, &reduction.axes),
         Reducer::MAX | Reducer::MIN => {
             let is_extreme = x.nan_eq(&y)?;
             is_extreme.select(g.div(is_extreme.count_nonzero(axes())), 0)
         }
-        Reducer::VAR => deviations().mul(g.mul(2)),
-        Reducer::STD => deviations().mul(over(&g, &y)),
-        Reducer::LOGSUMEXP => x.eq(f64::NEG_INFINITY).select(f64::NEG_INFINITY, x.sub(&y)).exp().mul(&g),
-        Reducer::SOFTMAX => g.sub(g.mul(&y).sum(axes())).mul(&y),
-        Reducer::LOG_SOFTMAX => g.sub(y.exp().mul(g.sum(axes()))),
-        Reducer::LAYER_NORM | Reducer::RMS_NORM => norm(reduction, &x, &y, &g),
+        Reducer::VAR => deviations(&x, &reduction.axes).mul(&g).mul(2.0 / freedom),
+        Reducer::STD => {
+            // Equal values have no standard scores, and these selections keep their NaN from any gradient.
+            let is_flat = y.eq(0)?;
+            let x = if x.is_traced() { is_flat.select(0, &x)? } else { x.clone() };
+            let scores = x.normalised_over(Reducer::LAYER_NORM, &reduction.axes, 0.0);
+            is_flat.select(0, scores).mul(g.mul((len * freedom).sqrt().recip()))
+        }
+        // The result has rounded away the digits that `x - y` would need.
+        Reducer::LOGSUMEXP => {
+            let is_void = y.eq(f64::NEG_INFINITY)?;
+            let largest = if x.dtype() == DType::F64 { f64::MAX } else { f32::MAX.into() };
+            let logits = is_void.select(0, x.eq(f64::INFINITY).select(largest, &x))?;
+            logits.normalised_over(Reducer::SOFTMAX, &reduction.axes, 0.0).mul(is_void.select(0, &g))
+        }
+        Reducer::SOFTMAX => {
+            // Where one element has nearly all the weight, the first mean rounds to its `g`. The second is what that lost.
+            let centred = |g: &Tensor| g.sub(g.mul(&y).sum(axes()));
+            centred(&centred(&g)?).mul(&y)
+        }
+        Reducer::LOG_SOFTMAX => {
+            let y = unrounded(reduction, call, &x, &y)?;
+            let is_dominant = y.gt(DOMINANT.ln())?;
+            let sums = Tensor::complex(&g, is_dominant.select(0, &g)).sum(axes())?;
+            let own = is_dominant.select(y.expm1().neg().mul(&g), &g);
+            own.sub(y.exp().mul(is_dominant.select(sums.imag(), sums.real())))
+        }
+        Reducer::LAYER_NORM | Reducer::RMS_NORM => norm(reduction, &x, &unrounded(reduction, call, &x, &y)?, &g),
         other => Err(missing(other.name)),
     })
 }
@@ -39,26 +64,18 @@ pub fn pooled_maxima(call: &Call) -> Result<Shares> {
     call.each(|_| places.eq(&first).select(&g, 0))
 }
 
-/// For each factor, the product of the others along `axes`, also where some are 0.
-fn product_of_others(x: &Tensor, axes: &[usize]) -> Result<Tensor> {
-    if !x.is_traced() {
-        let is_zero = x.eq(0)?;
-        let (nonzero, other_zeros) = (is_zero.select(1, x)?, is_zero.sum(keepdims(axes)).sub(is_zero));
-        return other_zeros.eq(0).select(nonzero.prod(keepdims(axes)).div(nonzero), 0);
-    }
-    // A further gradient needs the zeros too, so this multiplies what is before each factor by what is after it.
-    let (mut factors, mut others) = (x.clone(), x.ones_like()?);
-    for &axis in axes {
-        let before = |x: &Tensor| delayed(&x.cumprod(axis)?, axis, 1, 1);
-        others = others.mul(before(&factors)).mul(before(&factors.flip(axis)?).flip(axis))?;
-        factors = factors.prod(keepdims(axis))?;
-    }
-    Ok(others)
+/// `x` less its mean. The second mean is what rounding took from the first.
+fn deviations(x: &Tensor, axes: &[usize]) -> Result<Tensor> {
+    let centred = |x: &Tensor| x.sub(x.mean(keepdims(axes)));
+    centred(&centred(x)?)
 }
 
-/// `x` moved `steps` along an axis, with `fill` moving in.
-fn delayed(x: &Tensor, axis: usize, steps: usize, fill: i32) -> Result<Tensor> {
-    x.preceded_by(steps, fill, axis).narrow(axis, 0, x.shape()[axis])
+/// The result `y` of an op that applies to each element, computed again if it was rounded to a narrow float.
+fn unrounded(reduction: &Reduction, call: &Call, x: &Tensor, y: &Tensor) -> Result<Tensor> {
+    if call.outputs[0].dtype() == y.dtype() {
+        return Ok(y.clone());
+    }
+    x.reduce(reduction.reducer, &keepdims(&reduction.axes[..]), x.dtype(), x.dtype(), reduction.setting)
 }
 
 fn norm(reduction: &Reduction, x: &Tensor, y: &Tensor, g: &Tensor) -> Result<Tensor> {
@@ -68,32 +85,32 @@ fn norm(reduction: &Reduction, x: &Tensor, y: &Tensor, g: &Tensor) -> Result<Ten
         let reducer = if is_centred { Reducer::LAYER_NORM_GRADIENT } else { Reducer::RMS_NORM_GRADIENT };
         return Tensor::complex(x, g)?.reduce(reducer, &axes(), DType::C64, DType::C64, reduction.setting).real();
     }
-    let squares = if is_centred { x.var(axes(), 0) } else { x.square().mean(axes()) };
-    let centred = if is_centred { g.sub(g.mean(axes()))? } else { g.clone() };
-    centred.sub(y.mul(g.mul(y).mean(axes()))).mul(squares.add(x.dtype().number_in(reduction.setting)).rsqrt())
+    let centred = if is_centred { deviations(g, &reduction.axes)? } else { g.clone() };
+    let eps = x.dtype().number_in(reduction.setting);
+    centred.sub(y.mul(centred.mul(y).mean(axes()))).div(spread(reduction, x, eps))
+}
+
+/// What a norm divides by. Its steps have a kink where the values are equal, which it has not.
+fn spread(reduction: &Reduction, x: &Tensor, eps: f64) -> Result<Tensor> {
+    let (reducer, axes, len) = (reduction.reducer, reduction.axes.clone(), reduction.len as f64);
+    let rule = move |call: &Call| {
+        call.each(|_| call.inputs[0].normalised_over(reducer, &axes, eps).mul(call.cotangent(0)).mul(len.recip()))
+    };
+    Tensor::by_rule(&[x], rule, |x| {
+        let axes = keepdims(&reduction.axes[..]);
+        match reducer {
+            Reducer::LAYER_NORM => x[0].std(axes, 0),
+            _ => x[0].mul(len.sqrt().recip()).vector_norm(2.0, axes),
+        }
+        .hypot(eps.sqrt())
+    })
 }
 
 pub fn scan(scan: &Cumulative, call: &Call) -> Result<Shares> {
     let ([x, y, g], axis) = (call.widened()?, scan.axis);
-    let from_the_end = |terms: Result<Tensor>| terms.flip(axis).cumsum(axis).flip(axis);
     call.each(|_| match scan.reducer {
-        Reducer::SUM => from_the_end(Ok(g.clone())),
-        // A further gradient needs the zeros too. Each sum is `g` plus the next sum times the next `x`, which doubling solves.
-        Reducer::PROD if x.is_traced() => {
-            let (mut sums, mut factors) = (g.flip(axis)?, delayed(&conjugated(&x).flip(axis)?, axis, 1, 0)?);
-            for steps in (0..).map(|power| 1 << power).take_while(|&steps| steps < x.shape()[axis]) {
-                sums = factors.mul_add(delayed(&sums, axis, steps, 0), sums)?;
-                factors = factors.mul(delayed(&factors, axis, steps, 0))?;
-            }
-            sums.flip(axis).mul(delayed(&conjugated(&y)?, axis, 1, 1))
-        }
-        Reducer::PROD => {
-            // Only the first 0 has products that are without a 0 once it is left out.
-            let is_zero = x.eq(0)?;
-            let is_first = is_zero.bitwise_and(is_zero.cumsum(axis).eq(1))?;
-            let at_first = from_the_end(conjugated(&is_first.select(1, &x).cumprod(axis)?).mul(&g));
-            is_first.select(at_first, over(&from_the_end(conjugated(&y).mul(&g))?, &conjugated(&x)?))
-        }
+        Reducer::SUM => g.flip(axis).cumsum(axis).flip(axis),
+        Reducer::PROD => factors::cumprod(&x, &y, &g, axis),
         _ => {
             let sources = x.nan_eq(&y).select(x.indices_along(axis), 0).cummax(axis)?;
             x.zeros_like()?.put_along("grad", &sources, axis, (&g).into(), Some(Reducer::SUM))
@@ -107,7 +124,10 @@ pub fn surprisal(call: &Call) -> Result<Shares> {
     let [logits, chosen, is_ignored] = [0, 1, 2].map(|at| &call.inputs[at]);
     call.each(|_| {
         let is_chosen = logits.indices_along(logits.rank() - 1).eq(chosen.unsqueeze(-1));
-        let slopes = logits.softmax(-1).sub(is_chosen).mul(call.cotangent(0).unsqueeze(-1));
-        is_ignored.unsqueeze(-1).select(0, slopes)
+        let is_ignored = is_ignored.unsqueeze(-1)?;
+        let logs = if logits.is_traced() { is_ignored.select(0, logits)? } else { logits.clone() }.log_softmax(-1)?;
+        // A probability near 1 has lost the digits of its distance from that, and its logarithm has not.
+        let slopes = is_chosen.select(logs.expm1(), logs.exp()).mul(call.cotangent(0).unsqueeze(-1));
+        is_ignored.select(0, slopes)
     })
 }

@@ -1,6 +1,6 @@
 //! The rules of ops that move elements.
 
-use super::{Call, Shares, conjugated};
+use super::{Call, Shares, factors};
 use crate::error::Result;
 use crate::layout::Layout;
 use crate::plan::{Assemble, Reducer, Scatter, Sort, Sorted};
@@ -36,31 +36,31 @@ pub fn scatter(scatter: &Scatter, call: &Call) -> Result<Shares> {
     // For each value, the element of a tensor like the result that it went to, or 0 if it was left out or replaced.
     let count: usize = shape[axes.clone()].iter().product();
     let places = places_of_values(entries, count, scatter.reducer.is_none())?;
+    let rows = |x: &Tensor, len: usize| {
+        x.reshape([shape[..axes.start].iter().product(), len, shape[axes.end..].iter().product()])
+    };
     let for_input = |at: usize, whole: &Tensor| match at {
         0 => Ok(whole.clone()),
-        _ => {
-            let rows =
-                whole.reshape([shape[..axes.start].iter().product(), count, shape[axes.end..].iter().product()])?;
-            rows.pad([(0, 0), (0, 1), (0, 0)], 0)?.take_in_range(&places, 1).reshape(values.shape())
-        }
+        _ => rows(whole, count).pad([(0, 0), (0, 1), (0, 0)], 0)?.take_in_range(&places, 1).reshape(values.shape()),
     };
+    if scatter.reducer == Some(Reducer::PROD) {
+        // An element of the base is one more factor of its destination.
+        let len = places.len();
+        let joined = |base: &Tensor, values: &Tensor| Tensor::concat(&[rows(base, count)?, rows(values, len)?], 1);
+        let keys = Tensor::concat(&[&Tensor::indices(g.device(), count)?, &places], 0)?;
+        let (all, by_all) = (joined(&base, &values)?, joined(&g, &for_input(2, &g)?)?);
+        let shares = factors::grouped(&all, &by_all, &keys, count + 1, len + 1)?;
+        return call.each(|at| match at {
+            0 => shares.part(1, 0, count).reshape(shape),
+            _ => shares.part(1, count, len).reshape(values.shape()),
+        });
+    }
     let own = |at: usize| if at == 0 { &base } else { &values };
     let counting =
         |base: Result<Tensor>, values: Result<Tensor>| onto(base.cast(DType::U32), values.cast(DType::U32), ADDING);
     call.each(|at| match scatter.reducer {
         None if at == 0 => onto(Ok(g.clone()), values.zeros_like(), None),
         None | ADDING => for_input(at, &g),
-        Some(Reducer::PROD) => {
-            let nonzero = |x: &Tensor| x.eq(0).select(1, x);
-            let product = for_input(at, &onto(nonzero(&base), nonzero(&values), scatter.reducer)?)?;
-            let other_zeros = for_input(at, &counting(base.eq(0), values.eq(0))?).sub(own(at).eq(0));
-            // The one other 0 is found as the sum of the zeros, which carries its gradient.
-            let zeros = |x: &Tensor| x.eq(0).select(x, 0);
-            let other_zero = for_input(at, &onto(zeros(&base), zeros(&values), ADDING)?).sub(zeros(own(at)));
-            let left_out = other_zeros.eq(0).select(1, other_zeros.eq(1).select(other_zero, 0));
-            let others = product.div(nonzero(own(at))).mul(left_out)?;
-            conjugated(&others).mul(for_input(at, &g))
-        }
         Some(_) => {
             let is_extreme = |at: usize| own(at).nan_eq(for_input(at, &y));
             is_extreme(at).select(for_input(at, &g.div(counting(is_extreme(0), is_extreme(2)))?), 0)

@@ -1,33 +1,64 @@
 //! The rules of linear algebra, each for the whole of an op.
 
+pub use super::determinant::det;
+pub use super::pseudo_inverse::pinv;
+pub use super::spectral::{eig, eigh, svd};
+
+use super::range::size;
 use super::{Call, Shares, adjoint, conjugated, over};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::plan::linalg::{Job, Triangle};
 use crate::prelude::*;
 
-/// What stands in for a pivot of 0, beside the largest entry: too small to show in any dtype that is factored.
-const TINY_PIVOT: f64 = 1e-17;
+/// When a difference that a rule divides by counts as 0, as shares of the numbers that it is the difference of.
+pub(super) struct Tolerances {
+    /// What rounding may have made of 0.
+    pub rounding: f64,
+    /// Below this, the quotient would have lost more than half of its digits.
+    pub cancelling: f64,
+}
 
-fn sides(x: &Tensor) -> [usize; 2] {
+impl Tolerances {
+    /// For a matrix's values, or whatever else has one number for each of its columns.
+    pub fn of(values: &Tensor) -> Self {
+        let (eps, cancelling) = match values.dtype().part() {
+            DType::F64 => (f64::EPSILON, 1e-8),
+            _ => (f32::EPSILON.into(), 3e-5),
+        };
+        Self { rounding: eps * (8.0 + 4.0 * (values.shape()[values.rank() - 1] as f64).sqrt()), cancelling }
+    }
+}
+
+/// `share`, spoilt with an error if any column of any matrix `is_bad`. The column's number stands between `what` and `why`.
+pub(super) fn refused_where(
+    name: &'static str,
+    share: &Tensor,
+    is_bad: &Tensor,
+    what: &'static str,
+    why: &'static str,
+) -> Result<Tensor> {
+    let (columns, is_batch) = (is_bad.shape()[is_bad.rank() - 1] as u64, is_bad.rank() > 1);
+    let numbers = Tensor::indices(is_bad.device(), is_bad.len()).reshape(is_bad.shape()).add(1);
+    let refusal = move |number: u64| {
+        let (matrix, column) = ((number - 1) / columns, (number - 1) % columns);
+        let place = if is_batch { format!(" of matrix {matrix}") } else { String::new() };
+        error!(LinAlg, "there is no gradient: {what} {column}{place}, {why}")
+    };
+    let one = Tensor::ones(share.device(), [], share.dtype().part())?;
+    share.mul(one.unless(&is_bad.select(numbers, 0).max(..)?, name, refusal))
+}
+
+pub(super) fn sides(x: &Tensor) -> [usize; 2] {
     [x.shape()[x.rank() - 2], x.shape()[x.rank() - 1]]
 }
 
-fn identity(like: &Tensor) -> Result<Tensor> {
+pub(super) fn identity(like: &Tensor) -> Result<Tensor> {
     like.indices_along(like.rank() - 1).eq(like.indices_along(like.rank() - 2))
 }
 
 /// `x` times the inverse of the adjoint of an upper triangle.
 fn over_upper(x: &Tensor, upper: &Tensor) -> Result<Tensor> {
     adjoint(&upper.solve_triangular(&adjoint(x)?, Triangle::Upper)?)
-}
-
-/// `values[j] - values[i]` in row `i` and column `j`.
-fn gaps(values: &Tensor) -> Result<Tensor> {
-    values.unsqueeze(-2).sub(values.unsqueeze(-1))
-}
-
-fn skew(x: &Tensor) -> Result<Tensor> {
-    x.sub(adjoint(x))
 }
 
 pub fn solve(job: Job, call: &Call) -> Result<Shares> {
@@ -49,20 +80,6 @@ pub fn solve(job: Job, call: &Call) -> Result<Shares> {
     })
 }
 
-/// The cofactors, which a singular matrix has too.
-pub fn det(call: &Call) -> Result<Shares> {
-    let (p, l, u) = call.inputs[0].lu()?;
-    let largest = u.stop_gradient().abs().max(keepdims([-2, -1]))?;
-    let u = u.add(identity(&u).bitwise_and(u.eq(0)).select(largest.eq(0).select(1, largest).mul(TINY_PIVOT), 0))?;
-    // The determinant may leave the range where the cofactors do not, so half of its size is applied last.
-    let pivots = u.diagonal(0, -2, -1)?;
-    let roots = pivots.stop_gradient().abs().log2().mul(0.5).round().exp2()?;
-    let first = conjugated(&pivots.div(&roots).prod(-1).mul(p.stop_gradient().det())?)?;
-    let [first, last] = [Ok(first), roots.prod(-1).mul(call.cotangent(0))].map(|x| x.unsqueeze(-1).unsqueeze(-1));
-    let scaled = identity(&u).select(first, 0)?;
-    call.each(|_| p.matmul(&adjoint(&l).solve_triangular(&over_upper(&scaled, &u)?, Triangle::UnitUpper)?).mul(&last))
-}
-
 pub fn slogdet(call: &Call) -> Result<Shares> {
     let turning = conjugated(&call.outputs[0]).mul(call.cotangent(0))?;
     let factor = turning.sub(turning.real()).add(call.cotangent(1));
@@ -81,7 +98,13 @@ pub fn lu(call: &Call) -> Result<Shares> {
     let top = Tensor::concat(&[over_upper(&lower.add(upper)?, &u)?, by_u_rest], -1)?;
     let top = adjoint(&l).solve_triangular(&top, Triangle::UnitUpper)?;
     let all = if rows > cols { Tensor::concat(&[top, over_upper(&by_l_rest, &u)?], -2)? } else { top };
-    call.each(|_| p.matmul(&all))
+    // The entries of `l` are quotients by each pivot that has a row below it.
+    let terms = size(&l).transpose(-2, -1).mul(size(&u)).sum(-2)?;
+    let is_lost = size(&u.diagonal(0, -2, -1)?).le(terms.mul(Tolerances::of(&terms).cancelling));
+    let is_bad = is_lost.bitwise_and(terms.indices_along(terms.rank() - 1).lt(rows - 1))?;
+    call.each(|_| {
+        refused_where("lu", &p.matmul(&all)?, &is_bad, "the factors are quotients by pivot", "which is as good as 0")
+    })
 }
 
 /// As of a function of Hermitian matrices, so the gradient is one too.
@@ -101,74 +124,57 @@ pub fn qr(call: &Call) -> Result<Shares> {
     let (a, q, r, [rows, cols]) = (&call.inputs[0], &call.outputs[0], &call.outputs[1], sides(&call.inputs[0]));
     let side = rows.min(cols);
     ensure!(sides(q)[1] == side, Value, "a complete qr of shape {:?} is not unique, so it has no gradient", a.shape());
-    let across = |x: &Tensor| Result::<_>::Ok([x.narrow(-1, 0, side)?, x.narrow(-1, side, cols - side)?]);
-    let ([r, _], [by_r, by_rest], [_, a_rest]) = (across(r)?, across(&call.cotangent(1).triu(0)?)?, across(a)?);
-    let by_q = call.cotangent(0).add(a_rest.matmul(&adjoint(&by_rest)?))?;
-    let inner = mirrored(&by_r.matmul(&adjoint(&r)?).sub(adjoint(q).matmul(&by_q))?)?;
-    call.each(|_| Tensor::concat(&[over_upper(&q.matmul(&inner).add(&by_q)?, &r)?, q.matmul(&by_rest)?], -1))
-}
-
-/// Eigenvectors of equal values may turn freely, so nothing flows between them. The same goes for `eig` and `svd`.
-pub fn eigh(call: &Call) -> Result<Shares> {
-    let (values, v) = (&call.outputs[0], &call.outputs[1]);
-    let turning = match &call.cotangents[1] {
-        Some(by_v) => over(&skew(&adjoint(v).matmul(by_v)?)?, &gaps(values).mul(2)?)?,
-        None => v.zeros_like()?,
+    // A column in the span of those before it leaves its own vector arbitrary, and all that follow.
+    let r = r.narrow(-1, 0, side)?;
+    let lengths = size(&r).max(-2)?;
+    let is_lost = size(&r.diagonal(0, -2, -1)?).le(lengths.mul(Tolerances::of(&lengths).cancelling)).cummax(-1)?;
+    let is_bad = call.read(0).any(-2).bitwise_or(call.read(1).any(-1)).bitwise_and(&is_lost)?;
+    let widened = |x: Result<Tensor>, fill: i32| {
+        let rank = x.rank()?;
+        x.pad(Vec::from_iter((1..=rank).map(|axis| (0, if axis == rank { cols - side } else { 0 }))), fill)
     };
-    call.each(|_| v.matmul(&identity(v).select(call.cotangent(0).unsqueeze(-1), &turning)?).matmul(&adjoint(v)?))
-}
-
-pub fn eig(call: &Call) -> Result<Shares> {
-    let (values, v) = (&call.outputs[0], &call.outputs[1]);
-    let along = adjoint(v).matmul(&call.cotangent(1)?)?;
-    // The vectors have length 1, so what would stretch them is taken out.
-    let across = along.sub(adjoint(v).matmul(&v.mul(along.diagonal(0, -2, -1).real().unsqueeze(-2))?))?;
-    let inner = identity(v).select(call.cotangent(0).unsqueeze(-1), over(&across, &gaps(values).conj()?))?;
-    call.each(|_| adjoint(v).solve(&inner.matmul(&adjoint(v)?)?))
-}
-
-/// The vectors that only full matrices have follow the others, and do not turn among themselves.
-pub fn svd(call: &Call) -> Result<Shares> {
-    let (s, side) = (&call.outputs[1], call.outputs[1].shape()[call.outputs[1].rank() - 1]);
-    let (u, v) = (call.outputs[0].narrow(-1, 0, side)?, adjoint(&call.outputs[2].narrow(-2, 0, side)?)?);
-    let (across, down) = (s.unsqueeze(-2)?, s.unsqueeze(-1)?);
-    if call.cotangents[0].is_none() && call.cotangents[2].is_none() {
-        return call.each(|_| u.mul(call.cotangent(1).unsqueeze(-2)).matmul(&adjoint(&v)?));
-    }
-    let folded = |all: &Tensor, by_all: &Tensor| {
-        let (own, rest) = (|x: &Tensor| x.narrow(-1, 0, side), |x: &Tensor| x.narrow(-1, side, sides(x)[1] - side));
-        own(by_all).sub(rest(all).matmul(&adjoint(&rest(by_all)?).matmul(&own(all)?)?))
-    };
-    let by_u = folded(&call.outputs[0], &call.cotangent(0)?)?;
-    let by_v = folded(&adjoint(&call.outputs[2])?, &adjoint(&call.cotangent(2)?)?)?;
-    let (along_u, along_v) = (adjoint(&u).matmul(&by_u)?, adjoint(&v).matmul(&by_v)?);
-    let turning = over(&skew(&along_u).mul(&across).add(skew(&along_v).mul(&down))?, &gaps(&s.square()?)?);
-    let own = over(&skew(&along_u)?, &across.mul(2)?).add(call.cotangent(1).unsqueeze(-1));
-    let inner = identity(&along_u).select(own, turning)?;
-    // What leaves the span of the vectors, on the longer side.
-    let outside = |basis: &Tensor, by: &Tensor, along: &Tensor| over(&by.sub(basis.matmul(along))?, &across);
-    let left = u.matmul(&inner).add(outside(&u, &by_u, &along_u)).matmul(&adjoint(&v)?);
-    call.each(|_| left.add(u.matmul(&adjoint(&outside(&v, &by_v, &along_v)?)?)))
-}
-
-/// For a rank that stays as it is.
-pub fn pinv(call: &Call) -> Result<Shares> {
-    let (a, p, g) = (&call.inputs[0], &call.outputs[0], &call.cotangent(0)?);
-    let (p_h, g_h) = (adjoint(p)?, adjoint(g)?);
-    let (left, right) = (g_h.matmul(p).matmul(&p_h)?, p_h.matmul(p).matmul(&g_h)?);
-    let outside = left.sub(a.matmul(&p.matmul(&left)?)).add(right.sub(right.matmul(p).matmul(a)));
-    call.each(|_| outside.sub(p_h.matmul(g).matmul(&p_h)))
+    // Those columns of `r`, and the ones past the square, are only the products of `q` with the matrix's.
+    let (is_late, by_r) = (widened(is_lost.cast(DType::U32), 1).ne(0).unsqueeze(-2)?, call.cotangent(1).triu(0)?);
+    let (by_late, by_early) = (is_late.select(&by_r, 0)?, is_late.select(0, &by_r).narrow(-1, 0, side)?);
+    let by_q = call.cotangent(0).add(a.matmul(&adjoint(&by_late)?))?;
+    let inner = mirrored(&by_early.matmul(&adjoint(&r)?).sub(adjoint(q).matmul(&by_q))?)?;
+    let regular = identity(&r).bitwise_and(is_lost.unsqueeze(-1)).select(1, &r)?;
+    let share = widened(over_upper(&q.matmul(&inner).add(&by_q)?, &regular), 0).add(q.matmul(&by_late))?;
+    let (what, why) = ("the result depends on the vector of column", "which is arbitrary as the rank is short");
+    call.each(|_| refused_where("qr", &share, &is_bad, what, why))
 }
 
 /// Of an order other than 0 and the infinities, whose result has kept its axes. At 0 it is 0.
 pub fn norm(order: f64, call: &Call) -> Result<Shares> {
     let [x, y, g] = call.widened()?;
     call.each(|_| {
-        let share = over(&x, &y)?;
         if order == 2.0 {
-            return share.mul(&g);
+            return direction(&x, &y).mul(&g);
         }
-        let is_zero = share.eq(0)?;
-        is_zero.select(0, is_zero.select(1, share.abs()).pow(order - 2.0).mul(&share)).mul(&g)
+        let share = over(&x, &y)?;
+        if order > 2.0 && order % 2.0 == 0.0 {
+            // A polynomial, which has every derivative at 0.
+            return conjugated(&share).mul(&share).real().pow(order / 2.0 - 1.0).mul(&share).mul(&g);
+        }
+        let is_zero = x.eq(0).bitwise_or(y.eq(0))?;
+        let (x, y) = (is_zero.select(1, &x)?, is_zero.select(1, &y)?);
+        // A quotient may be out of range where a low power of it is not.
+        let powers = match order - 1.0 {
+            low if low.abs() < 1.0 => x.abs().pow(low).div(y.pow(low)),
+            high => x.abs().div(y).pow(high),
+        };
+        is_zero.select(0, powers.mul(x.standard_sign())).mul(&g)
     })
+}
+
+/// `x` over its 2-norm, and 0 at 0.
+fn direction(x: &Tensor, norms: &Tensor) -> Result<Tensor> {
+    let axes = Vec::from_iter((0..x.rank()).filter(|&axis| norms.shape()[axis] == 1));
+    let rule = move |call: &Call| {
+        let (unit, kept) = (&call.outputs[0], || keepdims(&axes[..]));
+        // Beside a dominant element, the first projection cancels. The second restores what that lost.
+        let across = |g: &Tensor| g.sub(conjugated(unit).mul(g).real().sum(kept()).mul(unit));
+        call.each(|_| over(&across(&across(&call.cotangent(0)?)?)?, &call.inputs[0].vector_norm(2.0, kept())?))
+    };
+    Tensor::by_rule(&[x], rule, |x| over(x[0], &norms.stop_gradient()?))
 }

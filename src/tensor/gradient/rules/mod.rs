@@ -1,12 +1,18 @@
 //! The table of rules. Each is written with tensor ops, so it fuses, and has a gradient itself.
 
+mod activations;
 mod attention;
 pub mod axes;
+mod determinant;
 pub mod elementwise;
+mod factors;
 mod indexing;
 pub mod linalg;
 pub mod lookups;
 mod products;
+mod pseudo_inverse;
+mod range;
+mod spectral;
 
 use std::any::Any;
 
