@@ -67,6 +67,11 @@ impl Handle {
     }
 
     #[getter]
+    fn is_traced(&self) -> bool {
+        Tensor::is_being_differentiated(&self.0)
+    }
+
+    #[getter]
     fn size(&self) -> usize {
         self.0.len()
     }

@@ -4,6 +4,7 @@ import re
 from collections import namedtuple
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import wgtensor as xp
@@ -61,6 +62,32 @@ def test_clip_passes_the_gradient_at_its_only_bound() -> None:
     x = xp.asarray([-1.0, 0, 1], dtype=xp.float8_e4m3fn)
     value, pull_back = xp.vjp(lambda x: xp.clip(x, 0) + 2 * xp.clip(x, max=0), x)
     assert (value.tolist(), pull_back(xp.ones_like(x))[0].tolist()) == ([-2, 0, 1], [2, 3, 1])
+
+
+def test_the_bounds_of_arange_keep_their_gradient() -> None:
+    assert xp.grad(lambda x: xp.arange(x[0], x[1], x[2]).sum())(xp.asarray([1.0, 2.9, 0.5])).tolist() == [4, 0, 6]
+
+
+@pytest.mark.parametrize("convert", [np.asarray, np.cbrt, np.from_dlpack, float, complex, lambda x: np.array([x, x])])
+def test_a_conversion_that_would_lose_a_gradient_is_refused(convert) -> None:  # type: ignore[no-untyped-def]
+    with pytest.raises(TypeError, match=r"`stop_gradient`.*`item`"):
+        xp.grad(lambda x: x * convert(x * 2).real.max())(1.0)
+    value, slope = xp.value_and_grad(lambda x: x * np.sum(convert(xp.stop_gradient(x))).real)(1.0)
+    assert float(slope) == float(value) > 0
+
+
+def test_an_array_that_is_being_differentiated_can_be_read() -> None:
+    def f(x: xp.Array) -> xp.Array:
+        assert (x.item(), x.tolist(), f"{x:.1f}", str(x), int(x)) == (2, 2, "2.0", str(xp.asarray(2.0)), 2)
+        return x * x if x else x
+
+    assert float(xp.grad(f)(2.0)) == 4
+
+
+def test_a_gradient_through_tied_vectors_raises_when_it_is_read() -> None:
+    slopes = xp.grad(lambda a: xp.linalg.eigh(a)[1][0, 1])(xp.eye(2, dtype=xp.float32))
+    with pytest.raises(xp.linalg.LinAlgError, match="eigh: there is no gradient"):
+        slopes.tolist()
 
 
 def test_errors() -> None:

@@ -215,7 +215,16 @@ class Array(ArrayMethods):
     def __contains__(self, value: ArrayLike, /) -> bool:
         return not _is_foreign(value) and bool((self == value).any())
 
+    def _check_constant(self, wanted: str) -> None:
+        """Refuses a conversion that libraries make unasked, and that would lose a gradient."""
+        if self._tensor.is_traced:
+            raise TypeError(
+                f"an array that is being differentiated cannot become {wanted}, which has no gradient; "
+                "take it as a constant with `stop_gradient`, or read it with `item` or `tolist`"
+            )
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        self._check_constant("a NumPy array")
         if copy is False:
             raise ValueError("an array on the GPU reaches NumPy only as a copy")
         host = _host.download(self._tensor)
@@ -242,6 +251,7 @@ class Array(ArrayMethods):
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
+        self._check_constant("a DLPack capsule")
         host = self.__array__()
         if copy is False and max_version is not None and max_version[0] >= 1:
             # A consumer that asks for shared memory must not count on its writes. DLPack 0 cannot tell it so.
@@ -254,11 +264,11 @@ class Array(ArrayMethods):
 
     def tolist(self) -> Any:
         """The elements as nested lists of Python scalars."""
-        return self.__array__().tolist()
+        return _host.download(self._tensor).tolist()
 
     def tobytes(self) -> bytes:
         """The elements in row-major order."""
-        return self.__array__().tobytes()
+        return _host.download(self._tensor).tobytes()
 
     def item(self, *index: Any) -> Any:
         """An element as a Python scalar: the only one, that at a flat index, or that at an index for each axis."""
@@ -267,7 +277,7 @@ class Array(ArrayMethods):
             return (self.ravel() if len(index) == 1 else self)[index].item()
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} has {self.size} elements, not one")
-        return self.__array__().item()
+        return _host.download(self._tensor).item()
 
     def _scalar(self) -> Any:
         if self.ndim != 0:
@@ -283,9 +293,11 @@ class Array(ArrayMethods):
         return int(self._scalar())
 
     def __float__(self, /) -> float:
+        self._check_constant("a float")
         return float(self._scalar())
 
     def __complex__(self, /) -> complex:
+        self._check_constant("a complex number")
         return complex(self._scalar())
 
     def __round__(self, ndigits: int | None = None, /) -> Any:

@@ -141,7 +141,17 @@ def arange(
         raise ZeroDivisionError("arange: the step is 0")
     are_ints = all(isinstance(each, int) for each in (first, end, stride))
     wanted = (int64 if are_ints else float64) if dtype is None else as_dtype(dtype)
-    return Array(Tensor.arange_by(first, end, stride, wanted._code))
+    spaced = Tensor.arange_by(first, end, stride, wanted._code)
+    for bound, weights in ((None if stop is None else start, (1, 1)), (step, (0, spaced.shape[0] - 1))):
+        if isinstance(bound, Array) and bound._tensor.is_traced and wanted._level > INT:
+            spaced = _following(spaced, bound, Tensor.linspace(*weights, spaced.shape[0], wanted._code))
+    return Array(spaced)
+
+
+def _following(values: Tensor, bound: Array, slopes: Tensor) -> Tensor:
+    """The same values, with these slopes by `bound`."""
+    zero = bound._tensor.binary("sub", bound._tensor.unary("stop_gradient"))
+    return values.binary("add", slopes.binary("mul", zero.unary("is_finite").select(zero, 0).cast(values.code)))
 
 
 def linspace(
@@ -164,10 +174,7 @@ def linspace(
         spaced = Tensor.linspace(first, last, with_end, wanted._code)
     for end, weights in ((start, (1, 0)), (stop, (0, 1))):
         if isinstance(end, Array) and wanted._level > INT:
-            # Zeros, which carry the gradient by that end.
-            moved = end._tensor.binary("sub", end._tensor.unary("stop_gradient"))
-            moved = moved.unary("is_finite").select(moved, 0).cast(wanted._code)
-            spaced = spaced.binary("add", Tensor.linspace(*weights, with_end, wanted._code).binary("mul", moved))
+            spaced = _following(spaced, end, Tensor.linspace(*weights, with_end, wanted._code))
     return Array(spaced.slice([slice(length)]))
 
 

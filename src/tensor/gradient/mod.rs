@@ -170,6 +170,12 @@ impl Tensor {
         Ok(self.with_view(self.view.detached()))
     }
 
+    /// For bindings, whose hosts convert arrays unasked.
+    #[doc(hidden)]
+    pub fn is_being_differentiated(x: &Self) -> bool {
+        x.is_traced()
+    }
+
     /// Whether a gradient is being taken of it.
     pub(super) fn is_traced(&self) -> bool {
         self.view.is_on_a_tape()
