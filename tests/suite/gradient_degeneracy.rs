@@ -102,6 +102,8 @@ fn what_does_not_keeps_its_gradient() -> Result<()> {
     // The second entry of `r` is the second column's product with the first one's direction.
     let repeated = floats(&[3.0, 6.0, 4.0, 8.0]).reshape([2, 2])?;
     assert_near(derivative(1, &repeated, &|a| a.qr()?.1.slice(s![0, 1]).abs()), &[0.0, 0.6, 0.0, 0.8], 1.0);
+    let by_lu: Function = |a| a.lu().and_then(|(p, l, u)| p.matmul(&l).matmul(&u));
+    assert_near(derivative(1, &repeated, &by_lu), &[1.0; 4], 0.0);
     for values in [[3e30, 2e30, 1e30], [3e-30, 2e-30, 1e-30], [2.0, 1.0, 0.0]] {
         assert_near(derivative(1, &turned(values)?, &by_svd), &[1.0; 9], 0.0);
     }

@@ -93,15 +93,16 @@ pub fn lu(call: &Call) -> Result<Shares> {
     let across = |x: &Tensor| Result::<_>::Ok([x.narrow(-1, 0, side)?, x.narrow(-1, side, cols - side)?]);
     let ([l, l_rest], [by_l, by_l_rest]) = (down(&call.outputs[1])?, down(&call.cotangent(1).tril(-1)?)?);
     let ([u, u_rest], [by_u, by_u_rest]) = (across(&call.outputs[2])?, across(&call.cotangent(2).triu(0)?)?);
+    // The entries of `l` are quotients by each pivot that has a row below it. The gradient does not depend on a last one.
+    let terms = size(&l).transpose(-2, -1).mul(size(&u)).sum(-2)?;
+    let is_lost = size(&u.diagonal(0, -2, -1)?).le(terms.mul(Tolerances::of(&terms).cancelling))?;
+    let is_bad = is_lost.bitwise_and(terms.indices_along(terms.rank() - 1).lt(rows - 1))?;
+    let u = identity(&u).bitwise_and(is_lost.unsqueeze(-1)).select(1, &u)?;
     let lower = adjoint(&l).matmul(&by_l).sub(by_u_rest.matmul(&adjoint(&u_rest)?)).tril(-1);
     let upper = by_u.matmul(&adjoint(&u)?).sub(adjoint(&l_rest).matmul(&by_l_rest)).triu(0);
     let top = Tensor::concat(&[over_upper(&lower.add(upper)?, &u)?, by_u_rest], -1)?;
     let top = adjoint(&l).solve_triangular(&top, Triangle::UnitUpper)?;
     let all = if rows > cols { Tensor::concat(&[top, over_upper(&by_l_rest, &u)?], -2)? } else { top };
-    // The entries of `l` are quotients by each pivot that has a row below it.
-    let terms = size(&l).transpose(-2, -1).mul(size(&u)).sum(-2)?;
-    let is_lost = size(&u.diagonal(0, -2, -1)?).le(terms.mul(Tolerances::of(&terms).cancelling));
-    let is_bad = is_lost.bitwise_and(terms.indices_along(terms.rank() - 1).lt(rows - 1))?;
     call.each(|_| {
         refused_where("lu", &p.matmul(&all)?, &is_bad, "the factors are quotients by pivot", "which is as good as 0")
     })
