@@ -14,7 +14,10 @@ use crate::common::{gpu, rng};
 /// The primitives without a rule of their own, and why.
 const WITHOUT: [(&str, &str); 4] = [
     ("Count Search", "they give only ints"),
-    ("Tridiagonal Jacobi Schur Eigenvectors Elimination Reduce Reflect SmallQr", "the op that they serve has the rule"),
+    (
+        "Tridiagonal Jacobi Schur Eigenvectors Elimination Reduce Reflect SmallQr BlockedQr",
+        "the op that they serve has the rule",
+    ),
     (
         "AttendBackwards LAYER_NORM_GRADIENT RMS_NORM_GRADIENT",
         "a rule takes them only where no gradient is being taken",
