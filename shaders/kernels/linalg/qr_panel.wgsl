@@ -49,7 +49,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     }
     join_team(group, invocation);
     matrix = group / params.splits;
-    let split = group - matrix * params.splits;
+    let split = group % params.splits;
     let reflects = params.next > params.first;
     let k = params.next - u32(reflects);
     let col = params.next + seat;
