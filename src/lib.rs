@@ -47,7 +47,7 @@ mod tensor;
 mod testing;
 mod text;
 
-pub use device::{Device, DeviceBuilder, DeviceInfo, KernelProfile, Profile, Profiler, Stats};
+pub use device::{Device, DeviceBuilder, DeviceInfo, KernelProfile, MatrixUnits, Profile, Profiler, Stats};
 pub use dtype::{DType, Element};
 pub use error::{Error, ErrorKind, Result};
 #[cfg(any(feature = "npy", feature = "safetensors"))]

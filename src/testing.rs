@@ -17,8 +17,10 @@ pub struct Testing {
     pub rewrite: Option<Rewrite>,
     /// Sees each launch's strategy, variables and parameters, and `schedule` for each graph that is planned anew.
     pub observe: Option<Observe>,
-    /// Claims matrix units for matrices of this side, which `rewrite` then has to stand in for.
+    /// Claims matrix units for matrices of this side, which `rewrite` has to stand in for where the adapter has none such.
     pub matrix_size: Option<usize>,
+    /// Plans for subgroups of up to so many threads.
+    pub widest_subgroup: Option<usize>,
     /// Forces the tuning for GPUs, or the one for software adapters.
     pub gpu_tuning: Option<bool>,
     /// Plans kernels, but compiles and runs none. It writes them only for `rewrite` to see.

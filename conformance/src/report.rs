@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
-use wgtensor::{DType, Device};
+use wgtensor::{DType, Device, MatrixUnits};
 
 use crate::Level;
 use crate::case::{Accuracy, Outcome};
@@ -14,6 +14,8 @@ const MEASURED: [DType; 4] = [DType::F32, DType::F64, DType::C64, DType::C128];
 #[derive(Clone, Debug)]
 pub struct Report {
     setting: Vec<(&'static str, String)>,
+    /// The cases make it run its checks, so it is read last.
+    matrix_units: MatrixUnits,
     outcomes: Vec<Outcome>,
 }
 
@@ -28,7 +30,7 @@ impl Report {
             ("Baseline mode", if info.baseline { "on" } else { "off" }.to_owned()),
             ("Seed", seed.to_string()),
         ];
-        Self { setting, outcomes: Vec::new() }
+        Self { setting, matrix_units: info.matrix_units.clone(), outcomes: Vec::new() }
     }
 
     /// States which cases were chosen: those of `level` that match one of `filters`, or all if there is none.
@@ -82,6 +84,7 @@ impl Display for Report {
         for (what, value) in &self.setting {
             writeln!(f, "- {what}: {value}")?;
         }
+        writeln!(f, "- Matrix units: {}", self.matrix_units)?;
         let passed = self.outcomes.iter().filter(|outcome| outcome.failures.is_empty()).count();
         let compared: usize = self.outcomes.iter().map(|outcome| outcome.compared).sum();
         writeln!(f, "\n**{passed} of {} cases passed**, comparing {compared} values.", self.outcomes.len())?;

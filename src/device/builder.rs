@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::{Device, DeviceInfo, Shared, limits};
+use super::{Device, DeviceInfo, MatrixUnits, Shared, limits};
 use crate::DType;
 use crate::error::{Result, ensure};
 use crate::graph::{Delegate, Engine};
@@ -49,6 +49,21 @@ impl DeviceBuilder {
     /// hardware. What works in this mode works in a browser.
     pub fn baseline(mut self, baseline: bool) -> Self {
         self.wishes.baseline = Some(baseline);
+        self
+    }
+
+    /// Whether `f16` products, convolutions and attention may use the GPU's [matrix units](crate::MatrixUnits). By default they
+    /// do, unless the driver is known only to emulate them; `true` takes those too. `WGTENSOR_MATRIX_UNITS=0` or `1` does
+    /// the same.
+    ///
+    /// ```
+    /// # use wgtensor::Device;
+    /// let gpu = Device::builder().matrix_units(false).build()?;
+    /// assert_eq!(gpu.info().matrix_units.to_string(), "off: they were turned off");
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    pub fn matrix_units(mut self, matrix_units: bool) -> Self {
+        self.wishes.matrix_units = Some(matrix_units);
         self
     }
 
@@ -149,6 +164,8 @@ impl DeviceBuilder {
             submit_work: device.submit_work,
             measures_speed: !is_software && !self.testing.dry_run,
         };
+        let why_off = gpu.matrix_size.err().unwrap_or("the tuning for software has no use for them");
+        let matrix_units = MatrixUnits::new(device.matrix_size.is_none().then_some(why_off));
         let info = DeviceInfo {
             name: Some(gpu.adapter_name()).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed adapter".into()),
             backend: adapter.backend.to_string(),
@@ -156,6 +173,7 @@ impl DeviceBuilder {
             is_software,
             tuning: device.tuning,
             hardware_f64: device.hardware_f64,
+            matrix_units,
             baseline: self.wishes.baseline(),
             max_tensor_bytes: device.max_tensor_bytes,
         };
@@ -164,6 +182,8 @@ impl DeviceBuilder {
         let serial_check = checks_serials.then_some(SerialCheck { abandoned_pass });
         let mut engine = Engine::new(Runtime::new(Arc::new(gpu), &budgets, serial_check)?, device, self.testing);
         engine.delegate = self.delegate;
+        #[cfg(not(target_family = "wasm"))]
+        engine.matrix_unit_verdicts.clone_from(&info.matrix_units.verdicts);
         static OPENED: AtomicU64 = AtomicU64::new(0);
         let number = OPENED.fetch_add(1, Ordering::Relaxed) + 1;
         Ok(Device(Arc::new(Shared { engine, info, number, default_float, warning: OnceLock::new() })))
@@ -176,6 +196,7 @@ impl fmt::Debug for DeviceBuilder {
             .field("adapter_name", &self.wishes.name)
             .field("low_power", &self.wishes.low_power)
             .field("baseline", &self.wishes.baseline)
+            .field("matrix_units", &self.wishes.matrix_units)
             .field("default_float", &self.default_float)
             .field("pool_limit", &self.pool_limit)
             .field("memory_limit", &self.memory_limit)

@@ -29,6 +29,8 @@ pub struct DeviceInfo {
     pub tuning: crate::Tuning,
     /// Whether f64 arithmetic uses the adapter's own. Otherwise it runs on integers.
     pub hardware_f64: bool,
+    /// Whether `f16` ops use the GPU's matrix units, and if not, why.
+    pub matrix_units: crate::MatrixUnits,
     /// Whether the device was opened in [baseline mode](crate::DeviceBuilder::baseline).
     pub baseline: bool,
     /// The most bytes that one stored tensor may take.

@@ -19,7 +19,7 @@ const INTEL: u32 = 0x8086;
 /// What planning may use of `gpu`.
 pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capabilities> {
     let device = &gpu.device;
-    let wgpu::AdapterInfo { device_type: kind, backend, vendor, .. } = device.adapter_info();
+    let wgpu::AdapterInfo { device_type: kind, backend, vendor, subgroup_max_size, .. } = device.adapter_info();
     let (features, limits) = match baseline {
         true => (wgpu::Features::empty(), device.limits().or_worse_values_from(&wgpu::Limits::default())),
         false => (device.features(), device.limits()),
@@ -37,7 +37,8 @@ pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capa
     Ok(Capabilities {
         hardware_f64: features.contains(HARDWARE_F64),
         subgroups: gpu_tuning && features.contains(wgpu::Features::SUBGROUP) && numbers_subgroups(),
-        matrix_size: testing.matrix_size.or(gpu.matrix_size).filter(|_| !baseline),
+        matrix_size: testing.matrix_size.or(gpu.matrix_size.ok()).filter(|_| gpu_tuning && !baseline),
+        widest_subgroup: testing.widest_subgroup.unwrap_or(subgroup_max_size as usize),
         workgroup_bytes: limits.max_compute_workgroup_storage_size as usize,
         // From Gen9 to Xe-LP they have 128 in all, with eight threads to a subgroup.
         has_few_registers: vendor == INTEL && kind == wgpu::DeviceType::IntegratedGpu,

@@ -5,6 +5,7 @@ mod builder;
 mod chores;
 mod info;
 mod limits;
+mod matrix_units;
 mod profile;
 #[cfg(feature = "wgpu-31")]
 mod sharing;
@@ -15,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::DeviceBuilder;
 pub use info::{DeviceInfo, Stats};
+pub use matrix_units::MatrixUnits;
 pub use profile::{KernelProfile, Profile, Profiler};
 
 use crate::DType;
@@ -50,8 +52,8 @@ impl Device {
     /// Opens the best adapter: a real GPU where there is one, else a software adapter. If it cannot be opened, the next
     /// best is tried. That a GPU was passed over is logged as a warning, once in a process.
     ///
-    /// It honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF`, `WGTENSOR_BASELINE` and `WGTENSOR_TUNING`.
-    /// Native only; [`request`](Self::request) works everywhere.
+    /// It honours `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`, `WGPU_POWER_PREF`, `WGTENSOR_BASELINE`, `WGTENSOR_TUNING` and
+    /// `WGTENSOR_MATRIX_UNITS`. Native only; [`request`](Self::request) works everywhere.
     ///
     /// # Errors
     ///

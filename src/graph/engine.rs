@@ -39,9 +39,8 @@ pub struct Engine {
     pipelines: Mutex<Cache<Kernel, CacheEntry>>,
     weights: Mutex<Cache<(Step, Operands), Weight>>,
     tables: Mutex<Cache<(Vec<u64>, DType), View>>,
-    /// For each orientation of the operands, whether the matrix units passed their check.
     #[cfg(not(target_family = "wasm"))]
-    pub(super) matrix_unit_verdicts: [OnceLock<bool>; 4],
+    pub matrix_unit_verdicts: Arc<super::Verdicts>,
     /// Unset until the device has been checked.
     pub(super) conversions: OnceLock<Conversions>,
     pub(super) testing: Testing,
@@ -68,7 +67,7 @@ impl Engine {
 
     /// Browsers offer none.
     #[cfg(target_family = "wasm")]
-    pub(super) fn trusts_matrix_units(&self, _: crate::plan::Orientation) -> bool {
+    pub(super) fn trusts_matrix_units(&self, _: crate::plan::UnitKernel) -> bool {
         false
     }
 

@@ -26,6 +26,8 @@ mod view;
 pub use backlog::Chore;
 pub use backlog::Delegate;
 pub use engine::Engine;
+#[cfg(not(target_family = "wasm"))]
+pub use matrix_units::Verdicts;
 pub use node::{Argument, Arguments, Node};
 pub use tape::{Origin, Record, Tape};
 pub use view::View;

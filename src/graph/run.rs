@@ -80,7 +80,7 @@ impl Engine {
     pub(super) fn schedule(&self, graph: &[Vertex]) -> Result<Vec<Step>> {
         self.testing.observe.iter().for_each(|observe| observe("schedule"));
         let (weigh, trusts_matrix_units) =
-            (&|op: &_, dtypes| self.weight(op, dtypes), &|lie| self.trusts_matrix_units(lie));
+            (&|op: &_, dtypes| self.weight(op, dtypes), &|kernel| self.trusts_matrix_units(kernel));
         schedule(graph, &Context { device: &self.capabilities, weigh, trusts_matrix_units })
     }
 

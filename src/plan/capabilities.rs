@@ -39,6 +39,8 @@ pub struct Capabilities {
     pub conversions: &'static [Conversions],
     /// The side of the f16 matrices that its matrix units multiply into f32.
     pub matrix_size: Option<usize>,
+    /// The most threads that a driver may put in a subgroup.
+    pub widest_subgroup: usize,
     pub workgroup_bytes: usize,
     /// Whether a thread that takes 128 registers would spill them.
     pub has_few_registers: bool,

@@ -37,7 +37,9 @@ pub use expression::{ACCESS_WORK, Expression, Scalar};
 pub use fft::{Fourier, share_of_turn};
 pub use gather::Gather;
 pub use launch::Launch;
-pub use matmul::{Matmul, Orientation};
+pub use matmul::{Matmul, UnitKernel};
+#[cfg(not(target_family = "wasm"))]
+pub use matmul::{OnUnits, Orientation};
 pub use quantized::QuantizedProduct;
 pub use reduce::{Reducer, Reduction};
 pub use routine::{Call, Operand, Room, Routine};
@@ -69,8 +71,8 @@ pub struct Plan<'a> {
     pub copying_launches: usize,
     /// The slot in which kernels report bad input.
     pub fault: Option<Slot>,
-    /// Whether the device's matrix units are right on operands that lie so.
-    pub trusts_matrix_units: &'a dyn Fn(Orientation) -> bool,
+    /// Whether the device's matrix units get a kernel right.
+    pub trusts_matrix_units: &'a dyn Fn(UnitKernel) -> bool,
 }
 
 /// Elements in a buffer.

@@ -63,7 +63,7 @@ impl Routine for QuantizedProduct {
                 width,
                 inner: x.shape[last[0]],
             };
-            return plan.multiply(&product, false);
+            return plan.multiply(&product);
         }
 
         let (threads, is_light) = (plan.device.threads(), self.computed_in == DType::F32);

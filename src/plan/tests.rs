@@ -7,6 +7,7 @@ pub fn device(tuning: Tuning) -> Capabilities {
         conversions: &[],
         subgroups: false,
         matrix_size: None,
+        widest_subgroup: 64,
         workgroup_bytes: 16_352,
         has_few_registers: false,
         most_threads: GPU_THREADS,

@@ -13,6 +13,7 @@ pub struct Wishes {
     pub name: Option<String>,
     pub low_power: Option<bool>,
     pub baseline: Option<bool>,
+    pub matrix_units: Option<bool>,
 }
 
 impl Wishes {
@@ -27,9 +28,6 @@ impl Wishes {
 
 /// Together these give kernels f64 values and their bits.
 pub const HARDWARE_F64: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::Features::SHADER_INT64);
-
-const MATRIX_UNITS: wgpu::Features =
-    wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);
 
 /// What `build` makes of the best adapter that can be opened, and that it accepts. If a GPU was passed over, also why.
 pub async fn open<T>(wishes: &Wishes, mut build: impl FnMut(Gpu) -> Result<T>) -> Result<(T, Option<String>)> {
@@ -67,12 +65,17 @@ async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
         required_features = adapter.features()
             & (HARDWARE_F64 | wgpu::Features::SUBGROUP | wgpu::Features::SHADER_F16 | wgpu::Features::TIMESTAMP_QUERY);
     }
+    #[cfg_attr(target_family = "wasm", expect(unused_mut))]
     let mut descriptor =
         wgpu::DeviceDescriptor { label: Some("wgtensor"), required_features, required_limits, ..Default::default() };
-    let matrix_size = matrix_size(adapter).filter(|_| !wishes.baseline());
-    if matrix_size.is_some() {
-        descriptor.required_features |= MATRIX_UNITS | wgpu::Features::PASSTHROUGH_SHADERS;
-        // SAFETY: the one experimental feature serves one generated kernel, whose results are checked before its first use.
+    #[cfg(target_family = "wasm")]
+    let matrix_size = Err("browsers offer none");
+    #[cfg(not(target_family = "wasm"))]
+    let matrix_size = super::matrix_units::size(adapter, wishes)?;
+    #[cfg(not(target_family = "wasm"))]
+    if matrix_size.is_ok() {
+        descriptor.required_features |= super::matrix_units::FEATURES;
+        // SAFETY: the one experimental feature serves generated kernels, each of which is checked before its first use.
         descriptor.experimental_features = unsafe { wgpu::ExperimentalFeatures::enabled() };
     }
     #[cfg(target_family = "wasm")]
@@ -83,18 +86,6 @@ async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
     let mut gpu = Gpu::owned(device, queue);
     gpu.matrix_size = matrix_size;
     Ok(gpu)
-}
-
-/// The side of the largest square f16 matrices that the adapter's matrix units multiply into f32.
-fn matrix_size(adapter: &wgpu::Adapter) -> Option<usize> {
-    use wgpu::CooperativeScalarType::{F16, F32};
-    let shapes = adapter.features().contains(MATRIX_UNITS).then(|| adapter.cooperative_matrix_properties())?;
-    [16, 8].into_iter().find(|&side| {
-        shapes.iter().any(|shape| {
-            [shape.m_size, shape.n_size, shape.k_size] == [side as u32; 3]
-                && (shape.ab_type, shape.cr_type) == (F16, F32)
-        })
-    })
 }
 
 #[cfg(test)]

@@ -14,8 +14,8 @@ const PATIENCE: Duration = Duration::from_millis(100);
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// The side of the f16 matrices that its matrix units multiply into f32. Only the adapter tells.
-    pub matrix_size: Option<usize>,
+    /// The side of the f16 matrices that its matrix units multiply into f32, or why they are off.
+    pub matrix_size: Result<usize, &'static str>,
     health: Arc<Health>,
     /// Keeps submits in order. wgpu runs callbacks inside its calls, and they may call back into this crate.
     pub turns: Turns,
@@ -48,7 +48,7 @@ impl Gpu {
         let gpu = Self {
             device,
             queue,
-            matrix_size: None,
+            matrix_size: Err("a shared device does not tell their shapes"),
             health: Arc::default(),
             turns: Turns::default(),
             has_one_context,

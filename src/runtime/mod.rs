@@ -11,6 +11,8 @@ mod download;
 mod encode;
 mod fault;
 mod gpu;
+#[cfg(not(target_family = "wasm"))]
+mod matrix_units;
 mod memory;
 #[cfg(opengl)]
 mod opengl;

@@ -28,16 +28,7 @@ pub fn translate(source: &str, promises: Promises) -> Result<Vec<u32>> {
     let policy = if promises.stays_in_bounds { BoundsCheckPolicy::Unchecked } else { BoundsCheckPolicy::Restrict };
     // Without a list, naga would use extensions that the device was not opened with.
     use Capability::{CooperativeMatrixKHR, Float16, Float64, GroupNonUniform, Int64, Shader, VulkanMemoryModel};
-    let capabilities = [
-        Shader,
-        Float16,
-        Float64,
-        Int64,
-        GroupNonUniform,
-        Capability::GroupNonUniformShuffle,
-        CooperativeMatrixKHR,
-        VulkanMemoryModel,
-    ];
+    let capabilities = [Shader, Float16, Float64, Int64, GroupNonUniform, CooperativeMatrixKHR, VulkanMemoryModel];
     let options = spv::Options {
         // Only from this version on are the subgroups full, as cooperative matrices require.
         lang_version: (1, 6),

@@ -21,7 +21,7 @@ use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Step as Op, Weight};
 use crate::layout::{Layout, PerAxis};
-use crate::plan::{Capabilities, Launch, Orientation, Slot};
+use crate::plan::{Capabilities, Launch, Slot, UnitKernel};
 use crate::primitive::Primitive;
 use trace::Fused;
 
@@ -72,7 +72,7 @@ pub struct Context<'a> {
     pub device: &'a Capabilities,
     /// What an op costs on operands of these dtypes.
     pub weigh: &'a dyn Fn(&Op, SmallVec<[DType; 3]>) -> Weight,
-    pub trusts_matrix_units: &'a dyn Fn(Orientation) -> bool,
+    pub trusts_matrix_units: &'a dyn Fn(UnitKernel) -> bool,
 }
 
 /// Launches that store some nodes.

@@ -41,6 +41,7 @@ mod limits;
 mod linalg;
 mod literals;
 mod long_rows;
+#[cfg(target_os = "linux")]
 mod matrix_units;
 mod memory;
 mod ordering;

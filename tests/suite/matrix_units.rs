@@ -1,117 +1,192 @@
-//! No software driver has matrix units, so WGSL stands in for their built-ins. That checks the kernel around them, and
-//! that units which are wrong are not used.
+//! The kernels for matrix units, on a lavapipe that emulates units for matrices of 8 x 8, and under the validation layer.
+//!
+//! Each takes it 10 to 60 s to compile, so below the level `full` these tests make do with few.
 
 use std::sync::{Arc, Mutex};
 
-use wgtensor::{Device, Testing};
-use wgtensor_conformance::Level;
+use wgtensor::Testing;
+use wgtensor::prelude::*;
+use wgtensor_conformance::{Level, Report};
 
+use crate::attention::assert_hidden_keys_change_nothing;
 use crate::common::level_or;
 use crate::conformance::{assert_passes, chosen};
 use crate::kernels::Kernel;
+use crate::vulkan_tools::under_the_layer;
 
-/// A left or right matrix is only its place in a stage. A sum is spread over 8 lanes of a subgroup.
-const STAND_IN: &str = "
-struct Operand { at: u32, across: u32, down: u32 }
-struct Sums { own: array<f32, SIZE * SIZE / 8> }
-var<private> own_lane: u32;
-fn by_rows(at: u32, line: u32) -> Operand { return Operand(at, 1u, line); }
-fn by_columns(at: u32, line: u32) -> Operand { return Operand(at, line, 1u); }
-fn multiply_add(a: Operand, b: Operand, start: Sums) -> Sums {
-    var sum = start;
-    for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) {
-        let item = number * 8u + own_lane % 8u;
-        for (var k = 0u; k < SIZE + opaque_zero; k++) {
-            sum.own[number] += widened(stage_a[a.at + item / SIZE * a.down + k * a.across])
-                * widened(stage_b[b.at + k * b.down + item % SIZE * b.across]);
-        }
-    }
-    return sum;
-}
-fn plus(a: Sums, b: Sums) -> Sums {
-    var sum = a;
-    for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) { sum.own[number] += b.own[number]; }
-    return sum;
-}
-fn store_by_rows(sum: Sums, at: u32, line: u32) {
-    for (var number = 0u; number < SIZE * SIZE / 8 + opaque_zero; number++) {
-        let item = number * 8u + own_lane % 8u;
-        results[at + item / SIZE * line + item % SIZE] = sum.own[number];
-    }
-}
-fn widened(half: f16) -> f32 { return select(f32(half), 0.0, FLUSHES && abs(f32(half)) < 0x1p-14f); }";
-
-fn without_units(source: &str, size: usize, flushes: bool) -> String {
-    // As it is, the kernel has to be valid, and translate for both back ends that have the feature.
-    let kernel = Kernel::parse(source);
-    let spv = naga::back::spv::Options { lang_version: (1, 6), ..Default::default() };
-    naga::back::spv::write_vec(&kernel.module, &kernel.info, &spv, None).unwrap();
-    if size == 8 {
-        let msl = naga::back::msl::Options { lang_version: (2, 3), ..Default::default() };
-        naga::back::msl::write_string(&kernel.module, &kernel.info, &msl, &Default::default()).unwrap();
-    }
-
-    let kept = source.lines().filter(|line| !line.contains("cooperative") && !line.contains("coop_mat"));
-    let lines = kept.map(|line| match line.trim().split_once(" + chain_") {
-        Some((total, chain)) => {
-            format!("{}, chain_{});\n", total.replace("= ", "= plus("), chain.trim_end_matches(';'))
-        }
-        None => format!("{line}\n"),
-    });
-    let replacements = [
-        ("coopLoadT<Left>(&stage_a[at]", "by_rows(at"),
-        ("coopLoadT<Right>(&stage_b[at]", "by_rows(at"),
-        ("coopLoad<Left>(&stage_a[at]", "by_columns(at"),
-        ("coopLoad<Right>(&stage_b[at]", "by_columns(at"),
-        ("coopMultiplyAdd", "multiply_add"),
-        ("coopStoreT", "store_by_rows"),
-        ("&results[at]", "at"),
-        ("let unit = unit_at(group);", "own_lane = lane; let unit = unit_at(group);"),
-        ("number_thread(invocation);", "own_lane = invocation.lane; number_thread(invocation);"),
-    ];
-    let text = replacements.iter().fold(lines.collect(), |text: String, (built_in, own)| text.replace(built_in, own));
-    text + &STAND_IN.replace("SIZE", &size.to_string()).replace("FLUSHES", &flushes.to_string())
-}
-
-/// How many launches of the cases that match `filters` used the units, once all have passed.
-fn launches_on_units(size: usize, flushes: bool, filters: &[&str]) -> usize {
+/// A device whose kernels for the units are rewritten, and the count of their launches.
+fn with_units(size: usize, rewrite: impl Fn(&str) -> String + Send + Sync + 'static) -> (Device, impl Fn() -> usize) {
     let launches = Arc::new(Mutex::new(0));
     let counted = Arc::clone(&launches);
+    // The opaque step keeps lavapipe from unrolling its emulation, which would take several times as long to compile.
     let rewrite = move |source: &str| match source.contains("coop_mat") {
-        true => without_units(source, size, flushes),
+        true => rewrite(source).replace("inner += ", "inner += params.zero + "),
         false => source.to_owned(),
     };
     let observe = move |launch: &str| *counted.lock().unwrap() += usize::from(launch.contains("/matrix_units "));
     let (rewrite, observe) = (Some(Arc::new(rewrite) as _), Some(Arc::new(observe) as _));
-    let testing = Testing { rewrite, observe, matrix_size: Some(size), gpu_tuning: Some(true), ..Testing::default() };
-    let gpu = Device::builder().baseline(false).testing(testing).build().unwrap();
-    // One at a time, so that each check of the units runs once.
-    chosen(Level::Full, filters).chunks(1).for_each(|case| assert_passes(&gpu, case));
-    *launches.lock().unwrap()
+    let (matrix_size, widest_subgroup) = (Some(size), (size == 16).then_some(32));
+    let testing =
+        Testing { rewrite, observe, matrix_size, widest_subgroup, gpu_tuning: Some(true), ..Testing::default() };
+    let gpu = Device::builder().baseline(false).matrix_units(true).testing(testing).build().unwrap();
+    (gpu, move || *launches.lock().unwrap())
 }
 
-#[test]
-fn units_that_pass_their_check_are_used() {
-    // A check for each way in which the operands lie, and then the cases.
-    assert_eq!(
-        launches_on_units(16, false, &["matmul f16 ragged tiles", "matmul f16 batches tiles", "matmul f16 epilogue"]),
-        2 + 4
-    );
-    assert_eq!(launches_on_units(8, false, &["matmul f16 views"]), 1 + 1);
-    // A convolution in each order of its inner axis. With the stand-in, those take a minute to compile.
-    if level_or(Level::Broad) == Level::Full {
-        assert_eq!(launches_on_units(16, false, &["conv f16 tiles"]), 2 + 2);
+/// One at a time, so that each check of the units runs once.
+fn assert_each_passes(gpu: &Device, filters: &[&str]) {
+    chosen(Level::Full, filters).chunks(1).for_each(|case| assert_passes(gpu, case));
+}
+
+/// Metal has units of this size too, and no operator for their matrices.
+fn translated_for_metal(source: &str) -> String {
+    let kernel = Kernel::parse(source);
+    let msl = naga::back::msl::Options { lang_version: (2, 3), ..Default::default() };
+    naga::back::msl::write_string(&kernel.module, &kernel.info, &msl, &Default::default()).unwrap();
+    for (function, info) in kernel.functions() {
+        for (handle, expression) in function.expressions.iter() {
+            let is_matrix =
+                matches!(info[handle].ty.inner_with(&kernel.module.types), naga::TypeInner::CooperativeMatrix { .. });
+            assert!(!is_matrix || !matches!(expression, naga::Expression::Binary { .. }), "{source}");
+        }
     }
+    source.to_owned()
 }
 
-/// The cases have few keys, or the stand-in's loops would pass lavapipe's limit on trips.
-#[test]
-fn attention_uses_them_for_both_of_its_products() {
-    assert_eq!(launches_on_units(16, false, &["attention f16 tiles"]), 2 + 2);
-    assert_eq!(launches_on_units(8, false, &["attention f16 tiles causal"]), 2 + 1);
+fn is_full() -> bool {
+    level_or(Level::Broad) == Level::Full
+}
+
+fn is_planned_on_units(gpu: &Device) -> bool {
+    let ones = Tensor::ones(gpu, [64, 64], DType::F16).eval().unwrap();
+    ones.matmul(&ones).source().unwrap().contains("coop_mat")
 }
 
 #[test]
-fn units_that_flush_subnormals_are_not_used() {
-    assert_eq!(launches_on_units(16, true, &["matmul f16 aligned tiles", "matmul f16 epilogue"]), 1);
+fn each_kernel_is_used_once_it_has_passed_its_own_check() {
+    under_the_layer(|| {
+        let (gpu, launches) = with_units(8, translated_for_metal);
+        let units = &gpu.info().matrix_units;
+        assert_eq!((units.in_use(), &*units.to_string()), (false, "not needed yet"));
+        assert_hidden_keys_change_nothing(&gpu, DType::F16, [70, 70], DType::Bool, 0);
+        assert_eq!((units.in_use(), &*units.to_string()), (true, "in use for attention"));
+        assert!(launches() > 1);
+        // Planning an op runs the check, which is itself a test of the kernel.
+        let ones = |shape: &[usize]| Tensor::ones(&gpu, shape, DType::F16).eval().unwrap();
+        let convolved = ones(&[1, 3, 8, 8]).conv2d(&ones(&[40, 3, 3, 3]), None, Conv::default());
+        assert!(is_planned_on_units(&gpu) && convolved.source().unwrap().contains("coop_mat"), "{units}");
+        let report = Report::new(&gpu, 0).to_string();
+        let verdict = "Matrix units: in use for matmul; in use for convolution; in use for attention\n";
+        assert!(report.contains(verdict), "{report}");
+        if is_full() {
+            assert_each_passes(&gpu, &["attention f16", "matmul f16 tiles", "matmul f16 transposed", "conv f16 tiles"]);
+            assert!(!units.to_string().contains("failed"), "{units}");
+        }
+    });
+}
+
+/// As on a GPU: matrices of 16 x 16, which four of the real ones stand in for, and only so many `subgroups`.
+fn as_on_a_gpu(source: &str, subgroups: u32) -> String {
+    let mut text = source.replace("coop_mat16x16", "coop_mat8x8");
+    let quarters =
+        |each: &dyn Fn(usize, usize) -> String| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(r, c)| each(r, c)).concat();
+    for role in ["Left", "Right", "Sums"] {
+        text = text.replace(&format!("alias {role} "), &format!("alias Small{role} "));
+        text += &format!("struct {role} {{ {} }}\n", quarters(&|r, c| format!("m{r}{c}: Small{role},")));
+        for (load, stage) in [("coopLoad", "a"), ("coopLoad", "b"), ("coopLoadT", "a"), ("coopLoadT", "b")] {
+            let (call, name) = (format!("{load}<{role}>(&stage_{stage}[at]"), format!("{load}_{role}_{stage}"));
+            let quarter = |r: usize, c: usize| {
+                let (lines, along) = if load == "coopLoadT" { (r, c) } else { (c, r) };
+                format!("{load}<Small{role}>(&stage_{stage}[at + {}u * line + {}u], line),", 8 * lines, 8 * along)
+            };
+            if text.contains(&call) {
+                text = text.replace(&call, &format!("{name}(at"));
+                text +=
+                    &format!("fn {name}(at: u32, line: u32) -> {role} {{ return {role}({}); }}\n", quarters(&quarter));
+            }
+        }
+    }
+    let numbered =
+        format!("let subgroups = {subgroups}u; let subgroup = select(1024u, real, real < subgroups); let group =");
+    let replacements = [
+        ("coopMultiplyAdd", "multiply_add"),
+        ("coopStoreT", "store"),
+        ("&results[at]", "at"),
+        ("    @builtin(num_subgroups) subgroups: u32,\n", ""),
+        ("subgroup: u32", "real: u32"),
+        ("let group =", &numbered),
+    ];
+    let sums =
+        quarters(&|r, c| format!("coopMultiplyAdd(a.m{r}1, b.m1{c}, coopMultiplyAdd(a.m{r}0, b.m0{c}, c.m{r}{c})),"));
+    // naga panics on operands that are computed within the call, unless its last is a literal.
+    let stores = quarters(&|r, c| {
+        format!(
+            "{{ let m = c.m{r}{c}; let to = at + {}u * line + {}u; coopStoreT(m, &results[to], line); }}",
+            8 * r,
+            8 * c
+        )
+    });
+    replacements.iter().fold(text, |text, (built_in, own)| text.replace(built_in, own))
+        + &format!("fn multiply_add(a: Left, b: Right, c: Sums) -> Sums {{ return Sums({sums}); }}\n")
+        + &format!("fn store(c: Sums, at: u32, line: u32) {{ {stores} }}\n")
+}
+
+#[test]
+fn larger_matrices_and_wider_subgroups_give_the_same() {
+    under_the_layer(|| {
+        // For products subgroups of 64 threads, which take two rounds, and for attention those of 32.
+        let (gpu, _) = with_units(16, |source| as_on_a_gpu(source, if source.contains("fetch_a") { 4 } else { 8 }));
+        let units = &gpu.info().matrix_units;
+        assert!(is_planned_on_units(&gpu), "{units}");
+        if is_full() {
+            let ones = Tensor::ones(&gpu, [64, 64], DType::F16).eval().unwrap();
+            let attended = ones.scaled_dot_product_attention(&ones, &ones, Attention::default());
+            assert!(attended.source().unwrap().contains("coop_mat"), "{units}");
+        }
+    });
+}
+
+#[test]
+fn a_check_allows_a_few_ulp_but_no_flush_and_no_race() {
+    let flushed = "fn flushed(words: u32) -> vec2<f16> {
+        let kept = select(0u, 0xffffu, (words & 0x7c00u) != 0u) | select(0u, 0xffff0000u, (words & 0x7c000000u) != 0u);
+        return bitcast<vec2<f16>>(words & kept);
+    }";
+    under_the_layer(|| {
+        let faults = [
+            ("workgroupBarrier();\n            next_a0", "next_a0", false),
+            ("bitcast<vec2<f16>>(words[", "flushed(words[", false),
+            ("return vec4(results[at]", "return 0x1.000008p0f * vec4(results[at]", true),
+        ];
+        for (from, to, passes) in faults.into_iter().take(if is_full() { 3 } else { 1 }) {
+            let (gpu, launches) = with_units(8, move |source| {
+                assert!(source.contains(from));
+                source.replace(from, to) + flushed
+            });
+            let units = &gpu.info().matrix_units;
+            assert_eq!((is_planned_on_units(&gpu), units.in_use(), launches()), (passes, passes, 1), "{units}");
+            assert_eq!(units.to_string().contains("matmul, which failed its check: it gave"), !passes, "{units}");
+        }
+    });
+}
+
+#[test]
+fn a_device_says_why_they_are_off() {
+    under_the_layer(|| {
+        let tuned = |gpu_tuning| {
+            Device::builder().baseline(false).testing(Testing { gpu_tuning: Some(gpu_tuning), ..Testing::default() })
+        };
+        for (builder, reason) in [
+            (tuned(true), "only emulates"),
+            (tuned(true).matrix_units(false), "turned off"),
+            (tuned(true).matrix_units(true).baseline(true), "baseline"),
+            (tuned(false).matrix_units(true), "software"),
+        ] {
+            let gpu = builder.build().unwrap();
+            assert!(
+                !gpu.wgpu_device().features().contains(wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX)
+                    || reason == "software"
+            );
+            assert!(gpu.info().matrix_units.to_string().contains(reason), "{}", gpu.info().matrix_units);
+        }
+    });
 }

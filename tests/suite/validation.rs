@@ -163,8 +163,9 @@ fn the_kernels_of_the_cases_are_valid() {
 #[test]
 fn the_modules_for_matrix_units_are_valid_as_the_driver_gets_them() {
     let mut sources = BTreeSet::new();
-    for size in [8, 16] {
-        let [all, taken] = planned(&[DType::F16], false, Testing { matrix_size: Some(size), ..tuned(true) });
+    for (size, widest_subgroup) in [(8, Some(64)), (16, Some(32))] {
+        let [all, taken] =
+            planned(&[DType::F16], false, Testing { matrix_size: Some(size), widest_subgroup, ..tuned(true) });
         assert!(kernel_files().iter().all(|name| taken.contains(name) || !name.ends_with("/matrix_units")));
         sources.extend(all.into_iter().filter(|source| source.contains("coop_mat")));
     }

@@ -30,6 +30,7 @@ pub fn under_the_layer(body: impl FnOnce()) {
         .env("VK_LAYER_PATH", installed("share/vulkan/explicit_layer.d"))
         .env("LD_LIBRARY_PATH", installed("lib"))
         .env_remove("WGPU_ADAPTER_NAME")
+        .env_remove("WGTENSOR_MATRIX_UNITS")
         .envs([
             (IS_CHILD, "1"),
             ("WGPU_BACKEND", "vulkan"),

@@ -35,6 +35,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
 #for H in 0..$Chunks
     var by_value_$H = mat4x4<f32>();
 #end
+    let late = late_scale();
     for (var base = select(0u, first_key, params.is_causal != 0u); base < params.rows; base += 64u) {
         var weights = key_by_query(head, first_key, base);
         var slopes = value_by_cotangent(head, first_key, base);
@@ -43,15 +44,31 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         let known_$C = of_queries[head * params.rows + min(row_$C, params.rows - 1u)];
         let end_$C = select(0u, params.key_last_row + 1u, row_$C < params.rows);
 #for R in 0..4
-        weights[$C][$R] = F32_weight(score(weights[$C][$R], head, row_$C, key + $R, end_$C), known_$C.x) * known_$C.y;
+        let score_$C_$R = score(F32_mul(weights[$C][$R], late), bias(head, row_$C, key + $R, end_$C));
+        let weight_$C_$R = F32_weight(score_$C_$R, known_$C.x) * known_$C.y;
+        weights[$C][$R] = F32_select(is_nothing(score_$C_$R), 0.0, weight_$C_$R);
+        slopes[$C][$R] = F32_select(is_nothing(score_$C_$R), 0.0, (slopes[$C][$R] - known_$C.z) * weight_$C_$R * scale());
 #end
-        slopes[$C] = (slopes[$C] - known_$C.z) * weights[$C] * scale();
 #end
 #for H in 0..$KeyChunks
         by_key_$H += weighted_query(slopes, head, base, $(64 * $H)u);
 #end
 #for H in 0..$Chunks
         by_value_$H += weighted_cotangent(weights, head, base, $(64 * $H)u);
+#end
+    }
+
+    // A query that is not finite has spoilt its slopes already. Two at a time, to stay within the limit on loop trips.
+    for (var row = first_spoilt_line(); row < params.rows; row += 2u) {
+#for K in 0..2
+        let seen_$K = vec4(
+#for R in 0..4
+            sees(head, row + $K, key + $R, params.key_last_row + 1u),
+#end
+        );
+#for H in 0..$Chunks
+        by_value_$H = with_spoilt(by_value_$H, seen_$K, cotangent_quad(head, row + $K, $(64 * $H) + 4u * across));
+#end
 #end
     }
 

@@ -1,126 +1,235 @@
-// The functions of attention/products.wgsl on matrix units, for operands in f16. They stage 32 inner indices at a time, in the
-// two ways that the units' check has tried, and the sums come back to the threads through `results`.
+// attention/tiled.wgsl on matrix units, for operands in f16 whose depth is up to `Steps` times 16.
+//
+// The units' results are a tile of 4 x 4 blocks of 16 x 16, each made of matrices of `Size` x `Size`. A subgroup has one band of
+// 16 queries, which stay in its registers, and shares that band's blocks with every fourth subgroup, so that it takes up to
+// `Blocks` of them. The tile comes back to the threads through `results`. There four threads share a query, and each has four
+// columns in every block.
 
+#let Ports = query params.depth, key params.depth, value params.width
+#let Side = $(16 / $Size)
+#let Slabs = $($Steps + 3)
+#let Slabs = $($Slabs / 4)
 alias Left = coop_mat$($Size)x$Size<f16, A>;
 alias Right = coop_mat$($Size)x$Size<f16, B>;
 alias Sums = coop_mat$($Size)x$Size<f32, C>;
 
-// Each line is followed by 16 spare bytes, which keeps a matrix's lines in different banks.
-var<workgroup> stage_a: array<f16, 64 * 40>;
-var<workgroup> stage_b: array<f16, 64 * 40>;
+// Each line is followed by 16 spare bytes, which keeps a matrix's lines in different banks. Those of `results` also pass a
+// value between a query's threads.
+var<workgroup> stage_a: array<f16, 64 * 72>;
+var<workgroup> stage_b: array<f16, 32 * 72>;
 var<workgroup> results: array<f32, 64 * 68>;
-var<private> subgroup: u32;
-var<private> subgroups: u32;
 
-fn halves(low: f32, high: f32) -> vec2<f16> {
-    return bitcast<vec2<f16>>(F16_from_F32(low) | (F16_from_F32(high) << 16u));
+fn halves(values: vec4<f32>) -> vec2<u32> {
+    let low = vec2(F16_from_F32(values.x), F16_from_F32(values.z));
+    return low | (vec2(F16_from_F32(values.y), F16_from_F32(values.w)) << vec2(16u));
 }
 
 #for X in a, b
-fn put_$X(at: u32, quad: Quad) {
-    let all = vec4(halves(quad[0], quad[1]), halves(quad[2], quad[3]));
+fn put_$X(at: u32, words: vec2<u32>) {
+    let all = vec4(bitcast<vec2<f16>>(words.x), bitcast<vec2<f16>>(words.y));
 #for L in 0..4
     stage_$X[at + $L] = all[$L];
 #end
 }
 #end
 
-fn stage_keys(tile: mat4x4<f32>, head: u32, corner: vec2<u32>, step: u32) {
-    let within = 4u * (thread & 7u);
-    for (var line = thread >> 3u; line < 64u; line += 32u) {
-        put_a(line * 40u + within, query_quad(head, corner.y + line, 32u * step + within));
-        put_b(line * 40u + within, key_quad(head, corner.x + line, 32u * step + within));
+fn results_at(at: u32) -> vec4<f32> {
+    return vec4(results[at], results[at + 1u], results[at + 2u], results[at + 3u]);
+}
+
+@compute @workgroup_size($Threads)
+fn main(
+    @builtin(workgroup_id) id: vec3<u32>,
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(num_subgroups) subgroups: u32,
+    @builtin(subgroup_id) subgroup: u32,
+) {
+    let group = begin(id);
+    if group >= params.end_group {
+        return;
     }
-}
-
-// Sixteen keys, each twice: a weight is the sum of two halves, which keeps 22 of its bits.
-fn stage_values(tile: mat4x4<f32>, head: u32, corner: vec2<u32>, step: u32) {
-    let across = thread & 15u;
-    let down = thread >> 4u;
-    let odd = (step & 1u) != 0u;
-    let weights = select(select(tile[0], tile[1], odd), select(tile[2], tile[3], odd), step > 1u);
-    let high = bitcast<vec4<f32>>(bitcast<vec4<u32>>(weights) & vec4(0xffffe000u));
-#for R in 0..4
-    let pair_$R = halves(high[$R], weights[$R] - high[$R]);
-    stage_a[(4u * down + $R) * 40u + across] = pair_$R.x;
-    stage_a[(4u * down + $R) * 40u + across + 16u] = pair_$R.y;
+    let tile = tile_at(group);
+    let head = tile.head;
+    let line = thread >> 2u;
+    let row = tile.first_row + line;
+    let col = 4u * (thread & 3u);
+    let spare = line * 68u + 64u;
+    let band = subgroup % 4u * 16u;
+#for B in 0..$Blocks
+    let block_$B = (subgroup / 4u + $B * (subgroups / 4u)) * 16u;
 #end
-    var values = value_quad(head, corner.y + 16u * step + down, corner.x + 4u * across);
-    put_b(down * 72u + 4u * across, values);
-    // The low half may be 0, which would turn an infinity into NaN.
+    var at: u32;
+
+#for S in 0..$Slabs
+#for J in 0..4
+#if 4 * $S + $J < $Steps
+    put_a(line * 72u + $(16 * $J) + col, halves(vector(query_quad(head, row, $(64 * $S + 16 * $J) + col))));
+#end
+#end
+    workgroupBarrier();
+#for K in 0..4 * $Side
+#if 4 * $S + $K / $Side < $Steps
+#for R in 0..$Side
+    at = (band + $($R * $Size)) * 72u + $($K * $Size);
+    let query_$S_$K_$R = coopLoadT<Left>(&stage_a[at], 72u);
+#end
+#end
+#end
+    workgroupBarrier();
+#end
+
+    var peak = nothing();
+    var weights = 0.0f;
+#for H in 0..$Chunks
+    var sums_$H = mat4x4<f32>();
+#end
+    for (var base = tile.first_key; base < tile.end; base += 64u) {
+#for B in 0..$Blocks
+#for M in 0..$Side * $Side
+        var chain_$B_$M = Sums();
+#end
+#end
+#for S in 0..$Slabs
+#if $S > 0
+        workgroupBarrier();
+#end
+#for J in 0..4
+#if 4 * $S + $J < $Steps
+        put_a(line * 72u + $(16 * $J) + col, halves(vector(key_quad(head, base + line, $(64 * $S + 16 * $J) + col))));
+#end
+#end
+        workgroupBarrier();
+#for B in 0..$Blocks
+        if block_$B < 64u {
+#for K in 0..4 * $Side
+#if 4 * $S + $K / $Side < $Steps
+#for C in 0..$Side
+            at = (block_$B + $($C * $Size)) * 72u + $($K * $Size);
+            let key_$K_$C = coopLoad<Right>(&stage_a[at], 72u);
+#for R in 0..$Side
+#let M = $($R * $Side + $C)
+            chain_$B_$M = coopMultiplyAdd(query_$S_$K_$R, key_$K_$C, chain_$B_$M);
+#end
+#end
+#end
+#end
+#if $S + 1 == $Slabs
+#for M in 0..$Side * $Side
+            at = (band + $($M / $Side * $Size)) * 68u + block_$B + $($M % $Side * $Size);
+            coopStoreT(chain_$B_$M, &results[at], 68u);
+#end
+#end
+        }
+#end
+#end
+        workgroupBarrier();
+
+        var greatest = F32_Greatest_lift(peak, 0u);
+#for J in 0..4
+        var scores_$J = results_at(line * 68u + $(16 * $J) + col);
 #for L in 0..4
-    values[$L] = F32_select(F32_is_finite(values[$L]), values[$L], 0.0);
+        scores_$J[$L] = score(F32_mul(scores_$J[$L], scale()), bias(head, row, base + $(16 * $J + $L) + col, tile.end));
+        greatest = max(greatest, F32_Greatest_lift(scores_$J[$L], 0u));
 #end
-    put_b((down + 16u) * 72u + 4u * across, values);
-}
+#end
+        results[spare + (thread & 3u)] = F32_max_finish(greatest, 0u, vec2<u32>());
+        workgroupBarrier();
+#for L in 0..4
+        greatest = max(greatest, F32_Greatest_lift(results[spare + $L], 0u));
+#end
+        let before = peak;
+        peak = F32_max_finish(greatest, 0u, vec2<u32>());
+        let fading = F32_weight(before, peak);
 
-#let Side = $(32 / $Size)
-#for Name, AlongInner in keys true, values false
-// A subgroup sums a quarter of the tile. Where there are fewer than four, they take several rounds.
-fn multiply_by_$Name(tile: mat4x4<f32>, head: u32, corner: vec2<u32>, steps: u32) {
-    for (var done = 0u; done < 4u; done += subgroups) {
-        let own = done + subgroup;
-        let within = vec2(own & 1u, own >> 1u) * 32u;
-        var at: u32;
+        // One half would keep 11 bits of a weight, so it goes in as the sum of two, which keeps 22. So scaled, what the range of
+        // f16 loses of it is below 2^-39.
+#for J in 0..4
+#for L in 0..4
+        scores_$J[$L] = F32_weight(scores_$J[$L], peak) * 0x1p15f;
+#end
+        let leading_$J = bitcast<vec4<f32>>(bitcast<vec4<u32>>(scores_$J) & vec4(0xffffe000u));
+        let high_$J = halves(leading_$J);
+        let low_$J = halves(scores_$J - leading_$J);
+#end
+        let added = (scores_0 + scores_1) + (scores_2 + scores_3);
+        weights = weights * fading + ((added.x + added.y) + (added.z + added.w)) * 0x1p-15f;
+
+#for H in 0..$Chunks
+#for B in 0..$Blocks
+#for M in 0..$Side * $Side
+        chain_$B_$M = Sums();
+#end
+#end
+#for Half in 0..2
+#for I in 0..2
+#let J = $(2 * $Half + $I)
+        put_a(line * 72u + $(16 * $I) + col, high_$J);
+        put_a(line * 72u + $(16 * $I + 32) + col, low_$J);
+        let key_$H_$J = base + $(16 * $J) + (thread >> 4u);
+        let values_$H_$J = finite_part(key_$H_$J, value_quad(head, key_$H_$J, $(64 * $H) + 4u * (thread & 15u)));
+        put_b(($(16 * $I) + (thread >> 4u)) * 72u + 4u * (thread & 15u), halves(values_$H_$J));
+#end
+        workgroupBarrier();
+        for (var inner = 0u; inner < 32u; inner += $Size) {
 #for R in 0..$Side
+            at = (band + $($R * $Size)) * 72u + inner;
+            let highs_$R = coopLoadT<Left>(&stage_a[at], 72u);
+            at += 32u;
+            let lows_$R = coopLoadT<Left>(&stage_a[at], 72u);
+#end
+#for B in 0..$Blocks
+            if block_$B < min(64u, params.width - $(64 * $H)) {
 #for C in 0..$Side
-        var chain_$R_$C = Sums();
-#end
-#end
-        for (var step = 0u; step < steps; step++) {
-            stage_$Name(tile, head, corner, step);
-            workgroupBarrier();
-            for (var inner = 0u; inner < select(0u, 32u, own < 4u); inner += $Size) {
-#for C in 0..$Side
-#if $AlongInner
-                at = (within.x + $($C * $Size)) * 40u + inner;
-                let b_$C = coopLoad<Right>(&stage_b[at], 40u);
-#else
-                at = inner * 72u + within.x + $($C * $Size);
-                let b_$C = coopLoadT<Right>(&stage_b[at], 72u);
-#end
-#end
+                at = inner * 72u + block_$B + $($C * $Size);
+                let value_$C = coopLoadT<Right>(&stage_b[at], 72u);
 #for R in 0..$Side
-                at = (within.y + $($R * $Size)) * 40u + inner;
-                let a_$R = coopLoadT<Left>(&stage_a[at], 40u);
-#for C in 0..$Side
-                chain_$R_$C = coopMultiplyAdd(a_$R, b_$C, chain_$R_$C);
+#let M = $($R * $Side + $C)
+                chain_$B_$M = coopMultiplyAdd(highs_$R, value_$C, coopMultiplyAdd(lows_$R, value_$C, chain_$B_$M));
 #end
 #end
             }
-            workgroupBarrier();
+#end
         }
-        if own < 4u {
-#for R in 0..$Side
-#for C in 0..$Side
-            at = (within.y + $($R * $Size)) * 68u + within.x + $($C * $Size);
-            coopStoreT(chain_$R_$C, &results[at], 68u);
+#if $Half == 1
+#for B in 0..$Blocks
+        if block_$B < 64u {
+#for M in 0..$Side * $Side
+            at = (band + $($M / $Side * $Size)) * 68u + block_$B + $($M % $Side * $Size);
+            coopStoreT(chain_$B_$M, &results[at], 68u);
+#end
+        }
+#end
+#end
+        workgroupBarrier();
+#end
+#for J in 0..4
+        sums_$H[$J] = sums_$H[$J] * fading + results_at(line * 68u + $(16 * $J) + col) * 0x1p-15f;
+#end
+#end
+    }
+
+    results[spare + (thread & 3u)] = weights;
+    for (var key = first_spoilt_line(); key < tile.end; key++) {
+        if sees(head, row, key, tile.end) {
+#for H in 0..$Chunks
+#for J in 0..4
+            sums_$H[$J] += bitcast<vec4<f32>>(spoilt_part(value_quad(head, key, $(64 * $H + 16 * $J) + col)));
 #end
 #end
         }
     }
-    workgroupBarrier();
-}
+    let shares = results_at(spare);
+    weights = (shares.x + shares.y) + (shares.z + shares.w);
+    // The opaque bounds keep these loops: unrolled, the epilogue would be compiled once for each result.
+    for (var chunk = 0u; chunk < $Chunks + params.zero; chunk++) {
+        for (var own = 0u; own < 4u + params.zero; own++) {
+            let sum = sums_0[0] * shrinking(weights);
+            let quad = 16u * chunk + 4u * own + (thread & 3u);
+            finish(head, row, quad, tile.split, Sum(Quad(sum.x, sum.y, sum.z, sum.w), weights, peak));
+            sums_0 = mat4x4(sums_0[1], sums_0[2], sums_0[3], sums_0[0]);
+        }
+#for H in 1..$Chunks
+        sums_$($H - 1) = sums_$H;
 #end
-
-// The thread's four rows of `results`, in four columns from `first` on.
-fn own_results(first: u32, apart: u32) -> mat4x4<f32> {
-    var own = mat4x4<f32>();
-#for C in 0..4
-#for R in 0..4
-    own[$C][$R] = results[((thread >> 4u) * 4u + $R) * 68u + first + $C * apart];
-#end
-#end
-    return own;
-}
-
-fn query_by_key(head: u32, first_row: u32, first_col: u32) -> mat4x4<f32> {
-    multiply_by_keys(mat4x4<f32>(), head, vec2(first_col, first_row), max(1u, (params.depth + 31u) / 32u));
-    return own_results(thread & 15u, 16u);
-}
-
-fn weighted_value(tile: mat4x4<f32>, head: u32, first_row: u32, first_col: u32) -> mat4x4<f32> {
-    // Weights are at most 1. So scaled, what the range of f16 loses of one is below 2^-39.
-    multiply_by_values(tile * 0x1p15f, head, vec2(first_col, first_row), 4u);
-    return own_results(4u * (thread & 15u), 1u) * 0x1p-15f;
+    }
 }

@@ -18,8 +18,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     for (var at = first; at < first + params.splits; at++) {
         let part = partials[at];
         let weight = $T_weight(part.peak, sum.peak);
-        sum.values = weighted_onto(sum.values, weight, part.values);
-        sum.weights = $T_accumulate(sum.weights, weight, part.weights);
+        let weights = $T_accumulate(sum.weights, weight, part.weights);
+        let so_far = scaled(sum.values, rescaling(sum.weights, weights));
+        sum.values = weighted_onto(so_far, $T_mul(weight, rescaling(part.weights, weights)), part.values);
+        sum.weights = weights;
     }
     finish(head, row, quad, 0u, sum);
 }

@@ -6,13 +6,19 @@ var<workgroup> left: array<vec4<f32>, 64 * 5>;
 var<workgroup> right: array<vec4<f32>, 64 * 5>;
 
 #for Down, Across, Len in $Products
-// Of the rows of one port with those of another.
+// Of the rows of one port with those of another. Those of the queries are taken times `early_scale`.
 fn $Down_by_$Across(head: u32, first_row: u32, first_col: u32) -> mat4x4<f32> {
     var products = mat4x4<f32>();
     for (var inner = 0u; inner < $Len; inner += 16u) {
         let line = thread >> 2u;
-        left[thread + line] = vector($Down_quad(head, first_row + line, inner + 4u * (thread & 3u)));
-        right[thread + line] = vector($Across_quad(head, first_col + line, inner + 4u * (thread & 3u)));
+#for Stage, Port, First in left $Down first_row, right $Across first_col
+        let $Stage_part = vector($Port_quad(head, $First + line, inner + 4u * (thread & 3u)));
+#if $Port == query
+        $Stage[thread + line] = $Stage_part * early_scale();
+#else
+        $Stage[thread + line] = $Stage_part;
+#end
+#end
         workgroupBarrier();
 #for Q in 0..4
 #for R in 0..4
@@ -32,7 +38,8 @@ fn $Down_by_$Across(head: u32, first_row: u32, first_col: u32) -> mat4x4<f32> {
 #end
 
 #for Port in $Weighted
-// The sum of 64 of the port's rows by a tile of weights. A thread gets 4 neighbouring columns of the 64 from `first_col` on.
+// The sum of the finite part of 64 of the port's rows by a tile of weights. A thread gets 4 neighbouring columns of the 64 from
+// `first_col` on.
 fn weighted_$Port(tile: mat4x4<f32>, head: u32, first_row: u32, first_col: u32) -> mat4x4<f32> {
     let across = thread & 15u;
     let down = thread >> 4u;
@@ -41,7 +48,8 @@ fn weighted_$Port(tile: mat4x4<f32>, head: u32, first_row: u32, first_col: u32) 
     for (var done = 0u; done < 64u; done += 16u) {
         left[across * 17u + down] = weights[0];
         weights = mat4x4(weights[1], weights[2], weights[3], weights[0]);
-        right[thread] = vector($Port_quad(head, first_row + done + down, first_col + 4u * across));
+        let line = first_row + done + down;
+        right[thread] = finite_part(line, $Port_quad(head, line, first_col + 4u * across));
         workgroupBarrier();
         for (var inner = 0u; inner < 16u; inner += 8u) {
 #for K in 0..8

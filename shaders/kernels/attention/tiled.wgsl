@@ -1,5 +1,5 @@
 // Attention in f32 for 64 queries a workgroup, over tiles of 64 keys, with a running peak and sum. The result has `Chunks`
-// of 64 columns. `Size` is the side of the matrix units' matrices, or 0 without them.
+// of 64 columns.
 //
 // `Backwards`, it gives the gradient by the queries, which is a sum of the keys with weights that are those of attention
 // times a slope. It also leaves what attention/backwards.wgsl needs to know of each query.
@@ -20,18 +20,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         return;
     }
     number_thread(invocation);
-#if $Size > 0
-    subgroup = invocation.subgroup;
-    subgroups = invocation.subgroups;
-#end
-    let row_tiles = (params.rows + 63u) / 64u;
-    let split = group % params.splits;
-    // Under a causal mask the last queries take longest, so they start first.
-    let first_row = (row_tiles - 1u - group / params.splits % row_tiles) * 64u;
-    let head = group / params.splits / row_tiles;
+    let tile = tile_at(group);
+    let head = tile.head;
     let across = thread & 15u;
-    let row = first_row + 4u * (thread >> 4u);
-    let end = end_of(split, first_row + 63u);
+    let row = tile.first_row + 4u * (thread >> 4u);
 
 #if $Backwards
     var offset = vec4(0.0);
@@ -44,18 +36,19 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     offset = team_sum(offset);
 #end
 
+    let late = late_scale();
     var peak = vec4(nothing());
     var weights = vec4(0.0);
 #for H in 0..$Chunks
     var sums_$H = mat4x4<f32>();
 #end
-    for (var base = split * params.split_len; base < end; base += 64u) {
-        var scores = query_by_key(head, first_row, base);
+    for (var base = tile.first_key; base < tile.end; base += 64u) {
+        var scores = query_by_key(head, tile.first_row, base);
         var greatest = vec4<i32>();
 #for R in 0..4
         greatest[$R] = F32_Greatest_lift(peak[$R], 0u);
 #for C in 0..4
-        scores[$C][$R] = score(scores[$C][$R], head, row + $R, base + across + $(16 * $C), end);
+        scores[$C][$R] = score(F32_mul(scores[$C][$R], late), bias(head, row + $R, base + across + $(16 * $C), tile.end));
         greatest[$R] = max(greatest[$R], F32_Greatest_lift(scores[$C][$R], 0u));
 #end
 #end
@@ -69,11 +62,21 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         scores[$C][$R] = F32_weight(scores[$C][$R], peak_$R);
 #end
 #end
-        weights = weights * fading + ((scores[0] + scores[1]) + (scores[2] + scores[3]));
-#if $Backwards
-        let slopes = cotangent_by_value(head, first_row, base);
+        let before = weights;
+        weights = weights * fading + team_sum((scores[0] + scores[1]) + (scores[2] + scores[3]));
+#for R in 0..4
+        fading[$R] = F32_mul(fading[$R], rescaling(before[$R], weights[$R]));
 #for C in 0..4
-        scores[$C] *= (slopes[$C] - offset) * scale();
+        scores[$C][$R] *= shrinking(weights[$R]);
+#end
+#end
+#if $Backwards
+        let slopes = cotangent_by_value(head, tile.first_row, base);
+#for C in 0..4
+        let by_product_$C = scores[$C] * (slopes[$C] - offset) * scale();
+#for R in 0..4
+        scores[$C][$R] = F32_select(F32_is_zero(scores[$C][$R]), 0.0, by_product_$C[$R]);
+#end
 #end
 #end
 
@@ -85,17 +88,31 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
 #end
     }
 
-    weights = team_sum(weights);
 #if $Backwards
+    // A key that is seen and not finite has left its query's peak NaN or +inf, or has a weight of 0.
     if across < 4u && row + across < params.rows {
         let per_weight = F32_per_weight(peak[across], weights[across]);
         of_queries[head * params.rows + row + across] = vec4(peak[across], per_weight, offset[across], 0.0);
+    }
+#else
+    // Two at a time, to stay within the limit on loop trips.
+    for (var key = first_spoilt_line(); key < tile.end; key += 2u) {
+#for K in 0..2
+        let seen_$K = vec4(
+#for R in 0..4
+            sees(head, row + $R, key + $K, tile.end),
+#end
+        );
+#for H in 0..$Chunks
+        sums_$H = with_spoilt(sums_$H, seen_$K, value_quad(head, key + $K, $(64 * $H) + 4u * across));
+#end
+#end
     }
 #end
     // The opaque bounds keep these loops: unrolled, the epilogue would be compiled once for each result.
     for (var chunk = 0u; chunk < $Chunks + params.zero; chunk++) {
         for (var own = 0u; own < 4u + params.zero; own++) {
-            finish(head, row + own, 16u * chunk + across, split, Sum(row_of(sums_0, own), weights[own], peak[own]));
+            finish(head, row + own, 16u * chunk + across, tile.split, Sum(row_of(sums_0, own), weights[own], peak[own]));
         }
 #for H in 1..$Chunks
         sums_$($H - 1) = sums_$H;

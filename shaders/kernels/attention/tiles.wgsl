@@ -3,10 +3,6 @@
 
 alias Exchanged = array<i32, 4>;
 
-fn vector(quad: Quad) -> vec4<f32> {
-    return vec4(quad[0], quad[1], quad[2], quad[3]);
-}
-
 // The greatest, or the sum, among the 16 threads that share four rows. Floats travel as ints, which order as they do.
 fn across_team(own: vec4<i32>, adds: bool) -> vec4<i32> {
     var all = own;
@@ -25,4 +21,14 @@ fn team_sum(own: vec4<f32>) -> vec4<f32> {
 
 fn row_of(sums: mat4x4<f32>, own: u32) -> Quad {
     return Quad(sums[0][own], sums[1][own], sums[2][own], sums[3][own]);
+}
+
+// Adds the infinities and NaNs among four columns of a line to the rows that have `seen` it.
+fn with_spoilt(sums: mat4x4<f32>, seen: vec4<bool>, quad: Quad) -> mat4x4<f32> {
+    let bits = spoilt_part(quad);
+    return mat4x4(
+#for L in 0..4
+        sums[$L] + bitcast<vec4<f32>>(select(vec4(0u), vec4(bits[$L]), seen)),
+#end
+    );
 }

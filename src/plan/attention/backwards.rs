@@ -14,6 +14,7 @@ static BACKWARDS: Strategy = Strategy {
     ..strategy!(
         "attention/backwards",
         "attention/products",
+        "attention/spoilt",
         "attention/tiles",
         "attention/scores",
         "attention/sums",
@@ -71,7 +72,6 @@ impl Routine for AttendBackwards {
 
         let draft = in_tiles(work.beginning(Draft::with_threads(plan, &TILED, GPU_THREADS), work.keys))
             .flag("Backwards", true)
-            .number("Size", 0)
             .name("Further", "result params.width, cotangent params.width")
             .name("Slopes", "cotangent value params.width")
             .name("Summed", "key")

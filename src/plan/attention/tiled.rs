@@ -6,13 +6,15 @@ use crate::error::Result;
 use crate::kernel::{Hole, Strategy, strategy};
 use crate::plan::draft::Draft;
 use crate::plan::matmul::MATRIX_DIRECTIVES;
-use crate::plan::{Capabilities, GPU_THREADS, Plan};
+use crate::plan::{Capabilities, GPU_THREADS, Plan, UnitKernel};
 
 pub static TILED: Strategy = Strategy {
     stays_in_bounds: true,
     ..strategy!(
         "attention/tiled",
+        "attention/queries",
         "attention/products",
+        "attention/spoilt",
         "attention/tiles",
         "attention/scores",
         "attention/sums",
@@ -22,19 +24,9 @@ pub static TILED: Strategy = Strategy {
 static MATRIX_UNITS: Strategy = Strategy {
     directives: MATRIX_DIRECTIVES,
     stays_in_bounds: true,
-    name: "attention/matrix_units",
-    ..strategy!(
-        "attention/tiled",
-        "attention/matrix_units",
-        "attention/tiles",
-        "attention/scores",
-        "attention/sums",
-        "parts/team"
-    )
+    ..strategy!("attention/matrix_units", "attention/queries", "attention/spoilt", "attention/scores", "attention/sums")
 };
 
-/// Two stages of halves, their results, and what a team exchanges.
-const BYTES_FOR_UNITS: usize = 2 * SIDE * 40 * 2 + SIDE * 68 * 4 + 16 * GPU_THREADS;
 /// The queries, the keys and the columns of the values in a tile.
 pub const SIDE: usize = 64;
 /// More would pass the limit on a thread's loop trips.
@@ -49,23 +41,31 @@ pub fn suits(device: &Capabilities, work: &Work) -> bool {
 
 impl Plan<'_> {
     pub(super) fn attend_in_tiles(&mut self, work: &Work) -> Result<()> {
-        let split_len = [64 * SIDE, MOST_KEYS];
+        // Wide values take twice the loop trips for each key.
+        let split_len = [64 * SIDE, if work.width > 2 * SIDE { MOST_KEYS / 2 } else { MOST_KEYS }];
         let size = self.matrix_size_for(work);
+        let blocks = self.device.widest_subgroup.div_ceil(16).min(4);
         let strategy = if size.is_some() { &MATRIX_UNITS } else { &TILED };
         let division = Division { strategy, threads: GPU_THREADS, rows: SIDE, split_len, enough: ENOUGH_WORKGROUPS };
         self.attend(work, &division, |draft| {
-            let draft = in_tiles(draft).flag("Backwards", false).name("Further", "").name("Slopes", "");
-            draft.name("Summed", "value").number("Chunks", work.width.div_ceil(SIDE)).number("Size", size.unwrap_or(0))
+            let draft = draft.number("Chunks", work.width.div_ceil(SIDE));
+            match size {
+                Some(size) => {
+                    draft.number("Size", size).number("Blocks", blocks).number("Steps", work.depth.div_ceil(16).max(1))
+                }
+                None => in_tiles(draft)
+                    .flag("Backwards", false)
+                    .name("Further", "")
+                    .name("Slopes", "")
+                    .name("Summed", "value"),
+            }
         })
     }
 
     fn matrix_size_for(&self, work: &Work) -> Option<usize> {
         let is_f16 =
             work.inputs[..3].iter().all(|input| matches!(&input.inputs[..], [place] if place.dtype == DType::F16));
-        let fits = is_f16 && self.device.subgroups && self.device.workgroup_bytes >= BYTES_FOR_UNITS;
-        self.device
-            .matrix_size
-            .filter(|_| fits && [[true, true], [true, false]].into_iter().all(self.trusts_matrix_units))
+        self.device.matrix_size.filter(|_| is_f16 && (self.trusts_matrix_units)(UnitKernel::Attention))
     }
 }
 

@@ -145,7 +145,7 @@ impl Plan<'_> {
             width: count(shape, cols),
             inner: part.inner(),
         };
-        self.multiply(&product, false)
+        self.multiply(&product)
     }
 
     /// Windows start at any element, so only their channels can be loaded as vectors. A GPU's own arithmetic hides single

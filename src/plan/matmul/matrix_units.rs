@@ -1,12 +1,12 @@
 //! f16 products on a GPU's matrix units.
 
 use super::units::{MAX_SPLIT, Units};
-use super::{Product, tiled};
+use super::{Orientation, Product, Source, tiled};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Strategy, strategy};
 use crate::plan::budgets::ENOUGH_THREADS;
-use crate::plan::{Capabilities, Expression, GPU_THREADS, Plan};
+use crate::plan::{Expression, GPU_THREADS, Plan};
 
 pub const MATRIX_DIRECTIVES: &str =
     "enable f16;\nenable wgpu_cooperative_matrix;\ndiagnostic(off, derivative_uniformity);\n";
@@ -17,14 +17,42 @@ static MATRIX_UNITS: Strategy = Strategy {
     ..strategy!("matmul/matrix_units", "matmul/units", "conv/unfolded", "conv/windows")
 };
 
-/// Two stages of 128 x 40 halves, and eight matrices of results.
-const WORKGROUP_BYTES: usize = 2 * 128 * 40 * 2 + 8 * 16 * 16 * 4;
 const DEPTH: usize = 32;
 
-/// The side of the matrices that `product` could be computed in.
-pub fn size(device: &Capabilities, product: &Product) -> Option<usize> {
+/// A kernel for matrix units. Each is used only once it has passed a check of its own on the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitKernel {
+    Matmul(Orientation),
+    Convolution(Orientation),
+    Attention,
+}
+
+/// A routine that takes the matrix units unchecked, so as to check them.
+#[cfg(not(target_family = "wasm"))]
+#[derive(Hash)]
+pub struct OnUnits<R>(pub R);
+
+#[cfg(not(target_family = "wasm"))]
+impl<R: crate::plan::Routine + std::hash::Hash> crate::plan::Routine for OnUnits<R> {
+    fn name(&self) -> &'static str {
+        self.0.name()
+    }
+
+    fn plan(&self, plan: &mut Plan, call: crate::plan::Call) -> Result<()> {
+        plan.trusts_matrix_units = &|_| true;
+        self.0.plan(plan, call)
+    }
+}
+
+/// The side of the matrices that `product` can be computed in.
+pub fn size(plan: &Plan, product: &Product) -> Option<usize> {
+    let kernel = match product.b.source {
+        Source::Matrices => UnitKernel::Matmul,
+        Source::Windows(_) => UnitKernel::Convolution,
+        Source::Blocks(_) => return None,
+    };
     let is_f16 = [product.a, product.b].iter().all(|operand| operand.place.dtype == DType::F16);
-    device.matrix_size.filter(|_| is_f16 && device.workgroup_bytes >= WORKGROUP_BYTES)
+    plan.device.matrix_size.filter(|_| is_f16 && (plan.trusts_matrix_units)(kernel(product.orientation())))
 }
 
 impl Plan<'_> {

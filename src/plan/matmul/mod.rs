@@ -10,6 +10,9 @@ mod vector;
 
 pub(super) use decoded::Blocks;
 pub(super) use matrix_units::MATRIX_DIRECTIVES;
+#[cfg(not(target_family = "wasm"))]
+pub use matrix_units::OnUnits;
+pub use matrix_units::UnitKernel;
 
 use super::budgets::{ENOUGH_THREADS, SHORT_TRIPS, UNROLLED_CODE};
 use super::conv::Windows;
@@ -32,7 +35,6 @@ pub type Orientation = [bool; 2];
 pub struct Matmul {
     /// What both operands are cast to.
     pub promoted: DType,
-    /// Whether this is the product that the matrix units are checked with.
     pub checks_units: bool,
 }
 
@@ -131,11 +133,11 @@ impl Plan<'_> {
             width,
             inner,
         };
-        self.multiply(&product, matmul.checks_units)
+        self.multiply(&product)
     }
 
     /// Picks the strategy for `product`.
-    pub(super) fn multiply(&mut self, product: &Product, checks_units: bool) -> Result<()> {
+    pub(super) fn multiply(&mut self, product: &Product) -> Result<()> {
         let Product { batches, height, width, inner, .. } = *product;
         if self.device.tuning == Tuning::Software {
             self.multiply_in_software(product)
@@ -147,9 +149,7 @@ impl Plan<'_> {
             self.multiply_vectors(product)
         } else if width <= THIN {
             self.multiply_vectors(&product.transposed())
-        } else if let Some(size) = matrix_units::size(self.device, product)
-            .filter(|_| checks_units || (self.trusts_matrix_units)(product.orientation()))
-        {
+        } else if let Some(size) = matrix_units::size(self, product) {
             self.multiply_on_matrix_units(product, size)
         } else if tiled::suits(self, product) {
             self.multiply_in_tiles(product)

@@ -42,26 +42,36 @@ fn in_blocks(attend: &Attend, call: &Call) -> Result<Shares> {
     let mask_strides = call.inputs.get(3).map_or(&[][..], |mask| mask.layout().strides());
     let repeats = Vec::from_iter((0..mask_strides.len()).filter(|&axis| mask_strides[axis] == 0));
     for first in (0..rows).step_by(BLOCK_ROWS) {
-        let block = |x: &Tensor| x.narrow(-2, first, BLOCK_ROWS.min(rows - first));
+        let count = BLOCK_ROWS.min(rows - first);
+        let block = |x: &Tensor| x.narrow(-2, first, count);
         let (queries, g) = (block(&queries)?, block(&g)?);
-        let mut scores = queries.matmul(&keys.transpose(-2, -1)?).mul(scale)?;
-        if let Some(mask) = call.inputs.get(3) {
-            scores = scores.add(block(mask))?;
-        }
+        let mask = call.inputs.get(3).map(|mask| block(mask)?.converted(attend.computed_in)).transpose()?;
+        let mut seen = mask.as_ref().map(|mask| mask.ne(f64::NEG_INFINITY)).transpose()?;
         if attend.is_causal {
-            scores = scores
-                .indices_along(heads.len() + 1)
-                .le(scores.indices_along(heads.len()).add(first))
-                .select(&scores, f64::NEG_INFINITY)?;
+            let all = Tensor::ones(y.device(), [count, keys.shape()[heads.len()]], DType::Bool)?;
+            seen = Some(seen.unwrap_or(all).tril(first)?);
         }
+        let seen = Pairs(seen);
+
+        // Scaled in this order, a product overflows only where its score does.
+        let mut scores = match scale.abs() < 1.0 {
+            true => seen.products(&queries.mul(scale)?, &keys)?,
+            false => seen.products(&queries, &keys).mul(scale)?,
+        };
+        if let Some(mask) = &mask {
+            scores = scores.add(mask)?;
+        }
+        scores = seen.only(scores, f64::NEG_INFINITY)?;
         let sees_nothing = scores.max(keepdims(-1)).eq(f64::NEG_INFINITY)?;
-        let weights = sees_nothing.select(0, sees_nothing.select(0, scores).softmax(-1))?;
-        let slopes = g.matmul(&values.transpose(-2, -1)?).sub(g.mul(block(&y)).sum(keepdims(-1))).mul(&weights)?;
+        let weights = seen.only(sees_nothing.select(0, sees_nothing.select(0, scores).softmax(-1))?, 0.0)?;
+        let offsets = g.mul(block(&y)).sum(keepdims(-1))?;
+        let slopes = seen.only(seen.products(&g, &values).sub(offsets).mul(&weights)?, 0.0)?;
+        let (by_products, by_keys) = (seen.only(slopes.mul(scale)?, 0.0)?, seen.transposed()?);
         sums = [
-            slopes.transpose(-2, -1).matmul(&queries).mul(scale).add(&sums[0])?,
-            weights.transpose(-2, -1).matmul(&g).add(&sums[1])?,
+            by_keys.weighted(&by_products.transpose(-2, -1)?, &queries).add(&sums[0])?,
+            by_keys.weighted(&weights.transpose(-2, -1)?, &g).add(&sums[1])?,
         ];
-        by_queries.push(slopes.matmul(&keys).mul(scale)?);
+        by_queries.push(seen.weighted(&by_products, &keys)?);
         if call.wanted.get(3) == Some(&true) {
             by_mask.push(slopes.sum(keepdims(&repeats[..]))?);
         }
@@ -75,4 +85,55 @@ fn in_blocks(attend: &Attend, call: &Call) -> Result<Shares> {
             Tensor::concat(&by_mask, -2).sum(keepdims(&repeats[..])).div(count)
         }
     })
+}
+
+/// Which pairs of a row of one matrix and a row of another take part, unless all do.
+///
+/// In a plain `matmul` the others would let a NaN through, since 0 does not cancel it. The gradients of the two products here
+/// are the same two again, so they keep it out at any order.
+struct Pairs(Option<Tensor>);
+
+impl Pairs {
+    fn transposed(&self) -> Result<Self> {
+        self.0.as_ref().map(|seen| seen.transpose(-2, -1)).transpose().map(Self)
+    }
+
+    /// `x` at these pairs, and `fill` at the others.
+    fn only(&self, x: Tensor, fill: f64) -> Result<Tensor> {
+        match &self.0 {
+            Some(seen) => seen.select(x, fill),
+            None => Ok(x),
+        }
+    }
+
+    /// `a @ b.T` at these pairs, and 0 at the others.
+    fn products(&self, a: &Tensor, b: &Tensor) -> Result<Tensor> {
+        let Some(seen) = &self.0 else { return a.matmul(&b.transpose(-2, -1)?) };
+        let rule = |call: &Call| {
+            let pairs = Self(Some(call.inputs[2].clone()));
+            let g = pairs.only(call.cotangent(0)?, 0.0)?;
+            call.each(|at| match at {
+                0 => pairs.weighted(&g, &call.inputs[1]),
+                _ => pairs.transposed()?.weighted(&g.transpose(-2, -1)?, &call.inputs[0]),
+            })
+        };
+        Tensor::by_rule(&[a, b, seen], rule, |x| x[2].select(x[0].matmul(&x[1].transpose(-2, -1)?), 0))
+    }
+
+    /// `weights @ rows` over these pairs, for weights that are 0 at the others. A term whose row is not finite gives NaN.
+    fn weighted(&self, weights: &Tensor, rows: &Tensor) -> Result<Tensor> {
+        let Some(seen) = &self.0 else { return weights.matmul(rows) };
+        let rule = |call: &Call| {
+            let (pairs, g) = (Self(Some(call.inputs[2].clone())), call.cotangent(0)?);
+            call.each(|at| match at {
+                0 => pairs.products(&g, &call.inputs[1]),
+                _ => pairs.transposed()?.weighted(&call.inputs[0].transpose(-2, -1)?, &g),
+            })
+        };
+        Tensor::by_rule(&[weights, rows, seen], rule, |x| {
+            let is_finite = x[1].is_finite()?;
+            let spoilt_terms = x[2].cast(DType::F32).matmul(&is_finite.logical_not().cast(DType::F32)?)?;
+            spoilt_terms.eq(0).select(x[0].matmul(&is_finite.select(x[1], 0)?), f64::NAN)
+        })
+    }
 }
