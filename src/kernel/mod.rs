@@ -189,7 +189,7 @@ impl Kernel {
         let shifted: String = (0..=8).filter(is_shifted).map(|words| format!("{words},")).collect();
         let (buffer, is_here) = (self.buffers[number], |access: &Access| access.buffer == Some(number));
         let has_partial_words = self.access_bytes(number).any(|bytes| bytes < 4);
-        let variables: [(&str, &dyn ToString); 14] = [
+        let variables: [(&str, &dyn ToString); 15] = [
             ("Shifts", &!shifted.is_empty()),
             ("Shifted", &shifted),
             ("Name", &format!("buffer{number}")),
@@ -203,6 +203,7 @@ impl Kernel {
             ("Load", &if has_partial_words && buffer.is_written() { "atomicLoad" } else { "*" }),
             ("Unit", &if self.pairs_words() && narrowest >= 4 { "Pairs" } else { "Words" }),
             ("Narrowest", &narrowest),
+            ("Widest", &widest),
             ("Wider", &wider.joined(", ")),
         ];
         template::expand(strategy!(@text "parts/buffer"), &variables, out)

@@ -189,7 +189,7 @@ impl Port {
                     let (words, size) = (bytes / 4, access.dtype.size_in_bytes());
                     format!("buffer{buffer}_write_shifted_{words}({index}, {size}u, {left}, {bits});")
                 }
-                _ => format!("buffer{buffer}_write({index} / {}u, {bits});", access.width()),
+                bytes => format!("buffer{buffer}_write_{}({index} / {}u, {bits});", bytes / 4, access.width()),
             };
             let guards: Vec<_> = (0..2)
                 .filter(|&side| start[side] > 0)

@@ -9,6 +9,7 @@ mod attention;
 mod batches;
 mod borrowed;
 mod built_ins;
+mod coherence;
 mod common;
 mod concurrency;
 mod conformance;
@@ -21,6 +22,8 @@ mod default_float;
 mod derivatives;
 mod display;
 mod donation;
+mod eig;
+mod elimination;
 mod errors;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 mod exhaustion;

@@ -16,12 +16,14 @@ use crate::trial::Trial;
 type Check = fn(&mut Trial, DType, [usize; 2]) -> Result<()>;
 
 /// The dtypes take turns, since each kernel takes long to compile. `small` is one launch, and `blocks` takes matmul.
-const CASES: [(&str, Check, DType, [usize; 2], Level); 24] = [
+const CASES: [(&str, Check, DType, [usize; 2], Level); 28] = [
     ("solve small", solve, F32, [7, 7], Sample),
     ("solve small", solve, C128, [3, 3], Full),
     ("solve large", solve, F32, [63, 63], Sample),
+    ("solve blocks", solve, F32, [141, 141], Full),
     ("lu small", lu, F64, [5, 9], Broad),
     ("lu large", lu, C64, [70, 41], Full),
+    ("lu tall", tall_lu, F32, [4100, 19], Full),
     ("cholesky small", cholesky, C64, [6, 6], Broad),
     ("cholesky blocks", cholesky, F32, [179, 179], Broad),
     ("qr small", qr, F32, [7, 4], Sample),
@@ -40,6 +42,8 @@ const CASES: [(&str, Check, DType, [usize; 2], Level); 24] = [
     ("svd blocks", svd, C64, [70, 67], Full),
     ("eig", eig, C64, [6, 6], Sample),
     ("eig panels", eig, C64, [19, 19], Full),
+    ("eig graded", graded_eig, C64, [6, 6], Full),
+    ("eigvals graded", graded_eigvals, C64, [9, 9], Full),
     ("eigvals", eigvals, C64, [9, 9], Full),
 ];
 
@@ -159,6 +163,23 @@ fn lu(trial: &mut Trial, dtype: DType, sides: [usize; 2]) -> Result<()> {
     Ok(())
 }
 
+/// P would be too large to check, so the first column numbers the rows.
+fn tall_lu(trial: &mut Trial, dtype: DType, sides @ [rows, cols]: [usize; 2]) -> Result<()> {
+    let number = move |row: usize| Complex64::from((row + 1) as f64 / rows as f64);
+    let mut entry = |row, col| if col == 0 { number(row) } else { (2.0 * trial.rng.f64() - 1.0).into() };
+    let matrices = sides.map(|_| Matrix::from_fn(rows, cols, &mut entry));
+    let (a, inputs) = upload(trial, dtype, &matrices)?;
+    let (_, l, u) = a.lu()?;
+    expect_small(trial, inputs, [l, u], move |_, a, [l, u]| {
+        let (product, mut order) = (l.times(u), Vec::from_iter(0..rows));
+        order.sort_by(|&one, &other| product.at(one, 0).re.total_cmp(&product.at(other, 0).re));
+        let large = l.entries().iter().filter(|entry| entry.norm_sqr() > 1.0).count();
+        let sorted = Matrix::from_fn(rows, cols, |row, col| product.at(order[row], col));
+        vec![residual(&sorted, a), ("the count of large multipliers", large as f64, 0.0)]
+    });
+    Ok(())
+}
+
 fn cholesky(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Result<()> {
     let definite = |a: Matrix| {
         let norm = 2.0 * a.norm();
@@ -230,9 +251,35 @@ fn eig(trial: &mut Trial, dtype: DType, sides @ [side, _]: [usize; 2]) -> Result
     Ok(())
 }
 
+/// Hermitian matrices whose rows are scaled far apart, and whose columns by the inverse. Without those scales, the residual
+/// and so each eigenvalue is as accurate as for the Hermitian matrix.
+fn graded_eig(trial: &mut Trial, dtype: DType, [side, _]: [usize; 2]) -> Result<()> {
+    let scale = move |row: usize| libm::exp2(((5 * row) % side * 20) as f64);
+    let mut part = || 1.0 + trial.rng.f64();
+    let random = Matrix::from_fn(side, side, |_, _| Complex64::new(part(), part()));
+    let hermitian = move |row, col| random.at(row, col) + random.at(col, row).conj();
+    let graded = Matrix::from_fn(side, side, |row, col| hermitian(row, col) * (scale(row) / scale(col)));
+    let (a, inputs) = upload(trial, dtype, &[graded.adjoint(), graded])?;
+    expect_small(trial, inputs, a.eig()?.into(), move |at, _, [values, v]| {
+        let unscaled = |row, col| v.at(row, col) * if at == 0 { scale(row) } else { scale(row).recip() };
+        let (a, v) = (Matrix::from_fn(side, side, &hermitian), Matrix::from_fn(side, side, unscaled));
+        vec![("the residual", a.times(&v).distance(&v.weighted(values)), a.norm() * v.norm())]
+    });
+    Ok(())
+}
+
 /// Those of a cycle are the roots of 1. The usual shift makes no progress on it.
 fn eigvals(trial: &mut Trial, dtype: DType, [side, _]: [usize; 2]) -> Result<()> {
-    let cycle = Matrix::from_fn(side, side, |row, col| f64::from(row == (col + 1) % side).into());
+    of_cycle(trial, dtype, side, |_| 1.0)
+}
+
+/// Weights whose product is 1 change none of them.
+fn graded_eigvals(trial: &mut Trial, dtype: DType, [side, _]: [usize; 2]) -> Result<()> {
+    of_cycle(trial, dtype, side, |row| libm::exp2(*[60.0, -60.0].get(row).unwrap_or(&0.0)))
+}
+
+fn of_cycle(trial: &mut Trial, dtype: DType, side: usize, weight: impl Fn(usize) -> f64) -> Result<()> {
+    let cycle = Matrix::from_fn(side, side, |row, col| (f64::from(row == (col + 1) % side) * weight(row)).into());
     let (a, inputs) = upload(trial, dtype, &[cycle.clone(), cycle.adjoint()])?;
     expect_small(trial, inputs, [a.eigvals()?], move |_, _, [values]| {
         let miss = |k: usize| {

@@ -14,8 +14,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     let own = at - matrix * params.side;
     let start = matrix * params.side * params.side + own;
     let value = a_block(matrix, own, own)[0];
-    // A repeated eigenvalue is taken to differ by a rounding error.
-    let least = max(leading_word(value), WORD_OF_ONE - 10u * DOUBLING) - DIGITS;
+    // Eigenvalues that share all their digits, or whose gap would make a quotient overflow, are taken to differ by a
+    // rounding error, and at least by about the square of one in the matrix.
+    let least = max(leading_word(value), DIGITS + 47u * DOUBLING) - DIGITS;
+    let rounding = of_real($R_unit(scale_of(max(leading_word(value), WORD_OF_ONE - DIGITS - 10u * DOUBLING) - DIGITS)));
 
     for (var below = params.bottom; below > params.top; below--) {
         let row = below - 1u;
@@ -24,7 +26,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
             sum = $T_accumulate(sum, a_block(matrix, row, k)[0], $T_from_bits(vectors[start + k * params.side]));
         }
         let gap = $T_sub(value, a_block(matrix, row, row)[0]);
-        let quotient = $T_div(sum, $T_select(leading_word(gap) < least, of_real($R_unit(scale_of(least))), gap));
+        let quotient = $T_div(sum, $T_select(leading_word(gap) < least, rounding, gap));
         let x = $T_select(row < own, quotient, one_if(row == own));
         vectors[start + row * params.side] = $T_to_bits(x);
         // A defective matrix's vector grows with each row, and would overflow.

@@ -1,10 +1,6 @@
-// Subtracts from a block of each matrix the product of two of its other blocks, with a thread for each entry. A small
-// product is summed here. A large one is `Given`, by matmul, which cannot write to the buffer that it reads.
+// Subtracts from a block of each matrix a small product of two of its other blocks, with a thread for each entry.
 
 @group(0) @binding(1) var<storage, read_write> work: array<Stored>;
-#if $Given
-@group(0) @binding(2) var<storage, read> products: array<Stored>;
-#end
 
 @compute @workgroup_size($Threads)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
@@ -15,17 +11,12 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     if group >= params.end_group || matrix >= params.matrices {
         return;
     }
-    let across = at - line * params.width;
     let origin = matrix * params.rows * params.pitch;
     let row = origin + (params.top + line - matrix * params.height) * params.pitch;
-    let col = params.left + across;
-#if $Given
-    let sum = $T_from_bits(products[line * params.product_pitch + across]);
-#else
+    let col = params.left + at - line * params.width;
     var sum = $T_zero();
     for (var k = params.first; k < params.end; k++) {
         sum = $T_accumulate(sum, $T_from_bits(work[row + k]), $T_from_bits(work[origin + k * params.pitch + col]));
     }
-#end
     work[row + col] = $T_to_bits($T_sub($T_from_bits(work[row + col]), sum));
 }

@@ -34,8 +34,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     }
     // Loads whose values made no difference would be dropped.
     end |= touched & params.zero;
-    // A thread has just read what others are about to write.
-    storageBarrier();
+    // The lines are to be in the cache before any thread writes to them. What was read from them is never used.
+    workgroupBarrier();
 #end
     for (var col = first + (thread & (threads_across - 1u)) * $Cols; col < end; col += threads_across * $Cols) {
 #if $Strips

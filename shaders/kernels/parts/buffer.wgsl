@@ -66,7 +66,7 @@ fn $Name_write_shifted_$Width(index: u32, size: u32, count: u32, words: Words_$W
 }
 #end
 #else
-fn $Name_write(index: u32, words: Words_$Narrowest) {
+fn $Name_write_$Narrowest(index: u32, words: Words_$Narrowest) {
 #if $Unit == Pairs
     let unit = $Stored_from_words(words);
 #else
@@ -80,6 +80,15 @@ fn $Name_write(index: u32, words: Words_$Narrowest) {
 #end
     $Name[index] = unit;
 }
+#for Width, Half, Low, High in 2 1 .x .y, 4 2 .xy .zw, 8 4 [0] [1]
+#if $Narrowest < $Width && $Half < $Widest
+
+fn $Name_write_$Width(index: u32, words: Words_$Width) {
+    $Name_write_$Half(2u * index, words$Low);
+    $Name_write_$Half(2u * index + 1u, words$High);
+}
+#end
+#end
 #end
 #else
 @group(0) @binding($Binding) var<storage, read> $Name: array<$Stored>;

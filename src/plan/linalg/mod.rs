@@ -10,14 +10,18 @@ macro_rules! in_teams {
     };
 }
 
+mod balance;
+mod blocked;
 mod elimination;
 mod householder;
 mod jacobi;
+mod panel;
 mod qr;
 mod reduction;
 mod schur;
 mod tridiagonal;
 
+pub use balance::{Balance, BlockOffsets, SIZE_FRACTION};
 pub use elimination::{Elimination, Job, Triangle};
 pub use householder::Reflect;
 pub use jacobi::Jacobi;
@@ -129,7 +133,7 @@ impl<'d> Plan<'d> {
         self.matmul(&matmul, [a, b], Expression::product(target.dtype), target)
     }
 
-    /// Takes `a` times `b` from `target` in place. Neither may be in its buffer.
+    /// Takes `a` times `b` from `target` in place. They may be in its buffer, but must not overlap it.
     fn subtract_product(&mut self, a: &Place, b: &Place, target: &Place) -> Result<()> {
         let mut both = Expression::of(target.clone());
         let product = both.append(&Expression::product(target.dtype));

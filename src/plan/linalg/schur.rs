@@ -12,7 +12,13 @@ static EIGENVECTORS: Strategy = strategy!("linalg/eigenvectors", "linalg/scalars
 /// One sweep of a larger matrix could pass a thread's loop trips.
 const MOST_SIDE: usize = 1024;
 
-/// Makes the square at the top of each matrix triangular, and rotates the columns of any rows under it too.
+/// The workgroup memory through which threads pass entries. Each takes room for four.
+const PASSING_BYTES: usize = 8 << 10;
+/// Finding the block for a sweep takes a diagonal entry on either side of a lane's own.
+const FEWEST_LANES: usize = 4;
+
+/// Makes the square at the bottom of each matrix triangular, and rotates the columns of the rows above it too. Without
+/// such rows, only the diagonal is finished.
 #[derive(Hash)]
 pub struct Schur {
     pub name: &'static str,
@@ -35,10 +41,12 @@ impl Routine for Schur {
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
         let (work, dtype, [matrices, rows, side]) = (&targets[0], targets[0].dtype, sides(&targets[0]));
         plan.map(&operands[0].values, work);
-        let (fault, teams) = (plan.add_fault(), Teams::new(plan.device, matrices, side));
+        let threads = plan.device.threads().min(PASSING_BYTES / (4 * dtype.size_in_bytes()));
+        let size = side.next_power_of_two().clamp(FEWEST_LANES, threads);
+        let (fault, teams) = (plan.add_fault(), Teams { units: matrices, threads, size, are_interleaved: false });
         // An eigenvalue takes two or three sweeps. The first of a defective matrix can take dozens.
-        let sweeps = 8 * side + 120;
-        let sweep_trips = side * ((rows + side).div_ceil(teams.size) + 10) + 8;
+        let sweeps = 10 * side + 120;
+        let sweep_trips = side * (rows.div_ceil(teams.size) + 11) + 48;
         let each_launch = (THREAD_TRIPS as usize / sweep_trips).max(1);
         for first in (0..sweeps).step_by(each_launch) {
             let end = sweeps.min(first + each_launch);

@@ -1,5 +1,6 @@
 //! Linear algebra. The methods flatten their batches, so all that they call works on `[matrices, rows, cols]`.
 
+mod balance;
 mod eig;
 mod least_squares;
 mod norms;
