@@ -98,12 +98,7 @@ impl Engine {
             self.repeated(&self.halves(&a, [HEIGHT, inner], order(a_along_inner))?),
             b_by_rows.with_layout(b_by_rows.layout.pick([1, 0])),
         ];
-        self.compare(
-            OnUnits(Matmul { promoted: DType::F16, checks_units: false }),
-            operands,
-            &[HEIGHT, WIDTH],
-            &products(&a, &b, inner),
-        )
+        self.compare(OnUnits(Matmul { promoted: DType::F16 }), operands, &[HEIGHT, WIDTH], &products(&a, &b, inner))
     }
 
     fn check_convolution(&self, [weights_along_inner, by_channels]: Orientation) -> Result<()> {

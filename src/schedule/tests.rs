@@ -32,7 +32,7 @@ impl Program {
     }
 
     fn matmul(&mut self, a: Id, b: Id) -> Id {
-        self.call(Matmul { promoted: DType::F32, checks_units: false }, &[a, b])
+        self.call(Matmul { promoted: DType::F32 }, &[a, b])
     }
 
     fn steps(&self, wanted: &[Id]) -> Vec<Step> {

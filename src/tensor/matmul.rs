@@ -58,7 +58,7 @@ impl Tensor {
         let [product] = if self.engine().capabilities.narrowest_bytes(dtype, &shape)? == 0 || *a_inner == 0 {
             [Self::filled(&self.device, &shape, 0.into(), dtype)?]
         } else {
-            a.apply(Matmul { promoted, checks_units: false }, [&b], [(dtype, &shape)])?
+            a.apply(Matmul { promoted }, [&b], [(dtype, &shape)])?
         };
         let added = [(self.rank() == 1).then_some(batch.len()), (other.rank() == 1).then_some(batch.len() + 1)];
         Ok(product.without_axes(&added.into_iter().flatten().collect::<Vec<_>>()))

@@ -129,7 +129,7 @@ impl<'d> Plan<'d> {
     }
 
     fn multiply_blocks(&mut self, a: &Place, b: &Place, target: &Place) -> Result<()> {
-        let matmul = Matmul { promoted: target.dtype, checks_units: false };
+        let matmul = Matmul { promoted: target.dtype };
         self.matmul(&matmul, [a, b], Expression::product(target.dtype), target)
     }
 
@@ -137,7 +137,7 @@ impl<'d> Plan<'d> {
     fn subtract_product(&mut self, a: &Place, b: &Place, target: &Place) -> Result<()> {
         let mut both = Expression::of(target.clone());
         let product = both.append(&Expression::product(target.dtype));
-        let matmul = Matmul { promoted: target.dtype, checks_units: false };
+        let matmul = Matmul { promoted: target.dtype };
         self.matmul(&matmul, [a, b], self.applied(op::sub, both, &[0, product]), target)
     }
 

@@ -35,7 +35,6 @@ pub type Orientation = [bool; 2];
 pub struct Matmul {
     /// What both operands are cast to.
     pub promoted: DType,
-    pub checks_units: bool,
 }
 
 /// A product as batches of matrices, each side of which stands for some axes.
