@@ -77,8 +77,9 @@ impl Tensor {
     pub fn pinv_with(&self, rtol: impl Into<Operand>) -> Result<Self> {
         let rtol = rtol.into();
         rtol.check("pinv")?;
-        let usual = self.usual_rtol(self.dtype());
-        let truncates = !matches!(rtol.0, Ok(Value::Scalar(Scalar::Float(rtol))) if rtol <= usual);
+        // With very many rows in 32 bits, even the default drops more than noise.
+        let noise = self.usual_rtol(self.dtype()).min(1e-4);
+        let truncates = !matches!(rtol.0, Ok(Value::Scalar(Scalar::Float(rtol))) if rtol <= noise);
         let rule = move |call: &_| rules::pinv(truncates, call);
         self.with_rule("pinv", rule, |x| {
             let (u, s, vh) = x.singular_system("pinv", false)?;
