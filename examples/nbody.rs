@@ -97,9 +97,9 @@ impl System {
     fn step(&mut self) -> Result<()> {
         let outer = TIME_STEP / (2.0 - 2_f64.cbrt());
         for time in [outer, TIME_STEP - 2.0 * outer, outer] {
-            self.positions = self.velocities.mul_add(time / 2.0, &self.positions).eval()?;
-            self.velocities = self.accelerations().mul_add(time, &self.velocities).eval()?;
-            self.positions = self.velocities.mul_add(time / 2.0, &self.positions)?;
+            self.positions = math!(self.positions + time / 2.0 * self.velocities).eval()?;
+            self.velocities = math!(self.velocities + time * self.accelerations()).eval()?;
+            self.positions = math!(self.positions + time / 2.0 * self.velocities)?;
         }
         Ok(())
     }
@@ -113,7 +113,7 @@ impl System {
 
     fn accelerations(&self) -> Result<Tensor> {
         let (vectors, squares) = self.separations()?;
-        let pulls = (&self.masses / (squares.sqrt() * &squares)).eval()?;
+        let pulls = math!(self.masses / (squares.sqrt() * squares)).eval()?;
         (vectors * pulls).sum(1)
     }
 
@@ -122,9 +122,8 @@ impl System {
         let system = self.cast(DType::F64)?;
         let (masses, [bodies, _]) = (&system.masses, system.masses.dims()?);
         let same_body = Tensor::eye(masses.device(), bodies, DType::Bool).unsqueeze(-1)?;
-        let pairs = (masses * masses.unsqueeze(1)).div(system.separations()?.1.sqrt());
-        let (motion, binding) = ((system.velocities.square() * masses).sum(..), same_body.select(0, pairs).sum(..));
+        let pairs = same_body.select(0, math!(masses * masses.unsqueeze(1) / system.separations()?.1.sqrt()));
         // Each pair was counted twice.
-        motion.sub(binding).div(2.0).to_scalar()
+        math!(((masses * system.velocities.square()).sum(..) - pairs.sum(..)) / 2).to_scalar()
     }
 }

@@ -10,13 +10,13 @@ fn main() -> wgtensor::Result<()> {
 
     // Shapes broadcast as in NumPy: [3, 4] with [3, 1].
     let x = Tensor::arange(&gpu, 0..12, DType::F32).reshape([3, 4])?;
-    let shares = (&x / x.sum(keepdims(-1)))?;
+    let shares = math!(x / x.sum(keepdims(-1)))?;
     println!("Each row over its sum:\n{shares:.3}\n");
 
     // Nothing runs until a value is read. Then the bias, the activation and the cast are one kernel.
     let bias = Tensor::from_slice(&gpu, &[0.5_f32, -1.0, -4.0, 2.0], [4])?;
     let before = gpu.stats().dispatches;
-    let y = (&x + &bias).silu().cast(DType::BF16).eval()?;
+    let y = math!(x + bias).silu().cast(DType::BF16).eval()?;
     println!("silu(x + bias) as bf16, in {} dispatch:\n{y}\n", gpu.stats().dispatches - before);
 
     // Complex numbers are a dtype like any other.

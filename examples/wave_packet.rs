@@ -63,7 +63,7 @@ fn run(&Options { ref output, size, steps }: &Options) -> Result<(), Box<dyn Err
         println!("{dtype:4}  the probability drifts by {drift:+.1e} in {steps} steps ({:.1?})", started.elapsed());
         Ok(wave)
     };
-    solve(DType::C64)?;
+    let _ = solve(DType::C64)?;
     let picture = colours(&solve(DType::C128)?, &problem.potential)?;
 
     file.write(&picture.to_bytes()?, picture.dims()?)?;

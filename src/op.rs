@@ -1,26 +1,35 @@
-//! The table of elementwise ops. An op on dtype `T` is the WGSL function `T_<name>`.
+//! What the engine knows of an elementwise op, and the dtypes that ops take and give.
 
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, error};
 use crate::text::Joined;
 
-/// One row of the table.
+/// On the dtype `T` it is the WGSL function `T_<name>`.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Op {
     pub name: &'static str,
     pub accepts: Kinds,
     pub gives: Gives,
+    /// Whether it is the cheaper function `F32_short_<name>` where its operands and result all fit `f16`.
+    pub has_short_form: bool,
 }
 
-/// The kinds of dtype that an op accepts after promotion: Bool, Int, Float and Complex.
-/// `V` is float-valued: floats, with bool and ints cast to the device's default float.
+/// The kinds of dtype that an op accepts after promotion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Kinds(pub &'static str);
+pub struct Kinds {
+    /// It takes these two and those between them.
+    lowest: Kind,
+    highest: Kind,
+    /// Whether it casts bool and ints to the device's default float.
+    pub is_float_valued: bool,
+}
 
 /// How an op's result dtype follows from its operands'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gives {
     Same,
+    /// That of all operands but the first, which is a condition.
+    Choice,
     Bool,
     /// Bool, and a scalar operand is rounded to the tensor's dtype first.
     Comparison,
@@ -30,27 +39,47 @@ pub enum Gives {
     /// `u32`, or `u64` for a wider operand.
     Key,
     /// For an op that makes values of its own out of ints.
-    C64,
-    C128,
+    Always(DType),
+}
+
+// The steps that schedules and plans add of their own, which no gradient meets.
+pub const CONJ: &Op = &Op::new("conj", Kinds::NUMBERS, Gives::Same);
+pub const MUL: &Op = &Op::new("mul", Kinds::ALL, Gives::Same);
+pub const MUL_ADD: &Op = &Op::new("mul_add", Kinds::NUMBERS, Gives::Same);
+pub const SUB: &Op = &Op::new("sub", Kinds::NUMBERS, Gives::Same);
+
+impl Op {
+    pub const fn new(name: &'static str, accepts: Kinds, gives: Gives) -> Self {
+        Self { name, accepts, gives, has_short_form: false }
+    }
+
+    /// How many of its first operands are conditions, which are not promoted.
+    pub fn conditions(&self) -> usize {
+        usize::from(self.gives == Gives::Choice)
+    }
 }
 
 impl Kinds {
+    pub const ALL: Self = Self::between(Kind::Bool, Kind::Complex);
+    pub const NUMBERS: Self = Self::between(Kind::Int, Kind::Complex);
+    pub const NOT_COMPLEX: Self = Self::between(Kind::Bool, Kind::Float);
+    pub const BOOL_AND_INTS: Self = Self::between(Kind::Bool, Kind::Int);
+    pub const INTS: Self = Self::between(Kind::Int, Kind::Int);
+    pub const INTS_AND_FLOATS: Self = Self::between(Kind::Int, Kind::Float);
+    pub const COMPLEX: Self = Self::between(Kind::Complex, Kind::Complex);
+    pub const FLOAT_VALUED: Self = Self { is_float_valued: true, ..Self::NOT_COMPLEX };
+    pub const FLOAT_VALUED_AND_COMPLEX: Self = Self { is_float_valued: true, ..Self::ALL };
+
+    const fn between(lowest: Kind, highest: Kind) -> Self {
+        Self { lowest, highest, is_float_valued: false }
+    }
+
     /// The dtype that operands promoted to `dtype` are given to the op in.
     pub fn admit(self, dtype: DType, default_float: DType) -> Result<DType> {
-        let kinds = [
-            ('B', Kind::Bool, "bool"),
-            ('I', Kind::Int, "int"),
-            ('F', Kind::Float, "float"),
-            ('C', Kind::Complex, "complex"),
-        ];
-        let float_valued = self.0.contains('V');
-        let accepted = kinds
-            .iter()
-            .filter(|(letter, kind, _)| self.0.contains(*letter) || (float_valued && *kind != Kind::Complex));
-        if accepted.clone().any(|(_, kind, _)| *kind == dtype.kind()) {
-            return Ok(if float_valued { dtype.float_valued(default_float) } else { dtype });
+        if (self.lowest..=self.highest).contains(&dtype.kind()) {
+            return Ok(if self.is_float_valued { dtype.float_valued(default_float) } else { dtype });
         }
-        let names: Vec<_> = accepted.map(|(.., name)| *name).collect();
+        let names = &["bool", "int", "float", "complex"][self.lowest as usize..=self.highest as usize];
         Err(error!(DType, "not defined for {dtype}, only for {} dtypes", names.joined(", ")))
     }
 }
@@ -58,45 +87,13 @@ impl Kinds {
 impl Gives {
     pub fn dtype(self, operands: DType) -> DType {
         match self {
-            Self::Same => operands,
+            Self::Same | Self::Choice => operands,
             Self::Bool | Self::Comparison => DType::Bool,
             Self::Part => operands.part(),
             Self::Complex => operands.complex(),
             Self::Key if operands.size_in_bytes() > 4 => DType::U64,
             Self::Key => DType::U32,
-            Self::C64 => DType::C64,
-            Self::C128 => DType::C128,
+            Self::Always(dtype) => dtype,
         }
     }
-}
-
-macro_rules! ops {
-    ($($accepts:literal $gives:ident: $($name:ident)+;)*) => {$($(
-        // Spelled as the method and the WGSL function are, so that one search finds all three.
-        #[allow(non_upper_case_globals)]
-        pub const $name: &Op = &Op { name: stringify!($name), accepts: Kinds($accepts), gives: Gives::$gives };
-    )+)*};
-}
-
-/// Where their operands and result all fit `f16`, these are the cheaper WGSL function `F32_short_<name>`.
-pub const WITH_SHORT_FORM: [&Op; 3] = [div, sqrt, exp];
-
-ops! {
-    "BIFC" Same: add mul maximum minimum fmax fmin select;
-    "IFC" Same: sub neg square pow mul_add conj;
-    "IFC" Part: abs real imag;
-    "IF" Same: remainder fmod floor_div sign floor ceil trunc round relu clamp;
-    "BIFC" Comparison: eq ne lt le gt ge nan_eq;
-    "BIFC" Bool: logical_and logical_or logical_xor logical_not is_nan is_inf is_finite;
-    "BI" Same: bitwise_and bitwise_or bitwise_xor bitwise_not;
-    "I" Same: shift_left shift_right rotate_left rotate_right count_ones;
-    "VC" Same: div recip sqrt exp log sin cos tan sinh cosh tanh;
-    "V" Same: copysign rsqrt exp2 expm1 log2 log10 log1p asin acos atan asinh acosh atanh erf atan2 hypot logaddexp;
-    "V" Same: sigmoid softplus silu gelu fast_gelu hardswish;
-    "V" Bool: signbit;
-    "V" Complex: complex;
-    "C" Part: angle norm_sqr;
-    "BIFC" Key: sort_key;
-    "I" C64: chirp_C64;
-    "I" C128: chirp_C128;
 }

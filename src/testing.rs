@@ -1,4 +1,4 @@
-//! Hooks for this project's own tests, public only with the feature `unstable-testing`.
+//! Hooks for this project's own tests, which are compiled only with the feature `unstable-testing`.
 
 use std::sync::Arc;
 
@@ -41,17 +41,14 @@ impl Testing {
     pub(crate) fn assumed_conversions(&self) -> Option<Conversions> {
         self.conversions.or(self.dry_run.then(Conversions::default))
     }
-}
 
-#[cfg(feature = "unstable-testing")]
-impl Testing {
     /// The name of every function in the WGSL library for adapters without f64.
     pub fn library_functions() -> Vec<String> {
         crate::kernel::library(false, Conversions::default()).functions().map(str::to_owned).collect()
     }
 }
 
-#[cfg(all(feature = "unstable-testing", vulkan))]
+#[cfg(vulkan)]
 impl Testing {
     /// The module that a Vulkan driver gets of a kernel for matrix units.
     pub fn spirv_for_matrix_units(source: &str) -> crate::Result<Vec<u32>> {

@@ -211,7 +211,7 @@ impl Bench {
         for &(name, dtype, body) in works::FIRST_CALLS {
             let input = || Tensor::from_bytes(&gpu, &vec![0; 128 * 128 * dtype.size_in_bytes()], [128, 128], dtype);
             let (a, b, before, start) = (input()?, input()?, gpu.stats().pipelines, std::time::Instant::now());
-            body(&a, &b)?.eval()?;
+            _ = body(&a, &b)?.eval()?;
             gpu.synchronize()?;
             let kernels = (gpu.stats().pipelines - before).max(1);
             println!("| {name}, {dtype} | {:.0} |", start.elapsed().as_secs_f64() * 1e3 / kernels as f64);

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::json;
 use tempfile::TempDir;
+use wgtensor::Rng;
 use wgtensor::safetensors::{self, Metadata};
 
 use super::*;

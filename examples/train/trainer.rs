@@ -33,19 +33,19 @@ impl Trainer {
 
     /// Moves the weights towards a lower loss on `passages`, and gives the loss before that.
     pub fn step(&mut self, passages: &Tensor, learning_rate: f64) -> Result<f32> {
-        let (loss, slopes) = wgtensor::value_and_grad(|weights| model::loss(weights, passages), &self.weights)?;
+        let (loss, slopes) = grad_with(|weights| model::loss(weights, passages), &self.weights)?;
         let count = self.losses.len() as f64 + 1.0;
         let rate = learning_rate * (count / WARM_UP_STEPS).min(1.0);
         let [mean_scale, square_scale] = DECAYS.map(|decay| (1.0 - decay.powf(count)).recip());
         let [means, squares] = &mut self.moments;
         for (((weight, mean), square), slope) in self.weights.iter_mut().zip(means).zip(squares).zip(slopes) {
-            *mean = mean.bilinear(&slope, DECAYS[0], 1.0 - DECAYS[0])?;
-            *square = square.bilinear(slope.square(), DECAYS[1], 1.0 - DECAYS[1])?;
-            let direction = (&*mean * mean_scale) / (&*square * square_scale).sqrt().add(1e-8)?;
-            *weight = weight.bilinear(direction, 1.0 - rate * WEIGHT_DECAY, -rate)?;
+            *mean = math!(DECAYS[0] * mean + (1.0 - DECAYS[0]) * slope)?;
+            *square = math!(DECAYS[1] * square + (1.0 - DECAYS[1]) * slope * slope)?;
+            let direction = math!(mean * mean_scale / ((square * square_scale).sqrt() + 1e-8));
+            *weight = math!((1.0 - rate * WEIGHT_DECAY) * weight - rate * direction)?;
         }
         // Together, so that each weight and its moments take one kernel.
-        Tensor::eval_all(Vec::from_iter(self.groups().into_iter().flatten().chain([&loss]).cloned()))?;
+        let (.., loss) = Tensor::eval_all((&mut self.weights, &mut self.moments, loss))?;
         let loss = loss.to_scalar()?;
         self.losses.push(loss);
         Ok(loss)

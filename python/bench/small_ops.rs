@@ -30,7 +30,7 @@ fn main() -> Result<()> {
         ("x.astype(xp.float16)", &|| x.cast(DType::F16)),
         ("xp.where(mask, x, 0.0)", &|| mask.select(&x, 0.0)),
         ("xp.concat([x, x])", &|| Tensor::concat(&[&x, &x], 0)),
-        ("xp.clip(x, 0, 1)", &|| x.clip(0, 1)),
+        ("xp.clip(x, 0, 1)", &|| x.clamp(0, 1)),
         ("xp.pad(x, 1)", &|| x.pad([(1, 1)], 0)),
         ("xp.einsum('ij,jk', x, x)", &|| Tensor::einsum("ij,jk", &[&x, &x])),
         ("xp.zeros((4, 4))", &|| Tensor::zeros(&gpu, [4, 4], DType::F64)),

@@ -31,9 +31,9 @@ fn open() -> wgtensor::Result<&'static Device> {
     if let Some(device) = DEVICE.get() {
         return Ok(device);
     }
-    let builder = Device::builder().default_float(DType::F64).delegate_chores(|chore| {
+    let builder = Device::builder().default_float(DType::F64).delegate_backlog(|evaluation| {
         let device = DEVICE.get()?;
-        wait_within_op(move || device.do_chore(chore))
+        wait_within_op(move || device.evaluate_backlog(evaluation))
     });
     let device = builder.build()?;
     Ok(DEVICE.get_or_init(|| device))

@@ -25,17 +25,7 @@ pub fn fft_transform(
     };
     let options = chosen.map_or_else(FftOptions::default, FftOptions::from).norm(norm);
     let options = lengths.into_iter().fold(options, FftOptions::lengths);
-    macro_rules! call {
-        ($($method:ident)+) => {
-            match name {
-                $(stringify!($method) => x.get()?.$method(options),)+
-                _ => return Err(unknown(name)),
-            }
-        };
-    }
-    let result = call!(fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2 hfft2 ihfft2
-        fftn ifftn rfftn irfftn hfftn ihfftn);
-    result.map(Handle::new).map_err(exception)
+    by_name!(x.name(options => impl Into<FftOptions>))
 }
 
 /// `fftfreq`, or `rfftfreq`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
-use wgtensor::{FileContents, PendingSave};
+use wgtensor::binding::{FileContents, PendingSave};
 
 use crate::device::device;
 use crate::process::{detached, wait};

@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 use wgtensor::Tensor;
+use wgtensor::binding::unobserved;
 
 use crate::errors::exception;
 use crate::process::Unforked;
@@ -15,7 +16,9 @@ fn calling<T>(
     let mut raised = None;
     let result = pass(&mut |inputs| {
         let handles = Vec::from_iter(inputs.iter().cloned().map(Handle::new));
-        let results = function.call1((handles,)).and_then(|results| tensors(&results.extract::<Vec<_>>()?));
+        // As in JAX, a function may use an array that is also one of its arguments, and ignore that argument.
+        let results =
+            unobserved(|| function.call1((handles,))).and_then(|results| tensors(&results.extract::<Vec<_>>()?));
         results.unwrap_or_else(|exception| {
             raised = Some(exception);
             inputs.to_vec()

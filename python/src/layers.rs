@@ -39,17 +39,10 @@ pub fn conv(
     padding: Option<Vec<i64>>,
     groups: usize,
 ) -> PyResult<Handle> {
-    let (x, weight, bias) = (x.get()?, weight.get()?, optional(bias)?);
+    let (weight, bias) = (weight.get()?, optional(bias)?);
     let options = Conv::default().stride(steps.0).dilation(steps.1).output_padding(steps.2).groups(groups);
     let options = if let Some(padding) = padding { options.padding(padding) } else { options.same_padding() };
-    match name {
-        "conv1d" => one(x.conv1d(weight, bias, options)),
-        "conv2d" => one(x.conv2d(weight, bias, options)),
-        "conv3d" => one(x.conv3d(weight, bias, options)),
-        "conv_transpose1d" => one(x.conv_transpose1d(weight, bias, options)),
-        "conv_transpose2d" => one(x.conv_transpose2d(weight, bias, options)),
-        _ => Err(unknown(name)),
-    }
+    by_name!(x.name(weight => impl IntoTensor, bias => Option<&Tensor>, options => Conv))
 }
 
 /// `steps` are the stride, the padding and the dilation.
@@ -63,14 +56,8 @@ pub fn pool(
     count_include_pad: bool,
 ) -> PyResult<Handle> {
     let options = Pool::default().stride(steps.0).padding(steps.1).dilation(steps.2);
-    let (x, options) = (x.get()?, options.ceil_mode(ceil_mode).count_include_pad(count_include_pad));
-    match name {
-        "max_pool1d" => one(x.max_pool1d(kernel, options)),
-        "max_pool2d" => one(x.max_pool2d(kernel, options)),
-        "avg_pool1d" => one(x.avg_pool1d(kernel, options)),
-        "avg_pool2d" => one(x.avg_pool2d(kernel, options)),
-        _ => Err(unknown(name)),
-    }
+    let options = options.ceil_mode(ceil_mode).count_include_pad(count_include_pad);
+    by_name!(x.name(kernel => impl IntList, options => Pool))
 }
 
 #[pyfunction]

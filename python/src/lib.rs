@@ -1,9 +1,13 @@
 //! The native module of the Python package: a handle to a tensor, and the crate's methods on it.
 //!
-//! NumPy's signatures, defaults and promotion are in the Python files, whose `_native.pyi` describes this module.
+//! NumPy's signatures, defaults and promotion are in the Python files, whose `_native.pyi` is generated from this module.
+
+#[macro_use]
+mod by_name;
 
 mod device;
 mod dlpack;
+mod elementwise;
 mod errors;
 mod fft;
 mod files;
@@ -29,6 +33,8 @@ mod _native {
     use crate::device::{Profiler, device_name, stats, synchronize};
     #[pymodule_export]
     use crate::dlpack::{dlpack_dtype, set_dlpack_code};
+    #[pymodule_export]
+    use crate::elementwise::{Declaration, declarations};
     #[pymodule_export]
     use crate::fft::{fft_frequencies, fft_shift, fft_transform};
     #[pymodule_export]
@@ -63,7 +69,7 @@ mod _native {
 
     /// NumPy's names of the dtypes. A dtype's code is its place in this list.
     #[pyfunction]
-    fn dtype_names() -> Vec<String> {
-        DType::ALL.iter().copied().map(crate::errors::dtype_name).collect()
+    fn dtype_names() -> Vec<&'static str> {
+        DType::ALL.iter().copied().map(wgtensor::binding::dtype_name).collect()
     }
 }

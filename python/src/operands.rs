@@ -1,8 +1,10 @@
 //! Python's values as the crate's arguments.
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyComplex, PyEllipsis, PyFloat, PyInt, PySlice};
+use pyo3::{PyTypeInfo, type_hint_identifier, type_hint_union};
 use wgtensor::num_complex::Complex64;
 use wgtensor::{Axes, DType, Operand, Slice, keepdims};
 
@@ -13,6 +15,8 @@ pub struct Code(pub DType);
 
 impl FromPyObject<'_, '_> for Code {
     type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = PyInt::TYPE_HINT;
 
     fn extract(code: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let dtype = DType::ALL.get(code.extract::<usize>()?);
@@ -25,6 +29,8 @@ pub struct Value(pub Operand);
 
 impl FromPyObject<'_, '_> for Value {
     type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = type_hint_union!(Handle::TYPE_HINT, PyComplex::TYPE_HINT);
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         Ok(Self(if value.is_exact_instance_of::<Handle>() {
@@ -48,6 +54,12 @@ pub struct Subscript(Slice);
 
 impl FromPyObject<'_, '_> for Subscript {
     type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = type_hint_union!(
+        <Option<isize> as FromPyObject>::INPUT_TYPE,
+        PySlice::TYPE_HINT,
+        type_hint_identifier!("types", "EllipsisType")
+    );
 
     fn extract(key: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         Ok(Self(if key.is_instance_of::<PySlice>() {

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use wgtensor::{Bins, Side, Tensor};
 
-use crate::errors::{exception, unknown};
+use crate::errors::exception;
 use crate::operands::{Value, axes};
 use crate::process::wait;
 use crate::tensor::{Handle, many, one, tensors};
@@ -14,11 +14,7 @@ fn two(result: wgtensor::Result<(Tensor, Tensor)>) -> PyResult<(Handle, Handle)>
 
 #[pyfunction]
 pub fn sort(name: &str, x: &Handle, axis: isize, descending: bool) -> PyResult<Handle> {
-    match name {
-        "sort" => one(x.get()?.sort(axis, descending)),
-        "argsort" => one(x.get()?.argsort(axis, descending)),
-        _ => Err(unknown(name)),
-    }
+    by_name!(x.name(axis => impl Int, descending => bool))
 }
 
 /// `top_k` or `bottom_k`.
@@ -49,6 +45,7 @@ pub fn interp(x: &Handle, points: &Handle, values: &Handle) -> PyResult<Handle> 
 
 /// `bins` are edges, or a number.
 #[pyfunction]
+#[pyo3(signature = (x, bins: "Tensor | int", range, weights))]
 pub fn histogram(
     x: &Handle,
     bins: &Bound<'_, PyAny>,
@@ -102,22 +99,10 @@ pub fn gather(x: &Handle, indices: Vec<Bound<'_, Handle>>) -> PyResult<Handle> {
 
 #[pyfunction]
 pub fn scatter(name: &str, x: &Handle, indices: Vec<Bound<'_, Handle>>, values: Value) -> PyResult<Handle> {
-    let (x, indices) = (x.get()?, tensors(&indices)?);
-    match name {
-        "scatter" => one(x.scatter(&indices, values.0)),
-        "scatter_add" => one(x.scatter_add(&indices, values.0)),
-        "scatter_mul" => one(x.scatter_mul(&indices, values.0)),
-        "scatter_max" => one(x.scatter_max(&indices, values.0)),
-        "scatter_min" => one(x.scatter_min(&indices, values.0)),
-        _ => Err(unknown(name)),
-    }
+    by_name!(x.name(&tensors(&indices)? => &[impl Borrow<Tensor>], values.0 => impl Into<Operand>))
 }
 
 #[pyfunction]
 pub fn scatter_along(name: &str, x: &Handle, indices: &Handle, values: Value, axis: isize) -> PyResult<Handle> {
-    match name {
-        "put_along_axis" => one(x.get()?.put_along_axis(indices.get()?, values.0, axis)),
-        "index_add" => one(x.get()?.index_add(indices.get()?, values.0, axis)),
-        _ => Err(unknown(name)),
-    }
+    by_name!(x.name(indices.get()? => impl IntoTensor, values.0 => impl Into<Operand>, axis => impl Int))
 }

@@ -3,11 +3,11 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use wgtensor::num_complex::Complex64;
 use wgtensor::{DType, Pad, Tensor};
 
 use crate::device::device;
-use crate::errors::{exception, unknown};
+use crate::elementwise::floor_divide;
+use crate::errors::exception;
 use crate::operands::{Code, Subscript, Value, axes, slices};
 use crate::process::{Unforked, wait};
 
@@ -37,17 +37,6 @@ pub fn many(result: wgtensor::Result<Vec<Tensor>>) -> PyResult<Vec<Handle>> {
     Ok(result.map_err(exception)?.into_iter().map(Handle::new).collect())
 }
 
-/// Calls whichever of the methods has the name `$name`.
-macro_rules! by_name {
-    ($tensor:ident.$name:ident $arguments:tt: $($method:ident)+) => {{
-        let tensor = $tensor.get()?;
-        match $name {
-            $(stringify!($method) => one(tensor.$method $arguments),)+
-            _ => Err(unknown($name)),
-        }
-    }};
-}
-
 #[pymethods]
 impl Handle {
     #[getter]
@@ -56,9 +45,9 @@ impl Handle {
     }
 
     #[getter]
-    fn code(&self) -> Option<usize> {
+    fn code(&self) -> usize {
         let dtype = self.0.dtype();
-        DType::ALL.iter().position(|&other| other == dtype)
+        DType::ALL.iter().take_while(|&&other| other != dtype).count()
     }
 
     #[getter]
@@ -97,14 +86,8 @@ impl Handle {
     }
 
     #[staticmethod]
-    fn linspace(py: Python<'_>, first: f64, last: f64, count: usize, dtype: Code) -> PyResult<Self> {
-        one(Tensor::linspace(device(py)?, first, last, count, dtype.0))
-    }
-
-    #[staticmethod]
-    fn complex_linspace(py: Python<'_>, ends: [(f64, f64); 2], count: usize, dtype: Code) -> PyResult<Self> {
-        let [first, last] = ends.map(|(re, im)| Complex64::new(re, im));
-        one(Tensor::complex_linspace(device(py)?, first, last, count, dtype.0))
+    fn linspace(py: Python<'_>, first: Value, last: Value, count: usize, dtype: Code) -> PyResult<Self> {
+        one(Tensor::linspace(device(py)?, first.0, last.0, count, dtype.0))
     }
 
     #[staticmethod]
@@ -134,43 +117,38 @@ impl Handle {
     }
 
     fn unary(&self, name: &str) -> PyResult<Self> {
-        by_name!(self.name(): neg square recip abs standard_sign floor ceil trunc round bitwise_not logical_not is_nan is_inf
-            is_finite signbit conj real imag angle sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan
-            sinh cosh tanh asinh acosh atanh relu sigmoid silu gelu fast_gelu hardswish
-            complex_round complex_expm1 complex_log1p complex_log2 complex_log10 complex_asin complex_acos complex_atan
-            complex_asinh complex_acosh complex_atanh contiguous stop_gradient)
+        by_name!(self.name())
     }
 
     fn binary(&self, name: &str, other: Value) -> PyResult<Self> {
-        by_name!(self.name(other.0): add sub mul div remainder fmod floor_divide pow copysign logaddexp atan2 hypot
-            nextafter maximum minimum fmax fmin eq ne lt le gt ge logical_and logical_or logical_xor bitwise_and
-            bitwise_or bitwise_xor shift_left shift_right)
+        if name == "floor_div" {
+            return one(floor_divide(self.get()?, other.0));
+        }
+        by_name!(self.name(other.0 => impl Into<Operand>))
     }
 
     fn reduce(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool) -> PyResult<Self> {
-        by_name!(self.name(axes(chosen, keepdims)): sum prod mean max min argmax argmin all any squeeze flip
-            median nansum nanmean nanmax nanmin count_nonzero)
+        by_name!(self.name(axes(chosen, keepdims) => impl Into<Axes>))
     }
 
     fn spread(&self, name: &str, chosen: Option<Vec<isize>>, keepdims: bool, correction: f64) -> PyResult<Self> {
-        by_name!(self.name(axes(chosen, keepdims), correction): var_with std_with)
+        by_name!(self.name(axes(chosen, keepdims) => impl Into<Axes>, correction => impl Correction))
     }
 
     fn with_int(&self, name: &str, int: isize) -> PyResult<Self> {
-        by_name!(self.name(int): cumsum cumprod cumsum_with_initial cumprod_with_initial
-            cummax cummin softmax log_softmax tril triu)
+        by_name!(self.name(int => impl Int))
     }
 
     fn with_ints(&self, name: &str, ints: Vec<isize>) -> PyResult<Self> {
-        by_name!(self.name(ints): reshape permute tile)
+        by_name!(self.name(ints => impl IntList))
     }
 
-    fn counted(&self, name: &str, count: usize, axis: isize) -> PyResult<Self> {
-        by_name!(self.name(count, axis): repeat diff)
+    fn with_count(&self, name: &str, count: usize, axis: isize) -> PyResult<Self> {
+        by_name!(self.name(count => usize, axis => impl Int))
     }
 
     fn over_axes(&self, name: &str, amounts: Vec<isize>, chosen: Option<Vec<isize>>) -> PyResult<Self> {
-        by_name!(self.name(amounts, axes(chosen, false)): roll sliding_window)
+        by_name!(self.name(amounts => impl IntList, axes(chosen, false) => impl Into<Axes>))
     }
 
     fn layer_norm(&self, shape: Vec<usize>, weight: Option<&Self>, bias: Option<&Self>, eps: f64) -> PyResult<Self> {
@@ -187,23 +165,19 @@ impl Handle {
     }
 
     fn gather(&self, name: &str, indices: &Self, axis: isize) -> PyResult<Self> {
-        by_name!(self.name(indices.get()?, axis): take take_along_axis)
+        by_name!(self.name(indices.get()? => impl IntoTensor, axis => impl Int))
     }
 
     fn select(&self, if_true: Value, if_false: Value) -> PyResult<Self> {
         one(self.get()?.select(if_true.0, if_false.0))
     }
 
-    fn close(&self, name: &str, other: Value, rtol: f64, atol: f64) -> PyResult<Self> {
-        by_name!(self.name(other.0, rtol, atol): is_close nan_close)
+    fn is_close(&self, other: Value, rtol: f64, atol: f64) -> PyResult<Self> {
+        one(self.get()?.is_close(other.0, rtol, atol))
     }
 
-    fn clip(&self, low: Value, high: Value) -> PyResult<Self> {
-        one(self.get()?.clip(low.0, high.0))
-    }
-
-    fn compare_ints(&self, other: &Self) -> PyResult<Self> {
-        one(self.get()?.compare_ints(other.get()?))
+    fn clamp(&self, low: Value, high: Value) -> PyResult<Self> {
+        one(self.get()?.clamp(low.0, high.0))
     }
 
     fn bitcast(&self, dtype: Code) -> PyResult<Self> {

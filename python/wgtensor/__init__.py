@@ -12,7 +12,7 @@ from ._array import Array
 
 # isort: off
 # fmt: off
-from . import _native, fft, linalg, nn, random
+from . import _native, _ufuncs, fft, linalg, nn, random
 from ._creation import (
     arange, array, asarray, ascontiguousarray, astype, diag, empty, empty_like, eye, from_dlpack, full, full_like,
     linspace, meshgrid, ones, ones_like, tril, triu, zeros, zeros_like,
@@ -22,15 +22,7 @@ from ._dtypes import (
     DType, bfloat16, bool_, complex128, complex64, float16, float32, float64, float8_e4m3fn, float8_e4m3fnuz,
     float8_e5m2, int16, int32, int64, int8, uint16, uint32, uint64, uint8,
 )
-from ._elementwise import (
-    abs, absolute, acos, acosh, allclose, angle, arccos, arccosh, arcsin, arcsinh, arctan, arctan2, arctanh, asin,
-    asinh, atan, atan2, atanh, bitwise_and, bitwise_invert, bitwise_left_shift, bitwise_not, bitwise_or,
-    bitwise_right_shift, bitwise_xor, ceil, clip, conj, conjugate, copysign, cos, cosh, divide, equal, exp, exp2,
-    expm1, floor, floor_divide, fmax, fmin, fmod, greater, greater_equal, hypot, imag, invert, isclose, isfinite,
-    isinf, isnan, left_shift, less, less_equal, log, log10, log1p, log2, logaddexp, logical_and, logical_not,
-    logical_or, logical_xor, mod, negative, nextafter, not_equal, positive, pow, power, real, reciprocal, remainder,
-    right_shift, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh, true_divide, trunc, where,
-)
+from ._elementwise import allclose, angle, clip, isclose, positive, where
 from ._files import load, save
 from ._gradients import grad, stop_gradient, value_and_grad, vjp
 from ._inspection import __array_namespace_info__, can_cast, finfo, iinfo, isdtype, result_type
@@ -53,34 +45,27 @@ from ._sorting import (
 from ._statistics import (
     bincount, count_nonzero, cummax, cummin, histogram, interp, median, nanmax, nanmean, nanmin, nansum, quantile,
 )
+from ._ufuncs import *
 
 __all__ = [  # noqa: RUF022
-    "Array", "DType", "Device", "Profile", "Stats", "__array_namespace_info__", "abs", "absolute", "acos", "acosh",
-    "add", "all", "allclose", "angle", "any", "arange", "arccos", "arccosh", "arcsin", "arcsinh", "arctan",
-    "arctan2", "arctanh", "argmax", "argmin", "argsort", "array", "array_split", "asarray", "ascontiguousarray",
-    "asin", "asinh", "astype", "atan", "atan2", "atanh", "bfloat16", "bincount", "bitwise_and", "bitwise_invert",
-    "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "bool", "bool_",
-    "broadcast_arrays", "broadcast_shapes", "broadcast_to", "can_cast", "ceil", "clip", "complex128", "complex64",
-    "concat", "concatenate", "conj", "conjugate", "copysign", "cos", "cosh", "count_nonzero", "cummax", "cummin",
-    "cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "diag", "diagonal", "diff", "divide", "dot", "e",
-    "einsum", "empty", "empty_like", "equal", "eval", "exp", "exp2", "expand_dims", "expm1", "eye", "fft", "finfo",
-    "flip", "float16", "float32", "float64", "float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2", "floor",
-    "floor_divide", "fmax", "fmin", "fmod", "from_dlpack", "full", "full_like", "grad", "greater", "greater_equal",
-    "histogram", "hypot", "iinfo", "imag", "index_add", "inf", "int16", "int32", "int64", "int8", "interp",
-    "invert", "isclose", "isdtype", "isfinite", "isin", "isinf", "isnan", "kron", "left_shift", "less",
-    "less_equal", "linalg", "linspace", "load", "log", "log10", "log1p", "log2", "logaddexp", "logical_and",
-    "logical_not", "logical_or", "logical_xor", "matmul", "matrix_transpose", "max", "maximum", "mean", "median",
-    "meshgrid", "min", "minimum", "mod", "moveaxis", "multiply", "nan", "nanmax", "nanmean", "nanmin", "nansum",
-    "ndarray", "negative", "newaxis", "nextafter", "nn", "nonzero", "not_equal", "ones", "ones_like", "outer", "pad",
-    "permute_dims", "pi", "positive", "pow", "power", "prod", "profile", "put_along_axis", "quantile", "random",
-    "ravel", "real", "reciprocal", "remainder", "repeat", "reshape", "result_type", "right_shift", "roll", "round",
-    "save", "searchsorted", "sign", "signbit", "sin", "sinh", "sliding_window_view", "sort", "split", "sqrt",
-    "square", "squeeze", "stack", "stats", "std", "stop_gradient", "subtract", "sum", "swapaxes", "synchronize",
-    "take", "take_along_axis", "tan", "tanh", "tensordot", "tile", "top_k", "trace", "transpose", "tril", "triu",
-    "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unique", "unique_all", "unique_counts",
-    "unique_inverse", "unique_values", "unstack", "value_and_grad", "var", "vecdot", "vjp", "where", "zeros",
-    "zeros_like",
+    "Array", "DType", "Device", "Profile", "Stats", "__array_namespace_info__", "add", "all", "allclose", "angle",
+    "any", "arange", "argmax", "argmin", "argsort", "array", "array_split", "asarray", "ascontiguousarray", "astype",
+    "bfloat16", "bincount", "bool", "bool_", "broadcast_arrays", "broadcast_shapes", "broadcast_to", "can_cast",
+    "clip", "complex128", "complex64", "concat", "concatenate", "count_nonzero", "cummax", "cummin", "cumprod",
+    "cumsum", "cumulative_prod", "cumulative_sum", "diag", "diagonal", "diff", "dot", "e", "einsum", "empty",
+    "empty_like", "eval", "expand_dims", "eye", "fft", "finfo", "flip", "float16", "float32", "float64",
+    "float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2", "from_dlpack", "full", "full_like", "grad", "histogram",
+    "iinfo", "index_add", "inf", "int16", "int32", "int64", "int8", "interp", "isclose", "isdtype", "isin", "kron",
+    "linalg", "linspace", "load", "matmul", "matrix_transpose", "max", "maximum", "mean", "median", "meshgrid",
+    "min", "minimum", "moveaxis", "multiply", "nan", "nanmax", "nanmean", "nanmin", "nansum", "ndarray", "newaxis",
+    "nn", "nonzero", "ones", "ones_like", "outer", "pad", "permute_dims", "pi", "positive", "prod", "profile",
+    "put_along_axis", "quantile", "random", "ravel", "repeat", "reshape", "result_type", "roll", "save",
+    "searchsorted", "sliding_window_view", "sort", "split", "squeeze", "stack", "stats", "std", "stop_gradient",
+    "sum", "swapaxes", "synchronize", "take", "take_along_axis", "tensordot", "tile", "top_k", "trace", "transpose",
+    "tril", "triu", "uint16", "uint32", "uint64", "uint8", "unique", "unique_all", "unique_counts", "unique_inverse",
+    "unique_values", "unstack", "value_and_grad", "var", "vecdot", "vjp", "where", "zeros", "zeros_like",
 ]
+__all__ += _ufuncs.__all__
 # fmt: on
 
 __version__ = _native.VERSION

@@ -148,7 +148,7 @@ class Array(ArrayMethods):
     __sub__, __rsub__, __isub__ = _operators("sub", "-=")
     __mul__, __rmul__, __imul__ = _operators("mul", "*=")
     __truediv__, __rtruediv__, __itruediv__ = _operators("div", "/=")
-    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_divide", "//=")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_div", "//=")
     __mod__, __rmod__, __imod__ = _operators("remainder", "%=")
     __pow__, __rpow__, __ipow__ = _operators("pow", "**=")
     __and__, __rand__, __iand__ = _operators("bitwise_and", "&=")

@@ -168,10 +168,7 @@ def linspace(
     first, last, length = _number("linspace", start), _number("linspace", stop), count("linspace", "`num`", num)
     wanted = result_type(start, stop, 1.0) if dtype is None else as_dtype(dtype)
     with_end = length + (not endpoint)
-    if isinstance(first, complex) or isinstance(last, complex):
-        spaced = Tensor.complex_linspace([(end.real, end.imag) for end in (first, last)], with_end, wanted._code)
-    else:
-        spaced = Tensor.linspace(first, last, with_end, wanted._code)
+    spaced = Tensor.linspace(scalar_for(first, float64), scalar_for(last, float64), with_end, wanted._code)
     for end, weights in ((start, (1, 0)), (stop, (0, 1))):
         if isinstance(end, Array) and wanted._level > INT:
             spaced = _following(spaced, end, Tensor.linspace(*weights, with_end, wanted._code))

@@ -181,7 +181,7 @@ def repeat(x: ArrayLike, /, repeats: ArrayLike, axis: int | None = None) -> Arra
     tensor = _flat(x) if axis is None else tensor_of(x)
     if not isinstance(repeats, int):
         return Array(_native.repeat_by(tensor, _indices(repeats), axis or 0))
-    return Array(tensor.counted("repeat", count("repeat", "the count", repeats), axis or 0))
+    return Array(tensor.with_count("repeat", count("repeat", "the count", repeats), axis or 0))
 
 
 def _pair_of_widths(given: Ints) -> tuple[int, int]:

@@ -10,7 +10,6 @@ from . import _array, _host
 from ._dtypes import (
     BOOL,
     BY_CODE,
-    COMPLEX,
     DEFAULTS,
     FLOAT,
     INT,
@@ -27,15 +26,14 @@ from ._dtypes import (
     uint64,
     with_scalar,
 )
-from ._native import Tensor
+from ._native import Tensor, declarations
 
-FLOAT_VALUED = frozenset(
-    "sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
-    "copysign logaddexp atan2 hypot nextafter".split()
-)
-TAKE_BOOLS_AS_INTS = frozenset("square conj remainder fmod floor_divide pow shift_left shift_right".split())
-KEEP_BOOLS = frozenset("abs floor ceil trunc round real".split())
-HAVE_COMPLEX_FORM = frozenset("round expm1 log1p log2 log10 asin acos atan asinh acosh atanh".split())
+_OPS = declarations()
+# NumPy divides ints in `float64`, whatever their width, as the crate does.
+FLOAT_VALUED = frozenset(op.method for op in _OPS if op.is_float_valued and not op.is_test) - {"div", "recip"}
+TAKE_BOOLS_AS_INTS = frozenset(op.method for op in _OPS if op.takes_bools_as_ints)
+KEEP_BOOLS = frozenset(op.method for op in _OPS if op.keeps_bools)
+TESTS = frozenset(op.method for op in _OPS if op.is_test)
 # Each with the op that gives the same for swapped operands.
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 MIRRORED = {**COMPARISONS, "add": "add", "mul": "mul"}
@@ -87,19 +85,17 @@ def alike(values: Iterable[Any]) -> list[Tensor]:
 def unary(op: str, x: Any) -> Tensor:
     tensor = tensor_of(x)
     dtype = BY_CODE[tensor.code]
-    if dtype._level == COMPLEX and op in HAVE_COMPLEX_FORM:
-        op = "complex_" + op
-    elif dtype._level < FLOAT and op in FLOAT_VALUED:
+    if dtype._level < FLOAT and op in FLOAT_VALUED:
         tensor = cast(tensor, float_valued(dtype))
     elif dtype is bool_ and op in TAKE_BOOLS_AS_INTS:
-        tensor = cast(tensor, int8)
-    elif dtype is bool_ and op in KEEP_BOOLS:
-        return tensor
+        result = cast(tensor, int8).unary(op)
+        return cast(result, bool_) if op in KEEP_BOOLS else result
     return tensor.unary(op)
 
 
 def binary(op: str, x1: Any, x2: Any) -> Tensor:
     if type(x2) in SCALAR_KINDS:
+        x1 = bool(x1) if type(x1) in SCALAR_KINDS and op in TESTS else x1
         return _with_scalar(op, tensor_of(x1), x2, is_swapped=False)
     if type(x1) in SCALAR_KINDS:
         return _with_scalar(op, tensor_of(x2), x1, is_swapped=True)
@@ -118,7 +114,7 @@ def binary(op: str, x1: Any, x2: Any) -> Tensor:
         _check_exponent(np.min(x2, initial=0))
     elif dtype is float64 and op in COMPARISONS and BY_CODE[left]._level == BY_CODE[right]._level == INT:
         # Their common dtype would round them.
-        return a.compare_ints(b).binary(op, 0)
+        return a.binary(op, b)
     return cast(a, dtype).binary(op, cast(b, dtype))
 
 
@@ -128,6 +124,9 @@ def _check_exponent(least: int) -> None:
 
 
 def _with_scalar(op: str, tensor: Tensor, scalar: Any, *, is_swapped: bool) -> Tensor:
+    if op in TESTS:
+        # Promotion could round the scalar to zero, or refuse it.
+        scalar = bool(scalar)
     dtype = with_scalar(BY_CODE[tensor.code], SCALAR_KINDS[type(scalar)])
     if dtype._level < FLOAT:
         if op == "div":

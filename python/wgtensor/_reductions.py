@@ -36,12 +36,12 @@ def mean(x: ArrayLike, /, axis: Ints | None = None, dtype: DTypeLike | None = No
 
 
 def max(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
-    """The largest real value over these axes, or over all. NaN wins."""
+    """The largest value over these axes, or over all. NaN wins."""
     return _reduced("max", x, axis, keepdims)
 
 
 def min(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
-    """The smallest real value over these axes, or over all. NaN wins."""
+    """The smallest value over these axes, or over all. NaN wins."""
     return _reduced("min", x, axis, keepdims)
 
 
@@ -68,7 +68,7 @@ def any(x: ArrayLike, /, axis: Ints | None = None, *, keepdims: bool = False) ->
 def _spread(op: str, tensor: Tensor, axis: Ints | None, keepdims: bool, correction: float, ddof: float) -> Array:
     if correction and ddof:
         raise ValueError(f"{op}: `ddof` is another name for `correction`, so give only one")
-    return Array(tensor.spread(op + "_with", axes(axis), bool(keepdims), correction or ddof))
+    return Array(tensor.spread(op, axes(axis), bool(keepdims), correction or ddof))
 
 
 def var(
@@ -81,7 +81,7 @@ def var(
     ddof: float = 0,
     keepdims: bool = False,
 ) -> Array:
-    """The variance of real numbers, with a divisor of their count less `correction` (or `ddof`)."""
+    """The variance, with a divisor of the count less `correction` (or `ddof`)."""
     return _spread("var", _as(tensor_of(x), dtype), axis, keepdims, correction, ddof)
 
 
@@ -105,7 +105,11 @@ def _running(op: str, x: ArrayLike, axis: int | None, dtype: DTypeLike | None, i
         name = op.replace("cum", "cumulative_")
         raise ValueError(f"{name}: shape {tensor.shape} has several axes, so `axis` has to name one")
     tensor, axis = tensor if tensor.rank else tensor.slice([None]), axis or 0
-    return Array(_as(_as(tensor, dtype).with_int(op + "_with_initial" if include_initial else op, axis), dtype))
+    running = _as(_as(tensor, dtype).with_int(op, axis), dtype)
+    if include_initial:
+        widths = [(int(each == axis % tensor.rank), 0) for each in range(tensor.rank)]
+        running = running.pad(widths, "constant", op == "cumprod")
+    return Array(running)
 
 
 def cumulative_sum(
@@ -143,7 +147,7 @@ def diff(
         parts = [tensor_of(part) for part in (prepend, Array(tensor), append) if part is not None]
         joined = _manipulation.concat([Array(part if part.rank else part.broadcast_to(edge)) for part in parts], axis)
         tensor = joined._tensor
-    return Array(tensor.counted("diff", order, axis))
+    return Array(tensor.with_count("diff", order, axis))
 
 
 def matmul(x1: ArrayLike, x2: ArrayLike, /, *, dtype: DTypeLike | None = None) -> Array:

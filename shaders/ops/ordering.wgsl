@@ -34,13 +34,13 @@ fn $T_$NAME(a: $T, b: $T) -> $T {
     return $T_select($T_is_nan($TESTED) | $T_$ORDER(a, b), a, b);
 }
 #end
-#end
 
-#for T in $REALS
 fn $T_clamp(x: $T, low: $T, high: $T) -> $T {
     return $T_minimum($T_maximum(x, low), high);
 }
+#end
 
+#for T in $REALS
 // F32 has a shorter one.
 #if $T != F32
 fn $T_relu(x: $T) -> $T {
@@ -49,6 +49,7 @@ fn $T_relu(x: $T) -> $T {
 #end
 
 fn $T_sign(x: $T) -> $T {
-    return $T_select($T_is_zero(x) | $T_is_nan(x), x, $T_select($T_signbit(x), $T_neg($T_one()), $T_one()));
+    let unit = $T_select($T_signbit(x), $T_neg($T_one()), $T_one());
+    return $T_select($T_is_nan(x), x, $T_select($T_is_zero(x), $T_zero(), unit));
 }
 #end

@@ -39,7 +39,7 @@ fn $T_$Op_finish(extreme: $T, count: u32, setting: vec2<u32>) -> $T {
 #end
 #end
 
-#for T in I32, U32, I64, U64, F64
+#for T in I32, U32, I64, U64, F64, C64, C128
 #for A, Beats, ArgOp in Greatest gt argmax, Least lt argmin
 struct $T_$A_At {
     value: $T,

@@ -8,8 +8,9 @@ use super::{Device, DeviceInfo, MatrixUnits, Shared, limits};
 use crate::DType;
 use crate::error::{Result, ensure};
 use crate::graph::{Delegate, Engine};
-use crate::runtime::adapter::{self, Wishes};
+use crate::runtime::adapter::{self, AdapterOptions};
 use crate::runtime::{Budgets, Gpu, Runtime, SerialCheck};
+#[cfg(feature = "unstable-testing")]
 use crate::testing::Testing;
 
 /// Options for opening a [`Device`]. What is set here wins over the environment.
@@ -24,31 +25,32 @@ use crate::testing::Testing;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct DeviceBuilder {
-    wishes: Wishes,
+    options: AdapterOptions,
     default_float: Option<DType>,
     pool_limit: Option<u64>,
     memory_limit: Option<u64>,
     pub(super) delegate: Option<Delegate>,
+    #[cfg(feature = "unstable-testing")]
     testing: Testing,
 }
 
 impl DeviceBuilder {
     /// Takes only an adapter whose name contains `name`, in any case. A browser offers no such choice, and ignores it.
     pub fn adapter_name(mut self, name: impl Into<String>) -> Self {
-        self.wishes.name = Some(name.into());
+        self.options.name = Some(name.into());
         self
     }
 
     /// Prefers an integrated GPU to a discrete one.
     pub fn low_power(mut self, low_power: bool) -> Self {
-        self.wishes.low_power = Some(low_power);
+        self.options.low_power = Some(low_power);
         self
     }
 
     /// Asks for no optional feature and only WebGPU's default limits, so that every emulation runs even on capable
     /// hardware. What works in this mode works in a browser.
     pub fn baseline(mut self, baseline: bool) -> Self {
-        self.wishes.baseline = Some(baseline);
+        self.options.baseline = Some(baseline);
         self
     }
 
@@ -63,7 +65,7 @@ impl DeviceBuilder {
     /// # Ok::<(), wgtensor::Error>(())
     /// ```
     pub fn matrix_units(mut self, matrix_units: bool) -> Self {
-        self.wishes.matrix_units = Some(matrix_units);
+        self.options.matrix_units = Some(matrix_units);
         self
     }
 
@@ -131,7 +133,7 @@ impl DeviceBuilder {
         let opened = async {
             // A wrong option is no adapter's fault.
             self.checked_default_float()?;
-            adapter::open(&self.wishes, |gpu| self.clone().build_on(gpu)).await
+            adapter::open(&self.options, |gpu| self.clone().build_on(gpu)).await
         };
         let (device, failures) = opened.await.map_err(|error| error.during("opening a device"))?;
         if let Some(failures) = failures {
@@ -157,12 +159,17 @@ impl DeviceBuilder {
         limits::check(&gpu.device.limits())?;
         let adapter = gpu.device.adapter_info();
         let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
-        let device = limits::capabilities(&gpu, self.wishes.baseline(), &self.testing)?;
+        let device = limits::capabilities(
+            &gpu,
+            self.options.baseline(),
+            #[cfg(feature = "unstable-testing")]
+            &self.testing,
+        )?;
         let budgets = Budgets {
             pool_bytes: self.pool_limit.unwrap_or(u64::MAX),
             memory_bytes: self.memory_limit,
             submit_work: device.submit_work,
-            measures_speed: !is_software && !self.testing.dry_run,
+            measures_speed: !is_software && !hook!(self.testing.dry_run, false),
         };
         let why_off = gpu.matrix_size.err().unwrap_or("the tuning for software has no use for them");
         let matrix_units = MatrixUnits::new(device.matrix_size.is_none().then_some(why_off));
@@ -174,29 +181,45 @@ impl DeviceBuilder {
             tuning: device.tuning,
             hardware_f64: device.hardware_f64,
             matrix_units,
-            baseline: self.wishes.baseline(),
+            baseline: self.options.baseline(),
             max_tensor_bytes: device.max_tensor_bytes,
         };
-        let abandoned_pass = self.testing.abandoned_pass;
-        let checks_serials = adapter.backend == wgpu::Backend::Metal || abandoned_pass.is_some();
-        let serial_check = checks_serials.then_some(SerialCheck { abandoned_pass });
-        let mut engine = Engine::new(Runtime::new(Arc::new(gpu), &budgets, serial_check)?, device, self.testing);
+        let checks_serials =
+            adapter.backend == wgpu::Backend::Metal || hook!(self.testing.abandoned_pass.is_some(), false);
+        let serial_check = checks_serials.then_some(SerialCheck {
+            #[cfg(feature = "unstable-testing")]
+            abandoned_pass: self.testing.abandoned_pass,
+        });
+        let mut engine = Engine::new(
+            Runtime::new(Arc::new(gpu), &budgets, serial_check)?,
+            device,
+            #[cfg(feature = "unstable-testing")]
+            self.testing,
+        );
         engine.delegate = self.delegate;
         #[cfg(not(target_family = "wasm"))]
         engine.matrix_unit_verdicts.clone_from(&info.matrix_units.verdicts);
         static OPENED: AtomicU64 = AtomicU64::new(0);
         let number = OPENED.fetch_add(1, Ordering::Relaxed) + 1;
-        Ok(Device(Arc::new(Shared { engine, info, number, default_float, warning: OnceLock::new() })))
+        Ok(Device(Arc::new(Shared {
+            #[cfg(not(target_family = "wasm"))]
+            reader: Default::default(),
+            engine: Arc::new(engine),
+            info,
+            number,
+            default_float,
+            warning: OnceLock::new(),
+        })))
     }
 }
 
 impl fmt::Debug for DeviceBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DeviceBuilder")
-            .field("adapter_name", &self.wishes.name)
-            .field("low_power", &self.wishes.low_power)
-            .field("baseline", &self.wishes.baseline)
-            .field("matrix_units", &self.wishes.matrix_units)
+            .field("adapter_name", &self.options.name)
+            .field("low_power", &self.options.low_power)
+            .field("baseline", &self.options.baseline)
+            .field("matrix_units", &self.options.matrix_units)
             .field("default_float", &self.default_float)
             .field("pool_limit", &self.pool_limit)
             .field("memory_limit", &self.memory_limit)

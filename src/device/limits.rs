@@ -3,9 +3,9 @@
 use crate::error::{Result, ensure, error};
 use crate::kernel::Conversions;
 use crate::plan::{Capabilities, GPU_THREADS, PADDING, SOFTWARE_THREADS, Tuning};
-use crate::runtime::ARENA_BYTES;
-use crate::runtime::Gpu;
 use crate::runtime::adapter::HARDWARE_F64;
+use crate::runtime::{ARENA_BYTES, Gpu};
+#[cfg(feature = "unstable-testing")]
 use crate::testing::Testing;
 
 /// More would let a loop without `eval` keep more inputs alive, and gain little.
@@ -17,7 +17,11 @@ const OP_TENSORS: u32 = 4;
 const INTEL: u32 = 0x8086;
 
 /// What planning may use of `gpu`.
-pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capabilities> {
+pub fn capabilities(
+    gpu: &Gpu,
+    baseline: bool,
+    #[cfg(feature = "unstable-testing")] testing: &Testing,
+) -> Result<Capabilities> {
     let device = &gpu.device;
     let wgpu::AdapterInfo { device_type: kind, backend, vendor, subgroup_max_size, .. } = device.adapter_info();
     let (features, limits) = match baseline {
@@ -33,18 +37,21 @@ pub fn capabilities(gpu: &Gpu, baseline: bool, testing: &Testing) -> Result<Capa
         && limits.max_compute_workgroup_storage_size
             >= wgpu::Limits::downlevel_defaults().max_compute_workgroup_storage_size;
     let is_software = kind == wgpu::DeviceType::Cpu;
-    let gpu_tuning = testing.gpu_tuning.or(forced_gpu_tuning()?).unwrap_or(!is_software) && fits_gpu_tuning;
+    let gpu_tuning =
+        hook!(testing.gpu_tuning, None::<bool>).or(forced_gpu_tuning()?).unwrap_or(!is_software) && fits_gpu_tuning;
     Ok(Capabilities {
         hardware_f64: features.contains(HARDWARE_F64),
         subgroups: gpu_tuning && features.contains(wgpu::Features::SUBGROUP) && numbers_subgroups(),
-        matrix_size: testing.matrix_size.or(gpu.matrix_size.ok()).filter(|_| gpu_tuning && !baseline),
-        widest_subgroup: testing.widest_subgroup.unwrap_or(subgroup_max_size as usize),
+        matrix_size: hook!(testing.matrix_size, None::<usize>)
+            .or(gpu.matrix_size.ok())
+            .filter(|_| gpu_tuning && !baseline),
+        widest_subgroup: hook!(testing.widest_subgroup, None::<usize>).unwrap_or(subgroup_max_size as usize),
         workgroup_bytes: limits.max_compute_workgroup_storage_size as usize,
         // From Gen9 to Xe-LP they have 128 in all, with eight threads to a subgroup.
         has_few_registers: vendor == INTEL && kind == wgpu::DeviceType::IntegratedGpu,
         most_threads: if fits_gpu_tuning { GPU_THREADS } else { SOFTWARE_THREADS },
         // A dry run shows the kernels as a GPU would get them.
-        hoists_params: !gpu_tuning || (is_software && !testing.dry_run),
+        hoists_params: !gpu_tuning || (is_software && !hook!(testing.dry_run, false)),
         conversions: match gpu_tuning && !baseline {
             true => Conversions::candidates(features.contains(wgpu::Features::SHADER_F16)),
             false => &[],

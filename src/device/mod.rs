@@ -1,8 +1,8 @@
 //! The GPU that tensors live on.
 
-mod builder;
 #[cfg(feature = "unstable-binding")]
-mod chores;
+mod backlog;
+mod builder;
 mod info;
 mod limits;
 mod matrix_units;
@@ -21,8 +21,8 @@ pub use profile::{KernelProfile, Profile, Profiler};
 
 use crate::DType;
 use crate::error::{Result, error};
-use crate::graph::Engine;
-use crate::runtime::Readback;
+use crate::graph::{Engine, View};
+use crate::runtime::{Collect, Readback};
 
 /// A GPU, or a software adapter in its place. Cloning is cheap and gives the same device.
 ///
@@ -39,7 +39,11 @@ use crate::runtime::Readback;
 pub struct Device(Arc<Shared>);
 
 struct Shared {
-    engine: Engine,
+    /// Starts the async reads that need kernels, since compiling those can take a second.
+    #[cfg(not(target_family = "wasm"))]
+    reader: crate::runtime::Worker,
+    /// The reader's jobs hold this and no `Device`, so that dropping the last of those waits for them.
+    engine: Arc<Engine>,
     info: DeviceInfo,
     /// Counts the devices that the program has opened, from 1.
     number: u64,
@@ -122,7 +126,10 @@ impl Device {
     /// If the device is lost. A failure that spoils only some tensors is reported when those are read.
     #[cfg(not(target_family = "wasm"))]
     pub fn synchronize(&self) -> Result<()> {
-        crate::error::named("synchronize", || self.engine().runtime.wait_for(self.fence()?))
+        crate::error::named("synchronize", || {
+            self.0.reader.catch_up()?;
+            self.engine().runtime.wait_for(self.fence()?)
+        })
     }
 
     /// [`synchronize`](Self::synchronize) without blocking. The work is submitted by this call.
@@ -163,6 +170,33 @@ impl Device {
     #[doc(hidden)]
     pub fn warning(&self) -> Option<&str> {
         self.0.warning.get().map(String::as_str)
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn read_async<T: Send + 'static>(
+        &self,
+        view: &View,
+        collect: Collect<T>,
+    ) -> impl Future<Output = Result<T>> + use<T> {
+        let (needs_kernels, engine, view) = (!view.is_readable(), Arc::clone(&self.0.engine), view.clone());
+        let start = move || engine.runtime.future_of(engine.read(&view, collect));
+        let started = if needs_kernels { Err(self.0.reader.result_of(start)) } else { Ok(start()) };
+        async {
+            match started {
+                Ok(read) => read.await,
+                Err(on_the_reader) => on_the_reader.await?.await,
+            }
+        }
+    }
+
+    /// A browser compiles in a process of its own.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn read_async<T: Send + 'static>(
+        &self,
+        view: &View,
+        collect: Collect<T>,
+    ) -> impl Future<Output = Result<T>> + use<T> {
+        self.engine().runtime.future_of(self.engine().read(view, collect))
     }
 
     pub(crate) fn engine(&self) -> &Engine {

@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 use num_complex::Complex;
 
-use super::DType;
+use super::{DType, Scalar};
 
 /// A Rust type that stands for a [`DType`]. This trait is sealed.
 ///
@@ -29,6 +29,9 @@ mod sealed {
         #[doc(hidden)]
         fn to_element_bytes(elements: &[Self]) -> &[u8];
 
+        #[doc(hidden)]
+        fn element_scalar(self) -> super::Scalar;
+
         /// The element that exactly fills `bytes`.
         #[doc(hidden)]
         fn from_element_bytes(bytes: &[u8]) -> Self;
@@ -50,6 +53,10 @@ impl sealed::Bytes for bool {
         bytemuck::cast_slice(elements)
     }
 
+    fn element_scalar(self) -> Scalar {
+        Scalar::Bool(self)
+    }
+
     #[inline]
     fn from_element_bytes(bytes: &[u8]) -> Self {
         bytes != [0]
@@ -57,7 +64,7 @@ impl sealed::Bytes for bool {
 }
 
 macro_rules! elements {
-    ($($type:ty => $dtype:ident),*) => {$(
+    (|$value:ident| $scalar:expr; $($type:ty => $dtype:ident),*) => {$(
         impl Element for $type {
             const DTYPE: DType = DType::$dtype;
         }
@@ -65,6 +72,12 @@ macro_rules! elements {
         impl sealed::Bytes for $type {
             fn to_element_bytes(elements: &[Self]) -> &[u8] {
                 bytemuck::cast_slice(elements)
+            }
+
+            #[allow(clippy::useless_conversion)] // one row serves `f64` and the narrower floats
+            fn element_scalar(self) -> Scalar {
+                let $value = self;
+                $scalar
             }
 
             #[inline]
@@ -79,5 +92,7 @@ macro_rules! elements {
     )*};
 }
 
-elements!(i8 => I8, i16 => I16, i32 => I32, i64 => I64, u8 => U8, u16 => U16, u32 => U32, u64 => U64);
-elements!(f16 => F16, bf16 => BF16, f32 => F32, f64 => F64, Complex<f32> => C64, Complex<f64> => C128);
+elements!(|int| Scalar::Int(int.into()); i8 => I8, i16 => I16, i32 => I32, i64 => I64);
+elements!(|int| Scalar::Int(int.into()); u8 => U8, u16 => U16, u32 => U32, u64 => U64);
+elements!(|float| Scalar::Float(float.into()); f16 => F16, bf16 => BF16, f32 => F32, f64 => F64);
+elements!(|z| Scalar::Complex(z.re.into(), z.im.into()); Complex<f32> => C64, Complex<f64> => C128);

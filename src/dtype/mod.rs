@@ -10,19 +10,28 @@ use std::str::FromStr;
 pub use element::Element;
 pub(crate) use scalar::{Constant, Scalar};
 
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, Spelled, ensure, error};
 
 /// The families of dtypes, in the order in which they win a promotion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+///
+/// ```
+/// # use wgtensor::{DType, Kind};
+/// assert!(DType::U8.kind() == Kind::Int && DType::C64.kind() > Kind::Float);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    /// `bool`.
     Bool,
+    /// Signed and unsigned ints.
     Int,
+    /// Real floats of any width.
     Float,
+    /// `c64` and `c128`.
     Complex,
 }
 
 macro_rules! dtypes {
-    ($($(#[$doc:meta])* $variant:ident $name:literal $wgsl:literal $kind:ident $bytes:literal,)*) => {
+    ($($(#[$doc:meta])* $variant:ident $name:literal $numpy:literal $wgsl:literal $kind:ident $bytes:literal,)*) => {
         /// The type of a tensor's elements. Each works on every adapter and is stored at its true width.
         ///
         /// ```
@@ -49,7 +58,8 @@ macro_rules! dtypes {
                 }
             }
 
-            pub(crate) const fn kind(self) -> Kind {
+            /// Its family.
+            pub const fn kind(self) -> Kind {
                 match self {
                     $(Self::$variant => Kind::$kind,)*
                 }
@@ -59,6 +69,12 @@ macro_rules! dtypes {
             pub(crate) const fn wgsl(self) -> &'static str {
                 match self {
                     $(Self::$variant => $wgsl,)*
+                }
+            }
+
+            pub(crate) const fn numpy_name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $numpy,)*
                 }
             }
 
@@ -73,47 +89,61 @@ macro_rules! dtypes {
 
 dtypes! {
     /// True or false, in one byte.
-    Bool "bool" "BOOL" Bool 1,
+    Bool "bool" "bool" "BOOL" Bool 1,
     /// 8-bit signed integer.
-    I8 "i8" "I8" Int 1,
+    I8 "i8" "int8" "I8" Int 1,
     /// 16-bit signed integer.
-    I16 "i16" "I16" Int 2,
+    I16 "i16" "int16" "I16" Int 2,
     /// 32-bit signed integer.
-    I32 "i32" "I32" Int 4,
+    I32 "i32" "int32" "I32" Int 4,
     /// 64-bit signed integer.
-    I64 "i64" "I64" Int 8,
+    I64 "i64" "int64" "I64" Int 8,
     /// 8-bit unsigned integer.
-    U8 "u8" "U8" Int 1,
+    U8 "u8" "uint8" "U8" Int 1,
     /// 16-bit unsigned integer.
-    U16 "u16" "U16" Int 2,
+    U16 "u16" "uint16" "U16" Int 2,
     /// 32-bit unsigned integer.
-    U32 "u32" "U32" Int 4,
+    U32 "u32" "uint32" "U32" Int 4,
     /// 64-bit unsigned integer.
-    U64 "u64" "U64" Int 8,
+    U64 "u64" "uint64" "U64" Int 8,
     /// OCP's 8-bit float e4m3fn: up to 448, with NaN but no infinity.
-    F8E4M3 "f8e4m3" "F8E4M3" Float 1,
+    F8E4M3 "f8e4m3" "float8_e4m3fn" "F8E4M3" Float 1,
     /// AMD's 8-bit float e4m3fnuz: up to 240, with NaN but no infinity or negative zero.
-    F8E4M3Fnuz "f8e4m3fnuz" "F8E4M3FNUZ" Float 1,
+    F8E4M3Fnuz "f8e4m3fnuz" "float8_e4m3fnuz" "F8E4M3FNUZ" Float 1,
     /// OCP's 8-bit float e5m2: up to 57,344.
-    F8E5M2 "f8e5m2" "F8E5M2" Float 1,
+    F8E5M2 "f8e5m2" "float8_e5m2" "F8E5M2" Float 1,
     /// IEEE half precision.
-    F16 "f16" "F16" Float 2,
+    F16 "f16" "float16" "F16" Float 2,
     /// bfloat16: the range of `f32` with 8 significant bits.
-    BF16 "bf16" "BF16" Float 2,
+    BF16 "bf16" "bfloat16" "BF16" Float 2,
     /// IEEE single precision.
-    F32 "f32" "F32" Float 4,
+    F32 "f32" "float32" "F32" Float 4,
     /// IEEE double precision, in software where the adapter lacks it.
-    F64 "f64" "F64" Float 8,
+    F64 "f64" "float64" "F64" Float 8,
     /// Two `f32`. This is NumPy's `complex64` but num-complex's **`Complex32`**.
-    C64 "c64" "C64" Complex 8,
+    C64 "c64" "complex64" "C64" Complex 8,
     /// Two `f64`. This is NumPy's `complex128` but num-complex's **`Complex64`**.
-    C128 "c128" "C128" Complex 16,
+    C128 "c128" "complex128" "C128" Complex 16,
 }
 
 impl DType {
     /// Whether this is one of the seven real floating-point dtypes.
     pub const fn is_float(self) -> bool {
         matches!(self.kind(), Kind::Float)
+    }
+
+    /// The step from 1 to the next larger value, for a float or the parts of a complex number.
+    ///
+    /// ```
+    /// # use wgtensor::DType;
+    /// assert_eq!([DType::BF16, DType::C128, DType::U8].map(DType::eps), [Some(0.0078125), Some(f64::EPSILON), None]);
+    /// ```
+    pub fn eps(self) -> Option<f64> {
+        match self.part() {
+            Self::F32 => Some(f32::EPSILON.into()),
+            Self::F64 => Some(f64::EPSILON),
+            other => narrow::Format::of(other).map(|format| f64::from(1 << format.mantissa_bits).recip()),
+        }
     }
 
     pub(crate) const fn is_signed_int(self) -> bool {
@@ -207,7 +237,7 @@ impl DType {
 
 impl fmt::Display for DType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        Spelled(self.name(), self.numpy_name()).fmt(f)
     }
 }
 

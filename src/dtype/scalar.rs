@@ -1,8 +1,10 @@
 //! Rust scalars, and their conversion to a dtype.
 
+use std::fmt;
+
 use super::narrow::Format;
 use super::{DType, Kind};
-use crate::error::{Result, ensure};
+use crate::error::{Result, Spelled, ensure};
 
 /// A Rust scalar: it has a kind but no width.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +47,17 @@ impl Scalar {
         }
     }
 
+    /// Whether rounding it to `f32` or `c64` loses nothing.
+    pub fn fits_f32(self) -> bool {
+        let fits = |value: f64| f64::from(value as f32) == value || value.is_nan();
+        match self {
+            Self::Bool(_) => true,
+            Self::Int(int) => int as f32 as i128 == int,
+            Self::Float(float) => fits(float),
+            Self::Complex(re, im) => fits(re) && fits(im),
+        }
+    }
+
     /// Converts as `cast` does, except that an int has to fit an int dtype.
     pub fn to(self, dtype: DType) -> Result<Constant> {
         let bits = match self {
@@ -61,6 +74,17 @@ impl Scalar {
     }
 }
 
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Bool(flag) => if flag { Spelled("true", "True") } else { Spelled("false", "False") }.fmt(f),
+            Self::Int(int) => write!(f, "{int}"),
+            Self::Float(float) => write!(f, "{float:?}"),
+            Self::Complex(re, im) => write!(f, "{re:?}{im:+?}{}", Spelled("i", "j")),
+        }
+    }
+}
+
 fn int_range(dtype: DType) -> (i128, i128) {
     let count = 1_i128 << (8 * dtype.size_in_bytes());
     if dtype.is_signed_int() { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
@@ -69,7 +93,7 @@ fn int_range(dtype: DType) -> (i128, i128) {
 fn int_bits(int: i128, dtype: DType) -> Result<u128> {
     if dtype.kind() == Kind::Int {
         let (min, max) = int_range(dtype);
-        ensure!((min..=max).contains(&int), Value, "{int} does not fit {dtype}, which holds {min} to {max}");
+        ensure!((min..=max).contains(&int), Overflow, "{int} does not fit {dtype}, which holds {min} to {max}");
         return Ok(int as u128);
     }
     Ok(float_bits(if dtype.part() == DType::F64 { int as f64 } else { rounded_to_odd(int) }, dtype))

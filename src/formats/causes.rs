@@ -7,7 +7,7 @@ use crate::error::{Error, Result, error};
 
 /// Runs `body`, whose errors then say which file or tensor they are about.
 pub(super) fn about<T>(subject: impl Display, body: impl FnOnce() -> Result<T>) -> Result<T> {
-    body().map_err(|error| Error::new(error.kind(), format!("{subject}: {error}")))
+    body().map_err(|error| error.about(subject))
 }
 
 pub(super) fn about_tensor<T>(name: &str, body: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -18,7 +18,7 @@ pub(super) fn about_tensor<T>(name: &str, body: impl FnOnce() -> Result<T>) -> R
 pub(super) fn io_error(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::OutOfMemory => error!(OutOfMemory, "the host refused the memory for it"),
-        _ => error!(Io, "{error}"),
+        _ => Error::of_system(error),
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) fn write_all_async<F>(
     write: fn(&mut F, &str, &[u8]) -> Result<()>,
 ) -> impl Future<Output = Result<F>> + use<F> {
     let reads: Vec<_> =
-        tensors.iter().map(|(name, tensor)| (name.clone(), tensor.future_of(Tensor::read_bytes))).collect();
+        tensors.iter().map(|(name, tensor)| (name.clone(), tensor.future_of(Tensor::collect_bytes))).collect();
     async move {
         for (name, read) in reads {
             let bytes = read.await;
@@ -64,7 +64,7 @@ pub(super) fn write_all<F>(
     write: fn(&mut F, &str, &[u8]) -> Result<()>,
 ) -> Result<F> {
     for (name, tensor) in tensors {
-        write(&mut file, name, &about_tensor(name, || tensor.wait_for(Tensor::read_bytes))?)?;
+        write(&mut file, name, &about_tensor(name, || tensor.wait_for(Tensor::collect_bytes))?)?;
     }
     Ok(file)
 }

@@ -20,6 +20,7 @@ use crate::{Device, Element, Tensor};
 /// assert_eq!(pollster::block_on(x.to_ndarray_async::<i32, ndarray::Ix2>())?[[2, 1]], 6);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
+#[cfg(feature = "ndarray")]
 impl Tensor {
     /// A copy of an array or view, whatever its strides.
     ///
@@ -43,7 +44,7 @@ impl Tensor {
     /// If `D` has another rank, and as [`to_vec`](Self::to_vec).
     #[cfg(not(target_family = "wasm"))]
     pub fn to_ndarray<T: Element, D: Dimension>(&self) -> Result<Array<T, D>> {
-        named("to_ndarray", || arrange(self.dimension()?, self.wait_for(Self::read_vec)?))
+        named("to_ndarray", || arrange(self.dimension()?, self.wait_for(Self::collect_vec)?))
     }
 
     /// `to_ndarray` without blocking, on every target. The read starts with this call.
@@ -52,7 +53,7 @@ impl Tensor {
     ///
     /// As its blocking twin.
     pub fn to_ndarray_async<T: Element, D: Dimension>(&self) -> impl Future<Output = Result<Array<T, D>>> + use<T, D> {
-        let started = self.dimension().map(|dimension| (dimension, self.future_of(Self::read_vec)));
+        let started = self.dimension().map(|dimension| (dimension, self.future_of(Self::collect_vec)));
         async {
             let (dimension, read) = named("to_ndarray_async", || started)?;
             let elements = read.await;

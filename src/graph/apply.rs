@@ -89,6 +89,7 @@ impl Engine {
         checked_len(shape)?;
         let is_routine = primitive.routine().is_some();
         let recipe = Recipe { primitive, arguments };
+        super::uses::note(recipe.views().map(View::node_id));
         recipe.views().for_each(|view| self.backlog.note_read(&view.node));
         let siblings = siblings.iter().map(|&(dtype, shape)| (dtype, shape.into())).collect();
         let node = Node::new(recipe, dtype, shape, siblings, false);

@@ -16,12 +16,12 @@ const DEFERRED_DEPTH: u32 = 192;
 pub(super) const FRESH_BYTES: u64 = 8 << 20;
 
 /// The evaluation that a new node sets off. It compiles kernels, and waits while the queue is full.
-pub struct Chore {
+pub struct Evaluation {
     node: Arc<Node>,
     has_grown: bool,
 }
 
-pub type Delegate = fn(Chore) -> Option<Result<()>>;
+pub type Delegate = fn(Evaluation) -> Option<Result<()>>;
 
 #[derive(Default)]
 pub(super) struct Backlog {
@@ -75,10 +75,10 @@ impl Engine {
     pub(super) fn admit(&self, node: &Arc<Node>, is_routine: bool) -> Result<()> {
         let has_grown = self.has_grown();
         if has_grown || node.depth() >= MOST_DEPTH {
-            let chore = Chore { node: Arc::clone(node), has_grown };
+            let evaluation = Evaluation { node: Arc::clone(node), has_grown };
             match self.delegate {
-                Some(delegate) => delegate(chore).ok_or_else(|| error!(Driver, "a wait was interrupted"))??,
-                None => self.do_chore(chore)?,
+                Some(delegate) => delegate(evaluation).ok_or_else(|| error!(Driver, "a wait was interrupted"))??,
+                None => self.evaluate_backlog(evaluation)?,
             }
         } else {
             self.backlog.note_if_deep(node);
@@ -90,7 +90,7 @@ impl Engine {
         Ok(())
     }
 
-    pub fn do_chore(&self, Chore { node, has_grown }: Chore) -> Result<()> {
+    pub fn evaluate_backlog(&self, Evaluation { node, has_grown }: Evaluation) -> Result<()> {
         if has_grown {
             self.catch_up(Some(&node));
         }

@@ -22,7 +22,8 @@ impl Engine {
             let needed = step.launches.iter().zip(places).skip(step.donation.map_or(0, |donation| donation.launches));
             needed.map(move |(launch, place)| (step, launch, place))
         });
-        if self.testing.dry_run || self.runtime.gpu().has_one_context || launches.clone().nth(1).is_none() {
+        if hook!(self.testing.dry_run, false) || self.runtime.gpu().has_one_context || launches.clone().nth(1).is_none()
+        {
             return Ok(());
         }
         let (mut new, mut seen) = (Vec::new(), HashSet::new());

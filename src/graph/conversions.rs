@@ -47,6 +47,7 @@ impl Engine {
 
     async fn check(&self, candidate: Conversions) -> Result<[u32; 3]> {
         let source = Conversions::check_source(kernel::library(self.capabilities.hardware_f64, candidate))?;
+        #[cfg(feature = "unstable-testing")]
         let source = self.testing.rewritten(source);
         self.runtime.self_check("wgtensor check: f16 conversions", &source, Conversions::CHECK_GROUPS).await
     }

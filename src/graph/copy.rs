@@ -75,7 +75,7 @@ impl Engine {
         let (bytes, limit) = (words.end - words.start, self.capabilities.max_tensor_bytes);
         ensure!(
             bytes <= limit,
-            Limit,
+            TooLarge,
             "the whole words to copy take {bytes} bytes, past this device's limit of {limit}"
         );
         self.runtime.copy_in(source, words, bytes.next_multiple_of(PADDING))

@@ -15,6 +15,7 @@ use crate::kernel::{Conversions, Kernel, Step, Weight};
 use crate::plan::{Capabilities, Launch};
 use crate::runtime::{Pipeline, Promises, Runtime};
 use crate::sync::lock;
+#[cfg(feature = "unstable-testing")]
 use crate::testing::Testing;
 
 /// A program that keeps making new kinds of expression forgets old ones at this many.
@@ -27,7 +28,7 @@ const SMALL_TABLE: usize = 1 << 12;
 type CacheEntry = Arc<OnceLock<Result<Option<Arc<Pipeline>>>>>;
 
 /// The dtypes of a step's operands.
-type Operands = SmallVec<[DType; 3]>;
+type OperandDTypes = SmallVec<[DType; 3]>;
 
 pub struct Engine {
     pub runtime: Runtime,
@@ -37,17 +38,22 @@ pub struct Engine {
     pub(super) backlog: Backlog,
     pub(super) schedules: Schedules,
     pipelines: Mutex<Cache<Kernel, CacheEntry>>,
-    weights: Mutex<Cache<(Step, Operands), Weight>>,
+    weights: Mutex<Cache<(Step, OperandDTypes), Weight>>,
     tables: Mutex<Cache<(Vec<u64>, DType), View>>,
     #[cfg(not(target_family = "wasm"))]
     pub matrix_unit_verdicts: Arc<super::Verdicts>,
     /// Unset until the device has been checked.
     pub(super) conversions: OnceLock<Conversions>,
+    #[cfg(feature = "unstable-testing")]
     pub(super) testing: Testing,
 }
 
 impl Engine {
-    pub fn new(runtime: Runtime, capabilities: Capabilities, testing: Testing) -> Self {
+    pub fn new(
+        runtime: Runtime,
+        capabilities: Capabilities,
+        #[cfg(feature = "unstable-testing")] testing: Testing,
+    ) -> Self {
         Self {
             runtime,
             capabilities,
@@ -58,9 +64,13 @@ impl Engine {
             pipelines: Mutex::new(Cache::new(MOST_CACHED)),
             weights: Mutex::new(Cache::new(MOST_CACHED)),
             tables: Mutex::new(Cache::new(MOST_TABLES)),
-            conversions: testing.assumed_conversions().map_or_else(OnceLock::new, OnceLock::from),
+            conversions: hook!(
+                testing.assumed_conversions().map_or_else(OnceLock::new, OnceLock::from),
+                OnceLock::new()
+            ),
             #[cfg(not(target_family = "wasm"))]
             matrix_unit_verdicts: Default::default(),
+            #[cfg(feature = "unstable-testing")]
             testing,
         }
     }
@@ -72,7 +82,7 @@ impl Engine {
     }
 
     /// What `step` costs on operands of these dtypes. Finding out means writing its WGSL, which a tiny op would feel.
-    pub(super) fn weight(&self, step: &Step, operands: Operands) -> Weight {
+    pub(super) fn weight(&self, step: &Step, operands: OperandDTypes) -> Weight {
         let key = (step.clone(), operands);
         lock(&self.weights).get_or_make(&key, || step.weight(key.1.iter().copied(), self.capabilities.library()))
     }
@@ -92,7 +102,7 @@ impl Engine {
 
     /// The compiled kernel of `launch`; none in a dry run.
     pub(super) fn pipeline(&self, launch: &Launch) -> Result<Option<Arc<Pipeline>>> {
-        if self.testing.dry_run && self.testing.rewrite.is_none() {
+        if hook!(self.testing.dry_run && self.testing.rewrite.is_none(), false) {
             return Ok(None);
         }
         // Writing the source may wait. Inside an entry's lock, that could be for a callback that waits for the entry.
@@ -118,8 +128,9 @@ impl Engine {
     }
 
     fn compile(&self, launch: &Launch, source: String) -> Result<Option<Arc<Pipeline>>> {
+        #[cfg(feature = "unstable-testing")]
         let source = self.testing.rewritten(source);
-        if self.testing.dry_run {
+        if hook!(self.testing.dry_run, false) {
             return Ok(None);
         }
         let buffers = launch.kernel.buffers.iter();

@@ -79,7 +79,7 @@ impl Engine {
         // Not under the cell's lock: waiting runs callbacks, which may multiply too.
         let known = verdict.get().unwrap_or_else(|| {
             let outcome = match kernel {
-                _ if self.testing.dry_run => Ok(()),
+                _ if hook!(self.testing.dry_run, false) => Ok(()),
                 UnitKernel::Matmul(orientation) => self.check_matmul(orientation),
                 UnitKernel::Convolution(orientation) => self.check_convolution(orientation),
                 UnitKernel::Attention => self.check_attention(),

@@ -20,14 +20,18 @@ mod readers;
 mod run;
 mod snapshot;
 mod tape;
+mod uses;
 mod view;
 
-#[cfg(feature = "unstable-binding")]
-pub use backlog::Chore;
 pub use backlog::Delegate;
+#[cfg(feature = "unstable-binding")]
+pub use backlog::Evaluation;
 pub use engine::Engine;
 #[cfg(not(target_family = "wasm"))]
 pub use matrix_units::Verdicts;
 pub use node::{Argument, Arguments, Node};
 pub use tape::{Origin, Record, Tape};
+pub use uses::observed;
+#[cfg(feature = "unstable-binding")]
+pub use uses::unobserved;
 pub use view::View;

@@ -89,7 +89,7 @@ impl Recipe {
 }
 
 impl Argument {
-    pub(super) fn view(&self) -> Option<&View> {
+    pub fn view(&self) -> Option<&View> {
         if let Self::View(view) = self { Some(view) } else { None }
     }
 }

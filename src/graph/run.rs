@@ -15,7 +15,7 @@ use crate::error::{Error, Result, error};
 use crate::hash::Hashing;
 use crate::plan::{Launch, PADDING};
 use crate::runtime::{Binding, Dispatch, Fault, Lease, Pipeline, Status, Storage};
-use crate::schedule::{Content, Context, Id, Step, Store, Vertex, Wish, schedule};
+use crate::schedule::{Content, Context, Id, Stage, Store, Vertex, Wish, schedule};
 use crate::sync::lock;
 
 const MOST_SCHEDULES: usize = 256;
@@ -25,7 +25,7 @@ const MOST_CACHED_NODES: usize = 4096;
 const MOST_TIMES_FUSED: u8 = 7;
 
 /// Steps, and the pipeline of each of their launches once it has run.
-pub(super) struct Schedule(pub Vec<(Step, Vec<LatePipeline>)>);
+pub(super) struct Schedule(pub Vec<(Stage, Vec<LatePipeline>)>);
 
 type LatePipeline = OnceLock<Option<Arc<Pipeline>>>;
 
@@ -77,7 +77,8 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn schedule(&self, graph: &[Vertex]) -> Result<Vec<Step>> {
+    pub(super) fn schedule(&self, graph: &[Vertex]) -> Result<Vec<Stage>> {
+        #[cfg(feature = "unstable-testing")]
         self.testing.observe.iter().for_each(|observe| observe("schedule"));
         let (weigh, trusts_matrix_units) =
             (&|op: &_, dtypes| self.weight(op, dtypes), &|kernel| self.trusts_matrix_units(kernel));
@@ -89,7 +90,7 @@ impl Engine {
         if let Some(schedule) = key.as_ref().and_then(|key| lock(&self.schedules.kept).get(key)) {
             return Ok(schedule);
         }
-        let with_pipelines = |step: Step| {
+        let with_pipelines = |step: Stage| {
             let pipelines = step.launches.iter().map(|_| OnceLock::new()).collect();
             (step, pipelines)
         };
@@ -109,7 +110,7 @@ impl Engine {
     /// All that can fail does so before anything is queued, so a failure leaves the step's nodes as they were.
     fn run_step(
         &self,
-        step: &Step,
+        step: &Stage,
         pipelines: &[LatePipeline],
         snapshot: &mut Snapshot,
         scalars: &[Constant],
@@ -141,6 +142,7 @@ impl Engine {
         for (launch, pipeline) in
             step.launches.iter().zip(pipelines).skip(donation.map_or(0, |donation| donation.launches))
         {
+            #[cfg(feature = "unstable-testing")]
             self.testing.observe.iter().for_each(|observe| observe(&launch.describe(&self.capabilities)));
             let pipeline = match pipeline.get() {
                 Some(known) => known,

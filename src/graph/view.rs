@@ -82,6 +82,13 @@ impl View {
         Some(source.with_layout(source.layout.seen_through(&self.layout)?))
     }
 
+    /// Whether its elements lie in a buffer in row-major order, so that a read needs no kernel.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn is_readable(&self) -> bool {
+        let view = self.clone().resolved();
+        view.layout.is_contiguous() && !view.node.is_lazy()
+    }
+
     /// The same values in a lazy node of their own, in row-major order.
     pub(super) fn copied(&self) -> Self {
         self.clone().resolved().copy(false)

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::draw::{SHARED_WEIGHT, STREAM_OPERANDS};
 use super::{Access, Field, Law, Library, Weight};
 use crate::dtype::DType;
-use crate::op::{self, Op};
+use crate::op::Op;
 use crate::text::Joined;
 
 /// Values in the order they are computed. The last is the result.
@@ -111,7 +111,7 @@ impl Step {
         let mut is_short = self.dtype.fits_f16();
         let operands = operands.inspect(|(dtype, _)| is_short &= dtype.fits_f16());
         let converted = operands.enumerate().map(|(at, (dtype, operand))| match &self.function {
-            Function::Op(op) if *op == op::select && at == 0 => operand,
+            Function::Op(op) if at < op.conditions() => operand,
             Function::Draw(_) => operand,
             #[cfg(feature = "custom-op")]
             Function::Custom(custom) => isolated(convert(operand, dtype, custom.takes[at]), custom.takes[at]),
@@ -121,7 +121,7 @@ impl Step {
         let (from, to) = (self.computed_in.wgsl(), self.dtype.wgsl());
         match &self.function {
             Function::Op(op) => {
-                let form = if is_short && op::WITH_SHORT_FORM.contains(op) { "short_" } else { "" };
+                let form = if is_short && op.has_short_form { "short_" } else { "" };
                 convert(format!("{from}_{form}{}({operands})", op.name), op.gives.dtype(self.computed_in), self.dtype)
             }
             Function::Cast => convert(operands, self.computed_in, self.dtype),

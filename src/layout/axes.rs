@@ -85,6 +85,6 @@ impl Axes {
 /// `axis` as a position among `positions`, which is the rank of `shape`, or one more where an axis is added.
 pub(crate) fn resolve_axis(axis: i128, positions: usize, shape: &[usize]) -> Result<usize> {
     let positions = positions as i128;
-    ensure!((-positions..positions).contains(&axis), Shape, "axis {axis} is out of range for shape {shape:?}");
+    ensure!((-positions..positions).contains(&axis), Axis, "axis {axis} is out of range for shape {shape:?}");
     Ok(axis.rem_euclid(positions) as usize)
 }

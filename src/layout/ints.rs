@@ -121,7 +121,13 @@ macro_rules! signed_arrays {
 signed_arrays!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33);
 
 macro_rules! tuples {
-    () => {};
+    () => {
+        impl WidenAll for () {
+            fn widen_all(&self) -> PerAxis<i128> {
+                PerAxis::new()
+            }
+        }
+    };
     ($first:ident $($rest:ident)*) => {
         impl<$first: Int, $($rest: Int),*> WidenAll for ($first, $($rest),*) {
             #[allow(non_snake_case)]

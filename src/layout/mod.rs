@@ -4,6 +4,7 @@ mod axes;
 mod compact;
 mod compose;
 mod ints;
+mod shape;
 mod slice;
 
 use smallvec::SmallVec;
@@ -11,6 +12,8 @@ use smallvec::SmallVec;
 pub(crate) use axes::resolve_axis;
 pub use axes::{Axes, keepdims};
 pub use ints::{Int, IntList};
+pub use shape::Shape;
+pub(crate) use shape::sizes;
 pub use slice::Slice;
 
 use crate::error::{Result, ensure, error};
@@ -59,7 +62,7 @@ pub(crate) fn checked_len(shape: &[usize]) -> Result<usize> {
     let len = if shape.contains(&0) { 0 } else { product };
     ensure!(
         len as u64 <= MAX_ELEMENTS,
-        Limit,
+        TooLarge,
         "shape {shape:?} has {len} elements, past the limit of {MAX_ELEMENTS} (2^31)"
     );
     Ok(len)
@@ -67,7 +70,7 @@ pub(crate) fn checked_len(shape: &[usize]) -> Result<usize> {
 
 /// The error for a count of elements that no `usize` holds.
 pub(crate) fn too_many_elements(what: std::fmt::Arguments) -> crate::Error {
-    error!(Limit, "{what} overflows; the limit is {MAX_ELEMENTS} elements (2^31)")
+    error!(TooLarge, "{what} overflows; the limit is {MAX_ELEMENTS} elements (2^31)")
 }
 
 /// The shape that `a` and `b` broadcast to.

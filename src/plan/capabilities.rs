@@ -110,7 +110,7 @@ impl Capabilities {
     pub fn stored_bytes(&self, dtype: DType, shape: &[usize]) -> Result<u64> {
         let bytes = dtype.bytes_for(crate::layout::checked_len(shape)?);
         let limit = self.max_tensor_bytes;
-        ensure!(bytes <= limit, Limit, "{dtype} {shape:?} takes {bytes} bytes, past this device's limit of {limit}");
+        ensure!(bytes <= limit, TooLarge, "{dtype} {shape:?} takes {bytes} bytes, past this device's limit of {limit}");
         Ok(bytes)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::window::Window;
-use super::{Expression, Launch, PADDING, Place, Plan, Scalar, Slot, count};
+use super::{Expression, Launch, PADDING, Place, Plan, Slot, Uniform, count};
 use crate::dtype::{Constant, DType};
 use crate::kernel::{Access, Buffer, Field, Group, Hole, Kernel, Lanes, Port, Role, Strategy};
 use crate::layout::Run;
@@ -167,8 +167,8 @@ impl<'p, 'd> Draft<'p, 'd> {
         }
         for (scalar, value) in expression.scalars.iter().enumerate() {
             let constant = match *value {
-                Scalar::Fixed(constant) => constant,
-                Scalar::Given(number, dtype) => {
+                Uniform::Fixed(constant) => constant,
+                Uniform::Given(number, dtype) => {
                     self.launch.given.push((self.launch.params.len(), number));
                     Constant::zero(dtype)
                 }

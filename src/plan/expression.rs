@@ -13,13 +13,13 @@ pub const ACCESS_WORK: u32 = 8;
 
 /// A value that is the same for every element.
 #[derive(Clone, Copy, Debug)]
-pub enum Scalar {
+pub enum Uniform {
     Fixed(Constant),
     /// The one at this position among those that a plan is run with.
     Given(usize, DType),
 }
 
-impl Scalar {
+impl Uniform {
     pub fn dtype(self) -> DType {
         match self {
             Self::Fixed(constant) => constant.dtype,
@@ -35,7 +35,7 @@ pub struct Expression {
     pub inputs: Vec<Place>,
     /// The whole buffer behind each of the program's lookups.
     pub tables: Vec<Place>,
-    pub scalars: Vec<Scalar>,
+    pub scalars: Vec<Uniform>,
     /// Where the program's side results go.
     pub side_targets: Vec<Place>,
     /// Of one element.

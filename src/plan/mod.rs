@@ -1,53 +1,38 @@
 //! Chooses kernels and their parameters for a piece of work. Nothing here knows of wgpu.
 //!
-//! Each family has a folder with a file for each of its strategies on a GPU. `software/` has those for software adapters.
+//! This folder is the framework, and `families/` has what is planned with it.
 
-mod assemble;
-mod attention;
 mod budgets;
 mod capabilities;
-mod conv;
-mod count;
 mod draft;
 mod draws;
 mod expression;
-mod fft;
-mod gather;
+pub mod families;
 mod launch;
-pub mod linalg;
-mod map;
-mod matmul;
-mod quantized;
-mod reduce;
 mod routine;
-mod scan;
-mod scatter;
-mod search;
-mod software;
-mod sort;
 mod window;
 
-pub use assemble::Assemble;
-pub use attention::{Attend, AttendBackwards};
 pub use budgets::{GPU_THREADS, THREAD_TRIPS};
 pub use capabilities::{Capabilities, Tuning};
-pub use conv::{ConvAxis, Convolution};
-pub use count::Count;
-pub use expression::{ACCESS_WORK, Expression, Scalar};
-pub use fft::{Fourier, share_of_turn};
-pub use gather::Gather;
-pub use launch::Launch;
-pub use matmul::{Matmul, UnitKernel};
+pub use expression::{ACCESS_WORK, Expression, Uniform};
+pub use families::assemble::Assemble;
+pub use families::attention::{Attend, AttendBackwards};
+pub use families::conv::{ConvAxis, Convolution};
+pub use families::count::Count;
+pub use families::fft::{Fourier, share_of_turn};
+pub use families::gather::Gather;
+pub use families::matmul::{Matmul, UnitKernel};
 #[cfg(not(target_family = "wasm"))]
-pub use matmul::{OnUnits, Orientation};
-pub use quantized::QuantizedProduct;
-pub use reduce::{Reducer, Reduction};
-pub use routine::{Call, Operand, Room, Routine};
-pub use scan::Cumulative;
-pub use scatter::Scatter;
-pub use search::Search;
-pub use software::THREADS as SOFTWARE_THREADS;
-pub use sort::{Sort, Sorted};
+pub use families::matmul::{OnUnits, Orientation};
+pub use families::quantized::QuantizedProduct;
+pub use families::reduce::{Reduce, Reducer};
+pub use families::scan::Cumulative;
+pub use families::scatter::Scatter;
+pub use families::search::Search;
+pub use families::software::THREADS as SOFTWARE_THREADS;
+pub use families::sort::{Sort, Sorted};
+pub use launch::Launch;
+pub use routine::{Call, Family, Input, Room, Routine};
 
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
@@ -126,7 +111,7 @@ impl<'a> Plan<'a> {
         {
             let bytes = self.slots[slot];
             let fits = bytes <= limit || !matches!(buffer.role, Role::Own { .. });
-            ensure!(fits, Limit, "its partial results take {bytes} bytes, past this device's limit of {limit}");
+            ensure!(fits, TooLarge, "its partial results take {bytes} bytes, past this device's limit of {limit}");
         }
         Ok(())
     }

@@ -1,19 +1,25 @@
 //! What a family of ops tells the scheduler, and how it is asked for its launches.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 
 use super::budgets::{KERNEL_CODE, THREAD_TRIPS};
-use super::{Capabilities, Expression, Place, Plan};
+use super::{
+    Assemble, Attend, Capabilities, Convolution, Cumulative, Expression, Fourier, Gather, Matmul, Place, Plan,
+    QuantizedProduct, Reduce, Scatter, Sort,
+};
 use crate::error::Result;
 use crate::kernel::Weight;
 
 /// An op that is not elementwise. It may take any number of launches, and scratch memory.
 ///
 /// Its hash has to cover all that its plan depends on beside its operands and results, since plans are cached by it.
-pub trait Routine: Any + Fingerprint + Send + Sync {
+pub trait Routine: Fingerprint + Send + Sync {
     /// What its errors start with.
     fn name(&self) -> &'static str;
+
+    /// Which it is, for its gradient.
+    fn family(&self) -> Family<'_>;
 
     /// How much elementwise work it computes in reading an operand, given that its results leave `bindings` free. With
     /// `None` the operand is stored first.
@@ -55,6 +61,23 @@ pub trait Routine: Any + Fingerprint + Send + Sync {
     }
 }
 
+/// The routines that have a gradient. That is no method of theirs, so that a program links it only if it takes gradients.
+pub enum Family<'a> {
+    Assemble(&'a Assemble),
+    Attend(&'a Attend),
+    Convolution(&'a Convolution),
+    Cumulative(&'a Cumulative),
+    Fourier(&'a Fourier),
+    Gather(&'a Gather),
+    Matmul(&'a Matmul),
+    QuantizedProduct(&'a QuantizedProduct),
+    Reduce(&'a Reduce),
+    Scatter(&'a Scatter),
+    Sort(&'a Sort),
+    /// It gives only ints, or runs beneath a rule for the whole of an op, as those of `linalg` do.
+    Other,
+}
+
 /// The room that a kernel leaves for a fused expression.
 #[derive(Clone, Copy)]
 pub struct Room {
@@ -71,13 +94,13 @@ impl Room {
 
 /// The tensors of one call of a routine.
 pub struct Call {
-    pub operands: Vec<Operand>,
+    pub operands: Vec<Input>,
     /// Takes the first result, in its own dtype, as its product.
     pub epilogue: Expression,
     pub targets: Vec<Place>,
 }
 
-pub struct Operand {
+pub struct Input {
     /// With what is fused into it.
     pub values: Expression,
     /// The same as if it were stored, for choices that must not depend on that. Nothing may read from this.

@@ -9,14 +9,14 @@ use crate::error::{Error, Result, error};
 
 /// What the caller asked for. The environment fills in what is left open.
 #[derive(Clone, Debug, Default)]
-pub struct Wishes {
+pub struct AdapterOptions {
     pub name: Option<String>,
     pub low_power: Option<bool>,
     pub baseline: Option<bool>,
     pub matrix_units: Option<bool>,
 }
 
-impl Wishes {
+impl AdapterOptions {
     pub fn baseline(&self) -> bool {
         self.baseline.unwrap_or_else(|| std::env::var("WGTENSOR_BASELINE").is_ok_and(|value| value == "1"))
     }
@@ -30,11 +30,11 @@ impl Wishes {
 pub const HARDWARE_F64: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::Features::SHADER_INT64);
 
 /// What `build` makes of the best adapter that can be opened, and that it accepts. If a GPU was passed over, also why.
-pub async fn open<T>(wishes: &Wishes, mut build: impl FnMut(Gpu) -> Result<T>) -> Result<(T, Option<String>)> {
+pub async fn open<T>(options: &AdapterOptions, mut build: impl FnMut(Gpu) -> Result<T>) -> Result<(T, Option<String>)> {
     let (mut adapters, mut failures, mut first_kind, mut lost_gpu) =
-        (Adapters::new(wishes), String::new(), None, false);
+        (Adapters::new(options), String::new(), None, false);
     while let Some(adapter) = adapters.next().await {
-        match request(&adapter, wishes).await.and_then(&mut build) {
+        match request(&adapter, options).await.and_then(&mut build) {
             Ok(built) => return Ok((built, lost_gpu.then_some(failures))),
             Err(cause) => {
                 let wgpu::AdapterInfo { name, backend, device_type, .. } = adapter.get_info();
@@ -47,10 +47,10 @@ pub async fn open<T>(wishes: &Wishes, mut build: impl FnMut(Gpu) -> Result<T>) -
             }
         }
     }
-    Err(first_kind.map_or_else(|| adapters.why_none(), |kind| Error::new(kind, failures)))
+    Err(first_kind.map_or_else(|| adapters.why_none(), |kind| Error::new(kind, format_args!("{failures}"))))
 }
 
-async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
+async fn request(adapter: &wgpu::Adapter, options: &AdapterOptions) -> Result<Gpu> {
     #[cfg(not(target_family = "wasm"))]
     if !super::search::computes(adapter) {
         return Err(error!(NoAdapter, "its driver has no compute shaders"));
@@ -58,7 +58,7 @@ async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
     let offered = adapter.limits();
     let mut required_limits = wgpu::Limits::default().or_worse_values_from(&offered);
     let mut required_features = wgpu::Features::empty();
-    if !wishes.baseline() {
+    if !options.baseline() {
         required_limits.max_buffer_size = offered.max_buffer_size;
         required_limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
         required_limits.max_compute_workgroup_storage_size = offered.max_compute_workgroup_storage_size;
@@ -71,7 +71,7 @@ async fn request(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Gpu> {
     #[cfg(target_family = "wasm")]
     let matrix_size = Err("browsers offer none");
     #[cfg(not(target_family = "wasm"))]
-    let matrix_size = super::matrix_units::size(adapter, wishes)?;
+    let matrix_size = super::matrix_units::size(adapter, options)?;
     #[cfg(not(target_family = "wasm"))]
     if matrix_size.is_ok() {
         descriptor.required_features |= super::matrix_units::FEATURES;
@@ -94,12 +94,12 @@ mod tests {
 
     #[test]
     fn an_adapter_that_fails_gives_way_to_the_next_and_the_error_names_them_all() {
-        let (wishes, mut tried) = (Wishes::default(), Vec::new());
+        let (options, mut tried) = (AdapterOptions::default(), Vec::new());
         let refuse = |gpu: Gpu| -> Result<()> {
             tried.push(gpu.device.adapter_info());
             Err(error!(Limit, "refusal {}", tried.len()))
         };
-        let error = pollster::block_on(open(&wishes, refuse)).unwrap_err().to_string();
+        let error = pollster::block_on(open(&options, refuse)).unwrap_err().to_string();
         for (number, wgpu::AdapterInfo { name, backend, .. }) in (1..).zip(&tried) {
             assert!(error.contains(&format!("{name} [{backend}] could not be opened: refusal {number}")), "{error}");
         }
@@ -108,6 +108,9 @@ mod tests {
             left -= 1;
             if left == 0 { Ok(gpu.device.adapter_info()) } else { Err(error!(Limit, "refused")) }
         };
-        assert_eq!(pollster::block_on(open(&wishes, take_last)).ok().map(|(info, _)| info), Some(tried.pop().unwrap()));
+        assert_eq!(
+            pollster::block_on(open(&options, take_last)).ok().map(|(info, _)| info),
+            Some(tried.pop().unwrap())
+        );
     }
 }

@@ -223,7 +223,7 @@ impl Runtime {
     /// Hands all queued work to the device.
     pub fn submit(&self) {
         // Another thread may be in the middle of submitting this one's work.
-        let _turn = self.gpu().turns.take();
+        let _turn = self.gpu().turns.lock();
         let open = lock(&self.batch);
         let is_empty = open.commands.is_empty() && open.upload_bytes == 0;
         drop(open);
@@ -234,7 +234,7 @@ impl Runtime {
 
     /// Submits all queued work, followed by the download that `tail` adds. Returns the batch's check.
     pub(super) fn submit_with(&self, tail: impl FnOnce(&mut Encoding)) -> (Check, Option<wgpu::SubmissionIndex>) {
-        let _turn = self.gpu().turns.take();
+        let _turn = self.gpu().turns.lock();
         let mut open = lock(&self.batch);
         let next = open.successor();
         let mut batch = std::mem::replace(&mut *open, next);

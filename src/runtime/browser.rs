@@ -4,7 +4,7 @@ use wasm_bindgen_futures::js_sys::{self, Array, Function, Object, Proxy, Reflect
 use wasm_bindgen_futures::wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::wasm_bindgen::{JsCast, JsValue};
 
-use super::adapter::Wishes;
+use super::adapter::AdapterOptions;
 use crate::error::{Error, error};
 
 /// A browser lists no adapters, but may answer another request with another.
@@ -14,8 +14,8 @@ pub struct Adapters {
 }
 
 impl Adapters {
-    pub fn new(wishes: &Wishes) -> Self {
-        let low_power = wishes.low_power();
+    pub fn new(options: &AdapterOptions) -> Self {
+        let low_power = options.low_power();
         Self { requests: vec![(low_power, true), (!low_power, false), (low_power, false)] }
     }
 

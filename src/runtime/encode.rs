@@ -62,7 +62,7 @@ impl<'a> Encoding<'a> {
 
     fn end_pass(&mut self) {
         if let (Some(mut pass), Some(serials)) = (self.pass.take(), self.queue.serials())
-            && !serials.abandons(self.passes)
+            && hook!(!serials.abandons(self.passes), true)
         {
             serials.stamp(&mut pass);
         }
@@ -101,8 +101,11 @@ impl<'a> Encoding<'a> {
         if self.pass.is_none() {
             self.begin_pass(None);
         }
-        let is_abandoned = queue.serials().is_some_and(|serials| serials.abandons(self.passes));
-        let Some(pass) = self.pass.as_mut().filter(|_| !is_abandoned) else { return };
+        #[cfg(feature = "unstable-testing")]
+        if queue.serials().is_some_and(|serials| serials.abandons(self.passes)) {
+            return;
+        }
+        let Some(pass) = &mut self.pass else { return };
         let pipeline = Arc::as_ptr(&dispatch.pipeline);
         if self.pipeline.replace(pipeline) != Some(pipeline) {
             pass.set_pipeline(&dispatch.pipeline.pipeline);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::download::Download;
 use super::encode::Encoding;
-use super::shelves::Usage;
+use super::free_lists::Usage;
 use super::{ARENA_BYTES, Check};
 use crate::error::Result;
 use crate::sync::lock;
@@ -14,11 +14,11 @@ use crate::sync::lock;
 /// The size of a report.
 pub const REPORT_BYTES: u64 = 12;
 
-type Verdict = Box<dyn FnOnce(&[u8]) -> Result<()> + Send>;
+type Explanation = Box<dyn FnOnce(&[u8]) -> Result<()> + Send>;
 
 /// Three words that start as zeros in each dispatch that binds them. A kernel that leaves them so has found no fault.
 #[derive(Clone)]
-pub struct Fault(Arc<Mutex<(Option<Verdict>, Result<()>)>>);
+pub struct Fault(Arc<Mutex<(Option<Explanation>, Result<()>)>>);
 
 impl Fault {
     /// `verdict` turns the first report that is not all zeros into an error, which spoils what the dispatch wrote.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Check;
 use super::status::WeakCheck;
 use crate::error::{Error, Result, error};
-use crate::sync::{Turn, Turns, lock};
+use crate::sync::{ReentrantLock, lock};
 
 /// A wait that times out sooner than this has failed.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -18,7 +18,7 @@ pub struct Gpu {
     pub matrix_size: Result<usize, &'static str>,
     health: Arc<Health>,
     /// Keeps submits in order. wgpu runs callbacks inside its calls, and they may call back into this crate.
-    pub turns: Turns,
+    pub turns: ReentrantLock,
     /// On OpenGL, wgpu panics when a thread waits 6 s for the one context, so there every call takes a turn.
     pub has_one_context: bool,
     #[cfg(opengl)]
@@ -50,7 +50,7 @@ impl Gpu {
             queue,
             matrix_size: Err("a shared device does not tell their shapes"),
             health: Arc::default(),
-            turns: Turns::default(),
+            turns: ReentrantLock::default(),
             has_one_context,
             #[cfg(opengl)]
             memory_scope: Default::default(),
@@ -73,7 +73,11 @@ impl Gpu {
         #[cfg(not(target_family = "wasm"))]
         gpu.device.set_device_lost_callback({
             let health = Arc::clone(&gpu.health);
-            move |reason, message| drop(health.lose(format!("{reason:?} {message}").trim()))
+            move |reason, message| {
+                let reason =
+                    if reason == wgpu::DeviceLostReason::Destroyed { "it was destroyed" } else { "its driver gave up" };
+                drop(health.lose(format!("{reason}: {message}").trim_end_matches([':', ' '])));
+            }
         });
         gpu
     }
@@ -113,7 +117,7 @@ impl Gpu {
     }
 
     /// Those checks of `status` that wait for the device.
-    #[cfg(all(feature = "wgpu-31", not(target_family = "wasm")))]
+    #[cfg(feature = "wgpu-31")]
     pub fn awaited_by(&self, status: &super::Status) -> Vec<Check> {
         let mut checks: Vec<_> = lock(&self.health.awaited).iter().filter_map(WeakCheck::upgrade).collect();
         checks.retain(|check| status.has(check) && check.is_pending());
@@ -196,8 +200,8 @@ impl Gpu {
     }
 
     /// This thread's turn at the one context, where there is only one.
-    pub fn take_turn(&self) -> Option<Turn<'_>> {
-        self.has_one_context.then(|| self.turns.take())
+    pub fn take_turn(&self) -> Option<impl Sized> {
+        self.has_one_context.then(|| self.turns.lock())
     }
 }
 

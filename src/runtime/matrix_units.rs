@@ -2,7 +2,7 @@
 
 use wgpu::{AdapterInfo, Backend, DeviceType, Features};
 
-use super::adapter::Wishes;
+use super::adapter::AdapterOptions;
 use crate::error::{Result, error};
 
 /// On Vulkan, `spirv.rs` writes their modules, and passes them through.
@@ -19,10 +19,10 @@ const AMD: u32 = 0x1002;
 const INTEL: u32 = 0x8086;
 
 /// The side of the largest square f16 matrices that the units multiply into f32, or why they stay off.
-pub fn size(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Result<usize, &'static str>> {
+pub fn size(adapter: &wgpu::Adapter, options: &AdapterOptions) -> Result<Result<usize, &'static str>> {
     use wgpu::CooperativeScalarType::{F16, F32};
     let (wanted, info) =
-        (wishes.matrix_units.map_or_else(from_environment, |wanted| Ok(Some(wanted)))?, adapter.get_info());
+        (options.matrix_units.map_or_else(from_environment, |wanted| Ok(Some(wanted)))?, adapter.get_info());
     let is_offered = |&side: &usize| {
         adapter.cooperative_matrix_properties().iter().any(|shape| {
             [shape.m_size, shape.n_size, shape.k_size] == [side as u32; 3]
@@ -31,7 +31,7 @@ pub fn size(adapter: &wgpu::Adapter, wishes: &Wishes) -> Result<Result<usize, &'
     };
     Ok(if wanted == Some(false) {
         Err("they were turned off")
-    } else if wishes.baseline() {
+    } else if options.baseline() {
         Err("the device is in baseline mode")
     } else if !adapter.features().contains(FEATURES) {
         Err("the adapter offers none")

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::bind::BindGroups;
-use super::shelves::{Limits, Request, Shelves, Usage};
+use super::free_lists::{FreeLists, Limits, Request, Usage};
 use super::{Check, Gpu};
 use crate::error::{ErrorKind, Result, error};
 use crate::sync::lock;
@@ -60,13 +60,13 @@ impl Drop for Allocation {
 pub struct Lease {
     pub allocation: Arc<Allocation>,
     request: Request,
-    pool: Arc<Pool>,
+    pool: Arc<BufferPool>,
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
         let allocation = Arc::clone(&self.allocation);
-        let evicted = lock(&self.pool.shelves).put_back(&self.request, allocation.size, allocation);
+        let evicted = lock(&self.pool.free_lists).put_back(&self.request, allocation.size, allocation);
         drop(evicted);
         // Emptying the pool gives the next attempt room.
         if self.allocation.created.has_failed() {
@@ -76,9 +76,9 @@ impl Drop for Lease {
     }
 }
 
-/// Buffers are never freed while the shelves are locked, since that calls the driver.
-pub struct Pool {
-    shelves: Mutex<Shelves<Arc<Allocation>>>,
+/// Buffers are never freed while the free lists are locked, since that calls the driver.
+pub struct BufferPool {
+    free_lists: Mutex<FreeLists<Arc<Allocation>>>,
     memory_limit: Option<u64>,
     /// Whether a browser has refused one of its buffers.
     was_refused: AtomicBool,
@@ -86,10 +86,10 @@ pub struct Pool {
     account: Arc<Account>,
 }
 
-impl Pool {
+impl BufferPool {
     pub fn new(gpu: &Gpu, limits: Limits) -> Arc<Self> {
         Arc::new(Self {
-            shelves: Mutex::new(Shelves::new(limits)),
+            free_lists: Mutex::new(FreeLists::new(limits)),
             memory_limit: limits.total,
             was_refused: AtomicBool::new(false),
             largest_buffer: gpu.device.limits().max_buffer_size / 4 * 4,
@@ -102,7 +102,7 @@ impl Pool {
     }
 
     pub fn bytes_live(&self) -> u64 {
-        lock(&self.shelves).live_bytes()
+        lock(&self.free_lists).live_bytes()
     }
 
     /// Whether memory is limited, or has run out before.
@@ -115,7 +115,7 @@ impl Pool {
     }
 
     pub fn clear(&self) {
-        let evicted = lock(&self.shelves).clear();
+        let evicted = lock(&self.free_lists).clear();
         drop(evicted);
     }
 
@@ -134,21 +134,21 @@ impl Pool {
     ) -> Result<Lease> {
         let request = Request::new(usage, bytes, self.largest_buffer);
         let lease_of = |allocation| Lease { allocation, request, pool: Arc::clone(self) };
-        let pooled = lock(&self.shelves).take(&request);
+        let pooled = lock(&self.free_lists).take(&request);
         // A browser may have refused it after it was returned.
         if let Some(lease) = pooled.map(lease_of).filter(|lease| !lease.allocation.created.has_failed()) {
             return Ok(lease);
         }
-        let mut shelves = lock(&self.shelves);
-        let evicted = shelves.make_room(&request);
-        let room = shelves.budget(&request).saturating_sub(request.size).max(shelves.held_bytes());
-        drop(shelves);
+        let mut free_lists = lock(&self.free_lists);
+        let evicted = free_lists.make_room(&request);
+        let room = free_lists.budget(&request).saturating_sub(request.size).max(free_lists.held_bytes());
+        drop(free_lists);
         drop(evicted);
         if self.bytes_allocated() > room {
             flush();
         }
         let allocation = self.create(gpu, usage, request.size)?;
-        lock(&self.shelves).note_lent(&request, request.size);
+        lock(&self.free_lists).note_lent(&request, request.size);
         Ok(lease_of(Arc::new(allocation)))
     }
 

@@ -10,6 +10,7 @@ mod copy;
 mod download;
 mod encode;
 mod fault;
+mod free_lists;
 mod gpu;
 #[cfg(not(target_family = "wasm"))]
 mod matrix_units;
@@ -17,8 +18,6 @@ mod memory;
 #[cfg(opengl)]
 mod opengl;
 mod pipeline;
-#[cfg(not(target_family = "wasm"))]
-mod poller;
 mod profile;
 mod queue;
 mod read;
@@ -26,12 +25,13 @@ mod read;
 mod search;
 mod self_check;
 mod serial;
-mod shelves;
 mod speed;
 #[cfg(vulkan)]
 pub mod spirv;
 mod status;
 mod upload;
+#[cfg(not(target_family = "wasm"))]
+mod worker;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -48,12 +48,14 @@ pub use queue::ARENA_BYTES;
 pub use read::{Collect, Readback};
 pub use serial::SerialCheck;
 pub use status::{Check, Status};
+#[cfg(not(target_family = "wasm"))]
+pub use worker::Worker;
 
 use crate::error::{ErrorKind, Result};
 use batch::Batch;
-use memory::Pool;
+use free_lists::{Limits, Usage};
+use memory::BufferPool;
 use queue::Queue;
-use shelves::{Limits, Usage};
 
 /// The bytes of a tensor on the device, and what has to succeed for them to be right.
 #[derive(Clone)]
@@ -83,7 +85,7 @@ pub struct Budgets {
 /// One wgpu device, with the work that is queued on it.
 pub struct Runtime {
     queue: Arc<Queue>,
-    pool: Arc<Pool>,
+    pool: Arc<BufferPool>,
     batch: Mutex<Batch>,
     in_flight: Mutex<VecDeque<wgpu::SubmissionIndex>>,
     /// Whether so many submits are in flight that the next op has to wait.
@@ -101,7 +103,7 @@ pub struct Runtime {
 impl Runtime {
     pub fn new(gpu: Arc<Gpu>, budgets: &Budgets, serial_check: Option<SerialCheck>) -> Result<Self> {
         Ok(Self {
-            pool: Pool::new(&gpu, Limits { idle: budgets.pool_bytes, total: budgets.memory_bytes }),
+            pool: BufferPool::new(&gpu, Limits { idle: budgets.pool_bytes, total: budgets.memory_bytes }),
             queue: Arc::new(Queue::new(gpu, serial_check)?),
             batch: Mutex::new(Batch::numbered(1)),
             in_flight: Mutex::default(),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::download::{Arrival, Download};
 use super::encode::Encoding;
-use super::shelves::Usage;
+use super::free_lists::Usage;
 use super::{ARENA_BYTES, Check, Dispatch, Lease, Runtime};
 use crate::error::{Error, Result, ensure};
 use crate::sync::lock;
@@ -125,7 +125,7 @@ impl Runtime {
 
     /// Submits what is queued, and records nothing after that.
     pub fn stop_recording(&self) {
-        let _turn = self.gpu().turns.take();
+        let _turn = self.gpu().turns.lock();
         self.submit();
         let stopped = lock(&self.batch).recording.take();
         drop(stopped);

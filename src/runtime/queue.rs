@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::encode::Encoding;
-use super::memory::Pool;
+use super::free_lists::{Limits, Usage};
+use super::memory::BufferPool;
 use super::serial::{SerialCheck, Serials};
-use super::shelves::{Limits, Usage};
 use super::{Check, Gpu, Lease};
 use crate::error::Result;
 
@@ -20,7 +20,7 @@ const IDLE_BYTES: u64 = if cfg!(target_family = "wasm") { 512 << 10 } else { 460
 pub struct Queue {
     pub gpu: Arc<Gpu>,
     /// The runtime's own buffers, which are few and count against no limit.
-    own: Arc<Pool>,
+    own: Arc<BufferPool>,
     pub parameters: Lease,
     pub reports: Lease,
     /// The distance between two dispatches' places in those two buffers is a multiple of this.
@@ -28,12 +28,12 @@ pub struct Queue {
     serials: Option<Serials>,
     submits: AtomicU64,
     #[cfg(not(target_family = "wasm"))]
-    poller: super::poller::Poller,
+    poller: super::Worker,
 }
 
 impl Queue {
     pub fn new(gpu: Arc<Gpu>, serial_check: Option<SerialCheck>) -> Result<Self> {
-        let (own, limits) = (Pool::new(&gpu, Limits { idle: IDLE_BYTES, total: None }), gpu.device.limits());
+        let (own, limits) = (BufferPool::new(&gpu, Limits { idle: IDLE_BYTES, total: None }), gpu.device.limits());
         // A browser reports abandoned work itself. Ruling it out here and in `serials` keeps the check out of the wasm.
         let serial_check = serial_check.filter(|_| cfg!(not(target_family = "wasm")));
         let parameters = own.lease(&gpu, ARENA_BYTES as u64, Usage::Parameters)?;
@@ -44,7 +44,7 @@ impl Queue {
             serials: serial_check.map(|check| Serials::new(&gpu, &own, &parameters, check)).transpose()?,
             submits: AtomicU64::new(0),
             #[cfg(not(target_family = "wasm"))]
-            poller: super::poller::Poller::default(),
+            poller: super::Worker::default(),
             parameters,
             own,
             gpu,
@@ -71,7 +71,7 @@ impl Queue {
 
     /// Submits what `encode` adds, and settles `check` with what wgpu makes of that.
     pub fn submit(&self, check: &Check, encode: impl FnOnce(&mut Encoding)) -> Option<wgpu::SubmissionIndex> {
-        let _turn = self.gpu.turns.take();
+        let _turn = self.gpu.turns.lock();
         self.submits.fetch_add(1, Ordering::Relaxed);
         self.gpu.submitting(check, || {
             let mut encoding = Encoding::new(self);
@@ -83,7 +83,10 @@ impl Queue {
     /// Sees to it that the callbacks of `submission` run, without blocking. A browser does that itself.
     pub fn poll_until(&self, _submission: Option<wgpu::SubmissionIndex>) {
         #[cfg(not(target_family = "wasm"))]
-        self.poller.poll_until(&self.gpu, _submission);
+        {
+            let gpu = Arc::clone(&self.gpu);
+            self.poller.run(move || gpu.wait(_submission));
+        }
     }
 }
 

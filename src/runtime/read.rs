@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::download::Arrival;
-use super::memory::{Allocation, Pool};
+use super::free_lists::Usage;
+use super::memory::{Allocation, BufferPool};
 use super::queue::Queue;
-use super::shelves::Usage;
 use super::{Check, Gpu, Lease, Runtime, Status, Storage};
 use crate::error::{ErrorKind, Result, error};
 use crate::sync::lock;
@@ -39,7 +39,7 @@ struct Piece {
 /// The part of a long read that has not been submitted.
 struct Rest {
     queue: Arc<Queue>,
-    pool: Arc<Pool>,
+    pool: Arc<BufferPool>,
     /// Holding the lease keeps the buffer from being written meanwhile.
     source: Arc<Lease>,
     bytes: Range<u64>,
@@ -71,7 +71,7 @@ fn first_piece(bytes: &Range<u64>, piece_bytes: u64) -> Range<u64> {
 ///
 /// A round trip to a browser's GPU is slow, and in Firefox waits for a timer. So there a read takes as few as the bound
 /// on memory allows: two pieces are a third of it and 8 MiB.
-fn staging_size(pool: &Pool, total_bytes: u64) -> u64 {
+fn staging_size(pool: &BufferPool, total_bytes: u64) -> u64 {
     let more = if cfg!(target_family = "wasm") && !pool.is_tight() { total_bytes / 6 } else { 0 };
     (PIECE_BYTES + more).min(LARGEST_PIECE).min(pool.largest_buffer)
 }

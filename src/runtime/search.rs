@@ -2,7 +2,7 @@
 
 use wgpu::{Backends, DeviceType};
 
-use super::adapter::Wishes;
+use super::adapter::AdapterOptions;
 use crate::error::{Error, error};
 
 const SOFTWARE_RANK: u8 = 3;
@@ -22,11 +22,11 @@ pub fn computes(adapter: &wgpu::Adapter) -> bool {
 }
 
 impl Adapters {
-    pub fn new(wishes: &Wishes) -> Self {
+    pub fn new(options: &AdapterOptions) -> Self {
         let allowed = Backends::from_env().unwrap_or_default();
         Self {
-            wanted: wishes.name.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default(),
-            low_power: wishes.low_power(),
+            wanted: options.name.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default(),
+            low_power: options.low_power(),
             unsearched: [allowed & Backends::GL, allowed - Backends::GL]
                 .into_iter()
                 .filter(|set| !set.is_empty())

@@ -8,8 +8,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::memory::Pool;
-use super::shelves::Usage;
+use super::free_lists::Usage;
+use super::memory::BufferPool;
 use super::{Check, Gpu, Lease, Pipeline, bind};
 use crate::error::Result;
 
@@ -20,6 +20,7 @@ const MOST_PASSES: u64 = 512;
 #[derive(Clone, Copy)]
 pub struct SerialCheck {
     /// For tests: the number of a pass to leave out.
+    #[cfg(feature = "unstable-testing")]
     pub abandoned_pass: Option<u32>,
 }
 
@@ -32,11 +33,12 @@ pub struct Serials {
     group: wgpu::BindGroup,
     /// The number of the last pass that was submitted. It changes only during a thread's turn.
     last: AtomicU32,
-    abandoned_pass: Option<u32>,
+    #[cfg_attr(not(feature = "unstable-testing"), expect(dead_code))]
+    check: SerialCheck,
 }
 
 impl Serials {
-    pub fn new(gpu: &Gpu, pool: &Arc<Pool>, parameters: &Lease, check: SerialCheck) -> Result<Self> {
+    pub fn new(gpu: &Gpu, pool: &Arc<BufferPool>, parameters: &Lease, check: SerialCheck) -> Result<Self> {
         let pipeline = Pipeline::compile(
             gpu,
             "wgtensor serial",
@@ -49,7 +51,7 @@ impl Serials {
         let group = gpu.checked(&bound, || bind::create(gpu, &pipeline, &bindings));
         bound.so_far()?;
         let numbers = pool.lease(gpu, 4 * MOST_PASSES, Usage::Uploads)?;
-        Ok(Self { state, numbers, pipeline, group, last: AtomicU32::new(0), abandoned_pass: check.abandoned_pass })
+        Ok(Self { state, numbers, pipeline, group, last: AtomicU32::new(0), check })
     }
 
     /// The number of the next submit's `pass`, counted from 1.
@@ -57,8 +59,9 @@ impl Serials {
         self.last.load(Ordering::Relaxed).wrapping_add(pass)
     }
 
+    #[cfg(feature = "unstable-testing")]
     pub fn abandons(&self, pass: u32) -> bool {
-        self.abandoned_pass == Some(self.of_pass(pass))
+        self.check.abandoned_pass == Some(self.of_pass(pass))
     }
 
     pub fn announce(&self, encoder: &mut wgpu::CommandEncoder, earlier_passes: u32) {

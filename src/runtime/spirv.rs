@@ -72,9 +72,9 @@ fn pointers_into(module: &[u32], classes: &[StorageClass]) -> HashMap<u32, u32> 
 }
 
 /// A module that is being written.
-struct Writer(Vec<u32>);
+struct ModuleWriter(Vec<u32>);
 
-impl Writer {
+impl ModuleWriter {
     fn after_header_of(module: &[u32]) -> Self {
         Self(module[..HEADER].to_vec())
     }
@@ -92,7 +92,7 @@ impl Writer {
 
 /// Makes each store to workgroup memory available to the workgroup, and those visible to each load.
 fn with_memory_model(module: &[u32]) -> Vec<u32> {
-    let (shared, mut out) = (pointers_into(module, &[StorageClass::Workgroup]), Writer::after_header_of(module));
+    let (shared, mut out) = (pointers_into(module, &[StorageClass::Workgroup]), ModuleWriter::after_header_of(module));
     let scope = out.new_id();
     let marks = |access: MemoryAccess| [(access | MemoryAccess::NON_PRIVATE_POINTER).bits(), scope];
     for (op, operands) in instructions(module) {
@@ -122,7 +122,7 @@ fn with_memory_model(module: &[u32]) -> Vec<u32> {
 pub fn with_layouts_only_in_buffers(module: &[u32]) -> Vec<u32> {
     let classes = [StorageClass::Uniform, StorageClass::StorageBuffer];
     let is_buffer = |class: u32| classes.iter().any(|&own| own as u32 == class);
-    let (pointers, mut out) = (pointers_into(module, &classes), Writer::after_header_of(module));
+    let (pointers, mut out) = (pointers_into(module, &classes), ModuleWriter::after_header_of(module));
     let all: Vec<_> = instructions(module).collect();
     let is_block = |id: u32| all.contains(&(Op::Decorate, &[id, Decoration::Block as u32]));
 

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Id, Kernel, Scheduler, Wish};
+use super::{Fusion, Id, Scheduler, Wish};
 use crate::kernel::Value;
 use crate::layout::{Layout, PerAxis};
 use crate::plan::Room;
@@ -10,9 +10,9 @@ use crate::primitive::Primitive;
 
 impl Scheduler<'_> {
     /// Lets each routine whose result has one use apply the elementwise kernel that uses it.
-    pub(super) fn merge_epilogues(&self, kernels: &mut [Option<Kernel>]) {
+    pub(super) fn merge_epilogues(&self, kernels: &mut [Option<Fusion>]) {
         let mut uses = vec![0_usize; kernels.len()];
-        kernels.iter().flatten().flat_map(Kernel::reads).for_each(|id| uses[id] += 1);
+        kernels.iter().flatten().flat_map(Fusion::reads).for_each(|id| uses[id] += 1);
         for id in (0..kernels.len()).filter(|&id| self.graph[id].fuses()) {
             let (earlier, [Some(kernel), ..]) = kernels.split_at_mut(id) else { continue };
             let mut sources: SmallVec<[Id; 8]> = kernel.reads().filter(|&source| uses[source] == 1).collect();
@@ -31,7 +31,7 @@ impl Scheduler<'_> {
 
     /// Lets a routine whose result has more uses apply one of them too, and store both. Training has many such: the
     /// backward pass reads what an activation or a norm's weights were applied to.
-    pub(super) fn merge_second_results(&self, kernels: &mut [Option<Kernel>]) {
+    pub(super) fn merge_second_results(&self, kernels: &mut [Option<Fusion>]) {
         // For each node, the place of the kernel that stores it.
         let mut writers: Vec<Option<usize>> = vec![None; kernels.len()];
         for id in 0..kernels.len() {
@@ -43,7 +43,7 @@ impl Scheduler<'_> {
             let mut place = id;
             if let Some((earlier, both)) = merged {
                 (place, kernel) =
-                    (earlier, Kernel { routine: kernels[earlier].take().and_then(|own| own.routine), ..both });
+                    (earlier, Fusion { routine: kernels[earlier].take().and_then(|own| own.routine), ..both });
             }
             kernel.outputs.iter().for_each(|&output| writers[output] = Some(place));
             kernels[place] = Some(kernel);
@@ -51,7 +51,7 @@ impl Scheduler<'_> {
     }
 
     /// An epilogue for the routine in `earlier` that stores the results of both kernels.
-    fn with_second_result(&self, earlier: &Kernel, later: &Kernel) -> Option<Kernel> {
+    fn with_second_result(&self, earlier: &Fusion, later: &Fusion) -> Option<Fusion> {
         let (&(source, _), second) = (earlier.routine.as_ref()?, later.outputs[0]);
         let &[first] = &earlier.outputs[..] else { return None };
         let is_bare = first == source;
@@ -67,12 +67,12 @@ impl Scheduler<'_> {
             return None;
         }
         let targets = SmallVec::from_elem(later.targets[0].clone(), outputs.len());
-        let mut kernel = Kernel { outputs, targets, routine: None, body };
+        let mut kernel = Fusion { outputs, targets, routine: None, body };
         self.make_epilogue(&mut kernel, source, earlier, is_bare).then_some(kernel)
     }
 
     /// Rewrites `kernel` to take what it reads of `source` from that routine, in that one's shape, if that is possible.
-    fn make_epilogue(&self, kernel: &mut Kernel, source: Id, routine: &Kernel, has_more_uses: bool) -> bool {
+    fn make_epilogue(&self, kernel: &mut Fusion, source: Id, routine: &Fusion, has_more_uses: bool) -> bool {
         let (vertex, device, body) = (&self.graph[source], self.context.device, &mut kernel.body);
         let Some(own) = vertex.primitive().and_then(Primitive::routine) else { return false };
         let fits = self.can_store(source);

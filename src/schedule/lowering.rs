@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use smallvec::SmallVec;
 
 use super::trace::Fused;
-use super::{Content, Donation, Id, Kernel, Scheduler, Step, Store, Wish};
+use super::{Content, Donation, Fusion, Id, Scheduler, Stage, Store, Wish};
 use crate::dtype::DType;
 use crate::error::{Error, Result};
 use crate::layout::Layout;
-use crate::plan::{Call, Expression, Operand, Place, Plan, Slot};
+use crate::plan::{Call, Expression, Input, Place, Plan, Slot};
 use crate::primitive::Primitive;
 
 /// A plan, and the nodes behind its slots.
@@ -20,7 +20,7 @@ struct Lowering<'s, 'a> {
 }
 
 impl Scheduler<'_> {
-    pub(super) fn lower(&self, kernels: Vec<Option<Kernel>>) -> Result<Vec<Step>> {
+    pub(super) fn lower(&self, kernels: Vec<Option<Fusion>>) -> Result<Vec<Stage>> {
         let mut is_deferred: Vec<_> = self.graph.iter().map(|vertex| vertex.wish == Wish::Defer).collect();
         let (mut steps, mut last_uses) = (Vec::new(), vec![None; self.graph.len()]);
         for kernel in kernels.into_iter().flatten() {
@@ -43,7 +43,7 @@ impl Scheduler<'_> {
         Ok(steps)
     }
 
-    fn step(&self, mut kernel: Kernel) -> Result<Step> {
+    fn step(&self, mut kernel: Fusion) -> Result<Stage> {
         let mut fuses: Vec<Id> = kernel.expressions().flat_map(|expression| &expression.computes).copied().collect();
         fuses.sort_unstable();
         fuses.dedup();
@@ -53,7 +53,7 @@ impl Scheduler<'_> {
         let stores = kernel.outputs.iter().map(store).collect();
         let (launches, slots, releases) = (Vec::new(), Vec::new(), Vec::new());
         let routine = kernel.routine.as_ref().and_then(|(id, _)| Some(self.graph[*id].primitive()?.routine()?.name()));
-        let mut step = Step { routine, launches, slots, stores, donation: None, fuses, carries, releases };
+        let mut step = Stage { routine, launches, slots, stores, donation: None, fuses, carries, releases };
 
         if let (Some(Primitive::Sibling(number)), &[all]) =
             (self.graph[kernel.outputs[0]].primitive(), &step.stores[0].sources[..])
@@ -90,11 +90,11 @@ impl Scheduler<'_> {
         step.slots = lowering.plan.slots.iter().map(|&bytes| (Content::Fresh, bytes)).collect();
         lowering.inputs.into_iter().for_each(|(id, slot)| step.slots[slot].0 = Content::Input(id, 0));
         lowering.plan.fault.zip(faulty).into_iter().for_each(|(slot, id)| step.slots[slot].0 = Content::Fault(id));
-        Ok(Step { launches: lowering.plan.launches, ..step })
+        Ok(Stage { launches: lowering.plan.launches, ..step })
     }
 
     /// Those of the nodes that `kernel` reads on which its `output` depends.
-    fn sources(&self, kernel: &Kernel, output: Id) -> Vec<Id> {
+    fn sources(&self, kernel: &Fusion, output: Id) -> Vec<Id> {
         let mut reads: Vec<Id> = kernel.reads().collect();
         reads.sort_unstable();
         reads.dedup();
@@ -129,7 +129,7 @@ impl Lowering<'_, '_> {
             routine.updates() && operands[0].computes.is_empty() && is_whole && !is_read_again && !is_wanted
         });
         let target = targets[0].slot;
-        let operands = operands.into_iter().zip(graph[id].views()).map(|(fused, (operand, layout))| Operand {
+        let operands = operands.into_iter().zip(graph[id].views()).map(|(fused, (operand, layout))| Input {
             values: self.expression(fused),
             // This is never bound, so any slot stands in for the one that it may not have.
             as_stored: Expression::of(Place { slot: target, dtype: graph[operand].dtype, layout: layout.clone() }),

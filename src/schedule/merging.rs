@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{Id, Kernel, Scheduler};
+use super::{Fusion, Id, Scheduler};
 
 impl Scheduler<'_> {
     /// Makes one kernel of elementwise ones that have one shape, where one reads the other or both read one input.
-    pub(super) fn merge_siblings(&self, kernels: &mut [Option<Kernel>]) {
+    pub(super) fn merge_siblings(&self, kernels: &mut [Option<Fusion>]) {
         // For each node, the elementwise kernel that stores it and the last one that read it.
         let mut writers: Vec<Option<Id>> = vec![None; kernels.len()];
         let mut readers = writers.clone();
@@ -42,7 +42,7 @@ impl Scheduler<'_> {
         }
     }
 
-    fn absorb(&self, kernel: &mut Kernel, earlier: &Kernel) -> bool {
+    fn absorb(&self, kernel: &mut Fusion, earlier: &Fusion) -> bool {
         let outputs: SmallVec<[Id; 1]> = kernel.outputs.iter().chain(&earlier.outputs).copied().collect();
         let room = self.room_for(&outputs);
         if kernel.body.shape != earlier.body.shape || room.bindings == 0 {

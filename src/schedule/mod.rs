@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::kernel::{Step as Op, Weight};
+use crate::kernel::{Step, Weight};
 use crate::layout::{Layout, PerAxis};
 use crate::plan::{Capabilities, Launch, Slot, UnitKernel};
 use crate::primitive::Primitive;
@@ -71,12 +71,12 @@ pub enum Wish {
 pub struct Context<'a> {
     pub device: &'a Capabilities,
     /// What an op costs on operands of these dtypes.
-    pub weigh: &'a dyn Fn(&Op, SmallVec<[DType; 3]>) -> Weight,
+    pub weigh: &'a dyn Fn(&Step, SmallVec<[DType; 3]>) -> Weight,
     pub trusts_matrix_units: &'a dyn Fn(UnitKernel) -> bool,
 }
 
 /// Launches that store some nodes.
-pub struct Step {
+pub struct Stage {
     /// The name of the routine that it runs, if any.
     pub routine: Option<&'static str>,
     pub launches: Vec<Launch>,
@@ -120,7 +120,7 @@ pub struct Donation {
 }
 
 /// The steps that store the nodes which `graph` wishes for, in the order in which the program made those.
-pub fn schedule(graph: &[Vertex], context: &Context) -> Result<Vec<Step>> {
+pub fn schedule(graph: &[Vertex], context: &Context) -> Result<Vec<Stage>> {
     let mut scheduler = Scheduler::new(graph, context);
     scheduler.cut_to_budgets()?;
     scheduler.store_what_is_shared();
@@ -144,7 +144,7 @@ struct Scheduler<'a> {
 }
 
 /// The work of one step, before it is planned.
-struct Kernel {
+struct Fusion {
     /// The nodes that it stores. The first is the result of `body`, and the others are its side results.
     outputs: SmallVec<[Id; 1]>,
     /// Where in its node each output's elements go, in the shape of `body`.
@@ -154,7 +154,7 @@ struct Kernel {
     body: Fused,
 }
 
-impl Kernel {
+impl Fusion {
     fn expressions(&self) -> impl Iterator<Item = &Fused> {
         self.routine.iter().flat_map(|(_, operands)| operands).chain([&self.body])
     }

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::budget::{Cost, MOST_STEPS};
 use super::trace::Fused;
-use super::{Context, Id, Kernel, Scheduler, Vertex, Wish};
+use super::{Context, Fusion, Id, Scheduler, Vertex, Wish};
 use crate::error::Result;
 use crate::kernel::{Program, Value};
 use crate::layout::Layout;
@@ -207,8 +207,8 @@ impl<'a> Scheduler<'a> {
     }
 
     /// A kernel for each node that is yet to be stored. Going down, since a kernel may have more nodes beneath it stored.
-    pub(super) fn trace_kernels(&mut self) -> Result<Vec<Option<Kernel>>> {
-        let mut kernels: Vec<Option<Kernel>> = self.graph.iter().map(|_| None).collect();
+    pub(super) fn trace_kernels(&mut self) -> Result<Vec<Option<Fusion>>> {
+        let mut kernels: Vec<Option<Fusion>> = self.graph.iter().map(|_| None).collect();
         for (id, vertex) in self.graph.iter().enumerate().rev() {
             let Some(primitive) = vertex.primitive().filter(|_| self.is_stored[id]) else { continue };
             let result = || Fused { program: Program::of(Value::Product(vertex.dtype)), ..Fused::default() };
@@ -223,7 +223,7 @@ impl<'a> Scheduler<'a> {
                 _ => (None, self.fit(id, None, self.room_for(&[id]))?),
             };
             let targets = smallvec![Layout::contiguous(vertex.shape)];
-            kernels[id] = Some(Kernel { outputs: smallvec![id], targets, routine, body });
+            kernels[id] = Some(Fusion { outputs: smallvec![id], targets, routine, body });
         }
         Ok(kernels)
     }

@@ -1,7 +1,8 @@
 use super::*;
-use crate::kernel::Function;
-use crate::op;
-use crate::plan::{Assemble, Call, Matmul, Plan, Routine, Tuning};
+use crate::kernel::{Function, Step};
+use crate::op::Op;
+use crate::ops::elementwise::op;
+use crate::plan::{Assemble, Call, Family, Matmul, Plan, Routine, Tuning};
 
 const SHAPE: &[usize] = &[64, 64];
 
@@ -22,8 +23,8 @@ impl Program {
         self.push(None, &[])
     }
 
-    fn op(&mut self, op: &'static op::Op, operands: &[Id]) -> Id {
-        let step = Op { function: Function::Op(op), computed_in: DType::F32, dtype: DType::F32 };
+    fn op(&mut self, op: &'static Op, operands: &[Id]) -> Id {
+        let step = Step { function: Function::Op(op), computed_in: DType::F32, dtype: DType::F32 };
         self.push(Some(Primitive::Elementwise(step)), operands)
     }
 
@@ -35,7 +36,7 @@ impl Program {
         self.call(Matmul { promoted: DType::F32 }, &[a, b])
     }
 
-    fn steps(&self, wanted: &[Id]) -> Vec<Step> {
+    fn steps(&self, wanted: &[Id]) -> Vec<Stage> {
         let (whole, second) = (Layout::contiguous(SHAPE), [(DType::F32, PerAxis::from_slice(SHAPE))]);
         let edges = self.nodes.iter().map(|(_, operands)| operands.iter().map(|&id| Edge::View(id, &whole)).collect());
         let edges: Vec<Vec<Edge>> = edges.collect();
@@ -56,7 +57,7 @@ impl Program {
             is_carried: false,
         });
         let device = crate::plan::tests::device(Tuning::Gpu);
-        let weigh = &|op: &Op, dtypes: SmallVec<[DType; 3]>| op.weight(dtypes.into_iter(), device.library());
+        let weigh = &|step: &Step, dtypes: SmallVec<[DType; 3]>| step.weight(dtypes.into_iter(), device.library());
         schedule(&vertices.collect::<Vec<_>>(), &Context { device: &device, weigh, trusts_matrix_units: &|_| false })
             .unwrap()
     }
@@ -72,7 +73,7 @@ fn a_product_with_one_use_takes_it_as_its_epilogue_and_is_kept_only_if_held() {
     let mut program = Program::default();
     let x = program.input();
     let product = program.matmul(x, x);
-    let active = program.op(op::tanh, &[product]);
+    let active = program.op(&op::tanh, &[product]);
     assert_eq!(program.stored(&[active]), [[active]]);
     program.held.push(product);
     assert_eq!(program.stored(&[active]), [[active, product]]);
@@ -83,7 +84,7 @@ fn a_product_with_two_uses_runs_once_and_its_users_share_a_kernel() {
     let mut program = Program::default();
     let x = program.input();
     let product = program.matmul(x, x);
-    let users = [op::exp, op::sin].map(|op| program.op(op, &[product]));
+    let users = [&op::exp, &op::sin].map(|op| program.op(op, &[product]));
     assert_eq!(program.stored(&users), [vec![product], vec![users[1], users[0]]]);
 }
 
@@ -93,8 +94,8 @@ fn a_product_stores_both_what_an_activation_takes_and_what_it_gives() {
         let mut program = Program::default();
         let x = program.input();
         let product = program.matmul(x, x);
-        let before = if has_bias { program.op(op::add, &[product, x]) } else { product };
-        let active = program.op(op::tanh, &[before]);
+        let before = if has_bias { program.op(&op::add, &[product, x]) } else { product };
+        let active = program.op(&op::tanh, &[before]);
         let last = program.matmul(active, before);
         assert_eq!(program.stored(&[last]), [vec![active, before], vec![last]]);
     }
@@ -105,7 +106,7 @@ fn an_epilogue_runs_where_its_routine_would_unless_it_needs_a_later_result() {
     let mut program = Program::default();
     let x = program.input();
     let [first, second] = [0; 2].map(|_| program.matmul(x, x));
-    let early = program.op(op::add, &[first, x]);
+    let early = program.op(&op::add, &[first, x]);
     assert_eq!(program.stored(&[early, second]), [[early], [second]]);
 
     let mut program = Program::default();
@@ -113,13 +114,13 @@ fn an_epilogue_runs_where_its_routine_would_unless_it_needs_a_later_result() {
     let first = program.matmul(x, x);
     let second =
         program.call(Assemble { name: "concat", has_base: false, parts: vec![Layout::contiguous(SHAPE)] }, &[x]);
-    let late = program.op(op::add, &[first, second]);
+    let late = program.op(&op::add, &[first, second]);
     assert_eq!(program.stored(&[late]), [[second], [late]]);
 }
 
 #[test]
 fn what_two_kernels_share_is_stored_if_it_is_heavy() {
-    for (op, steps) in [(op::neg, 2), (op::tanh, 3)] {
+    for (op, steps) in [(&op::neg, 2), (&op::tanh, 3)] {
         let mut program = Program::default();
         let x = program.input();
         let shared = program.op(op, &[x]);
@@ -162,6 +163,10 @@ fn the_results_of_one_routine_are_siblings() {
     impl Routine for Twins {
         fn name(&self) -> &'static str {
             "twins"
+        }
+
+        fn family(&self) -> Family<'_> {
+            Family::Other
         }
 
         fn plan(&self, plan: &mut Plan, call: Call) -> Result<()> {

@@ -8,8 +8,8 @@ use crate::dtype::{Constant, DType};
 use crate::error::{Result, ensure, error};
 use crate::kernel::{Function, Program, Step, Value, Weight};
 use crate::layout::{Layout, PerAxis};
-use crate::op::{self, Op};
-use crate::plan::{Room, Scalar};
+use crate::op;
+use crate::plan::{Room, Uniform};
 use crate::primitive::Primitive;
 
 /// An expression that one kernel can compute.
@@ -21,7 +21,7 @@ pub struct Fused {
     pub inputs: Vec<(Option<Id>, Layout)>,
     /// What each of its lookups reads.
     pub tables: Vec<Id>,
-    pub scalars: Vec<Scalar>,
+    pub scalars: Vec<Uniform>,
     pub cost: Cost,
     /// The lazy nodes that it computes, some more than once.
     pub computes: Vec<Id>,
@@ -97,7 +97,7 @@ impl Scheduler<'_> {
             "the operands of one op take {needed} storage bindings, past this device's limit of {left}"
         );
         Err(error!(
-            Limit,
+            TooLarge,
             "an expression of shape {:?} with {steps} steps and {needed} bindings is too much for one kernel, and its \
              intermediates are past this device's limit of {} bytes for a stored tensor",
             &shape[..],
@@ -162,7 +162,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
                 unvisited.extend(graph[id].views().map(|(operand, _)| operand));
             }
         }
-        Ok(self.scalar(Scalar::Fixed(Constant::zero(graph[id].dtype))))
+        Ok(self.scalar(Uniform::Fixed(Constant::zero(graph[id].dtype))))
     }
 
     /// Adds the node `id` under `layout` to the program. This recurses at most `MOST_STEPS` deep.
@@ -187,7 +187,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
                     _ if self.fused.cost.steps > MOST_STEPS => return Err(Stop::TooLong),
                     (Primitive::Elementwise(step), _) => {
                         let operands = edges.iter().map(|edge| match *edge {
-                            Edge::Scalar(number, dtype) => Ok(self.scalar(Scalar::Given(number, dtype))),
+                            Edge::Scalar(number, dtype) => Ok(self.scalar(Uniform::Given(number, dtype))),
                             Edge::View(operand, own) => self.visit(operand, through(own)?, picks),
                         });
                         let operands = operands.collect::<Result<_, _>>()?;
@@ -222,20 +222,18 @@ impl<'s, 'a> Tracer<'s, 'a> {
         let mut position = self.fused.program.push(Value::Input(direct.map_or(DType::U32, |id| graph[id].dtype)));
         for (&index, &stride) in moving {
             // Negative strides work by wrapping.
-            let stride = self.scalar(Scalar::Fixed(Constant::word(stride as u32)));
-            position = self.fused.program.push(Value::Step(on_words(op::mul_add), smallvec![index, stride, position]));
+            let stride = self.scalar(Uniform::Fixed(Constant::word(stride as u32)));
+            position = self.fused.program.push(Value::Step(MUL_ADD_WORDS, smallvec![index, stride, position]));
         }
         let Some(table) = id.filter(|_| direct.is_none()) else { return position };
         self.fused.tables.push(table);
         self.fused.program.push(Value::Lookup(graph[table].dtype, position))
     }
 
-    fn scalar(&mut self, scalar: Scalar) -> usize {
+    fn scalar(&mut self, scalar: Uniform) -> usize {
         self.fused.scalars.push(scalar);
         self.fused.program.push(Value::Scalar(scalar.dtype()))
     }
 }
 
-fn on_words(op: &'static Op) -> Step {
-    Step { function: Function::Op(op), computed_in: DType::U32, dtype: DType::U32 }
-}
+const MUL_ADD_WORDS: Step = Step { function: Function::Op(op::MUL_ADD), computed_in: DType::U32, dtype: DType::U32 };

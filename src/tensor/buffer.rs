@@ -6,6 +6,7 @@ use wgpu::BufferUsages;
 
 use super::Tensor;
 use crate::error::{Result, ensure, error, named};
+use crate::layout::{Shape, sizes};
 use crate::runtime::{Status, Storage, words_around};
 use crate::{DType, Device};
 
@@ -31,6 +32,7 @@ use crate::{DType, Device};
 /// assert_eq!(back.to_vec::<f32>()?, [0.0, 1.0, 2.0, 3.0]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
+#[cfg(feature = "wgpu-31")]
 impl Tensor {
     /// A copy of the bytes of `buffer` from `offset` on. Any nonzero byte is the bool 1.
     ///
@@ -42,11 +44,11 @@ impl Tensor {
         device: &Device,
         buffer: &wgpu::Buffer,
         offset: u64,
-        shape: impl AsRef<[usize]>,
+        shape: impl Shape,
         dtype: DType,
     ) -> Result<Self> {
+        let shape = &sizes("copy_from_buffer", shape)?[..];
         named("copy_from_buffer", || {
-            let shape = shape.as_ref();
             let bytes = checked_range(device, buffer, offset, shape, dtype)?;
             check_usage(buffer, BufferUsages::COPY_SRC, "to be copied from")?;
             Ok(Self::on(device, device.engine().copy_in(buffer, bytes, dtype, shape)?))
@@ -56,8 +58,8 @@ impl Tensor {
     /// Writes the elements to `buffer` at `offset`, and changes no other byte.
     ///
     /// A spoiled tensor is an error, and nothing is written. Where the range check of a recent [`take`](Self::take) is
-    /// still open, this call waits for it. A browser cannot wait, so there the copy goes ahead, with entry 0 in place of any
-    /// that is out of range. [`copy_to_buffer_async`](Self::copy_to_buffer_async) never waits, and reports that later.
+    /// still open, this call waits for it. A browser cannot wait, so there that is an error too.
+    /// [`copy_to_buffer_async`](Self::copy_to_buffer_async) never waits, and reports that later.
     ///
     /// # Errors
     ///
@@ -67,7 +69,11 @@ impl Tensor {
         #[cfg(not(target_family = "wasm"))]
         let before_copy = |status: &Status| self.engine().runtime.wait_for_reports(status);
         #[cfg(target_family = "wasm")]
-        let before_copy = Status::so_far;
+        let before_copy = |status: &Status| {
+            let is_known = self.engine().runtime.gpu().awaited_by(status).is_empty();
+            ensure!(is_known, Value, "a browser cannot wait for the tensor's range check: use `copy_to_buffer_async`");
+            status.so_far()
+        };
         named("copy_to_buffer", || self.copied_to(buffer, offset, before_copy).map(drop))
     }
 

@@ -1,4 +1,4 @@
-//! Writes the short examples in the docs of tensor methods.
+//! Writes the parts of the docs that many methods have alike.
 
 /// A doc example that makes `x` of some data, with an optional shape, and checks what a call on it gives: the
 /// elements as the given type, or with `about` as `f32` to four digits.
@@ -35,5 +35,27 @@ macro_rules! example {
             $check,
             "\n# Ok::<(), Error>(())\n```"
         )
+    };
+}
+
+/// The docs of the `_async` twin of a blocking method.
+macro_rules! twin {
+    ($name:literal) => {
+        concat!(
+            "[`",
+            $name,
+            "`](Self::",
+            $name,
+            ") without blocking, on every target.\n\n",
+            "The read starts with this call, and its kernels compile on a thread of the device's. The future borrows nothing, and completes on any executor.\n\n",
+            "# Errors\n\nAs its blocking twin."
+        )
+    };
+}
+
+/// What the docs of every op along axes end with.
+macro_rules! axis_errors {
+    ($($further:literal)?) => {
+        concat!("# Errors\n\nIf an axis is out of range or named twice, or the op does not accept the dtype." $(, " ", $further)?)
     };
 }

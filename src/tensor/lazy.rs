@@ -1,6 +1,6 @@
 //! Running lazy work ahead of a read, and looking at its kernels.
 
-use super::Tensor;
+use super::{Params, Tensor};
 use crate::error::{Result, named};
 
 /// # Lazy work
@@ -15,11 +15,11 @@ impl Tensor {
     ///
     /// If the tensor is too large to store, or the device is out of memory or lost.
     pub fn eval(&self) -> Result<Self> {
-        named("eval", || Ok(self.with_view(self.engine().eval([&self.view])?.swap_remove(0))))
+        named("eval", || Ok(Self { view: self.engine().eval([&self.view])?.swap_remove(0), ..self.clone() }))
     }
 
-    /// [`eval`](Self::eval) for an array, `Vec` or mutable slice of tensors, which are planned together: what they share is
-    /// computed once, and results of one shape with inputs in common are one kernel.
+    /// [`eval`](Self::eval) for all the tensors of an array, a `Vec` or other [`Params`], which are planned together: what
+    /// they share is computed once, and results of one shape with inputs in common are one kernel.
     ///
     /// ```
     /// # use wgtensor::prelude::*;
@@ -34,13 +34,14 @@ impl Tensor {
     /// # Errors
     ///
     /// As `eval`, and if the tensors are on two devices.
-    pub fn eval_all<T: AsMut<[Self]>>(mut tensors: T) -> Result<T> {
+    #[doc(alias = "eval")]
+    pub fn eval_all<T: Params>(mut tensors: T) -> Result<T> {
         named("eval_all", || {
-            let all = tensors.as_mut();
+            let all = tensors.tensors_mut();
             let Some(device) = all.first().map(|first| first.device.clone()) else { return Ok(()) };
             all.iter().try_for_each(|tensor| device.check_same(&tensor.device))?;
             let views = device.engine().eval(all.iter().map(|tensor| &tensor.view))?;
-            all.iter_mut().zip(views).for_each(|(tensor, view)| tensor.view = view);
+            all.into_iter().zip(views).for_each(|(tensor, view)| tensor.view = view);
             Ok(())
         })?;
         Ok(tensors)

@@ -1,83 +1,31 @@
-//! `Tensor` and its methods, a file for each family. They check shapes and dtypes, and leave the rest to the graph.
+//! `Tensor`: the type, its operands and operators, and reading it. Its ops are in `ops` and `nn`.
 
-#[macro_use]
-mod counted;
 #[macro_use]
 mod example;
+#[macro_use]
+mod operators;
 
-mod attention;
+pub(crate) mod argument;
 #[cfg(feature = "wgpu-31")]
 mod buffer;
-mod cast;
-mod centre;
-mod contraction;
-mod conv;
-mod create;
-#[cfg(feature = "custom-op")]
-mod custom;
-mod differences;
+pub(crate) mod data_dependent;
 #[cfg(not(target_family = "wasm"))]
 mod display;
-mod elementwise;
-mod epilogue;
-mod extend;
-mod fft;
-mod gradient;
-mod grid;
-mod histogram;
-mod index;
-mod interpolate;
-mod join;
-mod layers;
+pub mod formula;
 mod lazy;
-mod linalg;
-mod linear;
-mod loss;
-mod masks;
-mod matmul;
 mod mistakes;
-mod nan;
-mod operand;
-mod operators;
-mod outer;
-mod parts;
-mod pool;
-mod promote;
-mod quantile;
-mod quantized;
-mod random;
+pub(crate) mod operand;
+pub(crate) mod params;
+pub(crate) mod promote;
 mod read;
-mod reduce;
-mod resample;
-mod rope;
-mod scatter;
-mod search;
-mod selection;
-mod sort;
-mod standard;
-mod view;
+mod transfer;
 
 use std::fmt;
+use std::sync::Arc;
 
-pub use attention::Attention;
-pub use conv::Conv;
-#[cfg(feature = "custom-op")]
-pub use custom::{CustomOp, OperandList};
-pub use extend::Pad;
-pub use fft::{FftNorm, FftOptions};
-pub use gradient::{Pullback, grad, value_and_grad, vjp};
-pub use histogram::Bins;
-pub use interpolate::{Interpolate, Interpolation};
-pub use linalg::{LeastSquares, MatrixNorm};
-pub use linear::Weights;
-pub use loss::{CrossEntropy, Reduction};
+pub use argument::IntoTensor;
 pub use operand::Operand;
-pub use pool::Pool;
-pub use quantized::{Quantized, QuantizedFormat};
-pub use random::Rng;
-pub use rope::Rope;
-pub use search::Side;
-pub use selection::Unique;
+pub use params::{Params, Visitor};
 
 use crate::error::{Result, error};
 use crate::graph::{Engine, View};
@@ -134,16 +82,9 @@ use crate::{DType, Device};
 /// [`div`](Self::div) and `%` is [`remainder`](Self::remainder). A tensor takes any [`Operand`] on its right, and on
 /// its left a `Result<Tensor>`, an `i64` or an `f64`. So `(&a * &b + &c)?` needs one `?`.
 ///
-/// Rust's orphan rule allows no operator without a tensor on one side, nor a message of ours for it. Use the method,
-/// which the [prelude](crate::prelude) gives to a `Result`, or put a `?` after one side:
-///
-/// | The compiler refuses | Write |
-/// |---|---|
-/// | `&x * 2.0 + 1.0` | `(&x * 2.0).add(1.0)` |
-/// | `1.0 - x.exp()` | `1.0 - x.exp()?` |
-/// | `&a * &b + &c * &d` | `(&a * &b).add(&c * &d)` |
-/// | `-x.exp()` | `x.exp().neg()` |
-/// | `x > 0`, `x == y` | `x.gt(0)`, `x.eq(&y)`: those operators have to give a `bool` |
+/// Rust's orphan rule allows no operator without a tensor on one side, as in `&x * 2.0 + 1.0` or `(a - b) / (c - d)`. Write
+/// such a formula in [`math!`](crate::math), where every operator works. `>` and `==` have to give a `bool`, so write
+/// `x.gt(0)` and `x.eq(&y)`.
 ///
 /// `+=`, `x[0]` and another type of number on the left do not exist either. For those the compiler says what to write:
 ///
@@ -157,9 +98,12 @@ use crate::{DType, Device};
 /// on a `Result` takes only a tensor. The same goes for `sub`, `mul` and `div`, and for `neg` on a tensor. Write
 /// `x?.add(..)` or `&x + ..` there.
 #[derive(Clone)]
+#[must_use = "a tensor never changes, so an op's result is all that it does; bind it to a name, or to `_`"]
 pub struct Tensor {
-    device: Device,
-    view: View,
+    pub(crate) device: Device,
+    pub(crate) view: View,
+    /// For a choice between scalars that `f32` rounds, the same choice in `f64`.
+    pub(crate) unrounded: Option<Arc<Tensor>>,
 }
 
 /// # Inspection
@@ -215,16 +159,16 @@ impl Tensor {
         &self.device
     }
 
-    fn engine(&self) -> &Engine {
+    pub(crate) fn engine(&self) -> &Engine {
         self.device.engine()
     }
 
-    fn layout(&self) -> &Layout {
+    pub(crate) fn layout(&self) -> &Layout {
         &self.view.layout
     }
 
     /// The `results` of `routine` on this tensor and `others`.
-    fn apply<'t, const N: usize>(
+    pub(crate) fn apply<'t, const N: usize>(
         &'t self,
         routine: impl Routine + 'static,
         others: impl IntoIterator<Item = &'t Self> + Clone,
@@ -236,13 +180,15 @@ impl Tensor {
     }
 
     /// A tensor on the same device.
-    fn with_view(&self, view: View) -> Self {
-        Self { device: self.device.clone(), view }
+    pub(crate) fn with_view(&self, view: View) -> Self {
+        Self::on(&self.device, view)
     }
 
     /// Another view of the same elements.
-    fn with_layout(&self, layout: Layout) -> Self {
-        self.with_view(self.view.with_layout(layout))
+    pub(crate) fn with_layout(&self, layout: Layout) -> Self {
+        let unrounded = self.unrounded.as_ref().filter(|unrounded| unrounded.layout() == self.layout());
+        let unrounded = unrounded.map(|unrounded| Arc::new(unrounded.with_layout(layout.clone())));
+        Self { unrounded, ..self.with_view(self.view.with_layout(layout)) }
     }
 }
 

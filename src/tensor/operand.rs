@@ -1,14 +1,11 @@
 //! The arguments of elementwise ops.
 
-use half::{bf16, f16};
-use num_complex::Complex;
-
 use super::Tensor;
-use crate::dtype::Scalar;
+use crate::dtype::{Element, Scalar};
 use crate::error::{Result, error};
 
 /// An argument of an elementwise op: `&Tensor`, `Tensor`, a `Result<Tensor>` or a reference to one, or a Rust
-/// scalar.
+/// scalar, which may be of a generic `T: Element`.
 ///
 /// A scalar has a kind (bool, int, float or complex) but no width: it takes the tensor's dtype unless its kind is
 /// higher, by the rules of [promotion](Tensor#promotion). Beside a float narrower than `f32` it is held as `f32`,
@@ -25,7 +22,7 @@ use crate::error::{Result, error};
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Operand(pub(super) Result<Value>);
+pub struct Operand(pub(crate) Result<Value>);
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -35,7 +32,7 @@ pub enum Value {
 
 impl Operand {
     /// The error that it holds, if any, as `op` would return it.
-    pub(super) fn check(&self, op: &'static str) -> Result<()> {
+    pub(crate) fn check(&self, op: &'static str) -> Result<()> {
         self.0.as_ref().map(drop).map_err(|error| error.clone().during(op))
     }
 }
@@ -66,26 +63,31 @@ impl From<&Result<Tensor>> for Operand {
 
 impl From<u128> for Operand {
     fn from(int: u128) -> Self {
-        i128::try_from(int).map_or_else(|_| Self(Err(error!(Value, "{int} does not fit any int dtype"))), Self::from)
+        i128::try_from(int).map_or_else(|_| Self(Err(error!(Overflow, "{int} does not fit any int dtype"))), Self::from)
     }
 }
 
-macro_rules! scalars {
-    ($($($type:ty),+ => |$value:ident| $scalar:expr;)*) => {$($(
-        impl From<$type> for Operand {
-            #[allow(clippy::useless_conversion)] // one row serves `f64` and the narrower floats
-            fn from($value: $type) -> Self {
-                Self(Ok(Value::Scalar($scalar)))
-            }
-        }
-    )+)*};
+impl<T: Element> From<T> for Operand {
+    fn from(element: T) -> Self {
+        Self(Ok(Value::Scalar(element.element_scalar())))
+    }
 }
 
-scalars! {
-    bool => |flag| Scalar::Bool(flag);
-    i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize => |int| Scalar::Int(int as i128);
-    f16, bf16, f32 => |float| Scalar::Float(float.into());
-    f64 => |float| Scalar::Float(float);
-    Complex<f32> => |complex| Scalar::Complex(complex.re.into(), complex.im.into());
-    Complex<f64> => |complex| Scalar::Complex(complex.re, complex.im);
+macro_rules! other_ints {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Operand {
+            fn from(int: $type) -> Self {
+                Self(Ok(Value::Scalar(Scalar::Int(int as i128))))
+            }
+        }
+    )*};
+}
+
+other_ints!(i128, isize, usize);
+
+#[doc(hidden)]
+impl From<Value> for Operand {
+    fn from(value: Value) -> Self {
+        Self(Ok(value))
+    }
 }

@@ -4,7 +4,8 @@ use std::ops;
 
 use super::promote::apply;
 use super::{Operand, Tensor};
-use crate::{Result, op};
+use crate::Result;
+use crate::ops::elementwise::op;
 
 macro_rules! binary {
     ($($trait:ident $method:ident $op:ident,)*) => {$(
@@ -17,7 +18,7 @@ macro_rules! binary {
             type Output = Result<Tensor>;
 
             fn $method(self, right: T) -> Result<Tensor> {
-                apply(op::$op, [self.into(), right.into()])
+                apply(&op::$op, [self.into(), right.into()])
             }
         }
     )*};
@@ -30,24 +31,31 @@ macro_rules! binary {
             type Output = Result<Tensor>;
 
             fn $method(self, right: $right) -> Result<Tensor> {
-                apply(op::$op, [self.into(), right.into()])
+                apply(&op::$op, [self.into(), right.into()])
             }
         }
     };
 }
 
-binary! {
-    Add add add,
-    Sub sub sub,
-    Mul mul mul,
-    Div div div,
-    Rem rem remainder,
-    BitAnd bitand bitwise_and,
-    BitOr bitor bitwise_or,
-    BitXor bitxor bitwise_xor,
-    Shl shl shift_left,
-    Shr shr shift_right,
+/// Gives a macro each operator's trait, method and op.
+macro_rules! with_binary_operators {
+    ($macro:ident) => {
+        $macro! {
+            Add add add,
+            Sub sub sub,
+            Mul mul mul,
+            Div div div,
+            Rem rem remainder,
+            BitAnd bitand bitwise_and,
+            BitOr bitor bitwise_or,
+            BitXor bitxor bitwise_xor,
+            Shl shl shift_left,
+            Shr shr shift_right,
+        }
+    };
 }
+
+with_binary_operators!(binary);
 
 macro_rules! unary {
     ($($trait:ident $method:ident $op:ident: $($operand:ty),*;)*) => {$($(
@@ -55,7 +63,7 @@ macro_rules! unary {
             type Output = Result<Tensor>;
 
             fn $method(self) -> Result<Tensor> {
-                apply(op::$op, [self.into()])
+                apply(&op::$op, [self.into()])
             }
         }
     )*)*};

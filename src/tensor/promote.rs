@@ -21,7 +21,14 @@ pub struct Operands {
 
 impl Operands {
     pub fn new(operands: impl IntoIterator<Item = Operand>) -> Result<Self> {
-        let values = operands.into_iter().map(|operand| operand.0).collect::<Result<SmallVec<_>>>()?;
+        let mut values = operands.into_iter().map(|operand| operand.0).collect::<Result<SmallVec<_>>>()?;
+        if tensors(&values).any(|tensor| tensor.dtype().part() == DType::F64) {
+            for value in &mut values {
+                if let Value::Tensor(Tensor { unrounded: Some(unrounded), .. }) = value {
+                    *value = Value::Tensor(Tensor::clone(unrounded));
+                }
+            }
+        }
         let mut tensors = tensors(&values);
         let first = tensors.next().ok_or_else(|| error!(Value, "one of the operands has to be a tensor"))?;
         let (device, mut shape) = (first.device.clone(), PerAxis::from_slice(first.shape()));
@@ -54,14 +61,12 @@ impl Operands {
     }
 
     pub fn node(&self, step: Step, arguments: SmallVec<[Argument; 2]>) -> Result<Tensor> {
-        Ok(Tensor {
-            view: self.device.engine().elementwise(step, arguments, &self.shape)?,
-            device: self.device.clone(),
-        })
+        Ok(Tensor::on(&self.device, self.device.engine().elementwise(step, arguments, &self.shape)?))
     }
 
-    /// `op` on the operands. Those before `first` are conditions, which are not promoted.
-    pub fn apply(mut self, op: &'static Op, first: usize) -> Result<Tensor> {
+    /// The WGSL function `op` on the operands.
+    pub fn apply(mut self, op: &'static Op) -> Result<Tensor> {
+        let first = op.conditions();
         let dtype = op.accepts.admit(self.promoted(first)?, self.device.default_float())?;
         let has_scalar = self.values.iter().any(|value| matches!(value, Value::Scalar(_)));
         // Choosing between tensors needs no conversion, and so keeps every bit.
@@ -84,7 +89,7 @@ impl Operands {
 
 impl Tensor {
     /// The dtype that an op which `accepts` these kinds takes this tensor in.
-    pub(super) fn admitted(&self, accepts: Kinds) -> Result<DType> {
+    pub(crate) fn admitted(&self, accepts: Kinds) -> Result<DType> {
         accepts.admit(self.dtype(), self.device.default_float())
     }
 }
@@ -95,5 +100,14 @@ fn tensors(values: &[Value]) -> impl Iterator<Item = &Tensor> {
 
 /// The whole of a public elementwise op.
 pub fn apply(op: &'static Op, operands: impl IntoIterator<Item = Operand>) -> Result<Tensor> {
-    named(op.name, || Operands::new(operands)?.apply(op, 0))
+    apply_by(op, operands, |op, operands| operands.apply(op))
+}
+
+/// The same for an op that `body` makes of the operands.
+pub fn apply_by(
+    op: &'static Op,
+    operands: impl IntoIterator<Item = Operand>,
+    body: fn(&'static Op, Operands) -> Result<Tensor>,
+) -> Result<Tensor> {
+    named(op.name, || body(op, Operands::new(operands)?))
 }

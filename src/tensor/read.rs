@@ -5,30 +5,7 @@ use crate::dtype::Element;
 #[cfg(not(target_family = "wasm"))]
 use crate::error::named;
 use crate::error::{Result, ensure, error};
-use crate::runtime::Readback;
-
-/// Defines a read as a blocking call for native targets, and its `_async` twin for all.
-macro_rules! read {
-    ($(#[$doc:meta])* fn $name:ident, $twin:ident $(<$element:ident>)? -> $output:ty = $start:ident;) => {
-        $(#[$doc])*
-        #[cfg(not(target_family = "wasm"))]
-        pub fn $name$(<$element: Element>)?(&self) -> Result<$output> {
-            named(stringify!($name), || self.wait_for(Self::$start))
-        }
-
-        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") without blocking, on every target.")]
-        ///
-        /// The read starts with this call. The future borrows nothing, and completes on any executor.
-        ///
-        /// # Errors
-        ///
-        /// As its blocking twin.
-        pub fn $twin$(<$element: Element>)?(&self) -> impl Future<Output = Result<$output>> + use<$($element)?> {
-            let read = self.future_of(Self::$start);
-            async { read.await.map_err(|error| error.during(stringify!($twin))) }
-        }
-    };
-}
+use crate::runtime::Collect;
 
 /// # Reading
 ///
@@ -46,74 +23,97 @@ macro_rules! read {
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 impl Tensor {
-    read! {
-        /// The elements in row-major order.
-        #[doc = example!([1, 2], "neg()", i32: [-1, -2])]
-        /// # Errors
-        ///
-        /// If `T` is of another dtype, the tensor is too large to store, or work that it depends on failed.
-        fn to_vec, to_vec_async<T> -> Vec<T> = read_vec;
+    /// The elements in row-major order.
+    #[doc = example!([1, 2], "neg()", i32: [-1, -2])]
+    /// # Errors
+    ///
+    /// If `T` is of another dtype, the tensor is too large to store, or work that it depends on failed.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
+        named("to_vec", || self.wait_for(Self::collect_vec))
     }
 
-    read! {
-        /// The one element, of a tensor of any rank.
-        ///
-        /// ```
-        /// # use wgtensor::prelude::*;
-        /// # let gpu = Device::new()?;
-        /// assert_eq!(Tensor::ones(&gpu, [5], DType::F32).sum(..).to_scalar::<f32>()?, 5.0);
-        /// # Ok::<(), wgtensor::Error>(())
-        /// ```
-        ///
-        /// # Errors
-        ///
-        /// If there is not exactly one element, `T` is of another dtype, or work that it depends on failed.
-        fn to_scalar, to_scalar_async<T> -> T = read_scalar;
+    #[doc = twin!("to_vec")]
+    pub fn to_vec_async<T: Element>(&self) -> impl Future<Output = Result<Vec<T>>> + use<T> {
+        let read = self.future_of(Self::collect_vec);
+        async { read.await.map_err(|error| error.during("to_vec_async")) }
     }
 
-    read! {
-        /// The elements' bytes, little-endian and in row-major order. A bool is one byte, 0 or 1.
-        ///
-        /// ```
-        /// # use wgtensor::prelude::*;
-        /// # let gpu = Device::new()?;
-        /// assert_eq!(Tensor::ones(&gpu, [1], DType::BF16).to_bytes()?, [0x80, 0x3f]);
-        /// # Ok::<(), wgtensor::Error>(())
-        /// ```
-        ///
-        /// # Errors
-        ///
-        /// If the tensor is too large to store, or work that it depends on failed.
-        fn to_bytes, to_bytes_async -> Vec<u8> = read_bytes;
+    /// The one element, of a tensor of any rank.
+    ///
+    /// ```
+    /// # use wgtensor::prelude::*;
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::ones(&gpu, [5], DType::F32).sum(..).to_scalar::<f32>()?, 5.0);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is not exactly one element, `T` is of another dtype, or work that it depends on failed.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn to_scalar<T: Element>(&self) -> Result<T> {
+        named("to_scalar", || self.wait_for(Self::collect_scalar))
+    }
+
+    #[doc = twin!("to_scalar")]
+    pub fn to_scalar_async<T: Element>(&self) -> impl Future<Output = Result<T>> + use<T> {
+        let read = self.future_of(Self::collect_scalar);
+        async { read.await.map_err(|error| error.during("to_scalar_async")) }
+    }
+
+    /// The elements' bytes, little-endian and in row-major order. A bool is one byte, 0 or 1.
+    ///
+    /// ```
+    /// # use wgtensor::prelude::*;
+    /// # let gpu = Device::new()?;
+    /// assert_eq!(Tensor::ones(&gpu, [1], DType::BF16).to_bytes()?, [0x80, 0x3f]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the tensor is too large to store, or work that it depends on failed.
+    #[cfg(not(target_family = "wasm"))]
+    #[doc(alias = "asarray")]
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        named("to_bytes", || self.wait_for(Self::collect_bytes))
+    }
+
+    #[doc = twin!("to_bytes")]
+    pub fn to_bytes_async(&self) -> impl Future<Output = Result<Vec<u8>>> + use<> {
+        let read = self.future_of(Self::collect_bytes);
+        async { read.await.map_err(|error| error.during("to_bytes_async")) }
     }
 
     /// Does a read on behalf of a public call, whose name its errors are still open to.
     #[cfg(not(target_family = "wasm"))]
-    pub(crate) fn wait_for<T>(&self, read: fn(&Self) -> Result<Readback<T>>) -> Result<T> {
-        self.engine().runtime.wait_for(read(self)?)
+    pub(crate) fn wait_for<T: Send + 'static>(&self, collect: fn(&Self) -> Result<Collect<T>>) -> Result<T> {
+        self.engine().runtime.wait_for(self.engine().read(&self.view, collect(self)?)?)
     }
 
     /// The same without blocking.
-    pub(crate) fn future_of<T>(
+    pub(crate) fn future_of<T: Send + 'static>(
         &self,
-        read: fn(&Self) -> Result<Readback<T>>,
+        collect: fn(&Self) -> Result<Collect<T>>,
     ) -> impl Future<Output = Result<T>> + use<T> {
-        self.engine().runtime.future_of(read(self))
+        let read = collect(self).map(|collect| self.device.read_async(&self.view, collect));
+        async { read?.await }
     }
 
-    pub(crate) fn read_vec<T: Element>(&self) -> Result<Readback<Vec<T>>> {
+    pub(crate) fn collect_vec<T: Element>(&self) -> Result<Collect<Vec<T>>> {
         self.check_element::<T>()?;
-        self.engine().read(&self.view, elements)
+        Ok(elements)
     }
 
-    pub(super) fn read_scalar<T: Element>(&self) -> Result<Readback<T>> {
+    pub(crate) fn collect_scalar<T: Element>(&self) -> Result<Collect<T>> {
         self.check_element::<T>()?;
         ensure!(self.len() == 1, Shape, "shape {:?} has {} elements, not one", self.shape(), self.len());
-        self.engine().read(&self.view, |_, bytes, _| Ok(T::from_element_bytes(bytes)))
+        Ok(|_, bytes, _| Ok(T::from_element_bytes(bytes)))
     }
 
-    pub(crate) fn read_bytes(&self) -> Result<Readback<Vec<u8>>> {
-        self.engine().read(&self.view, elements)
+    pub(crate) fn collect_bytes(&self) -> Result<Collect<Vec<u8>>> {
+        Ok(elements)
     }
 
     fn check_element<T: Element>(&self) -> Result<()> {

@@ -3,7 +3,7 @@
 use wgtensor::{Device, Testing, Tuning};
 use wgtensor_conformance::{Case, Level, cases, run_on_all_cores};
 
-use crate::common::{gpu, gpu_with, level_or, seed};
+use crate::support::common::{gpu, gpu_with, level_or, seed};
 
 /// The cases of `level` that match any of `filters`.
 pub fn chosen(level: Level, filters: &[&str]) -> Vec<Case> {

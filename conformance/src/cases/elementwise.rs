@@ -36,8 +36,12 @@ struct OpProbe {
 }
 
 impl OpProbe {
+    fn is_composed(&self) -> bool {
+        self.op.is_composed && kind(self.dtype) == Kind::Complex
+    }
+
     fn level(&self) -> Level {
-        if self.op.is_composed {
+        if self.is_composed() {
             return level(false, self.dtype == C64);
         }
         let is_one_of = |names: &[&str]| names.contains(&self.op.name);
@@ -63,7 +67,8 @@ impl Probe for OpProbe {
     }
 
     fn cost(&self) -> u32 {
-        let formula = if self.op.is_long { 4 } else { 1 + u32::from(self.op.bound(self.dtype) > 0.0) };
+        let formula =
+            if self.op.is_long || self.is_composed() { 4 } else { 1 + u32::from(self.op.bound(self.dtype) > 0.0) };
         let parts = if kind(self.dtype) == Kind::Complex { 2 } else { 1 };
         let is_f64_arithmetic = computed(self.dtype) == F64 && !self.keeps_subnormals();
         (formula * parts * if is_f64_arithmetic { 4 } else { 1 }).min(BUDGET)

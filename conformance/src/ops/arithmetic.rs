@@ -42,12 +42,18 @@ pub fn rows() -> Vec<Op> {
         op!(sign(x))
             .ints(|[x]| x.signum())
             .floats(|[x]| if x == 0.0 { x } else { x.signum() })
+            .complexes(8, |[z]| z.scaled_down(z.norm_sqr().sqrt()))
+            .specials(annex_g::sign)
+            .composed()
             .keeps_subnormals()
             .either_zero(),
         rounding(op!(floor(x)), f64::floor),
         rounding(op!(ceil(x)), f64::ceil),
         rounding(op!(trunc(x)), f64::trunc),
-        rounding(op!(round(x)), f64::round_ties_even),
+        rounding(op!(round(x)), f64::round_ties_even).composed().pairs(|[z]| {
+            let [re, im] = [z.re, z.im].map(|part| part.to_f64().round_ties_even().into());
+            Complex { re, im }
+        }),
         // A NaN's sign is free, and widening a narrow one may lose it.
         op!(signbit(x))
             .floats(|[x]| (!x.is_nan()).then_some(x.is_sign_negative()))

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use wgtensor::{Axes, DType, Result, Tensor};
 
-use crate::reference::dtypes::{Kind, accumulated, float_valued, is_whole, kind};
+use crate::reference::dtypes::{Kind, accumulated, float_valued, is_whole, kind, part};
 use crate::reference::{Complex, Element, Near, Real, Want};
 
 const BOUND: f64 = 64.0;
@@ -45,13 +45,13 @@ pub static FOLDS: [Fold; 12] = [
     fold!(sum(), widened, |lane, dtype| running_sums(lane, dtype)[lane.len() - 1]),
     fold!(prod(), widened, |lane, dtype| running_products(lane, dtype)[lane.len() - 1]),
     fold!(mean(), |dtype| Some(float_valued(dtype)), mean),
-    fold!(var(CORRECTION), real_valued, |lane, _| spread(lane, false)),
-    fold!(std(CORRECTION), real_valued, |lane, _| spread(lane, true)),
+    fold!(var(CORRECTION), |dtype| Some(part(float_valued(dtype))), |lane, _| spread(lane, false)),
+    fold!(std(CORRECTION), |dtype| Some(part(float_valued(dtype))), |lane, _| spread(lane, true)),
     fold!(logsumexp(), real_valued, |lane, _| Want::within(BOUND, logsumexp(&reals(lane)), 1.0)),
-    fold!(max(), ordered, |lane, _| extreme(lane, Ordering::Greater)),
-    fold!(min(), ordered, |lane, _| extreme(lane, Ordering::Less)),
-    fold!(argmax(), position, |lane, dtype| int(dtype, first_extreme(lane, Ordering::Greater) as i128)),
-    fold!(argmin(), position, |lane, dtype| int(dtype, first_extreme(lane, Ordering::Less) as i128)),
+    fold!(max(), Some, |lane, _| extreme(lane, Ordering::Greater)),
+    fold!(min(), Some, |lane, _| extreme(lane, Ordering::Less)),
+    fold!(argmax(), |_| Some(DType::I64), |lane, dtype| int(dtype, first_extreme(lane, Ordering::Greater) as i128)),
+    fold!(argmin(), |_| Some(DType::I64), |lane, dtype| int(dtype, first_extreme(lane, Ordering::Less) as i128)),
     fold!(all(), |_| Some(DType::Bool), |lane, dtype| int(dtype, lane.iter().all(|x| !x.double().is_zero()).into())),
     fold!(any(), |_| Some(DType::Bool), |lane, dtype| int(dtype, lane.iter().any(|x| !x.double().is_zero()).into())),
 ];
@@ -69,16 +69,8 @@ fn widened(dtype: DType) -> Option<DType> {
     Some(accumulated(dtype))
 }
 
-fn ordered(dtype: DType) -> Option<DType> {
-    (kind(dtype) != Kind::Complex).then_some(dtype)
-}
-
-fn position(dtype: DType) -> Option<DType> {
-    ordered(dtype).and(Some(DType::I64))
-}
-
 fn real_valued(dtype: DType) -> Option<DType> {
-    ordered(dtype).map(float_valued)
+    (kind(dtype) != Kind::Complex).then(|| float_valued(dtype))
 }
 
 fn int(dtype: DType, value: i128) -> Want {
@@ -134,9 +126,10 @@ fn centred(values: &[Real]) -> Vec<Real> {
 }
 
 fn spread(lane: &[Element], is_root: bool) -> Want {
-    let values = reals(lane);
-    let variance = total(centred(&values).into_iter().map(|x| x * x)) / (lane.len() - CORRECTION) as f64;
-    let (deviation, mean) = (variance.sqrt(), average(&values).to_f64().abs());
+    let parts = [reals(lane), lane.iter().map(|x| x.precise().im).collect()];
+    let variance =
+        total(parts.iter().flat_map(|values| centred(values)).map(|x| x * x)) / (lane.len() - CORRECTION) as f64;
+    let (deviation, mean) = (variance.sqrt(), average(&parts[0]).hypot(average(&parts[1])).to_f64());
     let size = deviation.to_f64() + mean;
     if is_root {
         Want::within(BOUND, deviation, size)

@@ -20,18 +20,21 @@ pub fn elementary() -> Vec<Op> {
         both(op!(cosh(x)), Real::cosh, Complex::cosh).specials(annex_g::cosh),
         both(op!(tanh(x)), Real::tanh, Complex::tanh).specials(annex_g::tanh),
         real(op!(rsqrt(x)), |x| Real::ONE / x.sqrt()),
-        real(op!(exp2(x)), |x| (x * x.ln_2()).exp()),
-        real(op!(expm1(x)), Real::expm1),
-        real(op!(log2(x)), Real::log2),
-        real(op!(log10(x)), Real::log10),
-        real(op!(log1p(x)), Real::log1p),
-        real(op!(asin(x)), Real::asin),
-        real(op!(acos(x)), Real::acos),
-        real(op!(atan(x)), Real::atan),
-        real(op!(asinh(x)), Real::asinh),
+        real(op!(exp2(x)), |x| (x * x.ln_2()).exp()).complexes(8, |[z]| complex_exp2(z)).composed(),
+        both(op!(expm1(x)), Real::expm1, Complex::expm1).specials(annex_g::expm1).composed(),
+        real(op!(log2(x)), Real::log2).complexes(8, |[z]| log_to_base(z, 2.0)).specials(annex_g::log2).composed(),
+        real(op!(log10(x)), Real::log10).complexes(8, |[z]| log_to_base(z, 10.0)).specials(annex_g::log10).composed(),
+        both(op!(log1p(x)), Real::log1p, Complex::log1p).specials(annex_g::log1p).composed(),
+        both(op!(asin(x)), Real::asin, Complex::asin).specials(annex_g::asin).composed(),
+        both(op!(acos(x)), Real::acos, Complex::acos).specials(annex_g::acos).composed(),
+        both(op!(atan(x)), Real::atan, Complex::atan).specials(annex_g::atan).composed(),
+        both(op!(asinh(x)), Real::asinh, Complex::asinh).specials(annex_g::asinh).composed(),
         // libm's gives numbers for some large negative arguments.
-        real(op!(acosh(x)), |x| if x < Real::ONE { Real::NAN } else { x.acosh() }),
-        real(op!(atanh(x)), Real::atanh),
+        real(op!(acosh(x)), |x| if x < Real::ONE { Real::NAN } else { x.acosh() })
+            .complexes(8, |[z]| z.acosh())
+            .specials(annex_g::acosh)
+            .composed(),
+        both(op!(atanh(x)), Real::atanh, Complex::atanh).specials(annex_g::atanh).composed(),
         real(op!(erf(x)), Real::erf),
         op!(atan2(y, x)).reals(4, |[y, x]| y.atan2(x)),
         op!(hypot(a, b)).reals(4, |[a, b]| a.hypot(b)),
@@ -39,34 +42,6 @@ pub fn elementary() -> Vec<Op> {
     ]
     .into_iter()
     .map(lengthened)
-    .collect()
-}
-
-/// The complex functions that are made of other ops.
-pub fn composed() -> Vec<Op> {
-    let within = |row: Row<1>, function: fn(Complex) -> Complex| row.complexes(8, move |[z]| function(z));
-    let to_base = |row: Row<1>, base: f64| {
-        row.complexes(8, move |[z]| Truth::scaled(z.log().scaled_down(Real::wide(base).log()), 1.0))
-    };
-    table![
-        within(op!(complex_sign(z)), |z| z.scaled_down(z.norm_sqr().sqrt())).specials(annex_g::sign),
-        op!(complex_round(z)).pairs(|[z]| {
-            let [re, im] = [z.re, z.im].map(|part| part.to_f64().round_ties_even().into());
-            Complex { re, im }
-        }),
-        within(op!(complex_expm1(z)), Complex::expm1).specials(annex_g::expm1),
-        within(op!(complex_log1p(z)), Complex::log1p).specials(annex_g::log1p),
-        to_base(op!(complex_log2(z)), 2.0).specials(annex_g::log2),
-        to_base(op!(complex_log10(z)), 10.0).specials(annex_g::log10),
-        within(op!(complex_asin(z)), Complex::asin).specials(annex_g::asin),
-        within(op!(complex_acos(z)), Complex::acos).specials(annex_g::acos),
-        within(op!(complex_atan(z)), Complex::atan).specials(annex_g::atan),
-        within(op!(complex_asinh(z)), Complex::asinh).specials(annex_g::asinh),
-        within(op!(complex_acosh(z)), Complex::acosh).specials(annex_g::acosh),
-        within(op!(complex_atanh(z)), Complex::atanh).specials(annex_g::atanh),
-    ]
-    .into_iter()
-    .map(|op| Op { is_composed: true, ..lengthened(op) })
     .collect()
 }
 
@@ -93,6 +68,16 @@ pub fn activations() -> Vec<Op> {
     .into_iter()
     .map(|op| Op { signed_zero: false, ..lengthened(op) })
     .collect()
+}
+
+fn log_to_base(z: Complex, base: f64) -> Truth {
+    Truth::scaled(z.log().scaled_down(Real::wide(base).log()), 1.0)
+}
+
+/// Further out, the reference's own log 2 has too few digits.
+fn complex_exp2(z: Complex) -> Option<Complex> {
+    let [re, im] = [z.re, z.im].map(|part| Real::wide(part.to_f64())).map(|part| part * part.ln_2());
+    (z.im.rough().abs() < 1e10).then(|| Complex { re, im }.exp())
 }
 
 fn lengthened(op: Op) -> Op {

@@ -16,7 +16,9 @@ pub fn comparisons() -> Vec<Op> {
         op!(relu(x)).ints(|[x]| x.max(0)).floats(|[x]| clamp(x, 0.0, f64::INFINITY)).keeps_subnormals().either_zero(),
         op!(clamp(x, low, high))
             .ints(|[x, low, high]| x.max(low).min(high))
+            .and_bools()
             .floats(|[x, low, high]| clamp(x, low, high))
+            .pairs(|[x, low, high]| extreme_of([extreme_of([x, low], Greater, true)?, high], Less, true))
             .keeps_subnormals()
             .either_zero(),
         op!(add_relu(a, b))
@@ -69,13 +71,17 @@ fn comparison(row: Row<2>, true_for: &'static [Option<Ordering>]) -> Row<2> {
     row.floats_and_pairs(|[a, b]| true_for.contains(&a.order(b))).gives(Output::Bool).keeps_subnormals()
 }
 
-fn extreme(row: Row<2>, side: Ordering, nan_wins: bool) -> Row<2> {
-    let pick = move |[a, b]: [Complex; 2]| match a.order(b) {
+fn extreme_of([a, b]: [Complex; 2], side: Ordering, nan_wins: bool) -> Option<Complex> {
+    match a.order(b) {
         Some(order) => Some(if order == side { a } else { b }),
         // Two complex NaNs can differ in their other part, and either is right.
         None if a.is_nan() && b.is_nan() && !(a.im.is_zero() && b.im.is_zero()) => None,
         None => Some(if a.is_nan() == nan_wins { a } else { b }),
-    };
+    }
+}
+
+fn extreme(row: Row<2>, side: Ordering, nan_wins: bool) -> Row<2> {
+    let pick = move |operands| extreme_of(operands, side, nan_wins);
     let row = row.ints(move |[a, b]| if a.cmp(&b) == side { a } else { b }).and_bools();
     row.floats_and_pairs(pick).keeps_subnormals().either_zero()
 }

@@ -25,14 +25,8 @@ use crate::reference::{Array, Element, Format, Near, Want};
 /// Every elementwise op and epilogue whose operands share a dtype.
 pub fn all() -> &'static [Op] {
     static TABLE: LazyLock<Vec<Op>> = LazyLock::new(|| {
-        let families = [
-            arithmetic::rows,
-            logic::comparisons,
-            logic::bits,
-            functions::elementary,
-            functions::composed,
-            functions::activations,
-        ];
+        let families =
+            [arithmetic::rows, logic::comparisons, logic::bits, functions::elementary, functions::activations];
         families.into_iter().flat_map(|rows| rows()).collect()
     });
     &TABLE
@@ -66,8 +60,8 @@ pub struct Op {
     signed_zero: bool,
     /// Whether it is a loop or a long formula even where it is exact.
     pub(crate) is_long: bool,
-    /// Whether it is made of other ops, and so has no WGSL of its own to try on every driver.
-    pub(crate) is_composed: bool,
+    /// Whether its complex form is made of other ops, and so has no WGSL of its own to try on every driver.
+    pub is_composed: bool,
     pub(crate) gives_whole_numbers: bool,
 }
 

@@ -201,6 +201,10 @@ impl<const N: usize> Row<N> {
         Self(Op { is_long: true, ..self.0 })
     }
 
+    pub fn composed(self) -> Self {
+        Self(Op { is_composed: true, ..self.0 })
+    }
+
     pub fn whole(self) -> Self {
         Self(Op { gives_whole_numbers: true, ..self.0 })
     }

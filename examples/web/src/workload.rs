@@ -31,7 +31,7 @@ impl Workload {
     /// Computes the expression `times` times, and resolves when the GPU has finished.
     pub async fn run(&self, times: u32) -> Result<(), JsError> {
         for _ in 0..times {
-            (self.expression)(&self.a, &self.b)?.eval()?;
+            _ = (self.expression)(&self.a, &self.b)?.eval()?;
         }
         Ok(self.a.device().synchronize_async().await?)
     }

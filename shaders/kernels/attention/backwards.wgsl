@@ -47,7 +47,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         let score_$C_$R = score(F32_mul(weights[$C][$R], late), bias(head, row_$C, key + $R, end_$C));
         let weight_$C_$R = F32_weight(score_$C_$R, known_$C.x) * known_$C.y;
         weights[$C][$R] = F32_select(is_nothing(score_$C_$R), 0.0, weight_$C_$R);
-        slopes[$C][$R] = F32_select(is_nothing(score_$C_$R), 0.0, (slopes[$C][$R] - known_$C.z) * weight_$C_$R * scale());
+        let slope_$C_$R = F32_sub(F32_sub(slopes[$C][$R], known_$C.z), known_$C.w);
+        slopes[$C][$R] = F32_select(is_nothing(score_$C_$R), 0.0, slope_$C_$R * weight_$C_$R * scale());
 #end
 #end
 #for H in 0..$KeyChunks

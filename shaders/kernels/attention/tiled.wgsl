@@ -3,13 +3,16 @@
 //
 // `Backwards`, it gives the gradient by the queries, which is a sum of the keys with weights that are those of attention
 // times a slope. It also leaves what attention/backwards.wgsl needs to know of each query.
+//
+// A slope is the cotangent times a value, less its mean over the keys. That is about the `offset`, the cotangent times the result.
+// Where one key has nearly all the weight, the result has rounded to its value, and its true slope is in the `excess` of the mean.
 
 #let Ports = query params.depth, key params.depth, value params.width,$Further
 #let Products = query key params.depth,$Slopes
 #let Weighted = $Summed
 
 #if $Backwards
-// The peak, one over the sum of the weights, and the slope's offset.
+// The peak, one over the sum of the weights, and the slope's offset and excess.
 @group(0) @binding($OwnBinding) var<storage, read_write> of_queries: array<vec4<f32>>;
 #end
 
@@ -26,14 +29,17 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     let row = tile.first_row + 4u * (thread >> 4u);
 
 #if $Backwards
+    // It is summed as the slopes are, so that it cancels that of such a key exactly.
+    let pairs = cotangent_by_result(head, tile.first_row, tile.first_row);
     var offset = vec4(0.0);
-    for (var col = 4u * across; col < params.width; col += 64u) {
+#for C in 0..4
 #for R in 0..4
-        let terms_$R = vector(cotangent_quad(head, row + $R, col)) * vector(result_quad(head, row + $R, col));
-        offset[$R] += (terms_$R.x + terms_$R.y) + (terms_$R.z + terms_$R.w);
+    offset[$R] = F32_select(row + $R == tile.first_row + across + $(16 * $C), pairs[$C][$R], offset[$R]);
 #end
-    }
+#end
     offset = team_sum(offset);
+    var excess = vec4(0.0);
+    var heaviest = vec4<i32>();
 #end
 
     let late = late_scale();
@@ -59,6 +65,10 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         fading[$R] = F32_weight(peak[$R], peak_$R);
         peak[$R] = peak_$R;
 #for C in 0..4
+#if $Backwards
+        let is_peak_$C_$R = F32_Greatest_lift(scores[$C][$R], 0u) == greatest[$R];
+        heaviest[$R] = select(heaviest[$R], i32(base + across + $(16 * $C)), is_peak_$C_$R);
+#end
         scores[$C][$R] = F32_weight(scores[$C][$R], peak_$R);
 #end
 #end
@@ -72,10 +82,13 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
 #end
 #if $Backwards
         let slopes = cotangent_by_value(head, tile.first_row, base);
+        excess *= fading;
 #for C in 0..4
-        let by_product_$C = scores[$C] * (slopes[$C] - offset) * scale();
 #for R in 0..4
-        scores[$C][$R] = F32_select(F32_is_zero(scores[$C][$R]), 0.0, by_product_$C[$R]);
+        let term_$C_$R = F32_mul(scores[$C][$R], F32_sub(slopes[$C][$R], offset[$R]));
+        let kept_$C_$R = F32_select(F32_is_zero(scores[$C][$R]), 0.0, term_$C_$R);
+        excess[$R] += kept_$C_$R;
+        scores[$C][$R] = F32_select(F32_is_zero(kept_$C_$R), 0.0, kept_$C_$R * scale());
 #end
 #end
 #end
@@ -89,10 +102,23 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     }
 
 #if $Backwards
+    // The excess matters only beside such a key, which can therefore stand for the mean of the keys.
+    excess = team_sum(excess);
+    heaviest = across_team(heaviest, false);
+#for R in 0..4
+#for H in 0..$Chunks
+    let key_$R_$H = vector(key_quad(head, u32(heaviest[$R]), $(64 * $H) + 4u * across));
+#for L in 0..4
+    let share_$R_$H_$L = F32_mul(F32_mul(excess[$R], scale()), key_$R_$H[$L]);
+    sums_$H[$L][$R] -= F32_select(F32_is_zero(excess[$R]), 0.0, share_$R_$H_$L);
+#end
+#end
+#end
     // A key that is seen and not finite has left its query's peak NaN or +inf, or has a weight of 0.
     if across < 4u && row + across < params.rows {
         let per_weight = F32_per_weight(peak[across], weights[across]);
-        of_queries[head * params.rows + row + across] = vec4(peak[across], per_weight, offset[across], 0.0);
+        let mean = excess[across] * F32_per_weight(peak[across], F32_mul(weights[across], shrinking(weights[across])));
+        of_queries[head * params.rows + row + across] = vec4(peak[across], per_weight, offset[across], mean);
     }
 #else
     // Two at a time, to stay within the limit on loop trips.

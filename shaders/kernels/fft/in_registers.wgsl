@@ -1,5 +1,5 @@
-// Rows of a power of two, from 16 on. A workgroup's tile is 2^rows_shift rows, interleaved, and the thread at `seat`
-// holds the 16 elements `seat + slot * Threads` of it, which are all of one row. A stage takes up to four steps of
+// Rows of a power of two, from 16 on. A workgroup's tile is 2^rows_shift rows, interleaved, and the thread at `lane`
+// holds the 16 elements `lane + slot * Threads` of it, which are all of one row. A stage takes up to four steps of
 // radix 2 in registers. Between stages the threads exchange their values one word at a time, so 16 KiB serve 4,096 of
 // them.
 //
@@ -9,18 +9,18 @@ var<private> values: array<Words_$Words, 16>;
 var<workgroup> plane: array<u32, $(16 * $Threads)>;
 
 // Neighbouring threads take neighbouring rows, or neighbouring positions of one row, whichever are so in memory.
-fn seat_of(thread: u32, goes_across: u32) -> u32 {
+fn lane_of(thread: u32, goes_across: u32) -> u32 {
     let team_shift = $ThreadsShift - params.rows_shift;
     let along = ((thread << params.rows_shift) & $($Threads - 1)u) | (thread >> team_shift);
     return select(along, thread, goes_across != 0u);
 }
 
-fn row_at(group: u32, seat: u32) -> Row {
-    return row_of((group << params.rows_shift) | (seat & ((1u << params.rows_shift) - 1u)));
+fn row_at(group: u32, lane: u32) -> Row {
+    return row_of((group << params.rows_shift) | (lane & ((1u << params.rows_shift) - 1u)));
 }
 
-fn position_at(seat: u32, slot: u32) -> u32 {
-    return (seat + slot * $Threads) >> params.rows_shift;
+fn position_at(lane: u32, slot: u32) -> u32 {
+    return (lane + slot * $Threads) >> params.rows_shift;
 }
 
 // Each step puts a new bit of the frequency in the next slot bit from the top, so they are in reverse.
@@ -84,9 +84,9 @@ fn banked(index: u32) -> u32 {
 }
 
 // After a stage, an element's index has the bits of its new frequency inserted above the lowest `span_shift`.
-fn exchange(seat: u32, next_seat: u32, span_shift: u32, steps: u32) {
-    let sent = banked(((seat >> span_shift) << (span_shift + steps)) | (seat & ((1u << span_shift) - 1u)));
-    let received = banked(next_seat);
+fn exchange(lane: u32, next_lane: u32, span_shift: u32, steps: u32) {
+    let sent = banked(((lane >> span_shift) << (span_shift + steps)) | (lane & ((1u << span_shift) - 1u)));
+    let received = banked(next_lane);
     for (var word = 0u; word < $Words; word++) {
 #for Slot in 0..16
         let unmerged_$Slot = (($($Slot)u << steps) & 15u) * $Threads;
@@ -111,15 +111,15 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     if group >= params.end_group {
         return;
     }
-    var seat = seat_of(thread, params.reads_across);
-    var row = row_at(group, seat);
+    var lane = lane_of(thread, params.reads_across);
+    var row = row_at(group, lane);
 #if $Unrolled
 #for Slot in 0..16
-    values[$Slot] = $T_to_bits(load(row, position_at(seat, $($Slot)u)));
+    values[$Slot] = $T_to_bits(load(row, position_at(lane, $($Slot)u)));
 #end
 #else
     for (var slot = 0u; slot < 16u + params.zero; slot++) {
-        values[slot] = $T_to_bits(load(row, position_at(seat, slot)));
+        values[slot] = $T_to_bits(load(row, position_at(lane, slot)));
     }
 #end
 
@@ -128,26 +128,26 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     var steps = ((len_shift - 1u) & 3u) + 1u;
     var merged = 0u;
     loop {
-        let frequency = position_at(seat, 0u) & ((1u << merged) - 1u);
+        let frequency = position_at(lane, 0u) & ((1u << merged) - 1u);
         run_stage(angle_of(row, frequency, params.len >> (merged + 1u)), steps);
         if merged + steps >= len_shift {
             break;
         }
-        let next_seat = seat_of(thread, params.writes_across);
-        exchange(seat, next_seat, params.rows_shift + merged, steps);
-        seat = next_seat;
-        row = row_at(group, seat);
+        let next_lane = lane_of(thread, params.writes_across);
+        exchange(lane, next_lane, params.rows_shift + merged, steps);
+        lane = next_lane;
+        row = row_at(group, lane);
         merged += steps;
         steps = 4u;
     }
 
 #if $Unrolled
 #for Slot in 0..16
-    store(row, position_at(seat, frequency_in($($Slot)u)), $T_from_bits(values[$Slot]));
+    store(row, position_at(lane, frequency_in($($Slot)u)), $T_from_bits(values[$Slot]));
 #end
 #else
     for (var slot = 0u; slot < 16u + params.zero; slot++) {
-        store(row, position_at(seat, frequency_in(slot)), $T_from_bits(values[slot]));
+        store(row, position_at(lane, frequency_in(slot)), $T_from_bits(values[slot]));
     }
 #end
 }

@@ -25,7 +25,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     var x = one_if(lane == col);
     for (var below = params.side; below > 0u; below--) {
         let row = below - 1u;
-        let shared_at = (seat << params.team_shift) + row;
+        let shared_at = (team_index << params.team_shift) + row;
         if lane == row && row <= col {
             x = $T_mul(tau, x);
             solved[shared_at] = $T_to_bits(x);

@@ -9,8 +9,8 @@ var<workgroup> work: array<Stored, $Capacity>;
 // For each matrix, the row that each row came from, and then the number of swaps. Only its first lane touches them.
 @group(0) @binding($OwnBinding) var<storage, read_write> order: array<u32>;
 #else
-// The complement of the number of the first bad matrix.
-@group(0) @binding($OwnBinding) var<storage, read_write> fault: array<atomic<u32>, 3>;
+// The complement of the number of the first bad matrix; with a stride of 1, a word for each that is 0 if it is good.
+@group(0) @binding($OwnBinding) var<storage, read_write> fault: array<atomic<u32>>;
 #end
 
 var<private> origin: u32;
@@ -61,7 +61,7 @@ fn divisor(k: u32, is_factoring: bool) -> $T {
 #end
 #if $Job != Lu
     if is_bad && lane == 0u {
-        atomicMax(&fault[0], ~unit);
+        atomicMax(&fault[unit * params.fault_stride], ~unit);
     }
 #end
     return $T_select(is_bad, $T_one(), good);
@@ -103,7 +103,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     }
     join_team(group, invocation);
     // An odd size starts the matrices in different banks.
-    origin = seat * ((params.rows * params.cols) | 1u);
+    origin = team_index * ((params.rows * params.cols) | 1u);
 
 #if $Job == Lu
     for (var row = 0u; row <= params.rows && lane == 0u; row++) {

@@ -15,7 +15,7 @@ const WORD_OF_NOISE = WORD_OF_ONE - 200u * DOUBLING;
 #end
 
 fn place(row: u32, col: u32) -> u32 {
-    return (seat * params.left_cols + col) * params.pitch + row;
+    return (team_index * params.left_cols + col) * params.pitch + row;
 }
 
 fn entry(row: u32, col: u32) -> $T {

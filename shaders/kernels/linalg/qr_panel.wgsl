@@ -52,7 +52,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     let split = group % params.splits;
     let reflects = params.next > params.first;
     let k = params.next - u32(reflects);
-    let col = params.next + seat;
+    let col = params.next + team_index;
     let last = params.end - 1u;
 
     var tail = 0u;
@@ -129,13 +129,13 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
         xs[thread] = $T_to_bits(times_real(x, $R_per_unit(new_scale)));
         workgroupBarrier();
 
-        sum = times_real(sum, rescaling(sum_scale, new_scale, seat == 0u));
+        sum = times_real(sum, rescaling(sum_scale, new_scale, team_index == 0u));
         sum_scale = new_scale;
         let height = select(0u, min(end_row - top, $Threads), col <= last);
         for (var at = max(k, top) - top + lane; at < height; at += team_size()) {
             let scaled = $T_from_bits(xs[at]);
             var entry = scaled;
-            if seat > 0u {
+            if team_index > 0u {
                 let place = origin + (top + at) * params.cols + col;
                 entry = $T_accumulate($T_from_bits(work[place]), weight, $T_from_bits(vs[at]));
                 work[place] = $T_to_bits(entry);

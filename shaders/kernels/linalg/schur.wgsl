@@ -35,7 +35,7 @@ fn distance_to_own(sum: u32) -> u32 {
 
 // Where the first or second entry of one of this team's pairs is passed.
 fn slot(pair: u32, which: u32) -> u32 {
-    return (2u * buffer_half + which) * $Threads + seat * team_size() + pair;
+    return (2u * buffer_half + which) * $Threads + team_index * team_size() + pair;
 }
 
 // An entry and the one under it, for every lane.

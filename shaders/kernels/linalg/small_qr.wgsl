@@ -4,7 +4,7 @@
 var<workgroup> work: array<Stored, $Capacity>;
 
 fn place(row: u32, col: u32) -> u32 {
-    return (seat * params.rows + row) * (params.cols + params.rows) + col;
+    return (team_index * params.rows + row) * (params.cols + params.rows) + col;
 }
 
 fn entry(row: u32, col: u32) -> $T {

@@ -7,8 +7,8 @@
 @group(0) @binding(2) var<storage, read> swaps: array<u32>;
 #end
 #if $Job != Lu
-// The complement of the number of the first singular matrix.
-@group(0) @binding($OwnBinding) var<storage, read_write> fault: array<atomic<u32>, 3>;
+// As in eliminate.wgsl.
+@group(0) @binding($OwnBinding) var<storage, read_write> fault: array<atomic<u32>>;
 #end
 
 // For each step its pivot, and then the factors for the rows that follow.
@@ -37,7 +37,7 @@ fn load_triangle(thread: u32) {
 #end
 #if $Job != Lu
             if step == later && params.unit_diagonal == 0u && is_singular(x) {
-                atomicMax(&fault[0], ~matrix);
+                atomicMax(&fault[matrix * params.fault_stride], ~matrix);
             }
 #end
         }

@@ -5,7 +5,7 @@ alias Exchanged = array<vec4<u32>, 1>;
 
 var<private> unit: u32;
 // Its team's number within the workgroup.
-var<private> seat: u32;
+var<private> team_index: u32;
 // In a team past the last unit, this is so large that no loop takes a trip. Such a team still meets every barrier.
 var<private> lane: u32;
 
@@ -16,8 +16,8 @@ fn team_size() -> u32 {
 fn join_team(group: u32, invocation: Invocation) {
     number_thread(invocation);
     let between = thread & ((1u << params.lane_shift) - 1u);
-    seat = between | ((thread >> (params.lane_shift + params.team_shift)) << params.lane_shift);
-    let number = group * (u32($Threads) >> params.team_shift) + seat;
+    team_index = between | ((thread >> (params.lane_shift + params.team_shift)) << params.lane_shift);
+    let number = group * (u32($Threads) >> params.team_shift) + team_index;
     unit = min(number, params.units - 1u);
     lane = select(0x80000000u, (thread >> params.lane_shift) & (team_size() - 1u), number == unit);
 }

@@ -2,7 +2,7 @@
 
 use super::literal::Literal;
 use crate::DType;
-use crate::error::{Result, error};
+use crate::error::{CAST, Result, error};
 
 /// Each dtype's kind and size, its one-letter codes, and its names. C's `long` is that of 64-bit Linux and macOS.
 const SPELLINGS: [(DType, &str, &str, &[&str]); 14] = [
@@ -27,7 +27,11 @@ const BYTE_ORDERS: [char; 4] = ['<', '>', '=', '|'];
 /// How NumPy itself spells `dtype`.
 pub(super) fn descr_of(dtype: DType) -> Result<String> {
     let (_, sized, ..) = SPELLINGS.iter().find(|(known, ..)| *known == dtype).ok_or_else(|| {
-        error!(DType, "NumPy's files have no {dtype}; `cast` the tensor to f32, or save it as safetensors")
+        error!(
+            DType,
+            "NumPy's files have no {dtype}; use `{CAST}` to make it {}, or save it as safetensors",
+            DType::F32
+        )
     })?;
     Ok(format!("{}{sized}", if dtype.size_in_bytes() == 1 { '|' } else { '<' }))
 }
@@ -70,7 +74,7 @@ fn spelled(text: &str) -> Result<(DType, bool)> {
             "; this is an object array, and nothing is unpickled: make it numeric with `astype` and save it again"
         }
         (_, "V1" | "V2" | "f1") => {
-            "; NumPy saves bfloat16 and float8 so, without their type: save a uint view and `bitcast` it"
+            "; NumPy saves bfloat16 and float8 so, without their type: save its bits as uints, and view those as floats after loading"
         }
         _ => "",
     };

@@ -71,7 +71,7 @@ pub fn save(path: impl AsRef<Path>, tensor: &Tensor) -> Result<()> {
 /// If the tensor is bf16 or f8, or cannot be read.
 #[cfg(not(target_family = "wasm"))]
 pub fn to_bytes(tensor: &Tensor) -> Result<Vec<u8>> {
-    named("npy::to_bytes", || Ok([header_of(tensor)?, tensor.wait_for(Tensor::read_bytes)?].concat()))
+    named("npy::to_bytes", || Ok([header_of(tensor)?, tensor.wait_for(Tensor::collect_bytes)?].concat()))
 }
 
 /// `to_bytes` without blocking, on every target. The read starts with this call.
@@ -80,7 +80,7 @@ pub fn to_bytes(tensor: &Tensor) -> Result<Vec<u8>> {
 ///
 /// As its blocking twin.
 pub fn to_bytes_async(tensor: &Tensor) -> impl Future<Output = Result<Vec<u8>>> + use<> {
-    let started = header_of(tensor).map(|header| (header, tensor.future_of(Tensor::read_bytes)));
+    let started = header_of(tensor).map(|header| (header, tensor.future_of(Tensor::collect_bytes)));
     let bytes = async {
         let (header, read) = started?;
         Ok([header, read.await?].concat())
@@ -90,7 +90,7 @@ pub fn to_bytes_async(tensor: &Tensor) -> impl Future<Output = Result<Vec<u8>>> 
 
 #[cfg(not(target_family = "wasm"))]
 pub(super) fn write<W: Write>(mut sink: W, tensor: &Tensor) -> Result<W> {
-    let parts = [header_of(tensor)?, tensor.wait_for(Tensor::read_bytes)?];
+    let parts = [header_of(tensor)?, tensor.wait_for(Tensor::collect_bytes)?];
     parts.iter().try_for_each(|part| sink.write_all(part)).map_err(io_error)?;
     Ok(sink)
 }
@@ -104,9 +104,9 @@ pub(super) fn read_file(device: &Device, path: &Path) -> Result<Tensor> {
 /// Reads one array from a source of at most `len` bytes, and leaves what follows it, as NumPy does.
 pub(super) fn read(device: &Device, mut source: impl Read, len: u64) -> Result<Tensor> {
     let Header { dtype, mut shape, big_endian, fortran_order, len: header_len } = Header::read(&mut source)?;
-    let part = format!("{dtype} {shape:?}");
     let claimed = shape.iter().fold(dtype.bytes_for(1), |bytes, &size| bytes.saturating_mul(size as u64));
-    check_room(&part, claimed, len.saturating_sub(header_len))?;
+    let part = format_args!("{dtype} {shape:?}");
+    check_room(part, claimed, len.saturating_sub(header_len))?;
     let mut bytes = read_part(source, part, device.engine().capabilities.stored_bytes(dtype, &shape)?)?;
     if big_endian {
         bytes.chunks_exact_mut(dtype.part().size_in_bytes()).for_each(<[u8]>::reverse);

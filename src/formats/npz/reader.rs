@@ -100,8 +100,8 @@ fn is_from_finder(file: &str) -> bool {
 /// Checks that `source` is an archive in which the directory and each member's own header agree on its name, which no
 /// checksum covers. zip's check of this also refuses a repeated name, which NumPy allows.
 fn check_archive(source: &mut (impl Read + Seek)) -> Result<()> {
-    let archive = match ZipArchive::new(&mut *source) {
-        Ok(archive) => archive.metadata(),
+    let (archive, mut record, prefix) = match ZipArchive::new(&mut *source) {
+        Ok(archive) => (archive.metadata(), archive.central_directory_start(), archive.offset()),
         Err(error) => {
             source.rewind().map_err(io_error)?;
             let signature = Signature::read(source)?;
@@ -109,10 +109,17 @@ fn check_archive(source: &mut (impl Read + Seek)) -> Result<()> {
             return Err(if is_zip { zip_error(error) } else { signature.mismatch(Format::Npz) });
         }
     };
-    for index in 0..archive.len() {
-        let entry = archive.entry(index).map_err(zip_error)?;
-        let listed = name_in_header(source, entry.central_header_start(), 46, 28)?;
-        let own = name_in_header(source, entry.header_start(), 30, 26)?;
+    let places = (0..archive.len()).map(|at| archive.entry(at).map(|e| (e.central_header_start(), e.header_start())));
+    let places: BTreeMap<u64, u64> = places.collect::<Result<_, _>>().map_err(zip_error)?;
+    // Of records with one name, `archive` knows only the last, so the directory itself is walked.
+    while places.last_key_value().is_some_and(|(&last, _)| record <= last) {
+        let (header, listed) = header_and_name(source, record, 46, 28)?;
+        let field = |at: usize| u64::from(u16::from_le_bytes([header[at], header[at + 1]]));
+        let short_place = Some(field(42) | field(44) << 16).filter(|&place| place != u64::from(u32::MAX));
+        let place = places.get(&record).copied().or(short_place.map(|place| prefix + place));
+        record += 46 + field(28) + field(30) + field(32);
+        let Some(place) = place else { continue };
+        let own = header_and_name(source, place, 30, 26)?.1;
         ensure!(
             listed == own,
             Format,
@@ -125,10 +132,11 @@ fn check_archive(source: &mut (impl Read + Seek)) -> Result<()> {
 }
 
 /// The name that follows the `len` bytes of the header at `start`, which has the name's length at `field`.
-fn name_in_header(source: &mut (impl Read + Seek), start: u64, len: u64, field: usize) -> Result<Vec<u8>> {
+fn header_and_name(source: &mut (impl Read + Seek), start: u64, len: u64, field: usize) -> Result<(Vec<u8>, Vec<u8>)> {
     source.seek(SeekFrom::Start(start)).map_err(|_| error!(Format, "the file is damaged: it has no byte {start}"))?;
     let header = read_part(&mut *source, "a member's header", len)?;
-    read_part(source, "a member's name", u16::from_le_bytes([header[field], header[field + 1]]).into())
+    let name = read_part(source, "a member's name", u16::from_le_bytes([header[field], header[field + 1]]).into())?;
+    Ok((header, name))
 }
 
 fn read_member(

@@ -3,7 +3,8 @@
 use safetensors::Dtype as Stored;
 
 use crate::DType;
-use crate::error::{Result, error, named};
+use crate::error::{CAST, Result, error, named};
+use crate::layout::{Shape, sizes};
 
 const TYPES: [(DType, Stored); 17] = [
     (DType::Bool, Stored::BOOL),
@@ -48,17 +49,22 @@ impl Entry {
     /// # Errors
     ///
     /// If `dtype` is c128, which the format lacks, or the size overflows.
-    pub fn new(name: impl Into<String>, shape: impl AsRef<[usize]>, dtype: DType) -> Result<Self> {
-        named("safetensors::Entry::new", || Self::checked(name.into(), shape.as_ref(), dtype))
+    pub fn new(name: impl Into<String>, shape: impl Shape, dtype: DType) -> Result<Self> {
+        let shape = &sizes("safetensors::Entry::new", shape)?[..];
+        named("safetensors::Entry::new", || Self::checked(name.into(), shape, dtype))
     }
 
     /// `new`, for use within another call.
     pub(super) fn checked(name: String, shape: &[usize], dtype: DType) -> Result<Self> {
         let &(_, stored) = TYPES.iter().find(|(known, _)| *known == dtype).ok_or_else(|| {
-            error!(DType, "tensor {name:?}: safetensors has no {dtype}; `cast` it to c64, or save it as .npy")
+            error!(
+                DType,
+                "tensor {name:?}: safetensors has no {dtype}; use `{CAST}` to make it {}, or save it as .npy",
+                DType::C64
+            )
         })?;
         let bytes = shape.iter().try_fold(dtype.bytes_for(1), |bytes, &size| bytes.checked_mul(size as u64));
-        let bytes = bytes.ok_or_else(|| error!(Limit, "tensor {name:?}: the size of shape {shape:?} overflows"))?;
+        let bytes = bytes.ok_or_else(|| error!(TooLarge, "tensor {name:?}: the size of shape {shape:?} overflows"))?;
         Ok(Self { name, shape: shape.to_vec(), stored, bytes })
     }
 

@@ -63,16 +63,16 @@ pub(super) fn header_of(entries: &[Entry], places: &[Range<u64>], metadata: &Met
     let mut text = format!("{{{}}}", fields.join(",")).into_bytes();
     text.resize(text.len().next_multiple_of(8), b' ');
     let len = text.len() as u64;
-    ensure!(len <= MAX_TEXT_BYTES, Limit, "a header of {len} bytes is past the format's limit of {MAX_TEXT_BYTES}");
+    ensure!(len <= MAX_TEXT_BYTES, TooLarge, "a header of {len} bytes is past the format's limit of {MAX_TEXT_BYTES}");
     Ok([&len.to_le_bytes()[..], &text].concat())
 }
 
 #[derive(Deserialize)]
 struct Json {
     #[serde(rename = "__metadata__")]
-    metadata: Option<Unique<String>>,
+    metadata: Option<DistinctKeys<String>>,
     #[serde(flatten)]
-    tensors: Unique<Claim>,
+    tensors: DistinctKeys<Claim>,
 }
 
 /// What the header says of a tensor, before it is checked.
@@ -101,15 +101,15 @@ impl Claim {
 }
 
 /// A JSON object in which no key may appear twice.
-struct Unique<V>(IndexMap<String, V, RandomState>);
+struct DistinctKeys<V>(IndexMap<String, V, RandomState>);
 
-impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for DistinctKeys<V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self(IndexMap::default()))
     }
 }
 
-impl<'de, V: Deserialize<'de>> Visitor<'de> for Unique<V> {
+impl<'de, V: Deserialize<'de>> Visitor<'de> for DistinctKeys<V> {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

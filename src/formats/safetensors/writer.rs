@@ -124,7 +124,7 @@ fn places_of(entries: &[Entry]) -> Result<Vec<Range<u64>>> {
     let (mut places, mut start) = (vec![0..0; entries.len()], 0_u64);
     for (index, Entry { name, bytes, .. }) in widest_first {
         let end = start.checked_add(*bytes).filter(|&end| isize::try_from(end).is_ok());
-        let end = end.ok_or_else(|| error!(Limit, "the size of the file overflows at tensor {name:?}"))?;
+        let end = end.ok_or_else(|| error!(TooLarge, "the size of the file overflows at tensor {name:?}"))?;
         (places[index], start) = (start..end, end);
     }
     Ok(places)

@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering;
 use super::{BATCH_UPLOAD_BYTES, UPLOAD_OVERHEAD, in_words};
 use crate::error::Result;
 use crate::runtime::encode::Encoding;
+use crate::runtime::free_lists::Usage;
 use crate::runtime::memory::Allocation;
-use crate::runtime::shelves::Usage;
 use crate::runtime::{Check, Runtime, Status};
 use crate::sync::lock;
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::{UPLOAD_OVERHEAD, in_words};
 use crate::error::{Error, Result, error};
 use crate::runtime::encode::Encoding;
+use crate::runtime::free_lists::Usage;
 use crate::runtime::memory::Allocation;
-use crate::runtime::shelves::Usage;
 use crate::runtime::{Check, Lease, Runtime, Status};
 use crate::sync::lock;
 

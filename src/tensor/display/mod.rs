@@ -22,7 +22,7 @@ const MOST_SHOWN: usize = 1 << 20;
 /// shape and the error. On the web, where nothing may block, it shows what `Debug` does.
 ///
 /// A float gets the fewest digits that identify it in its dtype, and in an array at most 8 decimals, or as many as
-/// `{:.3}` says. Past 1000 elements only the ends of each axis are shown, and only those are read.
+/// `{:.3}` says. A width, as in `{:8.3}`, is that of each element. Past 1000 elements only the ends of each axis are shown, and only those are read.
 ///
 /// ```
 /// # use wgtensor::{DType, Device, Tensor};
@@ -35,22 +35,36 @@ const MOST_SHOWN: usize = 1 << 20;
 /// ```
 impl fmt::Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.text(f.precision()) {
+        match self.text(f.precision(), f.width().unwrap_or(0)) {
+            Ok(text) if self.rank() == 0 && f.align().is_some() => aligned(text.trim_start(), f),
             Ok(text) => f.write_str(&text),
             Err(error) => write!(f, "{self:?} <{error}>"),
         }
     }
 }
 
+/// `Formatter::pad`, but for the precision, which that would take for the length of the text.
+fn aligned(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let spare = f.width().unwrap_or(0).saturating_sub(text.len());
+    let before = match f.align() {
+        Some(fmt::Alignment::Left) => 0,
+        Some(fmt::Alignment::Center) => spare / 2,
+        _ => spare,
+    };
+    let fill = |count: usize| f.fill().to_string().repeat(count);
+    let (before, after) = (fill(before), fill(spare - before));
+    write!(f, "{before}{text}{after}")
+}
+
 impl Tensor {
-    fn text(&self, precision: Option<usize>) -> Result<String> {
+    fn text(&self, precision: Option<usize>, width: usize) -> Result<String> {
         if self.is_empty() {
             return Ok("[]".into());
         }
         let axes: Vec<_> = self.shape().iter().map(|&size| Axis::new(size, self.len() > SUMMARY_THRESHOLD)).collect();
         let (shown, dtype) = (self.shown_part(&axes), self.dtype());
         ensure!(shown.len() <= MOST_SHOWN, Limit, "{} values to print are past the limit of {MOST_SHOWN}", shown.len());
-        let bytes = shown.converted(dtype.computed_in())?.wait_for(Self::read_bytes)?;
+        let bytes = shown.converted(dtype.computed_in())?.wait_for(Self::collect_bytes)?;
         let style = Style { dtype: dtype.part(), precision, alone: axes.is_empty() };
         let words = match dtype.kind() {
             Kind::Bool => bools(&bytes, style.alone),
@@ -58,7 +72,7 @@ impl Tensor {
             Kind::Float => style.reals(&float_values(&bytes, style.dtype)),
             Kind::Complex => style.complexes(&float_values(&bytes, style.dtype)),
         };
-        Ok(nested(&words, &axes))
+        Ok(nested(&Vec::from_iter(words.iter().map(|word| format!("{word:>width$}"))), &axes))
     }
 
     /// The shown elements as one view, in which an axis with a gap has become two: which end, and where in that end.

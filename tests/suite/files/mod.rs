@@ -67,8 +67,8 @@ fn assert_refused(result: Result<impl Debug>, kind: ErrorKind, words: &str) {
 /// As [`assert_refused`], for a file whose claims must not be allocated.
 #[track_caller]
 fn assert_refused_cheaply<T: Debug>(load: impl FnOnce(&Device) -> Result<T>, kind: ErrorKind, words: &str) {
-    let gpu = crate::common::gpu();
-    let (result, peak) = crate::heap::with_peak(|| load(gpu));
+    let gpu = crate::support::common::gpu();
+    let (result, peak) = crate::support::heap::with_peak(|| load(gpu));
     assert_refused(result, kind, words);
     assert!(peak < 1 << 20, "{words}: {peak} bytes");
 }

@@ -2,7 +2,7 @@ use ndarray::{Array, Array1, ArrayD, Ix2, ShapeBuilder, arr0, array, s};
 use wgtensor::{DType, ErrorKind, Tensor};
 
 use super::assert_refused;
-use crate::common::{block_on_anywhere, gpu};
+use crate::support::common::{block_on_anywhere, gpu};
 
 #[test]
 fn any_strides_make_the_round_trip() {
@@ -46,5 +46,5 @@ fn a_wrong_rank_or_dtype_and_a_vast_broadcast_are_errors() {
         "to_ndarray_async: ",
     );
     let one = arr0(1.0_f64);
-    assert_refused(Tensor::from_ndarray(gpu(), &one.broadcast([1 << 20; 2]).unwrap()), ErrorKind::Limit, "limit");
+    assert_refused(Tensor::from_ndarray(gpu(), &one.broadcast([1 << 20; 2]).unwrap()), ErrorKind::TooLarge, "limit");
 }

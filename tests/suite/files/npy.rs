@@ -7,7 +7,7 @@ use super::{
     assert_counts, assert_has_every_dtype, assert_refused, assert_refused_cheaply, assert_survives_damage, fixture,
     fixture_bytes,
 };
-use crate::common::gpu;
+use crate::support::common::gpu;
 
 const LACKING: [DType; 4] = [DType::BF16, DType::F8E4M3, DType::F8E4M3Fnuz, DType::F8E5M2];
 
@@ -54,8 +54,13 @@ fn every_dtype_and_shape_makes_the_round_trip() {
 fn a_dtype_that_tensors_lack_is_named_and_spoils_no_other_array() {
     let mut file = npz::Reader::new(Cursor::new(fixture_bytes("foreign.npz"))).unwrap();
     assert_eq!(file.names().collect::<Vec<_>>(), ["i32", "text", "objects", "dates", "records", "bfloat16"]);
-    let causes =
-        [("text", "<U2"), ("objects", "|O"), ("dates", "<M8[D]"), ("records", "structured"), ("bfloat16", "bitcast")];
+    let causes = [
+        ("text", "<U2"),
+        ("objects", "|O"),
+        ("dates", "<M8[D]"),
+        ("records", "structured"),
+        ("bfloat16", "view those"),
+    ];
     for (name, words) in causes {
         assert_refused(file.load(gpu(), name), ErrorKind::DType, words);
     }
@@ -184,4 +189,14 @@ fn damaged_files_and_other_formats_are_errors() {
     assert_refused(npz::load(gpu(), fixture("fortran.npy")), ErrorKind::Format, "not an .npz file");
     assert_refused(npy::load(gpu(), fixture("model.safetensors")), ErrorKind::Format, "not a .npy file");
     assert_refused(npy::load(gpu(), fixture("absent.npy")), ErrorKind::Io, "absent.npy");
+}
+
+#[test]
+fn a_member_that_the_directory_hides_behind_another_is_damage() -> wgtensor::Result<()> {
+    let x = Tensor::ones(gpu(), 2, DType::U8)?;
+    let mut bytes = npz::to_bytes([("a", &x), ("b", &x)], Compression::None)?;
+    let in_directory = bytes.windows(5).rposition(|name| name == b"a.npy").unwrap();
+    bytes[in_directory] = b'b';
+    assert_refused(npz::from_bytes(gpu(), &bytes), ErrorKind::Format, "but \"a.npy\" in its own header");
+    Ok(())
 }

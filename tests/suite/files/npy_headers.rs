@@ -3,7 +3,7 @@
 use wgtensor::{DType, ErrorKind, Result, Tensor, npy};
 
 use super::{assert_counts, assert_refused, counted};
-use crate::common::gpu;
+use crate::support::common::gpu;
 
 fn load(text: &str, data: &[u8]) -> Result<Tensor> {
     let header = [b"\x93NUMPY\x01\x00", &(text.len() as u16).to_le_bytes()[..], text.as_bytes()].concat();
@@ -89,7 +89,7 @@ fn a_sound_file_that_no_tensor_can_hold_is_not_called_damaged() {
         ("'|a5'", "'|a5'"),
         ("'<M8'", "'<M8'"),
         ("'<m8[25s]'", "'<m8[25s]'"),
-        ("'<f1'", "bitcast"),
+        ("'<f1'", "view those"),
         ("'f4,i4'", "'f4,i4'"),
         ("'11f4'", "'11f4'"),
         ("''", "dtype ''"),

@@ -7,7 +7,7 @@ use super::{
     assert_counts, assert_has_every_dtype, assert_refused, assert_refused_cheaply, assert_survives_damage, fixture,
     fixture_bytes,
 };
-use crate::common::gpu;
+use crate::support::common::gpu;
 
 /// A file of 8 bytes of data with a header of one tensor.
 fn claiming(dtype: &str, shape: &str, end: u64) -> Vec<u8> {
@@ -89,7 +89,7 @@ fn what_the_format_cannot_hold_is_not_saved() {
     assert_refused(save(&[("z", &z)]), ErrorKind::DType, "\"z\": safetensors has no c128");
     assert_refused(save(&[("x", &x), ("x", &x)]), ErrorKind::Value, "named \"x\"");
     assert_refused(save(&[("__metadata__", &x)]), ErrorKind::Value, "reserves");
-    assert_refused(Entry::new("x", [usize::MAX, 2], DType::U8), ErrorKind::Limit, "overflows");
+    assert_refused(Entry::new("x", [usize::MAX, 2], DType::U8), ErrorKind::TooLarge, "overflows");
     assert!(safetensors::from_bytes(gpu(), &save(&[]).unwrap()).unwrap().is_empty());
 }
 

@@ -7,7 +7,7 @@ use wgtensor::safetensors::Metadata;
 use wgtensor::{DType, ErrorKind, Result, Tensor, npy, npz, safetensors};
 
 use super::assert_refused;
-use crate::common::{block_on_anywhere, gpu};
+use crate::support::common::{block_on_anywhere, gpu};
 
 type Save = fn(&Path, &Tensor) -> Result<()>;
 type Load = fn(&Path) -> Tensor;
@@ -31,7 +31,7 @@ fn vector(elements: &[i32]) -> Tensor {
 #[test]
 fn a_file_is_replaced_only_by_a_complete_one() {
     // This fails only when it is read, by which time the new file is begun.
-    let poisoned = vector(&[1, 2]).take(&vector(&[7]), 0).unwrap();
+    let poisoned = vector(&[1, 2]).take(vector(&[7]), 0).unwrap();
     for (save, load) in FORMATS {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");
@@ -58,7 +58,8 @@ fn tensors_load_in_the_order_in_which_they_were_saved() {
 #[cfg(feature = "unstable-binding")]
 #[test]
 fn a_save_that_was_given_up_never_lands() {
-    use wgtensor::{FileContents, NamedTensors, PendingSave};
+    use wgtensor::NamedTensors;
+    use wgtensor::binding::{FileContents, PendingSave};
 
     let named = || NamedTensors::from_iter([("x".to_owned(), vector(&[1]))]);
     for contents in [FileContents::Npy(vector(&[1])), FileContents::Npz(named()), FileContents::Safetensors(named())] {

@@ -4,7 +4,7 @@ use wgtensor::safetensors::Metadata;
 use wgtensor::{DType, ErrorKind, Tensor, npy, npz, safetensors};
 
 use super::{assert_refused, fixture_bytes};
-use crate::common::gpu;
+use crate::support::common::gpu;
 
 #[test]
 fn every_loader_says_what_it_was_given() {

@@ -26,6 +26,11 @@ pub async fn a_device_and_buffers_can_be_shared_with_wgpu() -> Outcome {
     Tensor::arange(&owner, 1..4, DType::U8)?.copy_to_buffer_async(&buffer, 2).await?;
     let copy = Tensor::copy_from_buffer(&borrower, &buffer, 1, [5], DType::U8)?;
     assert_eq!(copy.to_vec_async::<u8>().await?, [0, 1, 2, 3, 0]);
+
+    let words = Tensor::from_slice(&owner, &[1_u32, 9], 2)?;
+    words.add(1)?.copy_to_buffer(&buffer, 0)?;
+    let refusal = words.take(&words, 0)?.copy_to_buffer(&buffer, 0).unwrap_err();
+    assert!(refusal.to_string().contains("copy_to_buffer_async"), "{refusal}");
     Ok(())
 }
 

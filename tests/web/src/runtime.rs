@@ -141,13 +141,13 @@ pub async fn a_tensor_may_be_larger_than_a_binding() -> Outcome {
 pub async fn sizes_past_32_bits_do_not_wrap() -> Outcome {
     let gpu = gpu().await?;
     let kind = |result: wgtensor::Result<Tensor>| result.map(drop).map_err(|error| error.kind());
-    assert_eq!(kind(Tensor::zeros(&gpu, [1 << 16, 1 << 16], DType::U8)), Err(ErrorKind::Limit));
-    assert_eq!(kind(Tensor::arange(&gpu, 0..(1_i64 << 32) + 1, DType::I64)), Err(ErrorKind::Limit));
-    assert_eq!(kind(Tensor::zeros(&gpu, [1 << 30], DType::F32)?.eval()), Err(ErrorKind::Limit));
+    assert_eq!(kind(Tensor::zeros(&gpu, [1 << 16, 1 << 16], DType::U8)), Err(ErrorKind::TooLarge));
+    assert_eq!(kind(Tensor::arange(&gpu, 0..(1_i64 << 32) + 1, DType::I64)), Err(ErrorKind::TooLarge));
+    assert_eq!(kind(Tensor::zeros(&gpu, [1 << 30], DType::F32)?.eval()), Err(ErrorKind::TooLarge));
     assert!(Tensor::from_bytes(&gpu, &[], [1 << 30], DType::F32).is_err());
 
     let most = Tensor::arange(&gpu, 0..1_i64 << 31, DType::U32)?;
-    assert_eq!(kind(Tensor::concat(&[&most, &most], 0)), Err(ErrorKind::Limit));
+    assert_eq!(kind(Tensor::concat(&[&most, &most], 0)), Err(ErrorKind::TooLarge));
     assert!(most.slice(s![1_i64 << 32]).is_err() && most.reshape([(1_i64 << 32) + 2, -1].as_slice()).is_err());
     let last = (1 << 31) - 1;
     assert_eq!(most.slice(s![-2..])?.to_vec_async::<u32>().await?, [last - 1, last]);

@@ -1,0 +1,150 @@
+//! The form in which an elementwise op is declared.
+
+use super::Gradient;
+use crate::Tensor;
+use crate::dtype::Kind;
+use crate::error::{Result, composed};
+use crate::op::Op;
+use crate::tensor::operand::Value;
+use crate::tensor::promote::Operands;
+
+/// The gradient is no part of the `Op`, so that a program links it only if it takes gradients.
+pub struct Declaration {
+    pub op: &'static Op,
+    pub gradient: Gradient,
+}
+
+/// An op as NumPy's users know it.
+#[cfg(feature = "unstable-binding")]
+#[derive(Debug)]
+pub struct Ufunc {
+    pub(super) op: &'static Op,
+    /// NumPy's names for it, with spaces between them. There are none if NumPy lacks it.
+    pub names: &'static str,
+    /// The names of its operands after the first.
+    pub operands: &'static [&'static str],
+    /// The lines of its documentation.
+    pub docs: &'static [&'static str],
+    /// What NumPy does with bools.
+    pub bools: NumpyBools,
+}
+
+/// What NumPy does with bools, which an op of the crate may refuse.
+#[cfg(feature = "unstable-binding")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumpyBools {
+    /// As the crate does.
+    Alike,
+    /// It computes in `i8`.
+    AsInts,
+    /// It computes in `i8`, and gives bools.
+    Kept,
+}
+
+#[cfg(feature = "unstable-binding")]
+impl Ufunc {
+    /// The name of its method.
+    pub fn method(&self) -> &'static str {
+        self.op.name
+    }
+
+    /// Whether it casts bool and ints to a float.
+    pub fn is_float_valued(&self) -> bool {
+        self.op.accepts.is_float_valued
+    }
+
+    /// Whether it asks only whether its operands are of some class, such as zero or NaN.
+    pub fn is_test(&self) -> bool {
+        self.op.gives == crate::op::Gives::Bool
+    }
+}
+
+macro_rules! first_of {
+    ($first:expr $(, $other:expr)*) => {
+        $first
+    };
+}
+
+/// Declares a group of ops. A row makes the method, which calls the WGSL function of its name, and all that follows from it.
+///
+/// | Field | Says |
+/// |---|---|
+/// | `dtypes` | the `Kinds` that it accepts, and what it `Gives` |
+/// | `gradient` | its `Gradient` |
+/// | `has_short_form` | that it has one for `f16`; optional, as are all but the last |
+/// | `complex` | the function that composes it of other ops for complex numbers |
+/// | `composed` | the function that takes the op and its operands, where it is more than the WGSL function |
+/// | `numpy`, `numpy_bools` | its names in the Python package, and its `NumpyBools` |
+/// | `example` | the arguments of `example!` |
+macro_rules! elementwise {
+    ($(#[$section:meta])* impl Tensor {$(
+        $(#[doc = $doc:literal])*
+        pub fn $name:ident($($operand:ident),*) {
+            dtypes: $accepts:ident => $gives:ident,
+            gradient: $gradient:expr,
+            $(has_short_form: $has_short_form:literal,)?
+            $(complex: $complex:path,)?
+            $(composed: $composed:path,)?
+            $(numpy: $numpy:literal,)?
+            $(numpy_bools: $bools:ident,)?
+            example: ($($example:tt)*),
+        }
+    )*}) => {
+        #[allow(unused_imports)]
+        use {super::Gradient::*, $crate::prelude::*};
+
+        // Spelled as the method and the WGSL function are, so that one search finds all three.
+        #[allow(non_upper_case_globals)]
+        pub mod op {
+            use $crate::op::{Gives, Kinds, Op};
+
+            $(pub static $name: Op = Op {
+                has_short_form: first_of!($($has_short_form,)? false),
+                ..Op::new(stringify!($name), Kinds::$accepts, Gives::$gives)
+            };)*
+        }
+
+        pub const DECLARATIONS: &[super::Declaration] = &[$(super::Declaration { op: &op::$name, gradient: $gradient }),*];
+
+        #[cfg(feature = "unstable-binding")]
+        pub const UFUNCS: &[super::Ufunc] = &[$(super::Ufunc {
+            op: &op::$name,
+            names: first_of!($($numpy,)? ""),
+            operands: &[$(stringify!($operand)),*],
+            docs: &[$($doc),*],
+            bools: first_of!($(super::NumpyBools::$bools,)? super::NumpyBools::Alike),
+        }),*];
+
+        $(#[$section])*
+        impl Tensor {$(
+            $(#[doc = $doc])*
+            #[doc = example!($($example)*)]
+            #[doc = "# Errors\n\nIf the op does not accept the operands' dtypes, or they do not broadcast; and [as any op](Self#errors)."]
+            pub fn $name(&self, $($operand: impl Into<$crate::Operand>),*) -> $crate::Result<Self> {
+                $crate::tensor::promote::apply_by(
+                    &op::$name,
+                    [self.into(), $($operand.into()),*],
+                    first_of!(
+                        $($composed,)?
+                        $(|op, operands| super::declaration::real_or_complex(op, operands, $complex, $gradient),)?
+                        |op, operands| operands.apply(op)
+                    ),
+                )
+            }
+        )*}
+    };
+}
+
+/// The WGSL function for real numbers, and `formula` for complex ones.
+pub fn real_or_complex(
+    op: &'static Op,
+    operands: Operands,
+    formula: fn(&Tensor) -> Result<Tensor>,
+    gradient: Gradient,
+) -> Result<Tensor> {
+    match &operands.values[..] {
+        // A branch of the formula that is not taken may have no finite slope.
+        [Value::Tensor(z)] if z.dtype().kind() == Kind::Complex => composed(op.name, || gradient.of_unary(z, formula)),
+        _ => operands.apply(op),
+    }
+}

@@ -1,0 +1,47 @@
+//! The elementwise ops. Each is declared once, as a row of `elementwise!` in the file of its group.
+
+#[macro_use]
+mod declaration;
+
+mod activations;
+mod arithmetic;
+mod bitwise;
+pub mod cast;
+pub mod close;
+mod compare;
+mod complex;
+mod complex_functions;
+#[cfg(feature = "custom-op")]
+pub mod custom;
+mod derivatives;
+mod exponential;
+mod gradient;
+mod nextafter;
+mod pow;
+mod rounding;
+mod trigonometric;
+
+use declaration::Declaration;
+#[cfg(feature = "unstable-binding")]
+pub use declaration::{NumpyBools, Ufunc};
+pub use derivatives::UNCHANGED;
+pub use gradient::gradient_of_step;
+use gradient::{Gradient, Point};
+
+macro_rules! groups {
+    ($($group:ident)*) => {
+        /// Each op under its method's name.
+        #[allow(unused_imports)]
+        pub mod op {
+            $(pub use super::$group::op::*;)*
+        }
+
+        const DECLARATIONS: &[&[Declaration]] = &[$($group::DECLARATIONS,)* &[complex::FROM_PARTS]];
+
+        /// What a binding needs to know of each op.
+        #[cfg(feature = "unstable-binding")]
+        pub const UFUNCS: &[&[Ufunc]] = &[$($group::UFUNCS),*];
+    };
+}
+
+groups!(activations arithmetic bitwise compare complex exponential rounding trigonometric);

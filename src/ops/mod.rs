@@ -1,0 +1,12 @@
+//! The array functions, in the groups of NumPy's manual. They check shapes and dtypes, and leave the rest to the graph.
+
+pub mod create;
+pub mod elementwise;
+pub mod fft;
+pub mod index;
+pub mod linalg;
+pub mod order;
+pub mod products;
+pub mod random;
+pub mod reduce;
+pub mod shape;

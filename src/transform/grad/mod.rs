@@ -1,0 +1,311 @@
+//! Gradients: a pass backwards over what a function did, with a rule for each step.
+
+mod backward;
+mod cotangents;
+mod rules;
+
+use std::borrow::Borrow;
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use backward::{Backward, Shares, widened};
+pub(crate) use rules::{axes::pooled_maxima, axes::surprisal, linalg};
+pub(crate) use rules::{conjugated, missing, over, range};
+
+use crate::dtype::Kind;
+use crate::error::{Error, Result, composed, ensure};
+use crate::graph::{Argument, Record, Tape, View, observed};
+use crate::tensor::{Params, Tensor};
+
+/// The gradient of `f`, which gives one real number, by each of `inputs`. It has that input's shape and dtype.
+///
+/// `f` may read values, branch, call `eval` and take gradients itself. What it captures counts as constant. For a complex
+/// input, the gradient is the direction of steepest ascent, as in PyTorch. The results are lazy, so evaluate them together.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let (w, x) = (Tensor::from_slice(&gpu, &[3.0_f32, -1.0], [2])?, Tensor::from_slice(&gpu, &[1.0_f32, 2.0], [2])?);
+/// let slopes = wgtensor::grad(|p| p[0].matmul(&x).square(), &[w])?;
+/// assert_eq!(slopes[0].to_vec::<f32>()?, [2.0, 4.0]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of `f`. So too if an input is of ints or bools, the result is not one float, or an op on the way has no rule.
+/// And if `f` ignores an argument but uses the tensor that was given for it, which it has captured by mistake.
+pub fn grad(f: impl FnOnce(&[Tensor]) -> Result<Tensor>, inputs: &[impl Borrow<Tensor>]) -> Result<Vec<Tensor>> {
+    Ok(scalar_pass("grad", f, inputs)?.1)
+}
+
+/// The result of `f` beside its [`grad`].
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let x = Tensor::from_slice(&gpu, &[3.0_f32], [])?;
+/// let (value, slopes) = wgtensor::value_and_grad(|x| x[0].square(), &[x])?;
+/// assert_eq!((value.to_scalar::<f32>()?, slopes[0].to_scalar::<f32>()?), (9.0, 6.0));
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As `grad`.
+pub fn value_and_grad(
+    f: impl FnOnce(&[Tensor]) -> Result<Tensor>,
+    inputs: &[impl Borrow<Tensor>],
+) -> Result<(Tensor, Vec<Tensor>)> {
+    scalar_pass("value_and_grad", f, inputs)
+}
+
+/// [`value_and_grad`] for [`Params`] of any structure, which the gradient then has too. `f` may give other values beside its
+/// loss, in a pair, and may fail with an error of your own.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let params = (Tensor::full(&gpu, (), 3, DType::F32)?, vec![Tensor::ones(&gpu, (), DType::F32)?]);
+/// let fit = |(w, b): &(Tensor, Vec<Tensor>)| -> anyhow::Result<_> { Ok((math!(w * w + b[0])?, "3".parse::<u8>()?)) };
+/// let ((loss, count), (by_w, by_b)) = wgtensor::grad_with(fit, &params)?;
+/// assert_eq!(([loss, by_w, by_b[0].clone()].map(|x| x.to_string()), count), (["10.0", "6.0", "1.0"].map(String::from), 3));
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`grad`].
+pub fn grad_with<P: Params + Clone, Y: Loss, E: From<Error>>(
+    f: impl FnOnce(&P) -> Result<Y, E>,
+    params: &P,
+) -> Result<(Y, P), E> {
+    let holding = |tensors: &[Tensor]| {
+        let mut copy = params.clone();
+        copy.tensors_mut().into_iter().zip(tensors).for_each(|(own, tensor)| *own = tensor.clone());
+        copy
+    };
+    let inputs = Vec::from_iter(params.clone().tensors_mut().into_iter().map(|tensor| tensor.clone()));
+    let (result, gradients) = scalar_pass("grad_with", |inputs| f(&holding(inputs)), &inputs)?;
+    Ok((result, holding(&gradients)))
+}
+
+/// What the function of [`grad_with`], which has an example, gives: a `Tensor`, or a pair of one and anything. This trait is
+/// sealed.
+pub trait Loss: sealed::Loss {}
+
+impl Loss for Tensor {}
+impl<T> Loss for (Tensor, T) {}
+
+mod sealed {
+    use crate::tensor::Tensor;
+
+    pub trait Loss {
+        #[doc(hidden)]
+        fn loss(&self) -> &Tensor;
+    }
+
+    impl Loss for Tensor {
+        fn loss(&self) -> &Tensor {
+            self
+        }
+    }
+
+    impl<T> Loss for (Tensor, T) {
+        fn loss(&self) -> &Tensor {
+            &self.0
+        }
+    }
+}
+
+/// The result of `f`, which is a tensor of any shape or a list of them, and what multiplies vectors by its Jacobian.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let x = Tensor::from_slice(&gpu, &[1.0_f32, 2.0], [2])?;
+/// let (_, pullback) = wgtensor::vjp(|x| x[0].cumsum(0), &[&x])?;
+/// assert_eq!(pullback.apply(&x)?[0].to_vec::<f32>()?, [3.0, 2.0]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of `f`, and as for [`grad`] if an input is of ints or bools, or is captured.
+pub fn vjp<Y: AsRef<[Tensor]>>(
+    f: impl FnOnce(&[Tensor]) -> Result<Y>,
+    inputs: &[impl Borrow<Tensor>],
+) -> Result<(Y, Pullback)> {
+    recorded("vjp", f, Y::as_ref, inputs)
+}
+
+/// What [`vjp`] gives, and shows an example of. It keeps the values that `f` computed alive.
+#[derive(Clone)]
+pub struct Pullback {
+    inputs: Vec<Tensor>,
+    outputs: Vec<Tensor>,
+    records: Vec<Record>,
+}
+
+impl Pullback {
+    /// The gradient by each input of the sum of the results times `cotangents`, a tensor for each. [`vjp`] has an example.
+    ///
+    /// # Errors
+    ///
+    /// If `cotangents` do not have the results' shapes, or an op on the way has no rule.
+    pub fn apply(&self, cotangents: impl AsRef<[Tensor]>) -> Result<Vec<Tensor>> {
+        composed("vjp", || {
+            let [given, wanted] =
+                [cotangents.as_ref(), &self.outputs].map(|all| Vec::from_iter(all.iter().map(Tensor::shape)));
+            ensure!(given == wanted, Shape, "cotangents of shapes {given:?} do not fit results of shapes {wanted:?}");
+            self.clone().run(cotangents.as_ref())
+        })
+    }
+}
+
+impl fmt::Debug for Pullback {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pullback({:?} -> {:?})", self.outputs, self.inputs)
+    }
+}
+
+/// So that one tensor can stand where a list may.
+impl AsRef<[Self]> for Tensor {
+    fn as_ref(&self) -> &[Self] {
+        std::slice::from_ref(self)
+    }
+}
+
+fn recorded<Y, E: From<Error>>(
+    name: &'static str,
+    f: impl FnOnce(&[Tensor]) -> Result<Y, E>,
+    outputs_of: impl FnOnce(&Y) -> &[Tensor],
+    given: &[impl Borrow<Tensor>],
+) -> Result<(Y, Pullback), E> {
+    let (tape, given) = (Arc::new(Tape::default()), Vec::from_iter(given.iter().map(|input| input.borrow().clone())));
+    let inputs: Vec<Tensor> = composed(name, || {
+        for (position, dtype) in given.iter().map(Tensor::dtype).enumerate() {
+            ensure!(dtype.kind() >= Kind::Float, DType, "input {position} is {dtype}, which has no gradient");
+        }
+        // Once they are stored, watching them takes no copy.
+        let stored = Tensor::eval_all(given.clone())?;
+        Ok(stored.iter().map(|input| input.with_view(tape.watch(&input.view))).collect())
+    })?;
+    let (result, used) = observed(|| f(&inputs));
+    let result = result?;
+    let pullback = Pullback { inputs, outputs: outputs_of(&result).to_vec(), records: tape.finish() };
+    composed(name, || pullback.refuse_captures(&given, used))?;
+    Ok((result, pullback))
+}
+
+impl Pullback {
+    /// `used` are the nodes that the function made others of.
+    fn refuse_captures(&self, given: &[Tensor], used: Vec<u64>) -> Result<()> {
+        let recorded = self.records.iter().flat_map(|record| &record.arguments).filter_map(Argument::view);
+        let views = recorded.chain(self.outputs.iter().map(|output| &output.view));
+        let (used, on_tape): (HashSet<u64>, HashSet<u64>) =
+            (HashSet::from_iter(used), views.map(View::node_id).collect());
+        for (position, (original, argument)) in given.iter().zip(&self.inputs).enumerate() {
+            // The rest of a node may be used as a constant.
+            let is_part = !original.view.is_whole();
+            let (original, argument) = (original.view.node_id(), argument.view.node_id());
+            let is_used = |node: u64| on_tape.contains(&node) || used.contains(&node);
+            ensure!(
+                is_part || is_used(argument) || !is_used(original),
+                Value,
+                "the function ignores its argument {position} and uses the tensor that was given for it, whose gradient would be 0"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn scalar_pass<Y: Loss, E: From<Error>>(
+    name: &'static str,
+    f: impl FnOnce(&[Tensor]) -> Result<Y, E>,
+    inputs: &[impl Borrow<Tensor>],
+) -> Result<(Y, Vec<Tensor>), E> {
+    let (result, pullback) = recorded(name, f, |result| result.loss().as_ref(), inputs)?;
+    let gradients = composed(name, || {
+        let value = result.loss();
+        let (dtype, shape) = (value.dtype(), value.shape());
+        ensure!(dtype.is_float(), DType, "the function has to give a real float, not {dtype}");
+        ensure!(value.len() == 1, Shape, "the function has to give one number, not shape {shape:?}; `vjp` takes any");
+        pullback.run(&[value.ones_like()?])
+    })?;
+    Ok((result, gradients))
+}
+
+/// # Gradients
+impl Tensor {
+    /// The same values, as a constant for every [gradient](crate::grad) that is being taken.
+    ///
+    /// ```
+    /// # use wgtensor::prelude::*;
+    /// # let gpu = Device::new()?;
+    /// let x = Tensor::from_slice(&gpu, &[3.0_f32], [])?;
+    /// assert_eq!(wgtensor::grad(|x| x[0].stop_gradient().mul(&x[0]), &[x])?[0].to_scalar::<f32>()?, 3.0);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// None. It returns a [`Result`] as every op does.
+    pub fn stop_gradient(&self) -> Result<Self> {
+        Ok(self.with_view(self.view.detached()))
+    }
+
+    /// For bindings, whose hosts convert arrays unasked.
+    #[doc(hidden)]
+    pub fn is_being_differentiated(x: &Self) -> bool {
+        x.is_traced()
+    }
+
+    /// Whether a gradient is being taken of it.
+    pub(crate) fn is_traced(&self) -> bool {
+        self.view.is_on_a_tape()
+    }
+
+    /// What `compute` makes of `inputs`, with `rule` as its gradient in place of those of its steps.
+    pub(crate) fn by_rule<Y: Results>(
+        inputs: &[&Self],
+        rule: impl Fn(&Backward) -> Result<Shares> + Send + Sync + 'static,
+        compute: impl FnOnce(&[&Self]) -> Result<Y>,
+    ) -> Result<Y> {
+        if !inputs.iter().any(|input| input.is_traced()) {
+            return compute(inputs);
+        }
+        let detached = inputs.iter().map(|input| input.stop_gradient()).collect::<Result<Vec<_>>>()?;
+        let mut results = compute(&Vec::from_iter(&detached))?;
+        let operands = Vec::from_iter(inputs.iter().map(|input| input.view.clone()));
+        let rule: backward::Rule = Box::new(rule);
+        let views = Vec::from_iter(results.each().into_iter().map(|result| result.view.clone()));
+        let joined = Tape::joining(&operands, &views, Arc::new(rule));
+        results.each().into_iter().zip(joined).for_each(|(result, view)| result.view = view);
+        Ok(results)
+    }
+}
+
+/// What an op with a rule of its own may give.
+pub(crate) trait Results {
+    fn each(&mut self) -> Vec<&mut Tensor>;
+}
+
+impl Results for Tensor {
+    fn each(&mut self) -> Vec<&mut Tensor> {
+        vec![self]
+    }
+}
+
+impl Results for (Tensor, Tensor) {
+    fn each(&mut self) -> Vec<&mut Tensor> {
+        vec![&mut self.0, &mut self.1]
+    }
+}
+
+impl Results for (Tensor, Tensor, Tensor) {
+    fn each(&mut self) -> Vec<&mut Tensor> {
+        vec![&mut self.0, &mut self.1, &mut self.2]
+    }
+}

@@ -1,0 +1,3 @@
+//! Functions that take a function of tensors, and make another of it.
+
+pub mod grad;

@@ -1,0 +1,7 @@
+//! Gradients.
+
+pub mod accuracy;
+pub mod costs;
+pub mod degeneracy;
+pub mod derivatives;
+pub mod promises;

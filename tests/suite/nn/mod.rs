@@ -1,0 +1,5 @@
+//! The same for the layers of neural networks.
+
+pub mod attention;
+pub mod layers;
+pub mod quantized;
