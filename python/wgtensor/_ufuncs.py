@@ -28,6 +28,7 @@ __all__ = [
     "bitwise_or",
     "bitwise_right_shift",
     "bitwise_xor",
+    "cbrt",
     "ceil",
     "conj",
     "conjugate",
@@ -166,6 +167,11 @@ def bitwise_or(x1: ArrayLike, x2: ArrayLike, /) -> Array:
 def bitwise_xor(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """`x1 ^ x2`, for bool and ints."""
     return Array(binary("bitwise_xor", x1, x2))
+
+
+def cbrt(x: ArrayLike, /) -> Array:
+    """The real cube root, which is exact for a perfect cube."""
+    return Array(unary("cbrt", x))
 
 
 def ceil(x: ArrayLike, /) -> Array:

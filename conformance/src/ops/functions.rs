@@ -20,6 +20,7 @@ pub fn elementary() -> Vec<Op> {
         both(op!(cosh(x)), Real::cosh, Complex::cosh).specials(annex_g::cosh),
         both(op!(tanh(x)), Real::tanh, Complex::tanh).specials(annex_g::tanh),
         real(op!(rsqrt(x)), |x| Real::ONE / x.sqrt()),
+        real(op!(cbrt(x)), |x| (x.abs().log() / 3.0).exp().copysign(x)),
         real(op!(exp2(x)), |x| (x * x.ln_2()).exp()).complexes(8, |[z]| complex_exp2(z)).composed(),
         both(op!(expm1(x)), Real::expm1, Complex::expm1).specials(annex_g::expm1).composed(),
         real(op!(log2(x)), Real::log2).complexes(8, |[z]| log_to_base(z, 2.0)).specials(annex_g::log2).composed(),

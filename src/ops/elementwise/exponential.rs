@@ -30,6 +30,14 @@ elementwise! {
             example: ([4, 2], "rsqrt()", about [0.5, 0.7071]),
         }
 
+        /// The real cube root, which is exact for a perfect cube.
+        pub fn cbrt() {
+            dtypes: FLOAT_VALUED => Same,
+            gradient: Derivative(|p| p.g.div(p.y.square().mul(3))),
+            numpy: "cbrt",
+            example: ([-8, 27], "cbrt()", f32: [-2.0, 3.0]),
+        }
+
         /// e to the power `self`.
         pub fn exp() {
             dtypes: FLOAT_VALUED_AND_COMPLEX => Same,
