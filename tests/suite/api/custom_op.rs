@@ -129,8 +129,13 @@ fn a_short_loop_fuses_and_a_long_one_runs_to_its_end() -> Result<()> {
     let long = unary("var y = 0.0; while y < x { y += 1.0; } return y;")?;
     assert_eq!((0..4).try_fold(x.clone(), |x, _| long.apply(x))?.to_vec::<f32>()?, [20_000.0; 64]);
     assert_eq!(long.apply(&x)?.cumsum(0)?.to_vec::<f32>()?[63], 64.0 * 20_000.0);
-    let part_of_a_vast_result = long.apply(x.broadcast_to([1 << 24, 64]))?.slice(wgtensor::s![0])?;
-    assert_eq!(part_of_a_vast_result.cumsum(0)?.to_vec::<f32>()?[63], 64.0 * 20_000.0);
+    let vast = long.apply(x.broadcast_to([1 << 24, 64]));
+    if gpu.info().name.contains("llvmpipe") {
+        // Its loops could not be checked.
+        assert_refused(vast, ErrorKind::TooLarge, &["op: "]);
+    } else {
+        assert_eq!(vast?.slice(wgtensor::s![0])?.cumsum(0)?.to_vec::<f32>()?[63], 64.0 * 20_000.0);
+    }
     Ok(())
 }
 

@@ -29,6 +29,7 @@ const TAKEN: &[(&str, &str)] = &[
     ("reduction far", "reduce/rows Acc=Moments ToPartials=true"),
     ("reduction long leading axis", "reduce/columns ToPartials=true"),
     ("reduction leading axis", "reduce/columns ToPartials=false"),
+    ("reduction std c64 transposed", "reduce/rows Acc=Moments"),
     ("reduction view", "reduce/columns"),
     ("reduction sum f32 long rows", "reduce/rows FromPartials=true"),
     ("reduction", "reduce/rows Subgroups=true Teams=true"),
