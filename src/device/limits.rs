@@ -23,7 +23,7 @@ pub fn capabilities(
     #[cfg(feature = "unstable-testing")] testing: &Testing,
 ) -> Result<Capabilities> {
     let device = &gpu.device;
-    let wgpu::AdapterInfo { device_type: kind, backend, vendor, subgroup_max_size, .. } = device.adapter_info();
+    let wgpu::AdapterInfo { device_type: kind, backend, vendor, subgroup_max_size, name, .. } = device.adapter_info();
     let (features, limits) = match baseline {
         true => (wgpu::Features::empty(), device.limits().or_worse_values_from(&wgpu::Limits::default())),
         false => (device.features(), device.limits()),
@@ -49,6 +49,7 @@ pub fn capabilities(
         workgroup_bytes: limits.max_compute_workgroup_storage_size as usize,
         // From Gen9 to Xe-LP they have 128 in all, with eight threads to a subgroup.
         has_few_registers: vendor == INTEL && kind == wgpu::DeviceType::IntegratedGpu,
+        compiles_slowly: is_software && !name.contains("llvmpipe") && !hook!(testing.dry_run, false),
         most_threads: if fits_gpu_tuning { GPU_THREADS } else { SOFTWARE_THREADS },
         // A dry run shows the kernels as a GPU would get them.
         hoists_params: !gpu_tuning || (is_software && !hook!(testing.dry_run, false)),

@@ -44,6 +44,8 @@ pub struct Capabilities {
     pub workgroup_bytes: usize,
     /// Whether a thread that takes 128 registers would spill them.
     pub has_few_registers: bool,
+    /// SwiftShader takes minutes and gigabytes for a kernel with long arrays in registers.
+    pub compiles_slowly: bool,
     /// The threads in a workgroup of a kernel that all adapters share.
     pub most_threads: usize,
     /// Whether a thread works on its own copy of the parameters, for the reasons in `prelude.wgsl`.

@@ -10,6 +10,7 @@ pub fn device(tuning: Tuning) -> Capabilities {
         widest_subgroup: 64,
         workgroup_bytes: 16_352,
         has_few_registers: false,
+        compiles_slowly: false,
         most_threads: GPU_THREADS,
         hoists_params: false,
         pairs_words: false,

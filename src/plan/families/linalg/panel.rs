@@ -56,7 +56,7 @@ impl Panel {
         let [step, division] = ["accumulate", "div"].map(|name| plan.weigh(dtype, &[name]).code);
         let rows = chunks.next_power_of_two();
         let width = (THREAD_BYTES / rows).clamp(ROW_BYTES.start, ROW_BYTES.end) / dtype.size_in_bytes();
-        let width = width.clamp(FEWEST_COLS, widest);
+        let width = width.clamp(FEWEST_COLS, if plan.device.compiles_slowly { LOOPED_COLS } else { widest });
         let (width, method) = if unrolls(plan.device, rows as u32 * (width as u32 * step + division)) {
             (width, Method::InRegisters { rows, copies: rows })
         } else {
