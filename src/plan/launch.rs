@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Capabilities, Slot};
+use super::Slot;
 use crate::dtype::Constant;
 use crate::error::Result;
-use crate::kernel::{Access, Field, Kernel, Library};
+use crate::kernel::{Field, Kernel, Library};
 
 const MAX_GROUPS_ACROSS: u64 = 65_535;
 
@@ -43,7 +43,10 @@ impl Launch {
     }
 
     /// Its strategy, then each variable and named parameter, and its size, as in `matmul/tiled Rows=8 batches=1 groups=4`.
-    pub fn describe(&self, device: &Capabilities) -> String {
+    #[cfg(feature = "unstable-testing")]
+    pub fn describe(&self, device: &super::Capabilities) -> String {
+        use crate::kernel::Access;
+
         let holes = self.kernel.holes.iter().map(|(name, hole)| format!(" {name}={}", hole.text(device.library())));
         let named = self.params.iter().filter(|(field, _)| matches!(field, Field::Named(_)));
         let params = named.map(|(field, value)| format!(" {field}={value}"));
