@@ -50,6 +50,7 @@ mod graph;
 mod hash;
 mod kernel;
 mod layout;
+mod modules;
 mod nn;
 mod op;
 mod ops;

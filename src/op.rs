@@ -2,6 +2,7 @@
 
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, error};
+use crate::modules::Module;
 use crate::text::Joined;
 
 /// On the dtype `T` it is the WGSL function `T_<name>`.
@@ -12,6 +13,8 @@ pub struct Op {
     pub gives: Gives,
     /// Whether it is the cheaper function `F32_short_<name>` where its operands and result all fit `f16`.
     pub has_short_form: bool,
+    /// Where its WGSL is, if not in the common library.
+    pub module: Option<&'static Module>,
 }
 
 /// The kinds of dtype that an op accepts after promotion.
@@ -50,7 +53,7 @@ pub const SUB: &Op = &Op::new("sub", Kinds::NUMBERS, Gives::Same);
 
 impl Op {
     pub const fn new(name: &'static str, accepts: Kinds, gives: Gives) -> Self {
-        Self { name, accepts, gives, has_short_form: false }
+        Self { name, accepts, gives, has_short_form: false, module: None }
     }
 
     /// How many of its first operands are conditions, which are not promoted.

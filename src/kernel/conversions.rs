@@ -61,7 +61,7 @@ impl Conversions {
     pub(crate) fn check_source(library: &Library) -> Result<String> {
         let mut text = String::new();
         template::expand(include_str!("../../shaders/checks/conversions.wgsl"), &[], &mut text)?;
-        library.link(&text)
+        library.link(&text, &[])
     }
 
     /// These, with each direction of `candidate` that its check found right.

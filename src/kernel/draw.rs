@@ -7,6 +7,7 @@ use std::fmt::{self, Write};
 
 use super::{Field, Function, Port, Program, Step, Value, Weight, strategy, template};
 use crate::error::Result;
+use crate::modules::Module;
 use crate::text::Joined;
 
 /// The operands of a draw that name its random words. The rest are its law's.
@@ -21,6 +22,8 @@ const BLOCK_WORDS: usize = 8;
 pub struct Law {
     pub name: &'static str,
     pub words: usize,
+    /// Where its WGSL is, if not in the common library.
+    pub module: Option<&'static Module>,
 }
 
 impl Law {

@@ -41,7 +41,7 @@ pub fn library(hardware_f64: bool, conversions: Conversions) -> &'static Library
     let Conversions { widening, narrowing } = conversions;
     LIBRARIES[usize::from(hardware_f64)][widening as usize][narrowing as usize].get_or_init(|| {
         let (widening, narrowing) = (format!("{widening:?}"), format!("{narrowing:?}"));
-        Library::new(FILES, &[("HardwareF64", &hardware_f64), ("Widening", &widening), ("Narrowing", &narrowing)])
+        Library::new(FILES, hardware_f64, &[("Widening", &widening), ("Narrowing", &narrowing)])
     })
 }
 
@@ -91,7 +91,8 @@ impl Kernel {
         if cfg!(target_family = "wasm") && self.holes.contains(&("Subgroups", Hole::Flag(true))) {
             text = subgroups::for_browser(&text);
         }
-        let mut linked = library.link(&text)?;
+        let modules: Vec<_> = self.steps().filter_map(|step| Some(library.with(step.function.module()?))).collect();
+        let mut linked = library.link(&text, &modules)?;
         linked.insert_str(0, self.strategy.directives);
         // After linking, so that none of a user's names is taken for one of the library's.
         self.user_code().into_iter().for_each(|code| linked.extend(["\n", code, "\n"]));

@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::draw::{SHARED_WEIGHT, STREAM_OPERANDS};
 use super::{Access, Field, Law, Library, Weight};
 use crate::dtype::DType;
+use crate::modules::Module;
 use crate::op::Op;
 use crate::text::Joined;
 
@@ -65,6 +66,14 @@ impl Function {
         }
     }
 
+    pub(super) fn module(&self) -> Option<&'static Module> {
+        match self {
+            Self::Op(op) => op.module,
+            Self::Draw(law) => law.module,
+            _ => None,
+        }
+    }
+
     /// The WGSL that it needs beside the library, and its weight.
     pub(super) fn user_part(&self) -> Option<(&str, Weight)> {
         match self {
@@ -103,6 +112,7 @@ impl Step {
             Function::Draw(_) => SHARED_WEIGHT,
             _ => self.function.user_part().map(|(_, weight)| weight).unwrap_or_default(),
         };
+        let library = self.function.module().map_or(library, |module| library.with(module));
         own + library.weigh(&self.call(operands.map(|dtype| (dtype, String::new()))))
     }
 

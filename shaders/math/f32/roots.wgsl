@@ -1,4 +1,4 @@
-// Square and cube roots.
+// Square roots.
 
 // The root of what is not a positive normal number. As unsigned ints, negative numbers lie above a quiet NaN.
 fn F32_special_root(x: F32) -> F32 {
@@ -27,24 +27,6 @@ fn F32_rsqrt(x: F32) -> F32 {
     let refined = F32_select(F32_is_inf(x), F32_zero(), F32_mul_add(F32_mul(guess, 0.5), shortfall, guess));
     let of_nonzero = F32_select(F32_signbit(x) | F32_is_nan(x), F32_nan(), refined);
     return F32_select(F32_is_tiny(x), F32_copysign(F32_infinity(), x), of_nonzero);
-}
-
-// Newton's method. Its last step takes the cube exactly, so that a perfect cube has an exact root.
-fn F32_cbrt(x: F32) -> F32 {
-    // |x| is `reduced`, which is from 1 to 8, times 8 to the power `third`.
-    let bits = F32_magnitude_bits(x);
-    let third = ((bits >> 23u) + 2u) / 3u - 43u;
-    let reduced = bitcast<f32>(bits - ((3u * third) << 23u));
-    // A third of the bits is a third of the logarithm, to within 4%.
-    let guess = bitcast<f32>(bitcast<u32>(reduced) / 3u + 0x2a5137a0u);
-    let better = (guess + guess + reduced / (guess * guess)) / 3.0;
-    let root = F32_barrier((better + better + reduced / (better * better)) / 3.0);
-    let square = F32_exact_product(root, root);
-    let cube = F32_exact_product(square.high, root);
-    let excess = F32_add(F32_sub(cube.high, reduced), F32_add(cube.low, F32_mul(square.low, root)));
-    let nearest = F32_sub(root, F32_barrier(excess / (3.0 * square.high)));
-    let magnitude = bitcast<f32>(bitcast<u32>(nearest) + (third << 23u));
-    return F32_select(F32_is_positive_normal(bitcast<f32>(bits)), F32_copysign(magnitude, x), F32_flushed(x));
 }
 
 fn F32_hypot(a: F32, b: F32) -> F32 {

@@ -2,7 +2,7 @@
 
 #let EXPONENTIAL = exp2, expm1, sinh, cosh, tanh, erf, sigmoid, softplus
 #let LOGARITHMIC = log, log2, log10, log1p, asinh, acosh, atanh
-#for NAME in $EXPONENTIAL, $LOGARITHMIC, sin, cos, tan, asin, acos, atan, rsqrt, cbrt
+#for NAME in $EXPONENTIAL, $LOGARITHMIC, sin, cos, tan, asin, acos, atan, rsqrt
 fn F64_$NAME(x: F64) -> F64 {
     return F64_from_F80(F80_$NAME(F80_from_F64(x)));
 }
@@ -24,14 +24,6 @@ fn F64_$NAME(x: F64) -> F64 {
 
 fn F80_rsqrt(x: F80) -> F80 {
     return F80_div(F80_ONE, F80_sqrt(x));
-}
-
-// The exponent is divided apart, since a large logarithm has too few digits after its point.
-fn F80_cbrt(x: F80) -> F80 {
-    let third = x.exponent / 3;
-    let logarithm = F80_log2(F80(x.mantissa, x.exponent - 3 * third, false, false));
-    let root = F80_scaled(F80_exp2(F80_mul(logarithm, F80_scaled(F80_SIXTH, 1))), third);
-    return F80_select(F80_is_zero(x) | F80_is_inf(x) | x.is_nan, x, F80_with_sign(root, x.is_negative));
 }
 
 fn F80_sum_of_squares(a: F80, b: F80) -> F80 {

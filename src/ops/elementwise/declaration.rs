@@ -71,7 +71,8 @@ macro_rules! first_of {
 /// |---|---|
 /// | `dtypes` | the `Kinds` that it accepts, and what it `Gives` |
 /// | `gradient` | its `Gradient` |
-/// | `has_short_form` | that it has one for `f16`; optional, as are all but the last |
+/// | `module` | the one of [`crate::modules`] that has its WGSL; optional, as are all but the last |
+/// | `has_short_form` | that it has one for `f16` |
 /// | `complex` | the function that composes it of other ops for complex numbers |
 /// | `composed` | the function that takes the op and its operands, where it is more than the WGSL function |
 /// | `numpy`, `numpy_bools` | its names in the Python package, and its `NumpyBools` |
@@ -82,6 +83,7 @@ macro_rules! elementwise {
         pub fn $name:ident($($operand:ident),*) {
             dtypes: $accepts:ident => $gives:ident,
             gradient: $gradient:expr,
+            $(module: $module:ident,)?
             $(has_short_form: $has_short_form:literal,)?
             $(complex: $complex:path,)?
             $(composed: $composed:path,)?
@@ -100,6 +102,7 @@ macro_rules! elementwise {
 
             $(pub static $name: Op = Op {
                 has_short_form: first_of!($($has_short_form,)? false),
+                module: first_of!($(Some(&$crate::modules::$module),)? None),
                 ..Op::new(stringify!($name), Kinds::$accepts, Gives::$gives)
             };)*
         }

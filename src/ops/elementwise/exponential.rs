@@ -34,6 +34,7 @@ elementwise! {
         pub fn cbrt() {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.g.div(p.y.square().mul(3))),
+            module: cbrt,
             numpy: "cbrt",
             example: ([-8, 27], "cbrt()", f32: [-2.0, 3.0]),
         }

@@ -10,8 +10,8 @@ use crate::kernel::Law;
 use crate::layout::{Shape, sizes};
 
 /// For up to 2^32 values, and for more.
-const NARROW: Law = Law { name: "narrow", words: 2 };
-const WIDE: Law = Law { name: "wide", words: 4 };
+const NARROW: Law = Law { name: "narrow", words: 2, module: None };
+const WIDE: Law = Law { name: "wide", words: 4, module: None };
 
 impl Rng {
     /// Ints from `low` to below `high`, of an int dtype or bool. For any range, no value's probability is off by as much

@@ -9,7 +9,7 @@ use crate::op::Kinds;
 use crate::{DType, IntoTensor, Side, keepdims};
 
 /// Keys to sort by. With 64 bits, ties are too rare to favour an order.
-const KEYS: Law = Law { name: "bits", words: 2 };
+const KEYS: Law = Law { name: "bits", words: 2, module: None };
 
 impl Rng {
     /// For each row of `logits` along `axis`, an `i64` index that is drawn with the probabilities `softmax(logits)`. One

@@ -48,7 +48,7 @@ impl Stream {
 
     /// The same for a law of `f32` or `f64` that takes this many random bits for each of the dtype's.
     pub fn floats(&mut self, name: &'static str, times: usize, shape: &[usize], dtype: DType) -> Result<Tensor> {
-        self.draw(Law { name, words: times * dtype.size_in_bytes() / 4 }, shape, dtype, None)
+        self.draw(Law { name, words: times * dtype.size_in_bytes() / 4, module: None }, shape, dtype, None)
     }
 }
 
