@@ -8,13 +8,13 @@ use crate::hash::Hashing;
 
 /// A full cache gives up one entry for each new one: the oldest that has not been used since it was last passed over.
 pub struct Cache<K, V> {
-    entries: HashMap<Arc<K>, Entry<V>, Hashing>,
+    entries: HashMap<Arc<K>, CachedValue<V>, Hashing>,
     /// The keys in the order in which they come up for eviction.
     queue: VecDeque<Arc<K>>,
     capacity: usize,
 }
 
-struct Entry<V> {
+struct CachedValue<V> {
     value: V,
     was_used: bool,
 }
@@ -52,7 +52,7 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
         }
         let key = Arc::new(key);
         self.queue.push_back(Arc::clone(&key));
-        self.entries.insert(key, Entry { value, was_used: false });
+        self.entries.insert(key, CachedValue { value, was_used: false });
     }
 
     pub fn remove_where(&mut self, is_unwanted: impl Fn(&K) -> bool) {

@@ -4,15 +4,15 @@
 pub use foldhash::fast::FixedState as Hashing;
 
 #[cfg(target_family = "wasm")]
-pub type Hashing = std::hash::BuildHasherDefault<Outlined>;
+pub type Hashing = std::hash::BuildHasherDefault<OutOfLineHasher>;
 
 /// The standard hasher behind calls. Inlined for each field of each key, a hasher adds kilobytes to a wasm program.
 #[cfg(target_family = "wasm")]
 #[derive(Default)]
-pub struct Outlined(std::hash::DefaultHasher);
+pub struct OutOfLineHasher(std::hash::DefaultHasher);
 
 #[cfg(target_family = "wasm")]
-impl std::hash::Hasher for Outlined {
+impl std::hash::Hasher for OutOfLineHasher {
     #[inline(never)]
     fn write(&mut self, bytes: &[u8]) {
         self.0.write(bytes);

@@ -52,7 +52,10 @@ impl Testing {
 impl Testing {
     /// The module that a Vulkan driver gets of a kernel for matrix units.
     pub fn spirv_for_matrix_units(source: &str) -> crate::Result<Vec<u32>> {
-        crate::runtime::spirv::translate(source, crate::runtime::Promises { loops_end: true, stays_in_bounds: true })
+        crate::runtime::spirv::translate(
+            source,
+            crate::runtime::KernelGuarantees { loops_end: true, stays_in_bounds: true },
+        )
     }
 
     /// A module of naga's without the offsets and strides that Vulkan forbids outside of buffers.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 #[cfg(not(target_family = "wasm"))]
-use {crate::graph::Verdicts, std::sync::Arc};
+use {crate::graph::KernelVerdicts, std::sync::Arc};
 
 /// Whether `f16` products, convolutions and attention use the GPU's matrix units. `Display` says which do, and why the others do not.
 ///
@@ -25,7 +25,7 @@ use {crate::graph::Verdicts, std::sync::Arc};
 pub struct MatrixUnits {
     why_off: Option<&'static str>,
     #[cfg(not(target_family = "wasm"))]
-    pub(super) verdicts: Arc<Verdicts>,
+    pub(super) verdicts: Arc<KernelVerdicts>,
 }
 
 impl MatrixUnits {

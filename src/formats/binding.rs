@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::disk::{self, Replacement};
-use super::signatures::{Format, Signature};
+use super::signatures::{FileFormat, Signature};
 use super::{NamedTensors, npy, npz, safetensors};
 use crate::error::Result;
 use crate::{Device, Tensor};
@@ -23,9 +23,9 @@ impl FileContents {
         disk::at_path("load", path, |path| {
             let signature = Signature::read(disk::open(path)?)?;
             match signature.format().ok_or_else(|| signature.mismatch("a .npy, .npz or safetensors file"))? {
-                Format::Npy => npy::read_file(device, path).map(Self::Npy),
-                Format::Npz => npz::Reader::parse(disk::open(path)?)?.load_all(device).map(Self::Npz),
-                Format::Safetensors => {
+                FileFormat::Npy => npy::read_file(device, path).map(Self::Npy),
+                FileFormat::Npz => npz::Reader::parse(disk::open(path)?)?.load_all(device).map(Self::Npz),
+                FileFormat::Safetensors => {
                     safetensors::Reader::parse(disk::open(path)?)?.load_all(device).map(Self::Safetensors)
                 }
             }

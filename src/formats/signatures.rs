@@ -11,13 +11,13 @@ pub(super) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 pub(super) const MAX_SAFETENSORS_HEADER_BYTES: u64 = 100_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub(super) enum FileFormat {
     Npy,
     Npz,
     Safetensors,
 }
 
-impl Display for Format {
+impl Display for FileFormat {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Npy => "a .npy file",
@@ -53,26 +53,26 @@ impl Signature {
         Ok(Self(start))
     }
 
-    pub fn format(&self) -> Option<Format> {
+    pub fn format(&self) -> Option<FileFormat> {
         // This comes first, since the length of a header can begin as any short magic number does.
         if let Some((len, text)) = self.0.split_first_chunk()
             && u64::from_le_bytes(*len) <= MAX_SAFETENSORS_HEADER_BYTES
             && text.trim_ascii_start().starts_with(b"{")
         {
-            Some(Format::Safetensors)
+            Some(FileFormat::Safetensors)
         } else if self.starts_with_any(&[b"PK\x03\x04", b"PK\x05\x06"]) {
-            Some(Format::Npz)
+            Some(FileFormat::Npz)
         } else {
-            self.0.starts_with(NPY_MAGIC).then_some(Format::Npy)
+            self.0.starts_with(NPY_MAGIC).then_some(FileFormat::Npy)
         }
     }
 
     /// The error for a file that is not the `expected` one.
     pub fn mismatch(&self, expected: impl Display) -> Error {
         let cause = match self.format() {
-            Some(Format::Npy) => "it is a .npy file; load it with `npy`",
-            Some(Format::Npz) => "it is a zip archive; load an .npz with `npz`",
-            Some(Format::Safetensors) => "it is a safetensors file; load it with `safetensors`",
+            Some(FileFormat::Npy) => "it is a .npy file; load it with `npy`",
+            Some(FileFormat::Npz) => "it is a zip archive; load an .npz with `npz`",
+            Some(FileFormat::Safetensors) => "it is a safetensors file; load it with `safetensors`",
             None => &self.description(),
         };
         error!(Format, "this is not {expected}: {cause}")

@@ -13,7 +13,7 @@ use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Conversions, Kernel, Step, Weight};
 use crate::plan::{Capabilities, Launch};
-use crate::runtime::{Pipeline, Promises, Runtime};
+use crate::runtime::{KernelGuarantees, Pipeline, Runtime};
 use crate::sync::lock;
 #[cfg(feature = "unstable-testing")]
 use crate::testing::Testing;
@@ -41,7 +41,7 @@ pub struct Engine {
     weights: Mutex<Cache<(Step, OperandDTypes), Weight>>,
     tables: Mutex<Cache<(Vec<u64>, DType), View>>,
     #[cfg(not(target_family = "wasm"))]
-    pub matrix_unit_verdicts: Arc<super::Verdicts>,
+    pub matrix_unit_verdicts: Arc<super::KernelVerdicts>,
     /// Unset until the device has been checked.
     pub(super) conversions: OnceLock<Conversions>,
     #[cfg(feature = "unstable-testing")]
@@ -137,7 +137,8 @@ impl Engine {
         let written: Vec<_> =
             buffers.flat_map(|buffer| vec![buffer.is_written(); 1 + usize::from(buffer.segmented)]).collect();
         let loops_end = launch.kernel.user_code().is_empty();
-        let promises = Promises { loops_end, stays_in_bounds: loops_end && launch.kernel.strategy.stays_in_bounds };
+        let promises =
+            KernelGuarantees { loops_end, stays_in_bounds: loops_end && launch.kernel.strategy.stays_in_bounds };
         let pipeline = Pipeline::compile(self.runtime.gpu(), &launch.kernel.label(), &source, &written, promises)?;
         self.compiles.fetch_add(1, Ordering::Relaxed);
         Ok(Some(Arc::new(pipeline)))

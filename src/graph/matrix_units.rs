@@ -23,16 +23,16 @@ const WIDTH: usize = SIDE * SIDE;
 
 /// For each kernel that has been checked, what it got wrong.
 #[derive(Default, PartialEq, Eq)]
-pub struct Verdicts {
-    matmul: [[Verdict; 2]; 2],
-    convolution: [[Verdict; 2]; 2],
-    attention: Verdict,
+pub struct KernelVerdicts {
+    matmul: [[KernelVerdict; 2]; 2],
+    convolution: [[KernelVerdict; 2]; 2],
+    attention: KernelVerdict,
 }
 
-type Verdict = OnceLock<Result<(), String>>;
+type KernelVerdict = OnceLock<Result<(), String>>;
 
-impl Verdicts {
-    fn of(&self, kernel: UnitKernel) -> &Verdict {
+impl KernelVerdicts {
+    fn of(&self, kernel: UnitKernel) -> &KernelVerdict {
         match kernel {
             UnitKernel::Matmul([a, b]) => &self.matmul[usize::from(a)][usize::from(b)],
             UnitKernel::Convolution([a, b]) => &self.convolution[usize::from(a)][usize::from(b)],
@@ -52,12 +52,12 @@ impl Verdicts {
 }
 
 /// A true result, and how far from it the op's error bound lets one lie. Units need not be exact even on whole numbers.
-struct Want {
+struct Expected {
     value: f64,
     slack: f64,
 }
 
-impl Want {
+impl Expected {
     /// A sum, within so many ULP of the sum of the magnitudes.
     fn sum(terms: impl Iterator<Item = f64>, ulp: f64) -> Self {
         let (value, size) = terms.fold((0.0, 0.0), |(sum, size), term| (sum + term, size + term.abs()));
@@ -132,7 +132,7 @@ impl Engine {
             let weights = Vec::from_iter(scores.iter().map(|score| (score.value * f64::from(scale)).exp()));
             let total: f64 = weights.iter().sum();
             let terms = |col| weights.iter().zip(values[col..].iter().step_by(size)).map(move |(w, v)| w / total * v);
-            wants.extend((0..size).map(|col| Want::sum(terms(col), 64.0)));
+            wants.extend((0..size).map(|col| Expected::sum(terms(col), 64.0)));
         }
         let operand = |all: &[f64]| self.halves(all, [all.len() / size, size], [0, 1]).map(|x| self.repeated(&x));
         let attend = Attend { computed_in: DType::F32, scale: [scale.to_bits(), 0], is_causal: false };
@@ -167,7 +167,7 @@ impl Engine {
         routine: impl Routine + 'static,
         operands: [View; N],
         shape: &[usize],
-        wants: &[Want],
+        wants: &[Expected],
     ) -> Result<()> {
         let (operands, shape) =
             (operands.into_iter().map(Argument::View).collect(), [&[self.copies()], shape].concat());
@@ -188,8 +188,8 @@ fn table(rows: usize, cols: usize, entry: impl Fn(usize, usize) -> f64) -> Vec<f
 }
 
 /// Of each row of `a` with each row of `b`.
-fn products(a: &[f64], b: &[f64], inner: usize) -> Vec<Want> {
-    let dot = |a: &[f64], b: &[f64]| Want::sum(a.iter().zip(b).map(|(a, b)| a * b), 8.0 + (inner as f64).sqrt());
+fn products(a: &[f64], b: &[f64], inner: usize) -> Vec<Expected> {
+    let dot = |a: &[f64], b: &[f64]| Expected::sum(a.iter().zip(b).map(|(a, b)| a * b), 8.0 + (inner as f64).sqrt());
     a.chunks(inner).flat_map(|row| b.chunks(inner).map(move |other| dot(row, other))).collect()
 }
 

@@ -28,7 +28,7 @@ pub use backlog::Delegate;
 pub use backlog::Evaluation;
 pub use engine::Engine;
 #[cfg(not(target_family = "wasm"))]
-pub use matrix_units::Verdicts;
+pub use matrix_units::KernelVerdicts;
 pub use node::{Argument, Arguments, Node};
 pub use tape::{Origin, Record, Tape};
 pub use uses::observed;

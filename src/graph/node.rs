@@ -39,11 +39,11 @@ pub struct Node {
     pub(super) users: NodeList,
     /// Whether the backlog has it among the nodes that small results may keep alive.
     pub(super) is_listed: AtomicBool,
-    extras: Option<Box<Extras>>,
+    extras: Option<Box<NodeExtras>>,
 }
 
 /// What few nodes have. It is kept apart, so that the others are the smaller for it.
-struct Extras {
+struct NodeExtras {
     siblings: Siblings,
     tapes: Tapes,
 }
@@ -153,7 +153,7 @@ impl Node {
         let has_any = !siblings.is_empty() || !tapes.is_empty();
         let bytes =
             siblings.iter().fold(self.bytes, |sum, (dtype, shape)| sum + dtype.bytes_for(shape.iter().product()));
-        Self { bytes, extras: has_any.then(|| Box::new(Extras { siblings, tapes })), ..self }
+        Self { bytes, extras: has_any.then(|| Box::new(NodeExtras { siblings, tapes })), ..self }
     }
 
     pub(super) fn siblings(&self) -> &[(DType, PerAxis<usize>)] {

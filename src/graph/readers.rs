@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use super::Node;
 use super::backlog::FRESH_BYTES;
 use super::node::State;
-use super::snapshot::{Entry, Snapshot};
+use super::snapshot::{Snapshot, SnapshotNode};
 
 /// A result is small if its source is more than this many times larger.
 const SMALL_SHARE: u64 = 4;
@@ -54,7 +54,7 @@ impl Snapshot {
     /// The small results to store in this run. Left lazy, they would make an update copy its base, or keep many of the
     /// run's large results alive at once.
     pub fn readers_to_store(&self) -> Vec<Arc<Node>> {
-        let stays = |entry: &Entry| entry.needed_until == u64::MAX && matches!(entry.state, State::Lazy(_));
+        let stays = |entry: &SnapshotNode| entry.needed_until == u64::MAX && matches!(entry.state, State::Lazy(_));
         let staying: u64 =
             self.entries.iter().flatten().filter(|entry| stays(entry)).map(|entry| entry.node.bytes).sum();
         let mut readers = Vec::new();

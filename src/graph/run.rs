@@ -8,14 +8,14 @@ use smallvec::SmallVec;
 
 use super::Engine;
 use super::node::State;
-use super::snapshot::{Entry, Snapshot, key_of};
+use super::snapshot::{Snapshot, SnapshotNode, key_of};
 use crate::cache::Cache;
 use crate::dtype::Constant;
 use crate::error::{Error, Result, error};
 use crate::hash::Hashing;
 use crate::plan::{Launch, PADDING};
 use crate::runtime::{Binding, Dispatch, Fault, Lease, Pipeline, Status, Storage};
-use crate::schedule::{Content, Context, Id, Stage, Store, Vertex, Wish, schedule};
+use crate::schedule::{Context, Id, SlotContent, Stage, Store, StoreRequest, Vertex, schedule};
 use crate::sync::lock;
 
 const MOST_SCHEDULES: usize = 256;
@@ -43,7 +43,7 @@ impl Default for Schedules {
 }
 
 /// What stands behind a slot.
-enum Held {
+enum SlotBuffer {
     Buffer(Arc<Lease>),
     Fault(Fault),
 }
@@ -56,7 +56,7 @@ impl Engine {
         }
         let mut goals = snapshot.into_goals();
         let asked = goals.len();
-        goals.extend(readers.into_iter().map(|reader| (Arc::downgrade(&reader), Wish::Store)));
+        goals.extend(readers.into_iter().map(|reader| (Arc::downgrade(&reader), StoreRequest::Store)));
         // A reader that fails does so again when it is read, which is where to report that.
         self.run_steps(Snapshot::for_goals(&goals)).or_else(|_| self.run_steps(Snapshot::for_goals(&goals[..asked])))
     }
@@ -122,19 +122,20 @@ impl Engine {
         let updated = step.donation.and_then(|_| Some(Arc::clone(&snapshot.entries[step.stores[0].id].as_ref()?.node)));
         let mut claim = updated.as_ref().and_then(|node| node.claim());
         let donation = step.donation.filter(|donation| claim.is_some() && snapshot.is_sole_holder(donation.donor));
-        let mut slots = SmallVec::<[Held; 8]>::new();
+        let mut slots = SmallVec::<[SlotBuffer; 8]>::new();
         for (slot, &(content, bytes)) in step.slots.iter().enumerate() {
-            let donated =
-                donation.filter(|donation| donation.target == slot).map(|donation| Content::Input(donation.donor, 0));
+            let donated = donation
+                .filter(|donation| donation.target == slot)
+                .map(|donation| SlotContent::Input(donation.donor, 0));
             slots.push(match donated.unwrap_or(content) {
-                Content::Input(id, number) => Held::Buffer(Arc::clone(&snapshot.results(id)?[number].buffer)),
-                Content::Fresh => {
+                SlotContent::Input(id, number) => SlotBuffer::Buffer(Arc::clone(&snapshot.results(id)?[number].buffer)),
+                SlotContent::Fresh => {
                     let lease = self.runtime.allocate(bytes.next_multiple_of(PADDING))?;
                     status.add(&lease.allocation.created);
                     self.backlog.note_stored(bytes);
-                    Held::Buffer(Arc::new(lease))
+                    SlotBuffer::Buffer(Arc::new(lease))
                 }
-                Content::Fault(id) => Held::Fault(snapshot.fault_of(id)?),
+                SlotContent::Fault(id) => SlotBuffer::Fault(snapshot.fault_of(id)?),
             });
         }
 
@@ -158,10 +159,10 @@ impl Engine {
         for (Store { id, slots: results, .. }, mut own) in step.stores.iter().zip(inherited) {
             own.inherit(&status);
             let results = results.iter().filter_map(|&slot| match &slots[slot] {
-                Held::Buffer(buffer) => {
+                SlotBuffer::Buffer(buffer) => {
                     Some(Storage { buffer: Arc::clone(buffer), bytes: step.slots[slot].1, status: own.clone() })
                 }
-                Held::Fault(_) => None,
+                SlotBuffer::Fault(_) => None,
             });
             let results: Arc<[Storage]> = results.collect();
             claim.take().into_iter().for_each(|mut state| *state = State::Stored(Arc::clone(&results)));
@@ -178,14 +179,14 @@ impl Engine {
         &self,
         launch: &Launch,
         pipeline: &Arc<Pipeline>,
-        slots: &[Held],
+        slots: &[SlotBuffer],
         scalars: &[Constant],
     ) -> impl Iterator<Item = Dispatch> {
         let mut bindings = SmallVec::new();
         for (slot, bytes) in &launch.slots {
             match &slots[*slot] {
-                Held::Fault(fault) => bindings.push(Binding::Fault(fault.clone())),
-                Held::Buffer(lease) => {
+                SlotBuffer::Fault(fault) => bindings.push(Binding::Fault(fault.clone())),
+                SlotBuffer::Buffer(lease) => {
                     let seam = bytes.start + self.capabilities.binding_bytes;
                     let segments = [bytes.start..bytes.end.min(seam), seam..bytes.end].into_iter();
                     let bound = segments.filter(|segment| !segment.is_empty());
@@ -207,7 +208,7 @@ impl Engine {
 impl Snapshot {
     fn results(&self, id: Id) -> Result<&[Storage]> {
         match &self.entries[id] {
-            Some(Entry { state: State::Stored(results), .. }) => Ok(results),
+            Some(SnapshotNode { state: State::Stored(results), .. }) => Ok(results),
             _ => Err(error!(Driver, "a schedule read a node before storing it")),
         }
     }
@@ -220,7 +221,7 @@ impl Snapshot {
 
     fn fault_of(&self, id: Id) -> Result<Fault> {
         let routine = match &self.entries[id] {
-            Some(Entry { state: State::Lazy(recipe), .. }) => recipe.primitive.routine().cloned(),
+            Some(SnapshotNode { state: State::Lazy(recipe), .. }) => recipe.primitive.routine().cloned(),
             _ => None,
         };
         let routine = routine.ok_or_else(|| error!(Driver, "a schedule ran a routine twice"))?;
@@ -230,7 +231,7 @@ impl Snapshot {
 
     /// Whether the buffer of `id` can be reached only through this snapshot and the one recipe that updates it.
     fn is_sole_holder(&self, id: Id) -> bool {
-        let Some(Entry { node, state: State::Stored(results), .. }) = &self.entries[id] else { return false };
+        let Some(SnapshotNode { node, state: State::Stored(results), .. }) = &self.entries[id] else { return false };
         // In this order, since each is reached from the one before.
         Arc::strong_count(node) == 2
             && Arc::strong_count(results) == 2

@@ -9,18 +9,18 @@ use std::sync::{Arc, Weak};
 use super::node::State;
 use super::{Argument, Node};
 use crate::dtype::Constant;
-use crate::schedule::{Edge, Id, Source, Vertex, Wish};
+use crate::schedule::{Edge, Id, StoreRequest, Vertex, VertexSource};
 
 /// In the order of their creation. An entry is taken out after its last use, which frees what nothing else holds.
 #[derive(Default)]
 pub(super) struct Snapshot {
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<SnapshotNode>>,
 }
 
-pub(super) struct Entry {
+pub(super) struct SnapshotNode {
     pub node: Arc<Node>,
     pub state: State,
-    wish: Wish,
+    wish: StoreRequest,
     is_held: bool,
     is_top: bool,
     /// The serial of the last node whose kernel would compute it if all ops fused, or `u64::MAX` if it outlives the run.
@@ -31,7 +31,7 @@ pub(super) struct Entry {
 struct Unvisited(Arc<Node>, u64);
 
 /// What a snapshot was asked for.
-pub(super) type Goals = Vec<(Weak<Node>, Wish)>;
+pub(super) type SnapshotTargets = Vec<(Weak<Node>, StoreRequest)>;
 
 impl Snapshot {
     /// `tops` and all that is lazy beneath them, with the stored nodes that those read. A top that no other uses is stored.
@@ -56,23 +56,30 @@ impl Snapshot {
                 let until = if recipe.primitive.fuses() && !is_top { needed_until } else { node.serial };
                 unvisited.extend(recipe.views().map(|view| Unvisited(Arc::clone(&view.node), until)));
             }
-            entries.push(Some(Entry { node, state, wish: Wish::Nothing, is_held, is_top, needed_until }));
+            entries.push(Some(SnapshotNode {
+                node,
+                state,
+                wish: StoreRequest::Nothing,
+                is_held,
+                is_top,
+                needed_until,
+            }));
         }
         entries.reverse();
         Self { entries }
     }
 
-    pub fn into_goals(self) -> Goals {
-        let asked = self.entries.iter().flatten().filter(|entry| entry.is_top || entry.wish != Wish::Nothing);
+    pub fn into_goals(self) -> SnapshotTargets {
+        let asked = self.entries.iter().flatten().filter(|entry| entry.is_top || entry.wish != StoreRequest::Nothing);
         asked.map(|entry| (Arc::downgrade(&entry.node), entry.wish)).collect()
     }
 
     /// A new snapshot for those `goals` that are still alive. Of two wishes for a node, the first that is any holds.
-    pub fn for_goals(goals: &[(Weak<Node>, Wish)]) -> Self {
+    pub fn for_goals(goals: &[(Weak<Node>, StoreRequest)]) -> Self {
         let mut snapshot = Self::beneath(goals.iter().filter_map(|(node, _)| node.upgrade()));
         for (node, wish) in goals {
             let Some(id) = node.upgrade().map(|node| snapshot.id_of(&node)) else { continue };
-            if let Some(entry @ Entry { wish: Wish::Nothing, .. }) = &mut snapshot.entries[id] {
+            if let Some(entry @ SnapshotNode { wish: StoreRequest::Nothing, .. }) = &mut snapshot.entries[id] {
                 entry.wish = *wish;
             }
         }
@@ -83,14 +90,14 @@ impl Snapshot {
         self.entries.partition_point(|entry| entry.as_ref().is_some_and(|entry| entry.node.serial < node.serial))
     }
 
-    pub fn entry_of(&self, node: &Node) -> Option<&Entry> {
+    pub fn entry_of(&self, node: &Node) -> Option<&SnapshotNode> {
         self.entries.get(self.id_of(node))?.as_ref().filter(|entry| entry.node.serial == node.serial)
     }
 
     /// Has `node` stored even if another uses it.
     pub fn want(&mut self, node: &Node) {
         let id = self.id_of(node);
-        self.entries[id].iter_mut().for_each(|entry| entry.wish = Wish::Store);
+        self.entries[id].iter_mut().for_each(|entry| entry.wish = StoreRequest::Store);
     }
 
     pub fn defer(&mut self, is_deferred: impl Fn(&Node) -> bool) {
@@ -98,12 +105,12 @@ impl Snapshot {
             .iter_mut()
             .flatten()
             .filter(|entry| is_deferred(&entry.node))
-            .for_each(|entry| entry.wish = Wish::Defer);
+            .for_each(|entry| entry.wish = StoreRequest::Defer);
     }
 
     /// Corrects each node's depth, which stays too high when something beneath it is stored. Returns the greatest.
     pub fn measure_depths(&self) -> u32 {
-        let measure = |entry: &Entry| {
+        let measure = |entry: &SnapshotNode| {
             let State::Lazy(recipe) = &entry.state else { return 0 };
             let depth = recipe.depth();
             entry.node.depth.fetch_min(depth, Ordering::Relaxed);
@@ -126,18 +133,22 @@ impl Snapshot {
             }));
         }
         let mut rest = &edges[..];
-        let vertices = self.entries.iter().flatten().map(|Entry { node, state, wish, is_held, .. }| {
+        let vertices = self.entries.iter().flatten().map(|SnapshotNode { node, state, wish, is_held, .. }| {
             let source = match state {
-                State::Stored(results) => Source::Stored { bytes: results[0].bytes },
+                State::Stored(results) => VertexSource::Stored { bytes: results[0].bytes },
                 State::Lazy(recipe) => {
-                    Source::Lazy(&recipe.primitive, rest.split_off(..recipe.arguments.len()).unwrap_or_default())
+                    VertexSource::Lazy(&recipe.primitive, rest.split_off(..recipe.arguments.len()).unwrap_or_default())
                 }
             };
             Vertex {
                 dtype: node.dtype,
                 shape: &node.shape,
                 siblings: node.siblings(),
-                times_fused: if let Source::Lazy(..) = source { node.times_fused.load(Ordering::Relaxed) } else { 0 },
+                times_fused: if let VertexSource::Lazy(..) = source {
+                    node.times_fused.load(Ordering::Relaxed)
+                } else {
+                    0
+                },
                 source,
                 wish: *wish,
                 is_held: *is_held,

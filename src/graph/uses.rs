@@ -12,9 +12,9 @@ pub(super) fn note(nodes: impl Iterator<Item = u64>) {
 }
 
 /// Puts back the list of an outer function, also after a panic.
-struct Outer(Option<Vec<u64>>);
+struct RestoreOuterUses(Option<Vec<u64>>);
 
-impl Drop for Outer {
+impl Drop for RestoreOuterUses {
     fn drop(&mut self) {
         USED.set(self.0.take());
     }
@@ -22,7 +22,7 @@ impl Drop for Outer {
 
 /// What `function` gives, and the nodes that it used.
 pub fn observed<T>(function: impl FnOnce() -> T) -> (T, Vec<u64>) {
-    let outer = Outer(USED.replace(Some(Vec::new())));
+    let outer = RestoreOuterUses(USED.replace(Some(Vec::new())));
     let (result, used) = (function(), USED.take().unwrap_or_default());
     drop(outer);
     note(used.iter().copied());
@@ -32,6 +32,6 @@ pub fn observed<T>(function: impl FnOnce() -> T) -> (T, Vec<u64>) {
 /// Runs `function` as if it used no tensor.
 #[cfg(feature = "unstable-binding")]
 pub fn unobserved<T>(function: impl FnOnce() -> T) -> T {
-    let _outer = Outer(USED.take());
+    let _outer = RestoreOuterUses(USED.take());
     function()
 }

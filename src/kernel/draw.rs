@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Field, Function, Port, Program, Step, Value, Weight, strategy, template};
+use super::{Field, Function, Port, Program, ProgramValue, Step, Weight, strategy, template};
 use crate::error::Result;
 use crate::modules::Module;
 use crate::text::Joined;
@@ -52,8 +52,8 @@ pub struct Draw<'a> {
 impl Program {
     pub fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
         self.values.iter().enumerate().filter_map(|(at, value)| match value {
-            Value::Step(Step { function: Function::Draw(law), .. }, operands) => {
-                let is_input = |value: &&Value| matches!(value, Value::Input(_));
+            ProgramValue::Step(Step { function: Function::Draw(law), .. }, operands) => {
+                let is_input = |value: &&ProgramValue| matches!(value, ProgramValue::Input(_));
                 let input = self.values[..operands[0]].iter().filter(is_input).count();
                 is_input(&&self.values[operands[0]]).then_some(Draw { at, law: *law, input, operands })
             }
@@ -85,7 +85,7 @@ impl Port {
             write!(out, "    let drawn{at} = {port}_draw{at}(array<u32, {}>({})", indices.len(), indices.joined(", "))?;
             for &operand in &operands[1..STREAM_OPERANDS] {
                 let earlier = &self.program.values[..operand];
-                let scalar = earlier.iter().filter(|value| matches!(value, Value::Scalar(_))).count();
+                let scalar = earlier.iter().filter(|value| matches!(value, ProgramValue::Scalar(_))).count();
                 let [low, high] = [0, 1].map(|word| Field::Scalar { port, scalar, word });
                 write!(out, ", U64(params.{low}, params.{high})")?;
             }

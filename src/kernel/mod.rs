@@ -27,7 +27,7 @@ pub use draw::Law;
 pub use library::{Library, Weight};
 pub use params::Field;
 pub use port::{Group, Port};
-pub use program::{Function, Program, Step, Value};
+pub use program::{Function, Program, ProgramValue, Step};
 pub(crate) use strategy::strategy;
 pub use strategy::{Hole, Strategy};
 

@@ -14,13 +14,13 @@ use crate::text::Joined;
 /// Values in the order they are computed. The last is the result.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Program {
-    pub values: Vec<Value>,
+    pub values: Vec<ProgramValue>,
     /// The positions of any further results, which a port stores too.
     pub side_results: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
+pub enum ProgramValue {
     /// An element of the next input.
     Input(DType),
     /// The next scalar parameter.
@@ -84,7 +84,7 @@ impl Function {
     }
 }
 
-impl Value {
+impl ProgramValue {
     pub fn dtype(&self) -> DType {
         match self {
             Self::Input(dtype) | Self::Scalar(dtype) | Self::Product(dtype) | Self::Lookup(dtype, _) => *dtype,
@@ -155,17 +155,17 @@ fn convert(expression: String, from: DType, to: DType) -> String {
 }
 
 impl Program {
-    pub fn of(value: Value) -> Self {
+    pub fn of(value: ProgramValue) -> Self {
         Self { values: vec![value], side_results: Vec::new() }
     }
 
     /// The dtype of its result.
     pub fn dtype(&self) -> DType {
-        self.values.last().map_or(DType::Bool, Value::dtype)
+        self.values.last().map_or(DType::Bool, ProgramValue::dtype)
     }
 
     /// Appends a value and returns its position.
-    pub fn push(&mut self, value: Value) -> usize {
+    pub fn push(&mut self, value: ProgramValue) -> usize {
         self.values.push(value);
         self.values.len() - 1
     }
@@ -173,7 +173,7 @@ impl Program {
     /// Casts its result to `dtype`.
     pub fn cast(&mut self, dtype: DType) {
         if self.dtype() != dtype {
-            self.push(Value::Step(Step::cast(self.dtype(), dtype), smallvec![self.values.len() - 1]));
+            self.push(ProgramValue::Step(Step::cast(self.dtype(), dtype), smallvec![self.values.len() - 1]));
         }
     }
 
@@ -188,20 +188,22 @@ impl Program {
     pub fn take_product_as(&mut self, dtype: DType) {
         let Some(taken) = self.products().next().filter(|&taken| taken != dtype) else { return };
         let rest = self.values.iter().map(|value| match value {
-            Value::Product(_) => Value::Step(Step::cast(dtype, taken), smallvec![0]),
+            ProgramValue::Product(_) => ProgramValue::Step(Step::cast(dtype, taken), smallvec![0]),
             other => other.with_positions(|at| at + 1),
         });
-        self.values = [Value::Product(dtype)].into_iter().chain(rest).collect();
+        self.values = [ProgramValue::Product(dtype)].into_iter().chain(rest).collect();
         self.side_results.iter_mut().for_each(|at| *at += 1);
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.values.iter().filter_map(|value| if let Value::Step(step, _) = value { Some(step) } else { None })
+        self.values.iter().filter_map(|value| if let ProgramValue::Step(step, _) = value { Some(step) } else { None })
     }
 
-    /// The dtype of each [`Value::Product`] that it takes.
+    /// The dtype of each [`ProgramValue::Product`] that it takes.
     pub fn products(&self) -> impl Iterator<Item = DType> {
-        self.values.iter().filter_map(|value| if let Value::Product(dtype) = value { Some(*dtype) } else { None })
+        self.values
+            .iter()
+            .filter_map(|value| if let ProgramValue::Product(dtype) = value { Some(*dtype) } else { None })
     }
 
     /// The type that `{port}_value` returns.
@@ -215,19 +217,19 @@ impl Program {
         let (mut scalar, mut tables, mut drawn) = (0, tables.iter(), Vec::new());
         for (at, value) in self.values.iter().enumerate() {
             match value {
-                Value::Input(dtype) => parameters.push(format!("v{at}: {}", dtype.wgsl())),
-                Value::Product(dtype) => products.push(format!("v{at}: {}", dtype.wgsl())),
-                Value::Lookup(dtype, index) => {
+                ProgramValue::Input(dtype) => parameters.push(format!("v{at}: {}", dtype.wgsl())),
+                ProgramValue::Product(dtype) => products.push(format!("v{at}: {}", dtype.wgsl())),
+                ProgramValue::Lookup(dtype, index) => {
                     let bits = tables.next().ok_or(fmt::Error)?.load(&format!("v{index}"));
                     writeln!(body, "    let v{at} = {}_from_bits({bits});", dtype.wgsl())?;
                 }
-                Value::Scalar(dtype) => {
+                ProgramValue::Scalar(dtype) => {
                     let words = 0..dtype.size_in_bytes().div_ceil(4);
                     let words = words.map(|word| format!("params.{}", Field::Scalar { port, scalar, word }));
                     writeln!(body, "    let v{at} = {}_from_bits({});", dtype.wgsl(), vector_of(words.collect()))?;
                     scalar += 1;
                 }
-                Value::Step(step @ Step { function: Function::Draw(law), .. }, operands) => {
+                ProgramValue::Step(step @ Step { function: Function::Draw(law), .. }, operands) => {
                     let is_given = self.draws().any(|draw| draw.at == at);
                     drawn.extend(is_given.then(|| format!("drawn{at}: Words_{}", law.words)));
                     let words = if is_given { format!("drawn{at}") } else { law.lone_words(operands) };
@@ -235,7 +237,7 @@ impl Program {
                     let operands = [words].into_iter().chain(own).map(|operand| (step.dtype, operand));
                     writeln!(body, "    let v{at} = {};", step.call(operands))?;
                 }
-                Value::Step(step, operands) => {
+                ProgramValue::Step(step, operands) => {
                     let operands = operands.iter().map(|&at| (self.values[at].dtype(), format!("v{at}")));
                     writeln!(body, "    let v{at} = {};", step.call(operands))?;
                 }

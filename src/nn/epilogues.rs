@@ -12,12 +12,12 @@ use crate::tensor::promote::Operands;
 use crate::tensor::{Operand, Tensor};
 
 /// An epilogue's operands, and the wide dtype that its steps work in.
-struct Steps {
+struct EpilogueOperands {
     operands: Operands,
     wide: DType,
 }
 
-impl Steps {
+impl EpilogueOperands {
     fn step<const N: usize>(&self, op: &'static Op, arguments: [Argument; N]) -> Result<Argument> {
         let step = Step { function: Function::Op(op), computed_in: self.wide, dtype: self.wide };
         Ok(Argument::View(self.operands.node(step, arguments.into_iter().collect())?.view))
@@ -25,9 +25,9 @@ impl Steps {
 }
 
 /// The op and arguments of an epilogue's last step.
-type Last = (&'static Op, SmallVec<[Argument; 2]>);
+type LastStep = (&'static Op, SmallVec<[Argument; 2]>);
 
-fn last<const N: usize>(op: &'static Op, arguments: [Argument; N]) -> Result<Last> {
+fn last<const N: usize>(op: &'static Op, arguments: [Argument; N]) -> Result<LastStep> {
     Ok((op, arguments.into_iter().collect()))
 }
 
@@ -37,14 +37,14 @@ fn epilogue<const N: usize>(
     accepts: Kinds,
     operands: [Operand; N],
     stay_wide: bool,
-    steps: impl FnOnce(&Steps, [Argument; N]) -> Result<Last>,
+    steps: impl FnOnce(&EpilogueOperands, [Argument; N]) -> Result<LastStep>,
 ) -> Result<Tensor> {
     named(name, || {
         let operands = Operands::new(operands)?;
         let dtype = accepts.admit(operands.promoted(0)?, operands.device.default_float())?;
         let wide = dtype.computed_in();
         let arguments = (0..N).map(|at| operands.argument(at, wide)).collect::<Result<Vec<_>>>()?;
-        let context = Steps { operands, wide };
+        let context = EpilogueOperands { operands, wide };
         let (op, arguments) = steps(&context, std::array::from_fn(|at| arguments[at].clone()))?;
         let step = Step { function: Function::Op(op), computed_in: wide, dtype: if stay_wide { wide } else { dtype } };
         context.operands.node(step, arguments)

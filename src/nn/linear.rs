@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use self::sealed::Sealed;
+use self::sealed::LinearMap;
 use super::quantized::Quantized;
 use crate::error::{Result, composed, ensure};
 use crate::tensor::Tensor;
@@ -24,7 +24,7 @@ use crate::tensor::Tensor;
     message = "weights are a `Tensor` or `Quantized`, not `{Self}`",
     label = "for a `Result`, write `?` after it"
 )]
-pub trait Weights: sealed::Sealed {}
+pub trait Weights: sealed::LinearMap {}
 
 impl Weights for Tensor {}
 impl Weights for Quantized {}
@@ -39,9 +39,9 @@ impl<P: Deref<Target: Weights>> Weights for P {}
 /// assert_eq!(w.linear(&w).linear(w.t()).shape()?, [2, 3]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
-pub trait IntoWeights: sealed::Argument {}
+pub trait IntoWeights: sealed::WeightsArgument {}
 
-impl<T: sealed::Argument> IntoWeights for T {}
+impl<T: sealed::WeightsArgument> IntoWeights for T {}
 
 /// # Linear layers
 impl Tensor {
@@ -68,37 +68,37 @@ impl Tensor {
 mod sealed {
     use super::{Deref, Quantized, Result, Tensor};
 
-    pub trait Sealed {
+    pub trait LinearMap {
         #[doc(hidden)]
         fn sizes(&self) -> Vec<usize>;
         #[doc(hidden)]
         fn applied_to(&self, x: &Tensor) -> Result<Tensor>;
     }
 
-    pub trait Argument {
+    pub trait WeightsArgument {
         #[doc(hidden)]
-        fn into_weights(self) -> Result<impl Sealed>;
+        fn into_weights(self) -> Result<impl LinearMap>;
     }
 
-    impl<W: super::Weights + ?Sized> Argument for &W {
-        fn into_weights(self) -> Result<impl Sealed> {
+    impl<W: super::Weights + ?Sized> WeightsArgument for &W {
+        fn into_weights(self) -> Result<impl LinearMap> {
             Ok(self)
         }
     }
 
-    impl Argument for Tensor {
-        fn into_weights(self) -> Result<impl Sealed> {
+    impl WeightsArgument for Tensor {
+        fn into_weights(self) -> Result<impl LinearMap> {
             Ok(self)
         }
     }
 
-    impl Argument for Result<Tensor> {
-        fn into_weights(self) -> Result<impl Sealed> {
+    impl WeightsArgument for Result<Tensor> {
+        fn into_weights(self) -> Result<impl LinearMap> {
             self
         }
     }
 
-    impl<P: Deref<Target: Sealed>> Sealed for P {
+    impl<P: Deref<Target: LinearMap>> LinearMap for P {
         fn sizes(&self) -> Vec<usize> {
             P::Target::sizes(self)
         }
@@ -108,7 +108,7 @@ mod sealed {
         }
     }
 
-    impl Sealed for Tensor {
+    impl LinearMap for Tensor {
         fn sizes(&self) -> Vec<usize> {
             self.shape().into()
         }
@@ -118,7 +118,7 @@ mod sealed {
         }
     }
 
-    impl Sealed for Quantized {
+    impl LinearMap for Quantized {
         fn sizes(&self) -> Vec<usize> {
             self.shape().into()
         }

@@ -65,7 +65,7 @@ impl Pool {
     }
 
     /// The windows along each of the last `spatial` axes of `shape`.
-    fn slides(&self, shape: &[usize], spatial: usize, kernel: &[i128]) -> Result<Vec<Slide>> {
+    fn slides(&self, shape: &[usize], spatial: usize, kernel: &[i128]) -> Result<Vec<AxisWindows>> {
         let first = first_spatial_axis(shape, spatial)?;
         let list = |what, given, least| for_each_axis(what, given, spatial, least);
         let (taps, strides) =
@@ -86,7 +86,7 @@ impl Pool {
             let last = (room / step).min((size + before - 1) / step);
             let longest = (last * step + window).max(size + 2 * before);
             ensure!(longest <= LONGEST as i128, Limit, "a padded size of {longest} is past the limit of {LONGEST}");
-            Ok(Slide { axis, size: shape[axis], taps, stride, padding, dilation, results: last as usize + 1 })
+            Ok(AxisWindows { axis, size: shape[axis], taps, stride, padding, dilation, results: last as usize + 1 })
         };
         (0..spatial).map(slide).collect()
     }
@@ -101,7 +101,7 @@ fn first_spatial_axis(shape: &[usize], spatial: usize) -> Result<usize> {
 }
 
 /// The windows along one axis.
-struct Slide {
+struct AxisWindows {
     axis: usize,
     size: usize,
     taps: usize,
@@ -111,7 +111,7 @@ struct Slide {
     results: usize,
 }
 
-impl Slide {
+impl AxisWindows {
     /// How far the windows reach before the axis and after it.
     fn overhang(&self) -> (usize, usize) {
         let end = (self.results - 1) * self.stride + (self.taps - 1) * self.dilation + 1;
@@ -193,7 +193,7 @@ impl Tensor {
         })
     }
 
-    fn maxima(&self, slides: &[Slide]) -> Result<Self> {
+    fn maxima(&self, slides: &[AxisWindows]) -> Result<Self> {
         let dtype = self.admitted(Kinds::NOT_COMPLEX)?;
         // Cast to an int, minus infinity is the least. Two of the narrow floats lack it.
         let least = if dtype == DType::Bool { 0.0 } else { f64::NEG_INFINITY };
@@ -206,12 +206,17 @@ impl Tensor {
         let dilation = &options.dilation[..];
         ensure!(dilation.iter().all(|&step| step == 1), Value, "an average cannot have dilation {dilation:?}");
         let sums = self.pooled(&slides, 0.0, |windows, axes| windows.cast(dtype.computed_in()).sum(axes))?;
-        let counts = |slide: &Slide| slide.counts(&sums, options.count_include_pad);
+        let counts = |slide: &AxisWindows| slide.counts(&sums, options.count_include_pad);
         sums.div(slides[1..].iter().fold(counts(&slides[0]), |all, slide| all.mul(counts(slide)))).cast(dtype)
     }
 
     /// `reduce` of each window, with `padding` beyond the ends. Windows that overlap are a view of a stored padded copy.
-    fn pooled(&self, slides: &[Slide], padding: f64, reduce: impl Fn(&Self, &[usize]) -> Result<Self>) -> Result<Self> {
+    fn pooled(
+        &self,
+        slides: &[AxisWindows],
+        padding: f64,
+        reduce: impl Fn(&Self, &[usize]) -> Result<Self>,
+    ) -> Result<Self> {
         let area = slides.iter().fold(1_usize, |area, slide| area.saturating_mul(slide.taps));
         let is_small = area <= SMALL_WINDOW && self.len().saturating_mul(area) <= LONGEST;
         slides.rchunks(if is_small { slides.len() } else { 1 }).try_fold(self.clone(), |x, slides| {

@@ -3,7 +3,7 @@
 use super::Place;
 use super::budgets::stored_lanes;
 use crate::dtype::{Constant, DType};
-use crate::kernel::{Program, Value, Weight};
+use crate::kernel::{Program, ProgramValue, Weight};
 use crate::layout::{Layout, PerAxis};
 
 /// The code weight of finding, loading and unpacking one element...
@@ -45,13 +45,13 @@ pub struct Expression {
 impl Expression {
     /// The elements at `place`, unchanged.
     pub fn of(place: Place) -> Self {
-        let program = Program::of(Value::Input(place.dtype));
+        let program = Program::of(ProgramValue::Input(place.dtype));
         Self { shape: place.layout.shape().into(), program, inputs: vec![place], ..Self::default() }
     }
 
     /// What a kernel's template computed, unchanged.
     pub fn product(dtype: DType) -> Self {
-        Self { program: Program::of(Value::Product(dtype)), ..Self::default() }
+        Self { program: Program::of(ProgramValue::Product(dtype)), ..Self::default() }
     }
 
     /// The expression under a view, which `view` makes of each of its operands.

@@ -29,7 +29,7 @@ pub struct Launch {
 }
 
 /// A stretch of a launch's workgroups that is short enough for one submit.
-pub struct Part {
+pub struct LaunchPart {
     pub params: Vec<u32>,
     pub grid: [u32; 2],
     pub work: u64,
@@ -73,7 +73,7 @@ impl Launch {
     }
 
     /// Its dispatches, of about `most_work` each at most.
-    pub fn parts(&self, most_work: u64, scalars: &[Constant]) -> impl Iterator<Item = Part> {
+    pub fn parts(&self, most_work: u64, scalars: &[Constant]) -> impl Iterator<Item = LaunchPart> {
         let parts = self.work().div_ceil(most_work).max(1);
         let groups_per_part = self.groups.div_ceil(parts).max(1);
         (0..self.groups.div_ceil(groups_per_part)).map(move |part| {
@@ -89,7 +89,7 @@ impl Launch {
                     .zip(scalars[number].words())
                     .for_each(|(param, word)| *param = word);
             }
-            Part {
+            LaunchPart {
                 params,
                 grid: [across as u32, down as u32],
                 bytes_moved: if part == 0 { self.bytes_moved } else { 0 },

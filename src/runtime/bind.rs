@@ -26,7 +26,7 @@ struct Key {
 }
 
 /// Some bytes of a buffer.
-pub type Bound<'a> = (&'a Allocation, Range<u64>);
+pub type BoundRange<'a> = (&'a Allocation, Range<u64>);
 
 impl Default for BindGroups {
     fn default() -> Self {
@@ -35,7 +35,7 @@ impl Default for BindGroups {
 }
 
 impl BindGroups {
-    pub fn get(&self, gpu: &Gpu, pipeline: &Pipeline, bindings: &[Bound]) -> wgpu::BindGroup {
+    pub fn get(&self, gpu: &Gpu, pipeline: &Pipeline, bindings: &[BoundRange]) -> wgpu::BindGroup {
         let identities = bindings.iter().map(|(allocation, bytes)| [allocation.id, bytes.start, bytes.end]);
         let key = Key { written: pipeline.written, bindings: identities.collect() };
         let mut groups = lock(&self.0);
@@ -51,7 +51,7 @@ impl BindGroups {
     }
 }
 
-pub fn create(gpu: &Gpu, pipeline: &Pipeline, bindings: &[Bound]) -> wgpu::BindGroup {
+pub fn create(gpu: &Gpu, pipeline: &Pipeline, bindings: &[BoundRange]) -> wgpu::BindGroup {
     let entries: SmallVec<[_; 9]> = (0..)
         .zip(bindings)
         .map(|(binding, (allocation, bytes))| {
@@ -82,7 +82,7 @@ mod tests {
                 "test",
                 include_str!("serial.wgsl"),
                 &[true],
-                crate::runtime::Promises::default(),
+                crate::runtime::KernelGuarantees::default(),
             )
             .unwrap()
         };

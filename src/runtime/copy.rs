@@ -8,7 +8,7 @@ use super::{Check, Runtime, Status, Storage};
 use crate::error::{ErrorKind, Result, error};
 
 /// Some whole words of a buffer, and the offset that they are copied to.
-pub type Stretch<'a> = (&'a wgpu::Buffer, Range<u64>, u64);
+pub type CopyRange<'a> = (&'a wgpu::Buffer, Range<u64>, u64);
 
 impl Runtime {
     /// A new buffer of `capacity` bytes that starts with `words` of `source`.
@@ -35,7 +35,7 @@ impl Runtime {
     /// Submits all queued work and then the copies, unless `status` is known to have failed by then.
     ///
     /// They get a submit of their own, since a caller's unusable buffer spoils the whole submit that it is in.
-    pub fn copy_alone(&self, stretches: &[Stretch], target: &wgpu::Buffer, status: &mut Status) -> Result<()> {
+    pub fn copy_alone(&self, stretches: &[CopyRange], target: &wgpu::Buffer, status: &mut Status) -> Result<()> {
         self.submit();
         status.so_far()?;
         let copied = Check::pending();

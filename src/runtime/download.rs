@@ -104,12 +104,12 @@ fn lost() -> Error {
 }
 
 /// Where a download can be awaited. That needs the device to be polled on native.
-pub struct Arrival {
+pub struct PendingDownload {
     download: Arc<Mutex<Option<Download>>>,
     arrived: Check,
 }
 
-impl Arrival {
+impl PendingDownload {
     pub fn new(gpu: &Gpu) -> (Self, impl Receiver) {
         let arrival = Self { download: Arc::default(), arrived: gpu.awaited_check() };
         let (place, arrived) = (Arc::clone(&arrival.download), arrival.arrived.clone());

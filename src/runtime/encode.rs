@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::bind::{BindGroups, Bound};
+use super::bind::{BindGroups, BoundRange};
 use super::download::{Download, Receiver};
 use super::fault::REPORT_BYTES;
 use super::queue::Queue;
@@ -83,7 +83,7 @@ impl<'a> Encoding<'a> {
         self.parameters.resize(offset, 0);
         self.parameters.extend_from_slice(bytemuck::cast_slice(&dispatch.params));
 
-        let mut bindings = SmallVec::<[Bound; 9]>::new();
+        let mut bindings = SmallVec::<[BoundRange; 9]>::new();
         bindings.push((&queue.parameters.allocation, 0..(4 * dispatch.params.len() as u64).next_multiple_of(16)));
         for binding in &dispatch.bindings {
             bindings.push(match binding {

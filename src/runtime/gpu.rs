@@ -16,7 +16,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The side of the f16 matrices that its matrix units multiply into f32, or why they are off.
     pub matrix_size: Result<usize, &'static str>,
-    health: Arc<Health>,
+    health: Arc<DeviceHealth>,
     /// Keeps submits in order. wgpu runs callbacks inside its calls, and they may call back into this crate.
     pub turns: ReentrantLock,
     /// On OpenGL, wgpu panics when a thread waits 6 s for the one context, so there every call takes a turn.
@@ -26,13 +26,13 @@ pub struct Gpu {
 }
 
 #[derive(Default)]
-struct Health {
+struct DeviceHealth {
     loss: OnceLock<Error>,
     /// Checks that only the device can settle, and that fail with it.
     awaited: Mutex<Vec<WeakCheck>>,
 }
 
-impl Health {
+impl DeviceHealth {
     fn lose(&self, cause: &str) -> Error {
         let loss = self.loss.get_or_init(|| error!(DeviceLost, "the device was lost ({cause})"));
         let awaited = std::mem::take(&mut *lock(&self.awaited));

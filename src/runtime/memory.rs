@@ -22,12 +22,12 @@ pub struct Allocation {
     /// The number of the last batch that has a command on it.
     pub(super) last_batch: AtomicU64,
     size: u64,
-    account: Arc<Account>,
+    account: Arc<PoolAccount>,
 }
 
 /// What a pool's allocations have to leave when they are freed, which may be after the pool is.
 #[derive(Default)]
-struct Account {
+struct PoolAccount {
     bytes: AtomicU64,
     bind_groups: BindGroups,
 }
@@ -83,7 +83,7 @@ pub struct BufferPool {
     /// Whether a browser has refused one of its buffers.
     was_refused: AtomicBool,
     pub largest_buffer: u64,
-    account: Arc<Account>,
+    account: Arc<PoolAccount>,
 }
 
 impl BufferPool {

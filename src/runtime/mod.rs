@@ -42,7 +42,7 @@ pub use batch::{Binding, Dispatch};
 pub use fault::Fault;
 pub use gpu::Gpu;
 pub use memory::Lease;
-pub use pipeline::{Pipeline, Promises};
+pub use pipeline::{KernelGuarantees, Pipeline};
 pub use profile::Recording;
 pub use queue::ARENA_BYTES;
 pub use read::{Collect, Readback};

@@ -18,14 +18,14 @@ pub struct Pipeline {
 
 /// What the author of a kernel vouches for, so that naga need not guard against it.
 #[derive(Clone, Copy, Default)]
-pub struct Promises {
+pub struct KernelGuarantees {
     pub loops_end: bool,
     pub stays_in_bounds: bool,
 }
 
 impl Pipeline {
     /// `written` says of each storage binding whether the kernel writes it.
-    pub fn compile(gpu: &Gpu, label: &str, source: &str, written: &[bool], promises: Promises) -> Result<Self> {
+    pub fn compile(gpu: &Gpu, label: &str, source: &str, written: &[bool], promises: KernelGuarantees) -> Result<Self> {
         let storage = written.iter().map(|written| wgpu::BufferBindingType::Storage { read_only: !written });
         let entries: Vec<_> = (0..)
             .zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage))
@@ -67,7 +67,7 @@ fn shader_module(
     device: &wgpu::Device,
     label: Option<&str>,
     source: &str,
-    promises: Promises,
+    promises: KernelGuarantees,
 ) -> Result<wgpu::ShaderModule> {
     #[cfg(vulkan)]
     if source.contains("enable wgpu_cooperative_matrix") && device.adapter_info().backend == wgpu::Backend::Vulkan {

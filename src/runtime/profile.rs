@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use super::download::{Arrival, Download};
+use super::download::{Download, PendingDownload};
 use super::encode::Encoding;
 use super::free_lists::Usage;
 use super::{ARENA_BYTES, Check, Dispatch, Lease, Runtime};
@@ -24,7 +24,7 @@ pub struct Totals {
 /// A profile that is being taken.
 pub struct Recording {
     timer: Option<Timer>,
-    tally: Mutex<Tally>,
+    tally: Mutex<ProfileState>,
 }
 
 struct Timer {
@@ -33,10 +33,10 @@ struct Timer {
 }
 
 #[derive(Default)]
-struct Tally {
+struct ProfileState {
     totals: HashMap<Arc<str>, Totals>,
     /// The timestamps that are on their way, batch by batch, with the labels of their dispatches.
-    awaited: VecDeque<(Arrival, Vec<Arc<str>>)>,
+    awaited: VecDeque<(PendingDownload, Vec<Arc<str>>)>,
     nanoseconds_a_tick: f64,
     failure: Option<Error>,
 }
@@ -68,7 +68,7 @@ impl Recording {
         let (queue, resolved, count) = (encoding.queue, &resolved.allocation.buffer, 2 * dispatches.len() as u32);
         match queue.lease(queue.staging_bytes(&(0..resolved.size())), Usage::Readback) {
             Ok(staging) => {
-                let (arrival, receiver) = Arrival::new(&queue.gpu);
+                let (arrival, receiver) = PendingDownload::new(&queue.gpu);
                 encoding.copies().resolve_query_set(queries, 0..count, resolved, 0);
                 encoding.download(resolved, 0..8 * u64::from(count), staging, receiver);
                 let labels = dispatches.iter().map(|dispatch| Arc::clone(&dispatch.pipeline.label));
@@ -89,7 +89,7 @@ impl Recording {
     }
 }
 
-impl Tally {
+impl ProfileState {
     fn add_times(&mut self, download: Result<Download>, labels: &[Arc<str>]) {
         let add = |timestamps: &[u8]| {
             for (label, pair) in labels.iter().zip(timestamps.chunks_exact(16)) {
@@ -113,7 +113,8 @@ impl Runtime {
         gpu.check_alive()?;
         let timer =
             gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| self.timer()).transpose()?;
-        let tally = Tally { nanoseconds_a_tick: gpu.queue.get_timestamp_period().into(), ..Tally::default() };
+        let tally =
+            ProfileState { nanoseconds_a_tick: gpu.queue.get_timestamp_period().into(), ..ProfileState::default() };
         let recording = Arc::new(Recording { timer, tally: Mutex::new(tally) });
         self.submit();
         let mut batch = lock(&self.batch);

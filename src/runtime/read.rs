@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::download::Arrival;
+use super::download::PendingDownload;
 use super::free_lists::Usage;
 use super::memory::{Allocation, BufferPool};
 use super::queue::Queue;
@@ -24,20 +24,20 @@ pub type Collect<T> = fn(Option<T>, &[u8], u64) -> Result<T>;
 /// A read on its way.
 pub struct Readback<T> {
     /// At most two: the device copies one while the host takes the other.
-    pieces: VecDeque<Piece>,
-    rest: Option<Rest>,
+    pieces: VecDeque<ReadPiece>,
+    rest: Option<UnsubmittedRead>,
     total_bytes: u64,
     collect: Collect<T>,
     status: Status,
 }
 
-struct Piece {
-    arrival: Arrival,
+struct ReadPiece {
+    arrival: PendingDownload,
     submission: Option<wgpu::SubmissionIndex>,
 }
 
 /// The part of a long read that has not been submitted.
-struct Rest {
+struct UnsubmittedRead {
     queue: Arc<Queue>,
     pool: Arc<BufferPool>,
     /// Holding the lease keeps the buffer from being written meanwhile.
@@ -46,20 +46,20 @@ struct Rest {
     piece_bytes: u64,
 }
 
-impl Rest {
+impl UnsubmittedRead {
     fn next_bytes(&self) -> Range<u64> {
         first_piece(&self.bytes, self.piece_bytes)
     }
 
     /// A piece is submitted alone, since a browser that refuses its buffer drops the whole submit.
-    fn submit_next(&mut self, staging: Lease, status: &mut Status) -> Piece {
+    fn submit_next(&mut self, staging: Lease, status: &mut Status) -> ReadPiece {
         let (bytes, submitted) = (self.next_bytes(), Check::pending());
         self.bytes.start = bytes.end;
         status.add(&staging.allocation.created);
-        let (source, (arrival, receiver)) = (&self.source.allocation.buffer, Arrival::new(&self.queue.gpu));
+        let (source, (arrival, receiver)) = (&self.source.allocation.buffer, PendingDownload::new(&self.queue.gpu));
         let submission = self.queue.submit(&submitted, |encoding| encoding.download(source, bytes, staging, receiver));
         status.add(&submitted);
-        Piece { arrival, submission }
+        ReadPiece { arrival, submission }
     }
 }
 
@@ -81,7 +81,7 @@ impl<T> Readback<T> {
     async fn received(self, blocking: Option<&Gpu>) -> Result<T> {
         let Self { mut pieces, mut rest, total_bytes, collect, mut status } = self;
         let mut value = None;
-        while let Some(Piece { arrival, submission }) = pieces.pop_front() {
+        while let Some(ReadPiece { arrival, submission }) = pieces.pop_front() {
             if let Some(gpu) = blocking {
                 gpu.wait(submission);
             }
@@ -136,7 +136,7 @@ impl Runtime {
         self.submit();
         self.expect_idle();
         let (queue, pool, source) = (Arc::clone(&self.queue), Arc::clone(&self.pool), Arc::clone(&storage.buffer));
-        let mut rest = Rest { queue, pool, source, bytes, piece_bytes };
+        let mut rest = UnsubmittedRead { queue, pool, source, bytes, piece_bytes };
         let mut pieces = VecDeque::from([rest.submit_next(staging, &mut status)]);
         if !rest.bytes.is_empty() {
             // One staging buffer is enough where there is no room for two.
@@ -161,14 +161,14 @@ impl Runtime {
         bytes: Range<u64>,
         staging: Lease,
         status: &mut Status,
-    ) -> Piece {
+    ) -> ReadPiece {
         status.add(&staging.allocation.created);
-        let (arrival, receiver) = Arrival::new(self.gpu());
+        let (arrival, receiver) = PendingDownload::new(self.gpu());
         let (submitted, submission) =
             self.submit_with(|encoding| encoding.download(&source.buffer, bytes, staging, receiver));
         status.add(&submitted);
         self.expect_idle();
-        Piece { arrival, submission }
+        ReadPiece { arrival, submission }
     }
 
     /// A program waits for its read, so what it queues next finds the device idle.

@@ -17,7 +17,7 @@ impl Runtime {
     }
 
     pub(super) fn compile_check(&self, label: &str, source: &str) -> Result<Arc<Pipeline>> {
-        Pipeline::compile(self.gpu(), label, source, &[true], super::Promises::default()).map(Arc::new)
+        Pipeline::compile(self.gpu(), label, source, &[true], super::KernelGuarantees::default()).map(Arc::new)
     }
 
     pub(super) async fn run_check(&self, pipeline: &Arc<Pipeline>, grid: [u32; 2], words: usize) -> Result<Vec<u8>> {

@@ -44,7 +44,7 @@ impl Serials {
             "wgtensor serial",
             include_str!("serial.wgsl"),
             &[true],
-            crate::runtime::Promises::default(),
+            crate::runtime::KernelGuarantees::default(),
         )?;
         let (state, bound) = (pool.lease(gpu, 8, Usage::Reports)?, Check::pending());
         let bindings = [(&*parameters.allocation, 0..16), (&*state.allocation, 0..8)];

@@ -11,7 +11,7 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass};
 
-use super::Promises;
+use super::KernelGuarantees;
 use crate::error::{Result, error};
 
 /// The words before a module's first instruction.
@@ -20,7 +20,7 @@ const HEADER: usize = 5;
 const BOUND: usize = 3;
 
 /// A valid module for Vulkan 1.3 of the WGSL `source`.
-pub fn translate(source: &str, promises: Promises) -> Result<Vec<u32>> {
+pub fn translate(source: &str, promises: KernelGuarantees) -> Result<Vec<u32>> {
     let refused = |cause: &dyn std::fmt::Display| error!(Shader, "a kernel has no SPIR-V: {cause}");
     let module = naga::front::wgsl::parse_str(source).map_err(|cause| refused(&cause))?;
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());

@@ -9,7 +9,7 @@ use super::Check;
 use crate::error::{Result, error};
 use crate::sync::lock;
 
-type Job = Box<dyn FnOnce() + Send>;
+type Task = Box<dyn FnOnce() + Send>;
 
 thread_local! {
     /// A task that a worker wakes may run on its thread, where waiting for a worker could be waiting for itself.
@@ -18,10 +18,10 @@ thread_local! {
 
 /// Does jobs in order. Its thread starts with the first, and sleeps between them.
 #[derive(Default)]
-pub struct Worker(Mutex<Option<Running>>);
+pub struct Worker(Mutex<Option<WorkerThread>>);
 
-struct Running {
-    jobs: Sender<Job>,
+struct WorkerThread {
+    jobs: Sender<Task>,
     thread: JoinHandle<()>,
 }
 
@@ -30,15 +30,15 @@ impl Worker {
     pub fn run(&self, job: impl FnOnce() + Send + 'static) {
         let mut running = lock(&self.0);
         if running.is_none() {
-            let (jobs, received) = channel::<Job>();
+            let (jobs, received) = channel::<Task>();
             let serve = move || {
                 IS_WORKER.set(true);
                 received.into_iter().for_each(|job| job());
             };
             let thread = thread::Builder::new().name("wgtensor".into()).spawn(serve);
-            *running = thread.ok().map(|thread| Running { jobs, thread });
+            *running = thread.ok().map(|thread| WorkerThread { jobs, thread });
         }
-        let job: Job = Box::new(job);
+        let job: Task = Box::new(job);
         let refused = match &*running {
             Some(running) => running.jobs.send(job).err(),
             None => Some(SendError(job)),
@@ -74,7 +74,7 @@ impl Worker {
 
     /// Lets the thread finish its jobs. Drivers crash if a thread is still inside them when the process ends.
     pub fn stop(&self) {
-        let Some(Running { jobs, thread }) = lock(&self.0).take() else { return };
+        let Some(WorkerThread { jobs, thread }) = lock(&self.0).take() else { return };
         drop(jobs);
         if !IS_WORKER.get() {
             let _ = thread.join();

@@ -2,8 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Fusion, Id, Scheduler, Wish};
-use crate::kernel::Value;
+use super::{Fusion, Id, Scheduler, StoreRequest};
+use crate::kernel::ProgramValue;
 use crate::layout::{Layout, PerAxis};
 use crate::plan::Room;
 use crate::primitive::Primitive;
@@ -56,7 +56,7 @@ impl Scheduler<'_> {
         let &[first] = &earlier.outputs[..] else { return None };
         let is_bare = first == source;
         // The routine must not be put off for the second result's sake.
-        let is_deferred = later.body.computes.iter().any(|&id| self.graph[id].wish == Wish::Defer);
+        let is_deferred = later.body.computes.iter().any(|&id| self.graph[id].wish == StoreRequest::Defer);
         if is_deferred || !is_bare && self.graph[first].shape != self.graph[second].shape {
             return None;
         }
@@ -86,7 +86,7 @@ impl Scheduler<'_> {
         let (Some(mut inputs), Some(target)) = (inputs, in_shape(&kernel.targets[0])) else { return false };
 
         // Whatever may be asked for later would run the routine again, unless its own result is stored as well.
-        let is_wanted = |id: Id| fits && (self.graph[id].is_held || self.graph[id].wish == Wish::Store);
+        let is_wanted = |id: Id| fits && (self.graph[id].is_held || self.graph[id].wish == StoreRequest::Store);
         let is_kept = has_more_uses
             || is_wanted(source)
             || body.computes.iter().any(|&id| id > source && !kernel.outputs.contains(&id) && is_wanted(id));
@@ -101,9 +101,9 @@ impl Scheduler<'_> {
 
         inputs.remove(input);
         let mut positions =
-            (0..body.program.values.len()).filter(|&at| matches!(body.program.values[at], Value::Input(_)));
+            (0..body.program.values.len()).filter(|&at| matches!(body.program.values[at], ProgramValue::Input(_)));
         let Some(position) = positions.nth(input) else { return false };
-        body.program.values[position] = Value::Product(vertex.dtype);
+        body.program.values[position] = ProgramValue::Product(vertex.dtype);
         (body.inputs, body.shape) = (inputs, vertex.shape.into());
         kernel.targets.fill(target);
         if is_kept {

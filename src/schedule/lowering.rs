@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use smallvec::SmallVec;
 
 use super::trace::Fused;
-use super::{Content, Donation, Fusion, Id, Scheduler, Stage, Store, Wish};
+use super::{Donation, Fusion, Id, Scheduler, SlotContent, Stage, Store, StoreRequest};
 use crate::dtype::DType;
 use crate::error::{Error, Result};
 use crate::layout::Layout;
@@ -21,7 +21,7 @@ struct Lowering<'s, 'a> {
 
 impl Scheduler<'_> {
     pub(super) fn lower(&self, kernels: Vec<Option<Fusion>>) -> Result<Vec<Stage>> {
-        let mut is_deferred: Vec<_> = self.graph.iter().map(|vertex| vertex.wish == Wish::Defer).collect();
+        let mut is_deferred: Vec<_> = self.graph.iter().map(|vertex| vertex.wish == StoreRequest::Defer).collect();
         let (mut steps, mut last_uses) = (Vec::new(), vec![None; self.graph.len()]);
         for kernel in kernels.into_iter().flatten() {
             let computed = kernel.expressions().flat_map(|expression| &expression.computes);
@@ -58,7 +58,7 @@ impl Scheduler<'_> {
         if let (Some(Primitive::Sibling(number)), &[all]) =
             (self.graph[kernel.outputs[0]].primitive(), &step.stores[0].sources[..])
         {
-            step.slots.push((Content::Input(all, *number), self.graph[kernel.outputs[0]].bytes()));
+            step.slots.push((SlotContent::Input(all, *number), self.graph[kernel.outputs[0]].bytes()));
             step.stores[0].slots.push(0);
             return Ok(step);
         }
@@ -87,9 +87,9 @@ impl Scheduler<'_> {
             }
         }
 
-        step.slots = lowering.plan.slots.iter().map(|&bytes| (Content::Fresh, bytes)).collect();
-        lowering.inputs.into_iter().for_each(|(id, slot)| step.slots[slot].0 = Content::Input(id, 0));
-        lowering.plan.fault.zip(faulty).into_iter().for_each(|(slot, id)| step.slots[slot].0 = Content::Fault(id));
+        step.slots = lowering.plan.slots.iter().map(|&bytes| (SlotContent::Fresh, bytes)).collect();
+        lowering.inputs.into_iter().for_each(|(id, slot)| step.slots[slot].0 = SlotContent::Input(id, 0));
+        lowering.plan.fault.zip(faulty).into_iter().for_each(|(slot, id)| step.slots[slot].0 = SlotContent::Fault(id));
         Ok(Stage { launches: lowering.plan.launches, ..step })
     }
 
@@ -125,7 +125,7 @@ impl Lowering<'_, '_> {
         let donor = graph[id].views().next().filter(|&(base, layout)| {
             let is_whole = layout.is_contiguous() && layout.len() == graph[base].len();
             let is_read_again = operands.iter().skip(1).flat_map(Fused::reads).any(|read| read == base);
-            let is_wanted = graph[base].is_held || graph[base].wish == Wish::Store;
+            let is_wanted = graph[base].is_held || graph[base].wish == StoreRequest::Store;
             routine.updates() && operands[0].computes.is_empty() && is_whole && !is_read_again && !is_wanted
         });
         let target = targets[0].slot;

@@ -35,8 +35,8 @@ pub struct Vertex<'a> {
     pub shape: &'a [usize],
     /// The further results of a routine that has several.
     pub siblings: &'a [(DType, PerAxis<usize>)],
-    pub source: Source<'a>,
-    pub wish: Wish,
+    pub source: VertexSource<'a>,
+    pub wish: StoreRequest,
     /// Whether anything outside of the graph can still ask for it.
     pub is_held: bool,
     /// How many earlier schedules computed it without storing it.
@@ -46,7 +46,7 @@ pub struct Vertex<'a> {
 }
 
 #[derive(Hash)]
-pub enum Source<'a> {
+pub enum VertexSource<'a> {
     Stored { bytes: u64 },
     Lazy(&'a Primitive, &'a [Edge<'a>]),
 }
@@ -60,7 +60,7 @@ pub enum Edge<'a> {
 
 /// What the caller wants of a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Wish {
+pub enum StoreRequest {
     Nothing,
     Store,
     /// Leave it lazy, since more of its uses are about to be known.
@@ -80,7 +80,7 @@ pub struct Stage {
     /// The name of the routine that it runs, if any.
     pub routine: Option<&'static str>,
     pub launches: Vec<Launch>,
-    pub slots: Vec<(Content, u64)>,
+    pub slots: Vec<(SlotContent, u64)>,
     pub stores: SmallVec<[Store; 1]>,
     pub donation: Option<Donation>,
     /// The nodes that it computes and does not store.
@@ -102,7 +102,7 @@ pub struct Store {
 
 /// What a slot is when its step begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
+pub enum SlotContent {
     /// A node's result of this number.
     Input(Id, usize),
     Fresh,
@@ -171,11 +171,11 @@ impl<'a> Vertex<'a> {
     }
 
     fn bytes(&self) -> u64 {
-        if let Source::Stored { bytes } = self.source { bytes } else { self.dtype.bytes_for(self.len()) }
+        if let VertexSource::Stored { bytes } = self.source { bytes } else { self.dtype.bytes_for(self.len()) }
     }
 
     fn primitive(&self) -> Option<&'a Primitive> {
-        if let Source::Lazy(primitive, _) = self.source { Some(primitive) } else { None }
+        if let VertexSource::Lazy(primitive, _) = self.source { Some(primitive) } else { None }
     }
 
     fn fuses(&self) -> bool {
@@ -183,7 +183,7 @@ impl<'a> Vertex<'a> {
     }
 
     fn edges(&self) -> &'a [Edge<'a>] {
-        if let Source::Lazy(_, edges) = self.source { edges } else { &[] }
+        if let VertexSource::Lazy(_, edges) = self.source { edges } else { &[] }
     }
 
     fn views(&self) -> impl Iterator<Item = (Id, &'a Layout)> {

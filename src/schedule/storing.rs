@@ -6,9 +6,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::budget::{Cost, MOST_STEPS};
 use super::trace::Fused;
-use super::{Context, Fusion, Id, Scheduler, Vertex, Wish};
+use super::{Context, Fusion, Id, Scheduler, StoreRequest, Vertex};
 use crate::error::Result;
-use crate::kernel::{Program, Value};
+use crate::kernel::{Program, ProgramValue};
 use crate::layout::Layout;
 use crate::plan::{Room, Routine};
 use crate::primitive::Primitive;
@@ -40,7 +40,8 @@ struct Demand<'a> {
 impl<'a> Scheduler<'a> {
     pub(super) fn new(graph: &'a [Vertex<'a>], context: &'a Context<'a>) -> Self {
         let mut is_used = vec![false; graph.len()];
-        let mut is_stored: Vec<_> = graph.iter().map(|vertex| !vertex.fuses() || vertex.wish == Wish::Store).collect();
+        let mut is_stored: Vec<_> =
+            graph.iter().map(|vertex| !vertex.fuses() || vertex.wish == StoreRequest::Store).collect();
         // A routine that is too large to store, or what follows from one. The first node that fits is its epilogue.
         let mut needs_narrowing = is_used.clone();
         for (user, vertex) in graph.iter().enumerate() {
@@ -211,7 +212,7 @@ impl<'a> Scheduler<'a> {
         let mut kernels: Vec<Option<Fusion>> = self.graph.iter().map(|_| None).collect();
         for (id, vertex) in self.graph.iter().enumerate().rev() {
             let Some(primitive) = vertex.primitive().filter(|_| self.is_stored[id]) else { continue };
-            let result = || Fused { program: Program::of(Value::Product(vertex.dtype)), ..Fused::default() };
+            let result = || Fused { program: Program::of(ProgramValue::Product(vertex.dtype)), ..Fused::default() };
             let (routine, body) = match primitive {
                 Primitive::Routine(routine) => {
                     let operands = self.trace_operands(id, &**routine).map_err(|error| error.during(routine.name()))?;

@@ -8,12 +8,12 @@ const SHAPE: &[usize] = &[64, 64];
 
 /// Square f32 matrices, each used whole.
 #[derive(Default)]
-struct Program {
+struct TestGraph {
     nodes: Vec<(Option<Primitive>, Vec<Id>)>,
     held: Vec<Id>,
 }
 
-impl Program {
+impl TestGraph {
     fn push(&mut self, primitive: Option<Primitive>, operands: &[Id]) -> Id {
         self.nodes.push((primitive, operands.to_vec()));
         self.nodes.len() - 1
@@ -48,10 +48,10 @@ impl Program {
             } else {
                 &[]
             },
-            source: primitive
-                .as_ref()
-                .map_or(Source::Stored { bytes: 4 * 64 * 64 }, |primitive| Source::Lazy(primitive, &edges[id])),
-            wish: if wanted.contains(&id) { Wish::Store } else { Wish::Nothing },
+            source: primitive.as_ref().map_or(VertexSource::Stored { bytes: 4 * 64 * 64 }, |primitive| {
+                VertexSource::Lazy(primitive, &edges[id])
+            }),
+            wish: if wanted.contains(&id) { StoreRequest::Store } else { StoreRequest::Nothing },
             is_held: self.held.contains(&id) || wanted.contains(&id),
             times_fused: 0,
             is_carried: false,
@@ -70,7 +70,7 @@ impl Program {
 
 #[test]
 fn a_product_with_one_use_takes_it_as_its_epilogue_and_is_kept_only_if_held() {
-    let mut program = Program::default();
+    let mut program = TestGraph::default();
     let x = program.input();
     let product = program.matmul(x, x);
     let active = program.op(&op::tanh, &[product]);
@@ -81,7 +81,7 @@ fn a_product_with_one_use_takes_it_as_its_epilogue_and_is_kept_only_if_held() {
 
 #[test]
 fn a_product_with_two_uses_runs_once_and_its_users_share_a_kernel() {
-    let mut program = Program::default();
+    let mut program = TestGraph::default();
     let x = program.input();
     let product = program.matmul(x, x);
     let users = [&op::exp, &op::sin].map(|op| program.op(op, &[product]));
@@ -91,7 +91,7 @@ fn a_product_with_two_uses_runs_once_and_its_users_share_a_kernel() {
 #[test]
 fn a_product_stores_both_what_an_activation_takes_and_what_it_gives() {
     for has_bias in [false, true] {
-        let mut program = Program::default();
+        let mut program = TestGraph::default();
         let x = program.input();
         let product = program.matmul(x, x);
         let before = if has_bias { program.op(&op::add, &[product, x]) } else { product };
@@ -103,13 +103,13 @@ fn a_product_stores_both_what_an_activation_takes_and_what_it_gives() {
 
 #[test]
 fn an_epilogue_runs_where_its_routine_would_unless_it_needs_a_later_result() {
-    let mut program = Program::default();
+    let mut program = TestGraph::default();
     let x = program.input();
     let [first, second] = [0; 2].map(|_| program.matmul(x, x));
     let early = program.op(&op::add, &[first, x]);
     assert_eq!(program.stored(&[early, second]), [[early], [second]]);
 
-    let mut program = Program::default();
+    let mut program = TestGraph::default();
     let x = program.input();
     let first = program.matmul(x, x);
     let second =
@@ -121,7 +121,7 @@ fn an_epilogue_runs_where_its_routine_would_unless_it_needs_a_later_result() {
 #[test]
 fn what_two_kernels_share_is_stored_if_it_is_heavy() {
     for (op, steps) in [(&op::neg, 2), (&op::tanh, 3)] {
-        let mut program = Program::default();
+        let mut program = TestGraph::default();
         let x = program.input();
         let shared = program.op(op, &[x]);
         let copy = || Assemble { name: "concat", has_base: false, parts: vec![Layout::contiguous(SHAPE)] };
@@ -132,7 +132,7 @@ fn what_two_kernels_share_is_stored_if_it_is_heavy() {
 
 #[test]
 fn each_node_is_released_at_its_last_use() {
-    let mut program = Program::default();
+    let mut program = TestGraph::default();
     let x = program.input();
     let first = program.matmul(x, x);
     let second = program.matmul(first, x);
@@ -144,7 +144,7 @@ fn each_node_is_released_at_its_last_use() {
 #[test]
 fn a_base_is_donated_only_at_its_last_use_and_if_nothing_holds_it() {
     let donor = |is_held: bool, is_read_later: bool| {
-        let mut program = Program::default();
+        let mut program = TestGraph::default();
         let (base, value) = (program.input(), program.input());
         let update = Assemble { name: "slice_assign", has_base: true, parts: vec![Layout::contiguous(SHAPE)] };
         let mut last = program.call(update, &[base, value]);
@@ -158,9 +158,9 @@ fn a_base_is_donated_only_at_its_last_use_and_if_nothing_holds_it() {
 #[test]
 fn the_results_of_one_routine_are_siblings() {
     #[derive(Hash)]
-    struct Twins;
+    struct TwoResults;
 
-    impl Routine for Twins {
+    impl Routine for TwoResults {
         fn name(&self) -> &'static str {
             "twins"
         }
@@ -175,12 +175,12 @@ fn the_results_of_one_routine_are_siblings() {
         }
     }
 
-    let mut program = Program::default();
+    let mut program = TestGraph::default();
     let x = program.input();
-    let both = program.call(Twins, &[x]);
+    let both = program.call(TwoResults, &[x]);
     let second = program.push(Some(Primitive::Sibling(1)), &[both]);
     let steps = program.steps(&[second]);
     assert_eq!((steps[0].launches.len(), steps[0].stores.len()), (2, 1));
     assert_eq!((steps[0].stores[0].id, &steps[0].stores[0].slots[..]), (both, &[0, 1][..]));
-    assert_eq!((steps[1].launches.len(), steps[1].slots[0].0), (0, Content::Input(both, 1)));
+    assert_eq!((steps[1].launches.len(), steps[1].slots[0].0), (0, SlotContent::Input(both, 1)));
 }

@@ -3,10 +3,10 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::budget::{Cost, MOST_STEPS};
-use super::{Edge, Id, Scheduler, Source};
+use super::{Edge, Id, Scheduler, VertexSource};
 use crate::dtype::{Constant, DType};
 use crate::error::{Result, ensure, error};
-use crate::kernel::{Function, Program, Step, Value, Weight};
+use crate::kernel::{Function, Program, ProgramValue, Step, Weight};
 use crate::layout::{Layout, PerAxis};
 use crate::op;
 use crate::plan::{Room, Uniform};
@@ -37,14 +37,14 @@ impl Fused {
     }
 }
 
-pub enum Stop {
+pub enum TraceFailure {
     /// No strides express a view of this node on its operands, so it has to be stored.
     Store(Id),
     TooLong,
 }
 
 /// The values that index the axes which a layout has beyond the kernel's own, one for each `Pick` above it.
-type Picks = SmallVec<[usize; 2]>;
+type PickIndices = SmallVec<[usize; 2]>;
 
 struct Tracer<'s, 'a> {
     scheduler: &'s Scheduler<'a>,
@@ -52,12 +52,12 @@ struct Tracer<'s, 'a> {
     outputs: &'s [Id],
     fused: Fused,
     /// Each node under each view, with the position of its value.
-    visited: Vec<(Id, Layout, Picks, usize)>,
+    visited: Vec<(Id, Layout, PickIndices, usize)>,
 }
 
 impl Scheduler<'_> {
     /// The program whose result is the first of `outputs`, which have one shape. The others are its side results.
-    pub(super) fn trace_outputs(&self, outputs: &[Id]) -> Result<Fused, Stop> {
+    pub(super) fn trace_outputs(&self, outputs: &[Id]) -> Result<Fused, TraceFailure> {
         let whole = Layout::contiguous(self.graph[outputs[0]].shape);
         let mut tracer = Tracer::new(self, outputs, &whole);
         let positions = outputs.iter().rev().map(|&id| tracer.visit_root(id, &whole)).collect::<Result<Vec<_>, _>>()?;
@@ -78,7 +78,7 @@ impl Scheduler<'_> {
             let relief = |id: &Id| self.costs[*id].effort().saturating_add(self.costs[*id].steps);
             let cuts = fused.computes.iter().copied().filter(|id| !outputs.contains(id) && self.can_store(*id));
             let cut = match (traced, cuts.rev().max_by_key(relief)) {
-                (Err(Stop::Store(id)), _) => id,
+                (Err(TraceFailure::Store(id)), _) => id,
                 (Ok(_), _) if fused.cost.suits(room) => return Ok(Fused { cuts: made, ..fused }),
                 (_, Some(id)) => *made.push_mut(id),
                 (Ok(_), None) if fused.cost.can_run(room) => return Ok(Fused { cuts: made, ..fused }),
@@ -124,14 +124,14 @@ impl Scheduler<'_> {
     /// What the lazy node `id` takes itself.
     pub(super) fn own_cost(&self, id: Id) -> Cost {
         match &self.graph[id].source {
-            Source::Lazy(Primitive::Elementwise(step), edges) => {
+            VertexSource::Lazy(Primitive::Elementwise(step), edges) => {
                 let dtypes = edges.iter().map(|edge| match *edge {
                     Edge::View(id, _) => self.graph[id].dtype,
                     Edge::Scalar(_, dtype) => dtype,
                 });
                 Cost::of_step((self.context.weigh)(step, dtypes.collect()))
             }
-            Source::Lazy(Primitive::Pick(_), _) => Cost::of_step(Weight { code: 2, trips: 0 }),
+            VertexSource::Lazy(Primitive::Pick(_), _) => Cost::of_step(Weight { code: 2, trips: 0 }),
             _ => Cost::READ,
         }
     }
@@ -147,9 +147,9 @@ impl<'s, 'a> Tracer<'s, 'a> {
         }
     }
 
-    fn visit_root(&mut self, id: Id, layout: &Layout) -> Result<usize, Stop> {
+    fn visit_root(&mut self, id: Id, layout: &Layout) -> Result<usize, TraceFailure> {
         if layout.len() > 0 {
-            return self.visit(id, layout.clone(), &Picks::new());
+            return self.visit(id, layout.clone(), &PickIndices::new());
         }
         let (graph, mut unvisited) = (self.scheduler.graph, vec![id]);
         while let Some(id) = unvisited.pop() {
@@ -166,7 +166,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
     }
 
     /// Adds the node `id` under `layout` to the program. This recurses at most `MOST_STEPS` deep.
-    fn visit(&mut self, id: Id, layout: Layout, picks: &Picks) -> Result<usize, Stop> {
+    fn visit(&mut self, id: Id, layout: Layout, picks: &PickIndices) -> Result<usize, TraceFailure> {
         let seen = self.visited.iter().find(|(seen, seen_as, by, _)| *seen == id && *seen_as == layout && by == picks);
         if let Some((.., position)) = seen {
             return Ok(*position);
@@ -175,23 +175,23 @@ impl<'s, 'a> Tracer<'s, 'a> {
         let is_whole = picks.is_empty() && layout.shape() == vertex.shape && layout.is_contiguous();
         let is_output = self.outputs.contains(&id);
         let position = match &vertex.source {
-            _ if is_output && !is_whole => return Err(Stop::Store(id)),
-            Source::Lazy(primitive, edges) if is_output || !self.scheduler.is_stored[id] => {
+            _ if is_output && !is_whole => return Err(TraceFailure::Store(id)),
+            VertexSource::Lazy(primitive, edges) if is_output || !self.scheduler.is_stored[id] => {
                 self.fused.computes.push(id);
                 let through = |own: &Layout| if is_whole { Some(own.clone()) } else { own.seen_through(&layout) };
-                let through = |own: &Layout| through(own).ok_or(Stop::Store(id));
+                let through = |own: &Layout| through(own).ok_or(TraceFailure::Store(id));
                 if !matches!(primitive, Primitive::Indices) {
                     self.fused.cost = self.fused.cost + self.scheduler.own_cost(id);
                 }
                 match (primitive, &edges[..]) {
-                    _ if self.fused.cost.steps > MOST_STEPS => return Err(Stop::TooLong),
+                    _ if self.fused.cost.steps > MOST_STEPS => return Err(TraceFailure::TooLong),
                     (Primitive::Elementwise(step), _) => {
                         let operands = edges.iter().map(|edge| match *edge {
                             Edge::Scalar(number, dtype) => Ok(self.scalar(Uniform::Given(number, dtype))),
                             Edge::View(operand, own) => self.visit(operand, through(own)?, picks),
                         });
                         let operands = operands.collect::<Result<_, _>>()?;
-                        self.fused.program.push(Value::Step(step.clone(), operands))
+                        self.fused.program.push(ProgramValue::Step(step.clone(), operands))
                     }
                     (Primitive::Pick(axis), &[Edge::View(table, entries), Edge::View(indices, row)]) => {
                         let spread = row.repeat_at(1, &vertex.shape[*axis + 1..]).repeat_at(0, &vertex.shape[..*axis]);
@@ -210,7 +210,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
     }
 
     /// An element of a stored node, or with `None` its index.
-    fn read(&mut self, id: Option<Id>, layout: &Layout, picks: &Picks) -> usize {
+    fn read(&mut self, id: Option<Id>, layout: &Layout, picks: &PickIndices) -> usize {
         let (graph, device) = (self.scheduler.graph, self.scheduler.context.device);
         let new = id.filter(|&id| !self.fused.reads().any(|read| read == id));
         self.fused.cost = self.fused.cost + new.map_or(Cost::READ, |id| Cost::of_buffer(graph[id].bytes(), device));
@@ -219,20 +219,21 @@ impl<'s, 'a> Tracer<'s, 'a> {
         let mut moving = picks.iter().zip(&layout.strides()[rank..]).filter(|(_, stride)| **stride != 0).peekable();
         let direct = id.filter(|_| moving.peek().is_none());
         self.fused.inputs.push((direct, layout.pick(0..rank)));
-        let mut position = self.fused.program.push(Value::Input(direct.map_or(DType::U32, |id| graph[id].dtype)));
+        let mut position =
+            self.fused.program.push(ProgramValue::Input(direct.map_or(DType::U32, |id| graph[id].dtype)));
         for (&index, &stride) in moving {
             // Negative strides work by wrapping.
             let stride = self.scalar(Uniform::Fixed(Constant::word(stride as u32)));
-            position = self.fused.program.push(Value::Step(MUL_ADD_WORDS, smallvec![index, stride, position]));
+            position = self.fused.program.push(ProgramValue::Step(MUL_ADD_WORDS, smallvec![index, stride, position]));
         }
         let Some(table) = id.filter(|_| direct.is_none()) else { return position };
         self.fused.tables.push(table);
-        self.fused.program.push(Value::Lookup(graph[table].dtype, position))
+        self.fused.program.push(ProgramValue::Lookup(graph[table].dtype, position))
     }
 
     fn scalar(&mut self, scalar: Uniform) -> usize {
         self.fused.scalars.push(scalar);
-        self.fused.program.push(Value::Scalar(scalar.dtype()))
+        self.fused.program.push(ProgramValue::Scalar(scalar.dtype()))
     }
 }
 

@@ -19,7 +19,7 @@ use crate::error::Result;
     message = "`{Self}` is no tensor",
     label = "pass a `&Tensor`, a `Tensor`, or a `Result<Tensor>` with no `&` before it"
 )]
-pub trait IntoTensor: sealed::Sealed {
+pub trait IntoTensor: sealed::TensorArgument {
     #[doc(hidden)]
     fn into_tensor(self) -> Result<Tensor>;
 }
@@ -53,12 +53,12 @@ impl<P: sealed::Pointee> IntoTensor for &mut P {
 mod sealed {
     use super::{Deref, Result, Tensor};
 
-    pub trait Sealed {}
+    pub trait TensorArgument {}
 
-    impl Sealed for Tensor {}
-    impl Sealed for Result<Tensor> {}
-    impl<P> Sealed for &P {}
-    impl<P> Sealed for &mut P {}
+    impl TensorArgument for Tensor {}
+    impl TensorArgument for Result<Tensor> {}
+    impl<P> TensorArgument for &P {}
+    impl<P> TensorArgument for &mut P {}
 
     /// What Rust would turn into a `&Tensor` where a parameter has that type.
     pub trait Pointee {

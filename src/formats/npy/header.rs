@@ -7,7 +7,7 @@ use super::literal::Literal;
 use crate::error::{Result, ensure, error};
 use crate::formats::causes::read_error;
 use crate::formats::parts::read_part;
-use crate::formats::signatures::{Format, NPY_MAGIC as MAGIC, Signature};
+use crate::formats::signatures::{FileFormat, NPY_MAGIC as MAGIC, Signature};
 use crate::{DType, Tensor};
 
 /// NumPy's own limit. A header of rank 32 needs under a tenth of it.
@@ -15,7 +15,7 @@ const MAX_TEXT_BYTES: u64 = 10_000;
 /// The data starts at a multiple of this.
 const ALIGNMENT: usize = 64;
 
-pub(super) struct Header {
+pub(super) struct NpyHeader {
     pub dtype: DType,
     pub shape: Vec<usize>,
     pub big_endian: bool,
@@ -24,7 +24,7 @@ pub(super) struct Header {
     pub len: u64,
 }
 
-impl Header {
+impl NpyHeader {
     pub fn read(mut source: impl Read) -> Result<Self> {
         let length_bytes = read_version(&mut source)?;
         let text_len = read_part(&mut source, "the header's length", length_bytes)?;
@@ -70,7 +70,7 @@ fn read_version(mut source: impl Read) -> Result<u64> {
     let mut start = Vec::new();
     source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start).map_err(read_error)?;
     if start != MAGIC {
-        return Err(Signature::read(start.chain(source))?.mismatch(Format::Npy));
+        return Err(Signature::read(start.chain(source))?.mismatch(FileFormat::Npy));
     }
     let version = read_part(source, "the version", 2)?;
     match (version[0], version[1]) {

@@ -26,7 +26,7 @@ use std::io::Read;
 #[cfg(not(target_family = "wasm"))]
 use std::{io::Write, path::Path};
 
-use header::Header;
+use header::NpyHeader;
 pub(super) use header::header_of;
 
 use super::parts::{check_room, read_part};
@@ -103,7 +103,7 @@ pub(super) fn read_file(device: &Device, path: &Path) -> Result<Tensor> {
 
 /// Reads one array from a source of at most `len` bytes, and leaves what follows it, as NumPy does.
 pub(super) fn read(device: &Device, mut source: impl Read, len: u64) -> Result<Tensor> {
-    let Header { dtype, mut shape, big_endian, fortran_order, len: header_len } = Header::read(&mut source)?;
+    let NpyHeader { dtype, mut shape, big_endian, fortran_order, len: header_len } = NpyHeader::read(&mut source)?;
     let claimed = shape.iter().fold(dtype.bytes_for(1), |bytes, &size| bytes.saturating_mul(size as u64));
     let part = format_args!("{dtype} {shape:?}");
     check_room(part, claimed, len.saturating_sub(header_len))?;

@@ -30,7 +30,7 @@ use std::{
 };
 
 pub use reader::Reader;
-use writer::Packer;
+use writer::NpzPacker;
 use zip::result::ZipError;
 
 use super::causes::read_error;
@@ -111,15 +111,15 @@ pub fn to_bytes_async(
     compression: Compression,
 ) -> impl Future<Output = Result<Vec<u8>>> + 'static {
     let tensors = owned(tensors);
-    let started = Packer::new(Cursor::new(Vec::new()), &tensors, compression)
-        .map(|packer| write_all_async(packer, &tensors, Packer::write));
+    let started = NpzPacker::new(Cursor::new(Vec::new()), &tensors, compression)
+        .map(|packer| write_all_async(packer, &tensors, NpzPacker::write));
     let bytes = async { Ok(started?.await?.finish()?.into_inner()) };
     async { bytes.await.map_err(|error: Error| error.during("npz::to_bytes_async")) }
 }
 
 #[cfg(not(target_family = "wasm"))]
 pub(super) fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], compression: Compression) -> Result<W> {
-    write_all(Packer::new(sink, tensors, compression)?, tensors, Packer::write)?.finish()
+    write_all(NpzPacker::new(sink, tensors, compression)?, tensors, NpzPacker::write)?.finish()
 }
 
 fn zip_error(error: ZipError) -> Error {

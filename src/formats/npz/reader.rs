@@ -16,7 +16,7 @@ use crate::formats::causes::{about_tensor, io_error, read_error};
 use crate::formats::disk;
 use crate::formats::npy;
 use crate::formats::parts::read_part;
-use crate::formats::signatures::{Format, Signature};
+use crate::formats::signatures::{FileFormat, Signature};
 use crate::{Device, NamedTensors, Tensor};
 
 /// An archive whose arrays are loaded one at a time. The [module](super) has an example.
@@ -105,8 +105,8 @@ fn check_archive(source: &mut (impl Read + Seek)) -> Result<()> {
         Err(error) => {
             source.rewind().map_err(io_error)?;
             let signature = Signature::read(source)?;
-            let is_zip = signature.format() == Some(Format::Npz);
-            return Err(if is_zip { zip_error(error) } else { signature.mismatch(Format::Npz) });
+            let is_zip = signature.format() == Some(FileFormat::Npz);
+            return Err(if is_zip { zip_error(error) } else { signature.mismatch(FileFormat::Npz) });
         }
     };
     let places = (0..archive.len()).map(|at| archive.entry(at).map(|e| (e.central_header_start(), e.header_start())));

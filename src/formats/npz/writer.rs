@@ -16,14 +16,14 @@ use crate::formats::named_tensors::check_unique;
 use crate::formats::npy;
 
 /// An archive that is being written.
-pub struct Packer<W: Write + Seek> {
+pub struct NpzPacker<W: Write + Seek> {
     archive: ZipWriter<QuietSink<W>>,
     failure: Arc<OnceLock<Error>>,
     options: SimpleFileOptions,
     headers: HashMap<String, Vec<u8>>,
 }
 
-impl<W: Write + Seek> Packer<W> {
+impl<W: Write + Seek> NpzPacker<W> {
     pub fn new(sink: W, tensors: &[(String, Tensor)], compression: Compression) -> Result<Self> {
         check_unique(tensors.iter().map(|(name, _)| name.as_str()))?;
         let mut headers = HashMap::new();

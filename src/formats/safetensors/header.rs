@@ -20,13 +20,13 @@ use crate::formats::signatures::MAX_SAFETENSORS_HEADER_BYTES as MAX_TEXT_BYTES;
 
 const METADATA_KEY: &str = "__metadata__";
 
-pub(super) struct Header {
+pub(super) struct SafetensorsHeader {
     pub metadata: Metadata,
     /// Each tensor and where it starts in the file, in the order of the header.
     pub tensors: Vec<(Entry, u64)>,
 }
 
-impl Header {
+impl SafetensorsHeader {
     /// Reads the header of a file of `len` bytes that has the signature of one, and checks that its tensors fill the rest.
     pub fn read(mut source: impl Read, len: u64) -> Result<Self> {
         let start = read_part(&mut source, "the header's length", 8)?;
@@ -43,9 +43,10 @@ impl Header {
         check_room("its tensors' data", needed, left)?;
         ensure!(needed == left, Format, "the file is damaged: {} bytes follow its last tensor", left - needed);
 
-        let tensors = tensors.0.into_iter().map(|(name, Claim { dtype, shape, data_offsets: (start, end) })| {
-            (Entry { name, shape, stored: dtype, bytes: end - start }, data_start + start)
-        });
+        let tensors =
+            tensors.0.into_iter().map(|(name, UncheckedEntry { dtype, shape, data_offsets: (start, end) })| {
+                (Entry { name, shape, stored: dtype, bytes: end - start }, data_start + start)
+            });
         let metadata = metadata.into_iter().flat_map(|metadata| metadata.0).collect();
         Ok(Self { metadata, tensors: tensors.collect() })
     }
@@ -72,18 +73,18 @@ struct Json {
     #[serde(rename = "__metadata__")]
     metadata: Option<DistinctKeys<String>>,
     #[serde(flatten)]
-    tensors: DistinctKeys<Claim>,
+    tensors: DistinctKeys<UncheckedEntry>,
 }
 
 /// What the header says of a tensor, before it is checked.
 #[derive(Deserialize)]
-struct Claim {
+struct UncheckedEntry {
     dtype: Stored,
     shape: Vec<usize>,
     data_offsets: (u64, u64),
 }
 
-impl Claim {
+impl UncheckedEntry {
     /// Where the tensor ends. It has to start at `expected`, as the format allows no gaps or overlaps.
     fn end_from(&self, expected: u64) -> Result<u64> {
         let Self { dtype, shape, data_offsets: (start, end) } = self;

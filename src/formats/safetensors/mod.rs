@@ -34,7 +34,7 @@ use std::path::Path;
 
 pub use entry::Entry;
 pub use reader::Reader;
-use writer::Packer;
+use writer::SafetensorsPacker;
 #[cfg(not(target_family = "wasm"))]
 pub use writer::Writer;
 
@@ -107,17 +107,21 @@ pub fn to_bytes_async(
 ) -> impl Future<Output = Result<Vec<u8>>> + 'static {
     let tensors = owned(tensors);
     let started = packer_for(Cursor::new(Vec::new()), &tensors, metadata)
-        .map(|packer| write_all_async(packer, &tensors, Packer::write));
+        .map(|packer| write_all_async(packer, &tensors, SafetensorsPacker::write));
     let bytes = async { Ok(started?.await?.finish()?.into_inner()) };
     async { bytes.await.map_err(|error: Error| error.during("safetensors::to_bytes_async")) }
 }
 
 #[cfg(not(target_family = "wasm"))]
 pub(super) fn write<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], metadata: &Metadata) -> Result<W> {
-    write_all(packer_for(sink, tensors, metadata)?, tensors, Packer::write)?.finish()
+    write_all(packer_for(sink, tensors, metadata)?, tensors, SafetensorsPacker::write)?.finish()
 }
 
-fn packer_for<W: Write + Seek>(sink: W, tensors: &[(String, Tensor)], metadata: &Metadata) -> Result<Packer<W>> {
+fn packer_for<W: Write + Seek>(
+    sink: W,
+    tensors: &[(String, Tensor)],
+    metadata: &Metadata,
+) -> Result<SafetensorsPacker<W>> {
     let entries = tensors.iter().map(|(name, tensor)| Entry::checked(name.clone(), tensor.shape(), tensor.dtype()));
-    Packer::new(sink, entries.collect::<Result<_>>()?, metadata)
+    SafetensorsPacker::new(sink, entries.collect::<Result<_>>()?, metadata)
 }

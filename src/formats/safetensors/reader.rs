@@ -5,14 +5,14 @@ use std::io::{Read, Seek, SeekFrom};
 #[cfg(not(target_family = "wasm"))]
 use std::{fs::File, path::Path};
 
-use super::header::Header;
+use super::header::SafetensorsHeader;
 use super::{Entry, Metadata};
 use crate::error::{Result, error, named};
 use crate::formats::causes::{about_tensor, io_error};
 #[cfg(not(target_family = "wasm"))]
 use crate::formats::disk;
 use crate::formats::parts::read_checked_part;
-use crate::formats::signatures::{Format, Signature};
+use crate::formats::signatures::{FileFormat, Signature};
 use crate::{Device, NamedTensors, Tensor};
 
 /// A file whose header has been read and checked against its length, and whose tensors are read on demand.
@@ -100,11 +100,11 @@ impl<R: Read + Seek> Reader<R> {
         let len = source.seek(SeekFrom::End(0)).map_err(io_error)?;
         source.rewind().map_err(io_error)?;
         let signature = Signature::read(&mut source)?;
-        if signature.format() != Some(Format::Safetensors) {
-            return Err(signature.mismatch(Format::Safetensors));
+        if signature.format() != Some(FileFormat::Safetensors) {
+            return Err(signature.mismatch(FileFormat::Safetensors));
         }
         source.rewind().map_err(io_error)?;
-        let Header { metadata, tensors } = Header::read(&mut source, len)?;
+        let SafetensorsHeader { metadata, tensors } = SafetensorsHeader::read(&mut source, len)?;
         let places = tensors.iter().enumerate().map(|(index, (entry, start))| (entry.name.clone(), (index, *start)));
         let places = places.collect();
         let entries = tensors.into_iter().map(|(entry, _)| entry).collect();

@@ -38,7 +38,7 @@ use crate::formats::named_tensors::check_unique;
 #[cfg(not(target_family = "wasm"))]
 #[derive(Debug)]
 pub struct Writer {
-    packer: Packer<Sink>,
+    packer: SafetensorsPacker<Sink>,
     file: Replacement,
     path: PathBuf,
 }
@@ -57,7 +57,7 @@ impl Writer {
     ) -> Result<Self> {
         at_path("safetensors::Writer::create", path.as_ref(), |path| {
             let file = Replacement::of(path)?;
-            let packer = Packer::new(file.sink(), entries.into_iter().collect(), metadata)?;
+            let packer = SafetensorsPacker::new(file.sink(), entries.into_iter().collect(), metadata)?;
             Ok(Self { packer, file, path: path.to_owned() })
         })
     }
@@ -83,13 +83,13 @@ impl Writer {
 
 /// Lays a file out, and puts each tensor's bytes in their place.
 #[derive(Debug)]
-pub(super) struct Packer<W> {
+pub(super) struct SafetensorsPacker<W> {
     sink: W,
     /// The part of the file that each tensor has yet to fill.
     unwritten: BTreeMap<String, Range<u64>>,
 }
 
-impl<W: Write + Seek> Packer<W> {
+impl<W: Write + Seek> SafetensorsPacker<W> {
     pub fn new(mut sink: W, entries: Vec<Entry>, metadata: &Metadata) -> Result<Self> {
         check_unique(entries.iter().map(Entry::name))?;
         let places = places_of(&entries)?;

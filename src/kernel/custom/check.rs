@@ -3,7 +3,7 @@
 use naga::{Block, Expression, Function, Handle, Module, Statement};
 
 use super::tokens::Token;
-use super::{Source, loops};
+use super::{UserWgsl, loops};
 use crate::error::Result;
 use crate::kernel::Weight;
 
@@ -15,7 +15,7 @@ const HEAVIEST: Weight = Weight { code: 1 << 20, trips: UNKNOWN_TRIPS };
 const BUILT_IN_CODE: u32 = 12;
 
 /// Allows only functions, constants and types at module scope.
-pub fn declarations(source: Source, tokens: &[Token]) -> Result<()> {
+pub fn declarations(source: UserWgsl, tokens: &[Token]) -> Result<()> {
     let mut before = "";
     for token in tokens {
         let what = match (before, token.text) {
@@ -36,29 +36,29 @@ pub fn declarations(source: Source, tokens: &[Token]) -> Result<()> {
     Ok(())
 }
 
-fn impure(source: Source, at: naga::Span, what: &str) -> crate::Error {
+fn impure(source: UserWgsl, at: naga::Span, what: &str) -> crate::Error {
     source.refusal(at, &format!("a custom op is a pure function, and cannot have {what}"))
 }
 
 /// The weight of each function of `module`, all of which have to keep to their own thread.
-pub fn weigh_functions(source: Source, module: &Module) -> Result<Vec<Weight>> {
+pub fn weigh_functions(source: UserWgsl, module: &Module) -> Result<Vec<Weight>> {
     let mut weights = Vec::new();
     // naga puts a function after those that it calls.
     for (_, function) in module.functions.iter() {
-        let weight = Scale { source, module, function, callees: &weights }.block(&function.body)?;
+        let weight = Weigher { source, module, function, callees: &weights }.block(&function.body)?;
         weights.push(Weight { code: weight.code.min(HEAVIEST.code), trips: weight.trips.min(HEAVIEST.trips) });
     }
     Ok(weights)
 }
 
-struct Scale<'a> {
-    source: Source<'a>,
+struct Weigher<'a> {
+    source: UserWgsl<'a>,
     module: &'a Module,
     function: &'a Function,
     callees: &'a [Weight],
 }
 
-impl Scale<'_> {
+impl Weigher<'_> {
     fn block(&self, block: &Block) -> Result<Weight> {
         sum(block.span_iter().map(|(statement, at)| self.statement(statement, *at)))
     }

@@ -1,20 +1,20 @@
 //! WGSL wants parentheses in `a << 1 | b` and the like. naga does not mind, so without this check such an op would
 //! fail only in a browser.
 
-use super::Source;
+use super::UserWgsl;
 use super::tokens::Token;
 use crate::error::Result;
 
 /// The binary operators so far in one expression.
 #[derive(Clone, Copy, Default)]
-struct Seen<'a> {
+struct SeenOperators<'a> {
     in_template: bool,
     last: Option<&'a str>,
     comparison: Option<&'a str>,
     logical: Option<&'a str>,
 }
 
-impl<'a> Seen<'a> {
+impl<'a> SeenOperators<'a> {
     /// Notes `operator`, and returns an earlier one that it cannot be mixed with.
     fn add(&mut self, operator: &'a str) -> Option<&'a str> {
         let is_bitwise = |operator: &str| matches!(operator, "&" | "|" | "^");
@@ -36,22 +36,25 @@ impl<'a> Seen<'a> {
 }
 
 /// Refuses operators that are mixed without parentheses, in `tokens` that naga has accepted.
-pub fn check(source: Source, tokens: &[Token]) -> Result<()> {
-    let (mut outer, mut seen, mut follows_operand) = (Vec::new(), Seen::default(), false);
+pub fn check(source: UserWgsl, tokens: &[Token]) -> Result<()> {
+    let (mut outer, mut seen, mut follows_operand) = (Vec::new(), SeenOperators::default(), false);
     for pair in tokens.windows(2) {
         let (before, text) = (pair[0].text, pair[1].text);
         let mut ends_operand = false;
         match text {
             "(" | "[" => outer.push(std::mem::take(&mut seen)),
             "<" if takes_template(before) => {
-                outer.push(std::mem::replace(&mut seen, Seen { in_template: true, ..Seen::default() }));
+                outer.push(std::mem::replace(
+                    &mut seen,
+                    SeenOperators { in_template: true, ..SeenOperators::default() },
+                ));
             }
             ">" | ">>" | ">=" if seen.in_template => text.chars().for_each(|symbol| {
-                seen = if symbol == '>' { outer.pop().unwrap_or_default() } else { Seen::default() };
+                seen = if symbol == '>' { outer.pop().unwrap_or_default() } else { SeenOperators::default() };
             }),
             ")" | "]" => (seen, ends_operand) = (outer.pop().unwrap_or_default(), true),
-            "," => seen = Seen { in_template: seen.in_template, ..Seen::default() },
-            ";" | "{" | "}" | ":" | "=" => seen = Seen::default(),
+            "," => seen = SeenOperators { in_template: seen.in_template, ..SeenOperators::default() },
+            ";" | "{" | "}" | ":" | "=" => seen = SeenOperators::default(),
             "return" | "if" | "while" | "switch" | "case" | "const_assert" | "." | "!" | "~" | "@" | "->" => {}
             _ if pair[1].is_word() => ends_operand = true,
             _ if follows_operand => {
@@ -78,7 +81,7 @@ mod tests {
 
     fn is_accepted(statement: &str) -> bool {
         let text = &format!("{{ {statement} }}");
-        check(Source { name: "f", text }, &super::super::tokens::split(text)).is_ok()
+        check(UserWgsl { name: "f", text }, &super::super::tokens::split(text)).is_ok()
     }
 
     #[test]

@@ -18,10 +18,10 @@ use crate::error::{Error, Result, ensure, error};
 
 /// A user's function. Two are equal when they were made of the same name and text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Custom(Arc<Checked>);
+pub struct Custom(Arc<CheckedFunction>);
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Checked {
+pub struct CheckedFunction {
     pub name: String,
     /// Its name in `code`, which holds a hash of that code.
     pub function: String,
@@ -35,7 +35,7 @@ pub struct Checked {
 impl Custom {
     /// The function `name` of `wgsl`.
     pub fn new(name: &str, wgsl: &str) -> Result<Self> {
-        let source = Source { name, text: wgsl };
+        let source = UserWgsl { name, text: wgsl };
         let tokens = tokens::split(wgsl);
         check::declarations(source, &tokens)?;
         let module = naga::front::wgsl::parse_str(wgsl)
@@ -66,7 +66,14 @@ impl Custom {
         wgsl.hash(&mut hasher);
         let prefix = format!("custom_{:016x}_", hasher.finish());
         let (code, function) = (rename::with_prefix(wgsl, &tokens, &prefix), format!("{prefix}{name}"));
-        Ok(Self(Arc::new(Checked { name: name.into(), function, code, takes, gives, weight: weights[handle.index()] })))
+        Ok(Self(Arc::new(CheckedFunction {
+            name: name.into(),
+            function,
+            code,
+            takes,
+            gives,
+            weight: weights[handle.index()],
+        })))
     }
 
     /// If its loops may be long: a function like it, that is not 0 where the driver has cut them short.
@@ -92,9 +99,9 @@ impl Custom {
 }
 
 impl Deref for Custom {
-    type Target = Checked;
+    type Target = CheckedFunction;
 
-    fn deref(&self) -> &Checked {
+    fn deref(&self) -> &CheckedFunction {
         &self.0
     }
 }
@@ -117,12 +124,12 @@ fn dtype_of(ty: &naga::Type) -> Option<DType> {
 
 /// A user's text, for errors to point into.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct UserWgsl<'a> {
     name: &'a str,
     text: &'a str,
 }
 
-impl Source<'_> {
+impl UserWgsl<'_> {
     /// naga's own report of an invalid statement would lead with the line on which its function starts.
     fn innermost(self, refusal: &naga::WithSpan<naga::valid::ValidationError>) -> Error {
         let causes = std::iter::successors(Some(refusal.as_inner() as &dyn std::error::Error), |cause| cause.source());

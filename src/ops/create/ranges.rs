@@ -34,10 +34,10 @@ impl Tensor {
     ) -> Result<Self> {
         let given = [start.into().0?, stop.into().0?, step.into().0?];
         composed("arange_by", || {
-            let [start, stop, step] = given.map(Number::new);
+            let [start, stop, step] = given.map(RealScalar::new);
             let (start, stop, step) = (start?, stop?, step?);
             ensure!(step.float != 0.0, Value, "the step is 0");
-            let len = Number::count(start, stop, step)?;
+            let len = RealScalar::count(start, stop, step)?;
             let (first, stride) = (start.float, if len > 1 { start.float + step.float - start.float } else { 0.0 });
             let whole = match (start.int, step.int) {
                 (Some(first), Some(stride)) => Some((first, stride)),
@@ -89,12 +89,12 @@ impl Tensor {
 
 /// A real scalar, and its exact value if it is an int.
 #[derive(Clone, Copy)]
-struct Number {
+struct RealScalar {
     float: f64,
     int: Option<i128>,
 }
 
-impl Number {
+impl RealScalar {
     fn new(value: Value) -> Result<Self> {
         match value {
             Value::Scalar(Scalar::Bool(flag)) => Ok(Self { float: flag.into(), int: Some(flag.into()) }),

@@ -84,13 +84,13 @@ pub fn log1p(z: &Tensor) -> Result<Tensor> {
 }
 
 /// What the inverse sine and cosine share: `asin(z)` is `atan2(sine, cosine) ± i height`.
-struct Arc {
+struct InverseSineParts {
     sine: Tensor,
     cosine: Tensor,
     height: Tensor,
 }
 
-impl Arc {
+impl InverseSineParts {
     /// Kahan's products of `sqrt(1 - z)` and `sqrt(1 + z)`, in the first quadrant, where no term cancels.
     fn of(z: &Tensor) -> Result<Self> {
         let larger = z.real().abs().maximum(z.imag().abs())?;
@@ -113,12 +113,12 @@ impl Arc {
 }
 
 pub fn asin(z: &Tensor) -> Result<Tensor> {
-    let Arc { sine, cosine, height } = Arc::of(z)?;
+    let InverseSineParts { sine, cosine, height } = InverseSineParts::of(z)?;
     Tensor::complex(sine.atan2(cosine), height.copysign(z.imag()))
 }
 
 pub fn acos(z: &Tensor) -> Result<Tensor> {
-    let Arc { sine, cosine, height } = Arc::of(z)?;
+    let InverseSineParts { sine, cosine, height } = InverseSineParts::of(z)?;
     Tensor::complex(cosine.atan2(sine), height.copysign(z.imag().neg()))
 }
 
@@ -131,7 +131,7 @@ pub fn asinh(z: &Tensor) -> Result<Tensor> {
 }
 
 pub fn acosh(z: &Tensor) -> Result<Tensor> {
-    let Arc { sine, cosine, height } = Arc::of(z)?;
+    let InverseSineParts { sine, cosine, height } = InverseSineParts::of(z)?;
     Tensor::complex(height, cosine.atan2(sine).copysign(z.imag()))
 }
 

@@ -108,7 +108,7 @@ impl Tensor {
 
     fn start_nonzero(&self) -> Result<(Self, impl FnOnce(i64) -> Result<Vec<Self>> + use<>)> {
         ensure!(self.rank() > 0, Shape, "shape [] has no indices");
-        let (marks, shape) = (Marks::new("nonzero", self)?, self.shape().to_vec());
+        let (marks, shape) = (CountedMask::new("nonzero", self)?, self.shape().to_vec());
         Ok((marks.total()?, move |count| {
             let mut outer = marks.positions(count)?;
             let mut indices = Vec::new();
@@ -126,7 +126,7 @@ impl Tensor {
         self.device.check_same(&mask.device)?;
         ensure!(mask.dtype() == DType::Bool, DType, "the mask has to be bool, not {}", mask.dtype());
         ensure!(shape.starts_with(given), Index, "a mask of shape {given:?} does not fit shape {shape:?}");
-        let (marks, x, rank) = (Marks::new("mask_select", mask)?, self.clone(), mask.rank());
+        let (marks, x, rank) = (CountedMask::new("mask_select", mask)?, self.clone(), mask.rank());
         Ok((marks.total()?, move |count| marks.entries_of(&x, rank, count)))
     }
 
@@ -136,7 +136,7 @@ impl Tensor {
         let (sorted, places) = (flat.take(&order, 0)?, Self::indices(&self.device, len)?);
         let earlier = sorted.take_in_range(&places.maximum(1)?.sub(1)?, 0)?;
         let repeats = if equal_nan { sorted.nan_eq(earlier)? } else { sorted.eq(earlier)? };
-        let marks = Marks::new("unique", &places.eq(0)?.bitwise_or(repeats.logical_not())?)?;
+        let marks = CountedMask::new("unique", &places.eq(0)?.bitwise_or(repeats.logical_not())?)?;
         Ok((marks.total()?, move |count| {
             let starts = marks.positions(count)?;
             let unplaced = Self::filled(&sorted.device, &[len], 0.into(), DType::I64)?;
@@ -177,13 +177,13 @@ impl Tensor {
 }
 
 /// A flattened mask, and its running count as `u32`.
-struct Marks {
+struct CountedMask {
     name: &'static str,
     mask: Tensor,
     running: Tensor,
 }
 
-impl Marks {
+impl CountedMask {
     fn new(name: &'static str, mask: &Tensor) -> Result<Self> {
         let mask = mask.converted(DType::Bool)?.reshape(mask.len())?;
         Ok(Self { name, running: mask.scan_to(name, Reducer::SUM, 0, DType::U32, DType::U32)?, mask })

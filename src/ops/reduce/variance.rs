@@ -15,10 +15,10 @@ use crate::tensor::Tensor;
 /// assert_eq!([x.var(.., 0).to_scalar::<f32>()?, x.var(.., 1.5).to_scalar()?], [4.0, 16.0]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
-pub trait Correction: sealed::Number {}
+pub trait Correction: sealed::AsFloat {}
 
 mod sealed {
-    pub trait Number {
+    pub trait AsFloat {
         #[doc(hidden)]
         fn number(self) -> f64;
     }
@@ -28,7 +28,7 @@ macro_rules! corrections {
     ($($type:ty),*) => {$(
         impl Correction for $type {}
 
-        impl sealed::Number for $type {
+        impl sealed::AsFloat for $type {
             #[allow(clippy::unnecessary_cast)]
             fn number(self) -> f64 {
                 self as f64

@@ -131,7 +131,7 @@ impl Tensor {
         self.with_layout(Layout::new(axes, self.layout().offset())).reshape(&shape[..])
     }
 
-    fn padded_axes(&self, widths: &[(usize, usize)], mode: &Pad) -> Result<PerAxis<Stretch>> {
+    fn padded_axes(&self, widths: &[(usize, usize)], mode: &Pad) -> Result<PerAxis<PaddedAxis>> {
         let shape = self.shape();
         let fits = widths.len() == 1 || widths.len() == shape.len();
         ensure!(fits, Shape, "widths {widths:?} are neither one pair nor one for each axis of shape {shape:?}");
@@ -140,7 +140,7 @@ impl Tensor {
             let len = len.ok_or_else(|| too_many_elements(format_args!("a size of {before} + {size} + {after}")))?;
             let has_source = size > 0 || len == 0 || matches!(mode, Pad::Constant(_));
             ensure!(has_source, Shape, "axis {axis} of shape {shape:?} is empty, so only a constant can extend it");
-            Ok(Stretch { size, before, len })
+            Ok(PaddedAxis { size, before, len })
         };
         shape.iter().zip(widths.iter().cycle()).enumerate().map(stretch).collect()
     }
@@ -156,7 +156,7 @@ impl Tensor {
         let along = |rolled: Self, (axis, &size): (usize, &usize)| match totals[axis].rem_euclid(size as i128) as usize
         {
             0 => Ok(rolled),
-            before => rolled.stretched(axis, &Stretch { size, before, len: size }, &Pad::Wrap),
+            before => rolled.stretched(axis, &PaddedAxis { size, before, len: size }, &Pad::Wrap),
         };
         // The gradient is rolled back, which fuses, where that of the steps would be a scatter for each axis.
         let back: PerAxis<_> = totals.iter().map(|total| -total).collect();
@@ -171,7 +171,7 @@ impl Tensor {
     }
 
     /// `constant` has the result's shape.
-    fn padded(&self, stretches: &[Stretch], mode: &Pad, constant: &Self) -> Result<Self> {
+    fn padded(&self, stretches: &[PaddedAxis], mode: &Pad, constant: &Self) -> Result<Self> {
         let (mut padded, mut is_inside) = (self.clone(), None);
         for (axis, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| stretch.len != stretch.size) {
             padded = padded.stretched(axis, stretch, mode)?;
@@ -184,7 +184,7 @@ impl Tensor {
         is_inside.map_or(Ok(padded.clone()), |is_inside: Self| is_inside.select(padded, constant))
     }
 
-    fn stretched(&self, axis: usize, stretch: &Stretch, mode: &Pad) -> Result<Self> {
+    fn stretched(&self, axis: usize, stretch: &PaddedAxis, mode: &Pad) -> Result<Self> {
         if stretch.size == 1 {
             return Ok(self.with_layout(self.layout().narrow(axis, 0, stretch.len, 0)));
         }
@@ -194,13 +194,13 @@ impl Tensor {
 
 /// `len` positions along an axis of `size` entries, the first of them `before` its start. None of the three is past
 /// 2^31 once the result is known not to be empty.
-struct Stretch {
+struct PaddedAxis {
     size: usize,
     before: usize,
     len: usize,
 }
 
-impl Stretch {
+impl PaddedAxis {
     /// How far each position is from the start of the axis, as a `u32` that has wrapped where it is negative. So of
     /// several candidates for an index, the least is one that is not negative.
     fn offsets(&self, tensor: &Tensor) -> Result<Tensor> {

@@ -57,11 +57,11 @@ impl Routine for Assemble {
 }
 
 /// Values, and where they go.
-type Piece = (Expression, Place);
+type PlacedValues = (Expression, Place);
 
 impl Plan<'_> {
     /// Stores each piece, and neighbours in one launch where they can be.
-    fn map_together(&mut self, pieces: impl Iterator<Item = Piece>) {
+    fn map_together(&mut self, pieces: impl Iterator<Item = PlacedValues>) {
         let mut pieces = pieces.peekable();
         while let Some(mut piece) = pieces.next() {
             while let Some(both) = pieces.peek().and_then(|next| self.in_one_launch(&piece, next)) {
@@ -73,7 +73,7 @@ impl Plan<'_> {
     }
 
     /// Two pieces as one with several results, if their places lie alike and it stays light.
-    fn in_one_launch(&self, (x, place): &Piece, (next, next_place): &Piece) -> Option<Piece> {
+    fn in_one_launch(&self, (x, place): &PlacedValues, (next, next_place): &PlacedValues) -> Option<PlacedValues> {
         if !place.layout.axes().eq(next_place.layout.axes()) {
             return None;
         }

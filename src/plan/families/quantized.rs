@@ -1,6 +1,6 @@
 //! Products with quantised weights.
 
-use super::matmul::{Factor, Product, QuantizedBlocks, Source, THIN};
+use super::matmul::{Factor, FactorSource, Product, QuantizedBlocks, THIN};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::kernel::{Hole, Strategy, Weight, strategy};
@@ -52,12 +52,12 @@ impl Routine for QuantizedProduct {
             let weights = QuantizedBlocks { bits: self.bits, codes: &codes, scales: &plan.cast(scales, DType::F32) };
             let product = Product {
                 dtype: self.computed_in,
-                a: Factor { place: &x.inputs[0], values: &x, inner_axes: last, source: Source::Matrices },
+                a: Factor { place: &x.inputs[0], values: &x, inner_axes: last, source: FactorSource::Matrices },
                 b: Factor {
                     place: &codes.inputs[0],
                     values: &codes,
                     inner_axes: &[],
-                    source: Source::Blocks(&weights),
+                    source: FactorSource::Blocks(&weights),
                 },
                 epilogue: &epilogue,
                 target,

@@ -93,7 +93,7 @@ pub fn grad_with<P: Params + Clone, Y: Loss, E: From<Error>>(
 
 /// What the function of [`grad_with`], which has an example, gives: a `Tensor`, or a pair of one and anything. This trait is
 /// sealed.
-pub trait Loss: sealed::Loss {}
+pub trait Loss: sealed::HasLoss {}
 
 impl Loss for Tensor {}
 impl<T> Loss for (Tensor, T) {}
@@ -101,18 +101,18 @@ impl<T> Loss for (Tensor, T) {}
 mod sealed {
     use crate::tensor::Tensor;
 
-    pub trait Loss {
+    pub trait HasLoss {
         #[doc(hidden)]
         fn loss(&self) -> &Tensor;
     }
 
-    impl Loss for Tensor {
+    impl HasLoss for Tensor {
         fn loss(&self) -> &Tensor {
             self
         }
     }
 
-    impl<T> Loss for (Tensor, T) {
+    impl<T> HasLoss for (Tensor, T) {
         fn loss(&self) -> &Tensor {
             &self.0
         }

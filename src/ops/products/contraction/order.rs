@@ -28,14 +28,14 @@ fn cost(operands: Labels, needed: Labels, sizes: &LabelSizes) -> f64 {
 fn first_of_cheapest_order(terms: &[Labels], result: Labels, sizes: &LabelSizes) -> [usize; 2] {
     /// The cheapest way to the product of a subset of the terms.
     #[derive(Clone, Copy, Default)]
-    struct Way {
+    struct CheapestOrder {
         labels: Labels,
         cost: f64,
         first_pair: Option<[usize; 2]>,
     }
 
     // A subset is a bit for each term, so its parts come before it.
-    let mut ways = vec![Way::default(); 1 << terms.len()];
+    let mut ways = vec![CheapestOrder::default(); 1 << terms.len()];
     for subset in 1..ways.len() {
         if subset.is_power_of_two() {
             ways[subset].labels = terms[subset.ilog2() as usize];
@@ -46,7 +46,7 @@ fn first_of_cheapest_order(terms: &[Labels], result: Labels, sizes: &LabelSizes)
         let joined = parts.take_while(|&part| part > subset - part).map(|later| {
             let (a, b) = (ways[subset - later], ways[later]);
             let places = [subset - later, later].map(|part| part.ilog2() as usize);
-            Way {
+            CheapestOrder {
                 labels: (a.labels | b.labels) & needed,
                 cost: a.cost + b.cost + cost(a.labels | b.labels, needed, sizes),
                 first_pair: a.first_pair.or(b.first_pair).or(Some(places)),

@@ -1,7 +1,7 @@
 //! The gradient of attention: by the queries, and then by the keys and values.
 
 use super::tiled::{MOST_KEYS, SIDE, TILED, in_tiles};
-use super::{Attend, MASK, Work, matrix, window};
+use super::{Attend, AttentionCall, MASK, matrix, window};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Strategy, strategy};
@@ -69,7 +69,7 @@ impl Routine for AttendBackwards {
         let mut inputs: Vec<_> = operands.into_iter().map(|operand| plan.cast(operand.values, DType::F32)).collect();
         let further: Vec<Expression> = inputs.drain(MASK..MASK + 2).collect();
         let unchanged = Expression::product(DType::F32);
-        let work = Work::new(&self.0, &inputs, &unchanged, &targets[0]);
+        let work = AttentionCall::new(&self.0, &inputs, &unchanged, &targets[0]);
         let (axes, chunks) = (PerAxis::from_iter(0..targets[0].layout.rank()), |size: usize| size.div_ceil(SIDE));
         let of_queries = plan.add_slot(DType::F32.bytes_for(4 * work.heads * work.rows));
         let thread_work = |len: usize| (len * (work.depth + work.width)) as u64;
@@ -90,7 +90,7 @@ impl Routine for AttendBackwards {
             .number("Chunks", chunks(work.width))
             .reads("cotangent", &further[1], window(&axes, 4))
             .own(of_queries, false);
-        let by_keys = Work { target: &targets[1], ..work };
+        let by_keys = AttentionCall { target: &targets[1], ..work };
         by_keys.ending(draft, 1, None, true).finish(work.heads * chunks(work.keys), thread_work(work.rows));
         Ok(())
     }

@@ -61,7 +61,7 @@ impl Routine for Attend {
         let inputs =
             operands.into_iter().map(|operand| plan.cast(operand.values, self.computed_in)).collect::<Vec<_>>();
         let epilogue = plan.taking(epilogue, self.computed_in);
-        let work = Work::new(self, &inputs, &epilogue, &targets[0]);
+        let work = AttentionCall::new(self, &inputs, &epilogue, &targets[0]);
         if tiled::suits(plan.device, &work) { plan.attend_in_tiles(&work) } else { plan.attend_singly(&work) }
     }
 }
@@ -71,7 +71,7 @@ fn matrix(shape: &[usize]) -> [usize; 2] {
 }
 
 #[derive(Clone, Copy)]
-struct Work<'a> {
+struct AttentionCall<'a> {
     attend: &'a Attend,
     inputs: &'a [Expression],
     epilogue: &'a Expression,
@@ -84,7 +84,7 @@ struct Work<'a> {
 }
 
 /// How a strategy divides the work.
-struct Division {
+struct WorkDivision {
     strategy: &'static Strategy,
     threads: usize,
     /// The queries of a workgroup.
@@ -99,11 +99,11 @@ impl Plan<'_> {
     /// Launches a strategy with the variables and parameters that `describe` adds, and then joins any splits.
     fn attend(
         &mut self,
-        work: &Work,
-        division: &Division,
+        work: &AttentionCall,
+        division: &WorkDivision,
         describe: impl for<'p, 'd> FnOnce(Draft<'p, 'd>) -> Draft<'p, 'd>,
     ) -> Result<()> {
-        let &Work { attend, keys, depth, width, .. } = work;
+        let &AttentionCall { attend, keys, depth, width, .. } = work;
         let (units, [fewest, most]) = (work.heads * work.rows.div_ceil(division.rows), division.split_len);
         ensure!(keys <= most * MOST_SPLITS, Limit, "{keys} keys are past the limit of {}", most * MOST_SPLITS);
         let splits = (division.enough / units).min(keys / fewest).min(MOST_SPLITS).max(keys.div_ceil(most));
@@ -129,7 +129,7 @@ fn window(axes: &[usize], cols: usize) -> Window<'_> {
     Window { groups: [heads, &matrix[..1], &matrix[1..]], block: [1, cols] }
 }
 
-impl<'a> Work<'a> {
+impl<'a> AttentionCall<'a> {
     fn new(attend: &'a Attend, inputs: &'a [Expression], epilogue: &'a Expression, target: &'a Place) -> Self {
         let ([rows, depth], [keys, width]) = (matrix(&inputs[0].shape), matrix(&inputs[2].shape));
         let heads = inputs[0].shape[..inputs[0].shape.len() - 2].iter().product();

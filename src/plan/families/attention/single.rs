@@ -1,6 +1,6 @@
 //! A workgroup for each query: for few of them, and for f64.
 
-use super::{Division, Work};
+use super::{AttentionCall, WorkDivision};
 use crate::error::Result;
 use crate::kernel::{Hole, Strategy, strategy};
 use crate::plan::budgets::ENOUGH_THREADS;
@@ -13,11 +13,11 @@ const FEWEST_KEYS: usize = 256;
 const MOST_TILES: usize = 128;
 
 impl Plan<'_> {
-    pub(super) fn attend_singly(&mut self, work: &Work) -> Result<()> {
+    pub(super) fn attend_singly(&mut self, work: &AttentionCall) -> Result<()> {
         let threads = self.device.threads();
         let (split_len, enough) = ([FEWEST_KEYS, MOST_TILES * threads], ENOUGH_THREADS / GPU_THREADS);
         let leaves = Hole::Leaves { dtype: work.attend.computed_in, accumulator: None, len: 4 };
-        self.attend(work, &Division { strategy: &SINGLE, threads, rows: 1, split_len, enough }, |draft| {
+        self.attend(work, &WorkDivision { strategy: &SINGLE, threads, rows: 1, split_len, enough }, |draft| {
             draft
                 .teams(threads, leaves)
                 .param("quad_shift", work.width.div_ceil(4).next_power_of_two().ilog2() as usize)

@@ -1,6 +1,6 @@
 //! Tiles of queries and keys, in registers and workgroup memory.
 
-use super::{Division, Work};
+use super::{AttentionCall, WorkDivision};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Hole, Strategy, strategy};
@@ -35,18 +35,19 @@ pub const MOST_KEYS: usize = 512 * SIDE;
 const FEWEST_ROWS: usize = 8;
 const ENOUGH_WORKGROUPS: usize = 128;
 
-pub fn suits(device: &Capabilities, work: &Work) -> bool {
+pub fn suits(device: &Capabilities, work: &AttentionCall) -> bool {
     work.attend.computed_in == DType::F32 && work.rows >= FEWEST_ROWS && device.most_threads == GPU_THREADS
 }
 
 impl Plan<'_> {
-    pub(super) fn attend_in_tiles(&mut self, work: &Work) -> Result<()> {
+    pub(super) fn attend_in_tiles(&mut self, work: &AttentionCall) -> Result<()> {
         // Wide values take twice the loop trips for each key.
         let split_len = [64 * SIDE, if work.width > 2 * SIDE { MOST_KEYS / 2 } else { MOST_KEYS }];
         let size = self.matrix_size_for(work);
         let blocks = self.device.widest_subgroup.div_ceil(16).min(4);
         let strategy = if size.is_some() { &MATRIX_UNITS } else { &TILED };
-        let division = Division { strategy, threads: GPU_THREADS, rows: SIDE, split_len, enough: ENOUGH_WORKGROUPS };
+        let division =
+            WorkDivision { strategy, threads: GPU_THREADS, rows: SIDE, split_len, enough: ENOUGH_WORKGROUPS };
         self.attend(work, &division, |draft| {
             let draft = draft.number("Chunks", work.width.div_ceil(SIDE));
             match size {
@@ -62,7 +63,7 @@ impl Plan<'_> {
         })
     }
 
-    fn matrix_size_for(&self, work: &Work) -> Option<usize> {
+    fn matrix_size_for(&self, work: &AttentionCall) -> Option<usize> {
         let is_f16 =
             work.inputs[..3].iter().all(|input| matches!(&input.inputs[..], [place] if place.dtype == DType::F16));
         self.device.matrix_size.filter(|_| is_f16 && (self.trusts_matrix_units)(UnitKernel::Attention))

@@ -1,6 +1,6 @@
 //! Filters that see one channel: a thread for a few neighbouring results.
 
-use super::Part;
+use super::ConvPart;
 use crate::kernel::{Strategy, strategy};
 use crate::plan::budgets::{UNROLLED_CODE, lanes_within, stored_lanes};
 use crate::plan::draft::Draft;
@@ -17,13 +17,13 @@ const MOST_TAPS: usize = 4096;
 const MOST_SPAN: usize = 7;
 
 /// It also takes results that no tap reaches, which are sums of nothing.
-pub fn suits(part: &Part) -> bool {
+pub fn suits(part: &ConvPart) -> bool {
     let is_depthwise = part.windows.channels() == 1 && part.target.layout.shape()[1] <= MOST_FILTERS;
     part.inner() == 0 || (is_depthwise && part.inner() <= MOST_TAPS)
 }
 
 impl Plan<'_> {
-    pub(super) fn convolve_depthwise(&mut self, part: &Part) {
+    pub(super) fn convolve_depthwise(&mut self, part: &ConvPart) {
         let (dtype, shape, inner) = (part.dtype, part.target.layout.shape(), part.inner());
         let (along, last) = (part.windows.sweeps[part.windows.sweeps.len() - 1], shape.len() - 1);
         let step_code = self.weigh(dtype, &["accumulate"]).code;

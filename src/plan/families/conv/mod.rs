@@ -10,7 +10,7 @@ pub use sweep::ConvAxis;
 use sweep::Sweep;
 pub(in crate::plan) use windows::Windows;
 
-use super::matmul::{Factor, Product, Source, THIN};
+use super::matmul::{Factor, FactorSource, Product, THIN};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::Weight;
@@ -33,7 +33,7 @@ pub struct Convolution {
 }
 
 /// The results of one sweep along each axis.
-struct Part<'a> {
+struct ConvPart<'a> {
     dtype: DType,
     windows: Windows<'a>,
     /// `[groups, filters, phases.., inner..]`, where the inner axes are in the order of the windows' elements.
@@ -76,13 +76,13 @@ impl Routine for Convolution {
             let weights = Place { layout: weights_of(&windows, &weights.layout), ..*weights };
             let epilogue = epilogue.clone().viewed(|layout| results_of(sweeps, layout));
             let target = Place { layout: results_of(sweeps, &target.layout), ..*target };
-            plan.convolve(Part { dtype: self.dtype, windows, weights, epilogue: &epilogue, target: &target })?;
+            plan.convolve(ConvPart { dtype: self.dtype, windows, weights, epilogue: &epilogue, target: &target })?;
         }
         Ok(())
     }
 }
 
-/// The view of all `results` that [`Part::target`] has.
+/// The view of all `results` that [`ConvPart::target`] has.
 fn results_of(sweeps: &[Sweep], results: &Layout) -> Layout {
     let axis = |axis: usize| (results.shape()[axis], results.strides()[axis]);
     let spatial = || sweeps.iter().zip(results.strides()[3..].iter().copied());
@@ -92,7 +92,7 @@ fn results_of(sweeps: &[Sweep], results: &Layout) -> Layout {
     Layout::new([axis(1), axis(2)].into_iter().chain(phases).chain([axis(0)]).chain(own), results.offset() + first)
 }
 
-/// The view of all `weights` that [`Part::weights`] has.
+/// The view of all `weights` that [`ConvPart::weights`] has.
 fn weights_of(windows: &Windows, weights: &Layout) -> Layout {
     let spatial = || windows.sweeps.iter().zip(weights.strides()[3..].iter().copied());
     let phases = spatial().map(|(sweep, stride)| (sweep.phases, stride));
@@ -102,7 +102,7 @@ fn weights_of(windows: &Windows, weights: &Layout) -> Layout {
     Layout::new(weights.axes().take(2).chain(phases).chain(inner), weights.offset() + first)
 }
 
-impl Part<'_> {
+impl ConvPart<'_> {
     /// The filters and their phases.
     fn row_axes(&self) -> Range<usize> {
         1..2 + self.windows.sweeps.len()
@@ -119,7 +119,7 @@ impl Part<'_> {
 }
 
 impl Plan<'_> {
-    fn convolve(&mut self, mut part: Part) -> Result<()> {
+    fn convolve(&mut self, mut part: ConvPart) -> Result<()> {
         let (rows, inner): (PerAxis<_>, _) = (part.row_axes().collect(), part.inner_axes());
         let is_depthwise = depthwise::suits(&part);
         // An index that stands for several strides takes divisions, on every step of the inner loop.
@@ -139,8 +139,13 @@ impl Plan<'_> {
         let epilogue = self.taking(part.epilogue.clone(), part.dtype);
         let product = Product {
             dtype: part.dtype,
-            a: Factor { place: &part.weights, values: &values[0], inner_axes: &inner, source: Source::Matrices },
-            b: Factor { place: &table, values: &values[1], inner_axes: &[], source: Source::Windows(&part.windows) },
+            a: Factor { place: &part.weights, values: &values[0], inner_axes: &inner, source: FactorSource::Matrices },
+            b: Factor {
+                place: &table,
+                values: &values[1],
+                inner_axes: &[],
+                source: FactorSource::Windows(&part.windows),
+            },
             epilogue: &epilogue,
             target: part.target,
             groups: [&[0], &rows, cols],

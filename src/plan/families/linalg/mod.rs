@@ -32,7 +32,7 @@ pub use tridiagonal::Tridiagonal;
 
 use crate::dtype::DType;
 use crate::error::{Error, Result, ensure, error};
-use crate::kernel::{Function, Hole, Step, Strategy, Value};
+use crate::kernel::{Function, Hole, ProgramValue, Step, Strategy};
 use crate::op::{self, Op};
 use crate::plan::draft::Draft;
 use crate::plan::window::Window;
@@ -146,7 +146,7 @@ impl<'d> Plan<'d> {
         let dtype = expression.program.dtype();
         let step = Step { function: Function::Op(op), computed_in: dtype, dtype };
         expression.weight = expression.weight + step.weight(operands.iter().map(|_| dtype), self.device.library());
-        expression.program.push(Value::Step(step, operands.into()));
+        expression.program.push(ProgramValue::Step(step, operands.into()));
         expression
     }
 }

@@ -28,10 +28,10 @@ pub struct Panel {
     /// The most columns.
     pub width: usize,
     teams: Teams,
-    method: Method,
+    method: PanelMethod,
 }
 
-enum Method {
+enum PanelMethod {
     /// One launch, with a workgroup for each matrix. A thread has room for `rows`, and `copies` of the code for one.
     InRegisters { rows: usize, copies: usize },
     /// A launch for each column, with `chunks` workgroups for each matrix.
@@ -50,7 +50,7 @@ impl Panel {
             return Self {
                 width: TALL_COLS,
                 teams: teams(matrices * chunks),
-                method: Method::Tall { chunks, candidates },
+                method: PanelMethod::Tall { chunks, candidates },
             };
         }
         let [step, division] = ["accumulate", "div"].map(|name| plan.weigh(dtype, &[name]).code);
@@ -58,25 +58,25 @@ impl Panel {
         let width = (THREAD_BYTES / rows).clamp(ROW_BYTES.start, ROW_BYTES.end) / dtype.size_in_bytes();
         let width = width.clamp(FEWEST_COLS, if plan.device.compiles_slowly { LOOPED_COLS } else { widest });
         let (width, method) = if unrolls(plan.device, rows as u32 * (width as u32 * step + division)) {
-            (width, Method::InRegisters { rows, copies: rows })
+            (width, PanelMethod::InRegisters { rows, copies: rows })
         } else {
             let width = lanes_within(LOOPED_COLS, FEWEST_COLS, step, KERNEL_CODE / 2);
-            (width, Method::InRegisters { rows: MOST_ROWS, copies: 1 })
+            (width, PanelMethod::InRegisters { rows: MOST_ROWS, copies: 1 })
         };
         Self { width, teams: teams(matrices), method }
     }
 
     /// Whether it leaves its own columns with their rows swapped, as it never does the others.
     pub fn swaps_its_rows(&self) -> bool {
-        matches!(self.method, Method::InRegisters { .. })
+        matches!(self.method, PanelMethod::InRegisters { .. })
     }
 
     /// Factors `cols`. Each matrix has `pivots` entries of `swaps`.
     pub fn factor(&self, plan: &mut Plan, work: &Place, cols: Range<usize>, swaps: Slot, pivots: usize) {
         let (dtype, [matrices, all_rows, pitch]) = (work.dtype, sides(work));
         let (strategy, launches) = match self.method {
-            Method::InRegisters { .. } => (&PANEL, 1),
-            Method::Tall { .. } => (&TALL_PANEL, cols.len() + 1),
+            PanelMethod::InRegisters { .. } => (&PANEL, 1),
+            PanelMethod::Tall { .. } => (&TALL_PANEL, cols.len() + 1),
         };
         let entries = matrices * (all_rows - cols.start) * cols.len();
         let thread_work =
@@ -91,12 +91,12 @@ impl Panel {
                 .param("pivots", pivots)
                 .param("first", cols.start);
             let draft = match self.method {
-                Method::InRegisters { rows, copies } => draft
+                PanelMethod::InRegisters { rows, copies } => draft
                     .number("Rows", rows)
                     .number("Copies", copies)
                     .number("Width", self.width)
                     .param("steps", cols.len()),
-                Method::Tall { chunks, candidates } => {
+                PanelMethod::Tall { chunks, candidates } => {
                     draft.own(candidates, true).param("chunks", chunks).param("next", next).param("end", cols.end)
                 }
             };

@@ -1,6 +1,6 @@
 //! Operands that lie across the result, turned in tiles of workgroup memory.
 
-use crate::kernel::{Hole, Strategy, Value, strategy};
+use crate::kernel::{Hole, ProgramValue, Strategy, strategy};
 use crate::layout::PerAxis;
 use crate::plan::budgets::UNROLLED_CODE;
 use crate::plan::draft::Draft;
@@ -69,10 +69,10 @@ impl Plan<'_> {
 /// The inputs of `x` that are staged, and `x` with those as its products.
 fn without_staged(x: &Expression, is_transposed: impl Fn(&Place) -> bool) -> (Vec<Place>, Expression) {
     let (mut staged, mut rest) = (Vec::new(), Expression { inputs: Vec::new(), ..x.clone() });
-    let values = rest.program.values.iter_mut().filter(|value| matches!(value, Value::Input(_)));
+    let values = rest.program.values.iter_mut().filter(|value| matches!(value, ProgramValue::Input(_)));
     for (value, input) in values.zip(&x.inputs) {
         if is_transposed(input) && staged.len() < STAGED.len() {
-            *value = Value::Product(input.dtype);
+            *value = ProgramValue::Product(input.dtype);
             staged.push(input.clone());
         } else {
             rest.inputs.push(input.clone());

@@ -1,7 +1,7 @@
 //! f16 products on a GPU's matrix units.
 
 use super::units::{MAX_SPLIT, Units};
-use super::{Orientation, Product, Source, tiled};
+use super::{FactorSource, Orientation, Product, tiled};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::kernel::{Strategy, strategy};
@@ -51,9 +51,9 @@ impl<R: crate::plan::Routine + std::hash::Hash + 'static> crate::plan::Routine f
 /// The side of the matrices that `product` can be computed in.
 pub fn size(plan: &Plan, product: &Product) -> Option<usize> {
     let kernel = match product.b.source {
-        Source::Matrices => UnitKernel::Matmul,
-        Source::Windows(_) => UnitKernel::Convolution,
-        Source::Blocks(_) => return None,
+        FactorSource::Matrices => UnitKernel::Matmul,
+        FactorSource::Windows(_) => UnitKernel::Convolution,
+        FactorSource::Blocks(_) => return None,
     };
     let is_f16 = [product.a, product.b].iter().all(|operand| operand.place.dtype == DType::F16);
     plan.device.matrix_size.filter(|_| is_f16 && (plan.trusts_matrix_units)(kernel(product.orientation())))

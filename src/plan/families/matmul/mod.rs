@@ -60,12 +60,12 @@ pub(in crate::plan) struct Factor<'a> {
     /// Its elements, cast for summing.
     pub values: &'a Expression,
     pub inner_axes: &'a [usize],
-    pub source: Source<'a>,
+    pub source: FactorSource<'a>,
 }
 
 /// What an operand's matrices are made from. Only for the first kind does its place have their axes.
 #[derive(Clone, Copy)]
-pub(in crate::plan) enum Source<'a> {
+pub(in crate::plan) enum FactorSource<'a> {
     Matrices,
     /// A convolution's input, whose windows are the lines.
     Windows(&'a Windows<'a>),
@@ -126,8 +126,8 @@ impl Plan<'_> {
         let (batches, height, width, inner) = (count(shape, batch), count(shape, rows), shape[n], a.layout.shape()[n]);
         let product = Product {
             dtype,
-            a: Factor { place: a, values: &values[0], inner_axes: &[n], source: Source::Matrices },
-            b: Factor { place: b, values: &values[1], inner_axes: &[m], source: Source::Matrices },
+            a: Factor { place: a, values: &values[0], inner_axes: &[n], source: FactorSource::Matrices },
+            b: Factor { place: b, values: &values[1], inner_axes: &[m], source: FactorSource::Matrices },
             epilogue: &epilogue,
             target,
             groups: [batch, rows, &[n]],
@@ -180,9 +180,9 @@ impl Product<'_> {
 
     fn orientation(&self) -> Orientation {
         [self.a, self.b].map(|operand| match operand.source {
-            Source::Windows(windows) => windows.are_by_channels(),
-            Source::Blocks(_) => true,
-            Source::Matrices => {
+            FactorSource::Windows(windows) => windows.are_by_channels(),
+            FactorSource::Blocks(_) => true,
+            FactorSource::Matrices => {
                 operand.place.layout.fastest_axis().is_some_and(|axis| operand.inner_axes.contains(&axis))
             }
         })

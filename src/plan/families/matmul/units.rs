@@ -1,6 +1,6 @@
 //! How every strategy divides a product into units, as `matmul/units.wgsl` describes it.
 
-use super::{Product, Source};
+use super::{FactorSource, Product};
 use crate::error::{Result, error};
 use crate::kernel::Strategy;
 use crate::layout::{Layout, PerAxis};
@@ -85,18 +85,18 @@ impl Plan<'_> {
             .param("split_len", split_len)
             .param("chain_steps", (2 * split_len.isqrt()).div_ceil(units.depth));
         let draft = match product.a.source {
-            Source::Windows(windows) => windows.unfold(draft, "a", a, a_block).param("a_last_col", inner - 1),
+            FactorSource::Windows(windows) => windows.unfold(draft, "a", a, a_block).param("a_last_col", inner - 1),
             _ => draft.reads("a", a, Window { groups: [batch, rows, product.a.inner_axes], block: a_block }),
         };
         let draft = match product.b.source {
-            Source::Blocks(blocks) => blocks.decode(draft, b_block),
-            Source::Windows(windows) => windows.unfold(draft, "b", b, [b_block[1], b_block[0]]).number("Bits", 0),
-            Source::Matrices => {
+            FactorSource::Blocks(blocks) => blocks.decode(draft, b_block),
+            FactorSource::Windows(windows) => windows.unfold(draft, "b", b, [b_block[1], b_block[0]]).number("Bits", 0),
+            FactorSource::Matrices => {
                 let window = Window { groups: [batch, product.b.inner_axes, cols], block: b_block };
                 draft.reads("b", b, window).number("Bits", 0)
             }
         };
-        let unfolds = [product.a, product.b].iter().any(|operand| matches!(operand.source, Source::Windows(_)));
+        let unfolds = [product.a, product.b].iter().any(|operand| matches!(operand.source, FactorSource::Windows(_)));
         let draft = if unfolds { draft } else { draft.number("Axes", 0) };
         draft.writes(epilogue, results, Window { groups, block: [1, lanes] }).finish(
             (splits * batches * down * across).div_ceil(units.per_workgroup),

@@ -4,10 +4,10 @@ use smallvec::smallvec;
 
 use super::ENOUGH_THREADS;
 use crate::error::Result;
-use crate::kernel::{Function, Step, Value};
+use crate::kernel::{Function, ProgramValue, Step};
 use crate::op;
 use crate::plan::budgets::{FEW_ROWS, SHORT_AXIS};
-use crate::plan::families::matmul::{Product, Source};
+use crate::plan::families::matmul::{FactorSource, Product};
 use crate::plan::families::reduce::Rows;
 use crate::plan::{Plan, Reduce};
 
@@ -19,7 +19,7 @@ const THREAD_WORTH: usize = 8;
 impl Plan<'_> {
     pub(in crate::plan) fn multiply_in_software(&mut self, product: &Product) -> Result<()> {
         let side = product.height.min(product.width);
-        if side == 1 && matches!(product.b.source, Source::Matrices) {
+        if side == 1 && matches!(product.b.source, FactorSource::Matrices) {
             self.sum_of_products(product);
             return Ok(());
         }
@@ -37,7 +37,7 @@ impl Plan<'_> {
         let operands = smallvec![terms.program.values.len() - 1, terms.append(&b)];
         let multiply = Step { function: Function::Op(op::MUL), computed_in: dtype, dtype };
         terms.weight = terms.weight + multiply.weight([dtype; 2].into_iter(), self.device.library());
-        terms.program.push(Value::Step(multiply, operands));
+        terms.program.push(ProgramValue::Step(multiply, operands));
 
         let rows = Rows::new(&Reduce::of_last_axis(&terms), [&terms; 2], product.epilogue, product.target);
         // In decoding, either of the matrix's sides may be growing.
