@@ -93,6 +93,7 @@ pub use nn::rope::Rope;
 /// The version of num-complex whose `Complex` is an [`Element`].
 #[doc(no_inline)]
 pub use num_complex;
+pub use ops::create::windows::Window;
 #[cfg(feature = "custom-op")]
 pub use ops::elementwise::custom::{CustomOp, OperandList};
 pub use ops::fft::{FftNorm, FftOptions};
@@ -100,7 +101,7 @@ pub use ops::index::selection::Unique;
 pub use ops::linalg::{LeastSquares, MatrixNorm};
 pub use ops::order::histogram::Bins;
 pub use ops::order::search::Side;
-pub use ops::random::{Factoring, Rng, RngState};
+pub use ops::random::Rng;
 pub use ops::reduce::variance::Correction;
 pub use ops::shape::extend::Pad;
 pub use plan::Tuning;

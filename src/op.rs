@@ -39,6 +39,8 @@ pub enum Gives {
     /// The part's dtype of a complex operand, else the same.
     Part,
     Complex,
+    /// `u8`.
+    Count,
     /// `u32`, or `u64` for a wider operand.
     Key,
     /// For an op that makes values of its own out of ints.
@@ -94,6 +96,7 @@ impl Gives {
             Self::Bool | Self::Comparison => DType::Bool,
             Self::Part => operands.part(),
             Self::Complex => operands.complex(),
+            Self::Count => DType::U8,
             Self::Key if operands.size_in_bytes() > 4 => DType::U64,
             Self::Key => DType::U32,
             Self::Always(dtype) => dtype,

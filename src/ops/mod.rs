@@ -6,6 +6,7 @@ pub mod fft;
 pub mod index;
 pub mod linalg;
 pub mod order;
+mod polynomials;
 pub mod products;
 pub mod random;
 pub mod reduce;

@@ -7,6 +7,7 @@ mod creation;
 mod elementwise;
 mod extending;
 mod fft;
+mod float_parts;
 mod indexing;
 mod layout;
 mod linalg;
@@ -19,7 +20,6 @@ mod random;
 mod reductions;
 mod rope;
 mod rows;
-mod sampling;
 mod scattering;
 mod sequential;
 
@@ -33,11 +33,11 @@ pub fn cases(level: Level) -> Vec<Case> {
     let families = [
         elementwise::cases,
         powers::cases,
+        float_parts::cases,
         casts::cases,
         promotion::cases,
         creation::cases,
         random::cases,
-        sampling::cases,
         layout::cases,
         reductions::cases,
         rows::cases,

@@ -47,6 +47,12 @@ pub fn rows() -> Vec<Op> {
             .composed()
             .keeps_subnormals()
             .either_zero(),
+        op!(fabs(x)).floats(|[x]| x.abs()).keeps_subnormals(),
+        op!(heaviside(x, at_zero))
+            .floats(|[x, at_zero]| if x == 0.0 { at_zero } else { x.signum().clamp(0.0, 1.0) })
+            .keeps_subnormals(),
+        op!(gcd(a, b)).ints(|[a, b]| gcd(a, b)).long(),
+        op!(lcm(a, b)).ints(|[a, b]| (a.abs() / gcd(a, b).max(1)).wrapping_mul(b.abs())).long(),
         rounding(op!(floor(x)), f64::floor),
         rounding(op!(ceil(x)), f64::ceil),
         rounding(op!(trunc(x)), f64::trunc),
@@ -95,6 +101,10 @@ fn product(a: f64, b: f64) -> Real {
 
 fn int_floor_div(a: i128, b: i128) -> i128 {
     if b == 0 { 0 } else { (a * b.signum()).div_euclid(b.abs()) }
+}
+
+fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
 fn int_pow(base: i128, power: i128) -> i128 {

@@ -40,6 +40,9 @@ pub fn elementary() -> Vec<Op> {
         op!(atan2(y, x)).reals(4, |[y, x]| y.atan2(x)),
         op!(hypot(a, b)).reals(4, |[a, b]| a.hypot(b)),
         op!(logaddexp(a, b)).reals(4, |[a, b]| Truth::scaled(logaddexp(a, b), 1.0)).either_zero(),
+        op!(logaddexp2(a, b)).reals(4, |[a, b]| Truth::scaled(logaddexp2(a, b), 1.0)).either_zero(),
+        real(op!(deg2rad(x)), |x| x * (x.pi() / 180.0)),
+        real(op!(rad2deg(x)), |x| x / (x.pi() / 180.0)),
     ]
     .into_iter()
     .map(lengthened)
@@ -111,4 +114,9 @@ fn hard_gate(x: Real) -> Real {
 fn logaddexp(a: Real, b: Real) -> Real {
     let (high, low) = if a > b { (a, b) } else { (b, a) };
     if a == b { a + a.ln_2() } else { high + (low - high).exp().log1p() }
+}
+
+fn logaddexp2(a: Real, b: Real) -> Real {
+    let (high, low) = if a > b { (a, b) } else { (b, a) };
+    if a == b { a + 1.0 } else { high + ((low - high) * a.ln_2()).exp().log1p() / a.ln_2() }
 }

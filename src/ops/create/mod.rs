@@ -3,13 +3,15 @@
 pub mod grid;
 pub mod masks;
 pub mod ranges;
+mod spaced;
+pub mod windows;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::Device;
 use crate::dtype::{DType, Element, Kind, Scalar};
-use crate::error::{Result, ensure, error, named};
+use crate::error::{Result, ensure, named};
 use crate::graph::View;
 use crate::layout::{Int, Shape, checked_len, sizes, too_many_elements};
 use crate::tensor::operand::Value;
@@ -177,40 +179,6 @@ impl Tensor {
         })
     }
 
-    /// `count` evenly spaced values from the scalar `first` to the scalar `last`, both included. As in NumPy,
-    /// they are computed in `f64`, and
-    /// rounded down for an int dtype. The steps are even also where they are subnormal or the span overflows, and
-    /// between an infinite end and the other each value is their sum.
-    ///
-    /// ```
-    /// # use wgtensor::prelude::*;
-    /// # let gpu = Device::new()?;
-    /// assert_eq!(Tensor::linspace(&gpu, 0.0, 1.0, 3, DType::F32).to_vec::<f32>()?, [0.0, 0.5, 1.0]);
-    /// # Ok::<(), wgtensor::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If `count` is past the limits, an end is a tensor, or is complex where `dtype` is a real float or an int.
-    pub fn linspace(
-        device: &Device,
-        first: impl Into<Operand>,
-        last: impl Into<Operand>,
-        count: usize,
-        dtype: DType,
-    ) -> Result<Self> {
-        named("linspace", || {
-            let [(first, first_im), (last, last_im)] = [parts_of(first.into())?, parts_of(last.into())?];
-            let mut values = Self::evenly_spaced(device, first, last, count)?;
-            if first_im.or(last_im).is_some() {
-                let im = Self::evenly_spaced(device, first_im.unwrap_or(0.0), last_im.unwrap_or(0.0), count);
-                values = Self::complex(values, im)?;
-                DType::C128.check_cast(dtype)?;
-            }
-            if dtype.kind() == Kind::Int { values.floor()? } else { values }.converted(dtype)
-        })
-    }
-
     /// The identity matrix of `n` rows.
     ///
     /// ```
@@ -244,35 +212,6 @@ impl Tensor {
         }
     }
 
-    /// `linspace` in `f64`.
-    fn evenly_spaced(device: &Device, first: f64, last: f64, count: usize) -> Result<Self> {
-        /// From this step on, no value between the ends is subnormal, which hardware may flush.
-        const SMALL_STEP: f64 = f64::MIN_POSITIVE / (f64::EPSILON * f64::EPSILON);
-        /// 2^256, which lifts any step above that.
-        const LIFT: f64 = f64::from_bits((1023 + 256) << 52);
-
-        let (indices, steps) = (Self::indices(device, count)?, count.saturating_sub(1).max(1));
-        let step = |scale: f64| (last * scale - first * scale) / steps as f64;
-        let scaled = |scale: f64| indices.converted(DType::F64)?.mul(step(scale))?.add(first * scale);
-        let constant = |value: f64| Self::filled(device, &[count], value.into(), DType::F64);
-        let is_ordinary = (SMALL_STEP..f64::INFINITY).contains(&step(1.0).abs()) && !first.is_subnormal();
-        let values = if is_ordinary {
-            scaled(1.0)?
-        } else {
-            let between = if !(first.is_finite() && last.is_finite()) {
-                constant(first + last)?
-            } else if first == last {
-                constant(last)?
-            } else {
-                let scale = if step(1.0).abs() < SMALL_STEP { LIFT } else { 0.25 };
-                // Unlike a product, a quotient keeps subnormals on every adapter.
-                scaled(scale)?.div(scale)?
-            };
-            indices.eq(0)?.select(first, between)?
-        };
-        indices.eq(steps)?.select(last, values)
-    }
-
     /// `0..len` as `u32`.
     pub(crate) fn indices(device: &Device, len: usize) -> Result<Self> {
         Ok(Self::on(device, View::indices(checked_len(&[len])?)))
@@ -286,16 +225,5 @@ impl Tensor {
 
     pub(crate) fn on(device: &Device, view: View) -> Self {
         Self { device: device.clone(), view, unrounded: None }
-    }
-}
-
-/// The real part of a scalar, and any imaginary one.
-fn parts_of(end: Operand) -> Result<(f64, Option<f64>)> {
-    match end.0? {
-        Value::Scalar(Scalar::Bool(flag)) => Ok((flag.into(), None)),
-        Value::Scalar(Scalar::Int(int)) => Ok((int as f64, None)),
-        Value::Scalar(Scalar::Float(float)) => Ok((float, None)),
-        Value::Scalar(Scalar::Complex(re, im)) => Ok((re, Some(im))),
-        Value::Tensor(tensor) => Err(error!(DType, "a tensor of shape {:?} is no scalar", tensor.shape())),
     }
 }

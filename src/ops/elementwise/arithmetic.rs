@@ -141,5 +141,29 @@ elementwise! {
             numpy: "copysign",
             example: ([1.0_f32, -2.0], "copysign(-0.0)", f32: [-1.0, -2.0]),
         }
+
+        /// [`abs`](Self::abs) of real numbers, float-valued.
+        pub fn fabs() {
+            dtypes: FLOAT_VALUED => Same,
+            gradient: Share(magnitude),
+            formula: |x| x[0].abs(),
+            example: ([-2, 3], "fabs()", f32: [2.0, 3.0]),
+        }
+
+        /// [`pow`](Self::pow) in `f64`, or in `c128` if either operand is complex.
+        pub fn float_power(exponent) {
+            dtypes: FLOAT_VALUED_AND_COMPLEX => Same,
+            gradient: Derivative(pow::derivative),
+            composed: pow::in_f64,
+            example: ([2, 4], "float_power(-1)", f64: [0.5, 0.25]),
+        }
+
+        /// 0 below zero, `at_zero` there, and 1 above, float-valued. NaN stays NaN.
+        pub fn heaviside(at_zero) {
+            dtypes: FLOAT_VALUED => Same,
+            gradient: Share(|p| if p.at == 0 { p.g.zeros_like() } else { p.other.eq(0).select(p.g, 0) }),
+            formula: |x| x[0].eq(0).select(x[1], x[0].sign().relu()),
+            example: ([-2, 0, 3], "heaviside(0.5)", f32: [0.0, 0.5, 1.0]),
+        }
     }
 }

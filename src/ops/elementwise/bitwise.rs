@@ -3,7 +3,7 @@
 elementwise! {
     /// # Bits
     ///
-    /// These work at the width of the promoted dtype, and keep that dtype.
+    /// These work at the width of the promoted dtype, and all but `bitwise_count` keep that dtype.
     impl Tensor {
         /// `self & other`, for bool and ints.
         pub fn bitwise_and(other) {
@@ -75,6 +75,14 @@ elementwise! {
             dtypes: INTS => Same,
             gradient: Zero,
             example: ([7_i16, -1], "count_ones()", i16: [3, 16]),
+        }
+
+        /// The number of set bits in the magnitude of ints, as `u8`.
+        pub fn bitwise_count() {
+            dtypes: INTS => Count,
+            gradient: Zero,
+            formula: |x| x[0].abs().count_ones(),
+            example: ([7_i16, -1], "bitwise_count()", u8: [3, 1]),
         }
     }
 }

@@ -4,6 +4,7 @@ use num_complex::Complex64;
 
 use super::Declaration;
 use super::derivatives::UNCHANGED;
+use crate::dtype::Kind;
 use crate::op::{Gives, Kinds, Op};
 use crate::tensor::promote::apply;
 use crate::transform::grad::over;
@@ -79,5 +80,13 @@ impl Tensor {
     /// If a part is complex, neither is a tensor, or they do not broadcast.
     pub fn complex(re: impl Into<Operand>, im: impl Into<Operand>) -> Result<Self> {
         apply(&COMPLEX, [re.into(), im.into()])
+    }
+
+    /// `function` of a real tensor, or of both parts of a complex one.
+    pub(crate) fn each_part(&self, function: impl Fn(&Self) -> Result<Self>) -> Result<Self> {
+        if self.dtype().kind() != Kind::Complex {
+            return function(self);
+        }
+        Self::complex(function(&self.real()?), function(&self.imag()?))
     }
 }

@@ -75,6 +75,7 @@ macro_rules! first_of {
 /// | `has_short_form` | that it has one for `f16` |
 /// | `complex` | the function that composes it of other ops for complex numbers |
 /// | `composed` | the function that takes the op and its operands, where it is more than the WGSL function |
+/// | `formula` | a closure that makes it of other ops, from its operands in the dtype that they are computed in |
 /// | `numpy`, `numpy_bools` | its names in the Python package, and its `NumpyBools` |
 /// | `example` | the arguments of `example!` |
 macro_rules! elementwise {
@@ -87,6 +88,7 @@ macro_rules! elementwise {
             $(has_short_form: $has_short_form:literal,)?
             $(complex: $complex:path,)?
             $(composed: $composed:path,)?
+            $(formula: $formula:expr,)?
             $(numpy: $numpy:literal,)?
             $(numpy_bools: $bools:ident,)?
             example: ($($example:tt)*),
@@ -129,6 +131,7 @@ macro_rules! elementwise {
                     [self.into(), $($operand.into()),*],
                     first_of!(
                         $($composed,)?
+                        $(|op, operands| super::declaration::by_formula(op, &operands, $formula, $gradient),)?
                         $(|op, operands| super::declaration::real_or_complex(op, operands, $complex, $gradient),)?
                         |op, operands| operands.apply(op)
                     ),
@@ -150,4 +153,25 @@ pub fn real_or_complex(
         [Value::Tensor(z)] if z.dtype().kind() == Kind::Complex => composed(op.name, || gradient.of_unary(z, formula)),
         _ => operands.apply(op),
     }
+}
+
+/// An op that has no WGSL function of its own. Narrow floats are rounded once, at the end.
+pub fn by_formula(
+    op: &'static Op,
+    operands: &Operands,
+    formula: fn(&[&Tensor]) -> Result<Tensor>,
+    gradient: Gradient,
+) -> Result<Tensor> {
+    composed(op.name, || {
+        let dtype = op.accepts.admit(operands.promoted(0)?, operands.device.default_float())?;
+        let widened = |value: &Value| {
+            let value = match value {
+                Value::Tensor(tensor) => tensor.converted(dtype).into(),
+                Value::Scalar(_) => value.clone().into(),
+            };
+            Tensor::filled(&operands.device, &operands.shape, value, dtype.computed_in())
+        };
+        let inputs = operands.values.iter().map(widened).collect::<Result<Vec<_>>>()?;
+        gradient.of(&Vec::from_iter(&inputs), formula)?.converted(op.gives.dtype(dtype))
+    })
 }

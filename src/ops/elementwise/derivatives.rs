@@ -1,5 +1,7 @@
 //! The gradients that do not fit in a row of the table, and the functions that derivatives are made of.
 
+use std::f64::consts::PI;
+
 use super::Gradient::{self, ComplexShare, Derivative, Share};
 use super::Point;
 use crate::error::Result;
@@ -49,6 +51,18 @@ pub fn turning(&Point { x, at, other, g, .. }: &Point) -> Result<Tensor> {
     let radius = x.hypot(other)?;
     let turning = ratio(g, &cosine(other, x, &radius)?, &radius.eq(0).select(1, &radius)?)?;
     if at == 0 { Ok(turning) } else { turning.neg() }
+}
+
+/// Of `y = sinc(x)`. Near 0, where the two terms of the quotient rule cancel, it is a series.
+pub fn sinc_slope(x: &Tensor, y: &Tensor) -> Result<Tensor> {
+    let is_near = x.abs().lt(0.25)?;
+    let angle = is_near.select(x, 0).mul(PI)?;
+    let squared = angle.square()?;
+    let series = (1..9)
+        .rev()
+        .try_fold(x.ones_like()?, |sum, k| sum.mul(&squared).mul(-1.0 / f64::from(2 * k * (2 * k + 3))).add(1));
+    let far = is_near.select(1, x)?;
+    is_near.select(series.mul(angle).mul(-PI / 3.0), far.mul(PI).cos().sub(y).div(far))
 }
 
 // Each of these has a gradient of its own, since those of its steps would cancel.

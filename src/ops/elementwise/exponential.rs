@@ -104,9 +104,17 @@ elementwise! {
         /// `log(exp(self) + exp(other))` without overflow, within 4 ULP of the result or of 1.
         pub fn logaddexp(other) {
             dtypes: FLOAT_VALUED => Same,
-            gradient: Derivative(|p| p.x.eq(p.other).bitwise_and(p.x.is_inf()).select(0, p.x.sub(p.other)).sigmoid().mul(p.g)),
+            gradient: Derivative(|p| gap(p.x, p.other).sigmoid().mul(p.g)),
             numpy: "logaddexp",
             example: ([0, 100], "logaddexp(0)", about [0.6931, 100.0]),
+        }
+
+        /// [`logaddexp`](Self::logaddexp) to base 2.
+        pub fn logaddexp2(other) {
+            dtypes: FLOAT_VALUED => Same,
+            gradient: Derivative(|p| gap(p.x, p.other).mul(LN_2).sigmoid().mul(p.g)),
+            formula: |x| gap(x[0], x[1]).abs().neg().exp2().log1p().div(LN_2).add(x[0].maximum(x[1])),
+            example: ([0, 100], "logaddexp2(0)", about [1.0, 100.0]),
         }
 
         /// The error function, of real numbers.
@@ -116,4 +124,9 @@ elementwise! {
             example: ([0, 1], "erf()", about [0.0, 0.8427]),
         }
     }
+}
+
+/// `a - b`, and 0 between equal infinities.
+fn gap(a: &Tensor, b: &Tensor) -> crate::Result<Tensor> {
+    a.eq(b).bitwise_and(a.is_inf()).select(0, a.sub(b))
 }

@@ -13,11 +13,14 @@ mod complex;
 mod complex_functions;
 #[cfg(feature = "custom-op")]
 pub mod custom;
+mod decimals;
 mod derivatives;
 mod exponential;
+mod floats;
 mod gradient;
 mod nextafter;
 mod pow;
+mod rational;
 mod rounding;
 mod trigonometric;
 
@@ -44,4 +47,4 @@ macro_rules! groups {
     };
 }
 
-groups!(activations arithmetic bitwise compare complex exponential rounding trigonometric);
+groups!(activations arithmetic bitwise compare complex exponential floats rational rounding trigonometric);

@@ -21,6 +21,17 @@ pub fn power(op: &'static Op, operands: Operands) -> Result<Tensor> {
     }
 }
 
+pub fn in_f64(op: &'static Op, mut operands: Operands) -> Result<Tensor> {
+    composed(op.name, || {
+        for value in &mut operands.values {
+            if let Value::Tensor(tensor) = value {
+                *tensor = tensor.converted(tensor.dtype().promote(DType::F64)?)?;
+            }
+        }
+        power(&super::op::pow, operands)
+    })
+}
+
 fn formula(exponent: &Value, dtype: DType) -> Option<Formula> {
     let exponent = match *exponent {
         Value::Scalar(Scalar::Int(int)) => int as f64,

@@ -51,5 +51,13 @@ elementwise! {
             numpy: "nextafter",
             example: ([1.0_f32, 0.0], "nextafter(2.0)", f32: [1.0_f32.next_up(), f32::from_bits(1)]),
         }
+
+        /// [`round`](Self::round), float-valued or complex.
+        pub fn rint() {
+            dtypes: FLOAT_VALUED_AND_COMPLEX => Same,
+            gradient: Zero,
+            formula: |x| x[0].round(),
+            example: ([2, -3], "rint()", f32: [2.0, -3.0]),
+        }
     }
 }

@@ -1,7 +1,11 @@
 //! Circular and hyperbolic functions, and their inverses.
 
+use std::f64::consts::PI;
+
 use super::complex_functions;
-use super::derivatives::{cos_of_asin, cosh_of_asinh, cosine, one_less_square, sech, sinh_of_acosh, times_i, turning};
+use super::derivatives::{
+    cos_of_asin, cosh_of_asinh, cosine, one_less_square, sech, sinc_slope, sinh_of_acosh, times_i, turning,
+};
 
 elementwise! {
     /// # Trigonometric and hyperbolic functions
@@ -124,6 +128,30 @@ elementwise! {
             complex: complex_functions::atanh,
             numpy: "atanh arctanh",
             example: ([0.0_f32, 0.5], "atanh()", about [0.0, 0.5493]),
+        }
+
+        /// Degrees as radians, of real numbers.
+        pub fn deg2rad() {
+            dtypes: FLOAT_VALUED => Same,
+            gradient: Share(|p| p.g.deg2rad()),
+            formula: |x| x[0].mul(PI / 180.0),
+            example: ([180, -90], "deg2rad()", about [3.1416, -1.5708]),
+        }
+
+        /// Radians as degrees, of real numbers.
+        pub fn rad2deg() {
+            dtypes: FLOAT_VALUED => Same,
+            gradient: Share(|p| p.g.rad2deg()),
+            formula: |x| x[0].mul(180.0 / PI),
+            example: ([0, 1], "rad2deg()", about [0.0, 57.2958]),
+        }
+
+        /// `sin(π self) / (π self)`, and 1 at zero. The product with π is rounded, so the bound is in ULP of the result or of 1.
+        pub fn sinc() {
+            dtypes: FLOAT_VALUED_AND_COMPLEX => Same,
+            gradient: Derivative(|p| sinc_slope(p.x, p.y).mul(p.g)),
+            formula: |x| x[0].mul(PI).and_then(|angle| angle.abs().lt(1e-9).select(1, angle.sin().div(&angle))),
+            example: ([0.0_f32, 0.5], "sinc()", about [1.0, 0.6366]),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Fourier transforms, composed of one complex transform for each axis.
 
+mod cosine;
 mod frequencies;
 mod options;
 mod transform;

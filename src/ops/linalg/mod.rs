@@ -2,6 +2,7 @@
 
 mod balance;
 mod eig;
+mod expm;
 mod least_squares;
 mod norms;
 mod products;
@@ -122,11 +123,7 @@ impl Tensor {
 
     /// Each part times a real `factor`. A complex product would make NaN of an infinite part's zero.
     fn times_real(&self, factor: &Self) -> Result<Self> {
-        if self.is_complex() {
-            Self::complex(self.real()?.mul(factor), self.imag()?.mul(factor))
-        } else {
-            self.mul(factor)
-        }
+        self.each_part(|part| part.mul(factor))
     }
 
     /// The magnitude of the larger part, which unlike `abs` is cheap and cannot overflow.

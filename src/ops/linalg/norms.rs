@@ -82,6 +82,29 @@ impl Tensor {
         })
     }
 
+    /// The condition number of each matrix: its `norm` times that of its inverse, and infinity if it is singular. With
+    /// the two norms that are singular values, the matrices need not be square.
+    #[doc = example!([4.0_f32, 0.0, 0.0, -0.5] in [2, 2], "cond(MatrixNorm::Two)", f32: [8.0])]
+    /// # Errors
+    ///
+    /// If the rank is under 2, or the matrices are empty, or have to be square and are not.
+    pub fn cond(&self, norm: MatrixNorm) -> Result<Self> {
+        composed("cond", || {
+            let (_, [rows, cols]) = self.matrix_shape()?;
+            ensure!(rows.min(cols) > 0, Shape, "the matrices of shape {:?} are empty", self.shape());
+            let ratio = if matches!(norm, MatrixNorm::Two | MatrixNorm::MinusTwo) {
+                let values = self.singular_values("cond")?;
+                let (largest, smallest) = (values.narrow(-1, 0, 1)?, values.narrow(-1, -1, 1)?);
+                if norm == MatrixNorm::Two { largest.div(smallest) } else { smallest.div(largest) }?.squeeze(-1)?
+            } else {
+                let identity = Self::eye(&self.device, self.square_shape()?.1, self.factored_in(self.dtype())?);
+                self.matrix_norm(norm)?.mul(self.solve_with_status(identity)?.0.matrix_norm(norm))?
+            };
+            let is_singular = ratio.is_nan()?.bitwise_and(self.is_nan()?.any([-2, -1])?.logical_not())?;
+            is_singular.select(f64::INFINITY, ratio)
+        })
+    }
+
     /// `measure` of this tensor in the dtype that it is computed in, rounded once to the norm's.
     fn measured(&self, measure: impl FnOnce(Self) -> Result<Self>) -> Result<Self> {
         let dtype = self.dtype().float_valued(self.device.default_float());

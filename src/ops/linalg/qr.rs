@@ -1,7 +1,7 @@
 //! QR, and the Householder reflections that the eigenvalue problems use too.
 
 use super::Tensor;
-use crate::error::Result;
+use crate::error::{Result, composed};
 use crate::plan::families::linalg::{BlockedQr, Condense, Form, Reflect, SmallQr};
 use crate::transform::grad::linalg as rules;
 
@@ -58,6 +58,28 @@ impl Tensor {
     #[doc(alias = "qr")]
     pub fn qr_complete(&self) -> Result<(Self, Self)> {
         self.with_rule("qr", rules::qr, |x| x.qr_factors(true))
+    }
+
+    /// [`qr`](Self::qr) as LAPACK stores it: a matrix with `r` in its upper triangle, and a vector `tau`. `q` is the product
+    /// of the reflections `I - tau v v*`, and each column has its `v` under the diagonal, after a 1 that is not stored. It
+    /// has no gradient.
+    #[doc = example!([3.0_f32, 4.0] in [2, 1], "qr_raw()?.0", about [-5.0, 0.5])]
+    /// # Errors
+    ///
+    /// As `qr`.
+    #[doc(alias = "qr")]
+    pub fn qr_raw(&self) -> Result<(Self, Self)> {
+        composed("qr", || {
+            let ((batch, [rows, cols]), a) = (self.matrix_shape()?, self.matrices()?);
+            let count = rows.min(cols);
+            if a.is_empty() {
+                return Ok((a.in_batches(batch)?, Self::zeros(&self.device, [batch, &[count]].concat(), a.dtype())?));
+            }
+            let (r, Reflections { stored, .. }) = a.triangularised("qr")?;
+            let vectors = stored.part(2, 0, rows).transposed()?.pad([(0, 0), (0, 0), (0, cols - count)], 0)?;
+            let both = a.indices_along(1)?.gt(a.indices_along(2))?.select(vectors, r)?;
+            Ok((both.in_batches(batch)?, stored.part(2, rows, 1).without_axes(&[2]).in_batches(batch)?))
+        })
     }
 
     fn qr_factors(&self, complete: bool) -> Result<(Self, Self)> {

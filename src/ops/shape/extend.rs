@@ -29,6 +29,20 @@ pub enum Pad {
     Symmetric,
     /// The elements from the other end: `2 3 1 2 3 1 2`. PyTorch calls it `circular`.
     Wrap,
+    /// `Reflect`, also mirrored about the value at that end, so that the slope goes on: `-1 0 1 2 3 4 5`.
+    OddReflect,
+    /// The same for `Symmetric`: `0 1 1 2 3 3 4`.
+    OddSymmetric,
+    /// Even steps to this value, as [`linspace`](Tensor::linspace) takes them. For 9: `9 5 1 2 3 6 9`.
+    LinearRamp(Operand),
+    /// The largest of this many entries from that end, or of all if there are fewer. For 2: `2 2 1 2 3 3 3`.
+    Maximum(usize),
+    /// The smallest of those.
+    Minimum(usize),
+    /// Their mean, which for ints is rounded to the nearest.
+    Mean(usize),
+    /// Their median, rounded in the same way.
+    Median(usize),
 }
 
 impl<T: Into<Operand>> From<T> for Pad {
@@ -39,21 +53,25 @@ impl<T: Into<Operand>> From<T> for Pad {
 
 /// # Padding and repeating
 ///
-/// These take every dtype, and keep every bit.
+/// These take every dtype, and keep every bit of the elements that they copy.
 impl Tensor {
     /// With entries added before and after each axis. `widths` has a pair `(before, after)` for each axis, or one for
-    /// all, and a width may exceed its axis. `mode` is a constant, or another [`Pad`].
+    /// all, and a width may exceed its axis. `mode` is a constant, or another [`Pad`]. The axes are padded in
+    /// order, so a corner is computed from the margins of the earlier axis.
     #[doc = example!([1, 2], "pad([(1, 2)], 0)", i32: [0, 1, 2, 0, 0])]
     /// # Errors
     ///
     /// If there is another number of pairs, the constant cannot be cast, or another mode is to extend an empty axis.
     pub fn pad(&self, widths: impl AsRef<[(usize, usize)]>, mode: impl Into<Pad>) -> Result<Self> {
-        let mode = mode.into();
-        if let Pad::Constant(value) = &mode {
+        self.pad_with(widths.as_ref(), mode.into())
+    }
+
+    fn pad_with(&self, widths: &[(usize, usize)], mode: Pad) -> Result<Self> {
+        if let Pad::Constant(value) | Pad::LinearRamp(value) = &mode {
             value.check("pad")?;
         }
         composed("pad", || {
-            let stretches = self.padded_axes(widths.as_ref(), &mode)?;
+            let stretches = self.padded_axes(widths, &mode)?;
             let shape: PerAxis<_> = stretches.iter().map(|stretch| stretch.len).collect();
             let constant = if let Pad::Constant(value) = &mode { value.clone() } else { 0.into() };
             let constant = Self::filled(&self.device, &shape, constant, self.dtype())?;
@@ -185,10 +203,22 @@ impl Tensor {
     }
 
     fn stretched(&self, axis: usize, stretch: &PaddedAxis, mode: &Pad) -> Result<Self> {
-        if stretch.size == 1 {
-            return Ok(self.with_layout(self.layout().narrow(axis, 0, stretch.len, 0)));
+        let &PaddedAxis { size, before, len } = stretch;
+        let widths = [before, len.saturating_sub(size + before)];
+        let copied = |mode| match size {
+            1 => Ok(self.with_layout(self.layout().narrow(axis, 0, len, 0))),
+            _ => self.take_in_range(&stretch.sources(self, mode)?, axis),
+        };
+        match mode {
+            Pad::LinearRamp(end) => self.between_ramps(axis, widths, end),
+            Pad::Maximum(count) => self.between_statistics(axis, widths, *count, |x, axis| x.max(axis)),
+            Pad::Minimum(count) => self.between_statistics(axis, widths, *count, |x, axis| x.min(axis)),
+            Pad::Mean(count) => self.between_averages(axis, widths, *count, |x, axis| x.mean(axis)),
+            Pad::Median(count) => self.between_averages(axis, widths, *count, |x, axis| x.median(axis)),
+            Pad::OddReflect if size > 1 => self.oddly_mirrored(&copied(&Pad::Reflect)?, axis, widths, size - 1),
+            Pad::OddSymmetric if size > 1 => self.oddly_mirrored(&copied(&Pad::Symmetric)?, axis, widths, size),
+            _ => copied(mode),
         }
-        self.take_in_range(&stretch.sources(self, mode)?, axis)
     }
 }
 
@@ -217,11 +247,11 @@ impl PaddedAxis {
         };
         let positions = Tensor::indices(tensor.device(), len)?;
         match mode {
-            Pad::Constant(_) | Pad::Edge => positions.clamp(before, before + size - 1)?.sub(before),
             Pad::Reflect => mirrored(offsets.minimum(offsets.neg())?, 2 * size - 2, 2 * size - 2),
             Pad::Symmetric => mirrored(offsets.minimum(offsets.bitwise_not())?, 2 * size, 2 * size - 1),
             Pad::Wrap if is_near => offsets.minimum(offsets.add(size))?.minimum(offsets.sub(size)),
             Pad::Wrap => positions.add(size - before % size)?.remainder(size),
+            _ => positions.clamp(before, before + size - 1)?.sub(before),
         }
     }
 }

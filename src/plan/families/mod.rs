@@ -11,7 +11,6 @@ pub mod linalg;
 pub mod map;
 pub mod matmul;
 pub mod quantized;
-pub mod random;
 pub mod reduce;
 pub mod scan;
 pub mod scatter;

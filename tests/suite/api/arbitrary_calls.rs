@@ -112,7 +112,9 @@ impl Caller {
 
     fn pad(&mut self) -> Pad {
         let constant = self.operand().into();
-        self.one_of(&[constant, Pad::Edge, Pad::Reflect, Pad::Symmetric, Pad::Wrap])
+        let computed = [Pad::OddReflect, Pad::OddSymmetric, Pad::LinearRamp(self.operand()), Pad::Mean(self.size())];
+        let computed = self.one_of(&computed);
+        self.one_of(&[constant, Pad::Edge, Pad::Reflect, Pad::Symmetric, Pad::Wrap, computed])
     }
 
     /// One of the parts that `cut` makes of `x`, unless it might list millions of them.
@@ -154,6 +156,9 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     Tensor::arange(x.device(), c.int()..c.int(), c.dtype());
     Tensor::arange(x.device(), c.size()..c.size(), c.dtype());
     Tensor::linspace(x.device(), c.float(), c.float(), c.size(), c.dtype());
+    Tensor::logspace(x.device(), x, c.operand(), c.size(), c.operand(), c.dtype());
+    Tensor::geomspace(x.device(), c.operand(), c.operand(), c.size(), c.dtype());
+    Tensor::window(x.device(), wgtensor::Window::Blackman, c.size(), c.dtype());
     Tensor::eye(x.device(), c.size(), c.dtype());
     c.generator().random(c.shape(), c.dtype());
     c.generator().uniform(c.operand(), c.operand(), x.shape(), c.dtype());
@@ -163,15 +168,6 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     c.generator().categorical(x, c.int());
     c.generator().choice(x, c.shape(), c.rng.bool(), c.rng.bool().then_some(x));
     c.generator().permutation(c.size());
-    c.generator().permuted(x, c.int());
-    c.generator().bytes(c.size());
-    c.generator().gamma(c.operand(), x, x.shape(), c.dtype());
-    c.generator().triangular(c.operand(), x, c.operand(), x.shape(), c.dtype());
-    c.generator().binomial(c.int(), c.operand(), x.shape());
-    c.generator().dirichlet(x, c.shape(), c.dtype());
-    c.generator().multinomial(c.int(), x, c.shape());
-    c.generator().multivariate_hypergeometric(c.indices(), c.int(), c.shape());
-    c.generator().multivariate_normal(x, x.unsqueeze(-1)?.mul(x), Default::default(), c.shape(), DType::F32);
     Tensor::from_slice(x.device(), &[1.0_f32; 6][..c.rng.usize(..=6)], c.shape());
     Tensor::from_bytes(x.device(), &[2; 8][..c.rng.usize(..=8)], c.shape(), c.dtype());
     Tensor::copy_from_buffer(x.device(), &c.buffer.clone(), c.size() as u64, c.shape(), c.dtype());
@@ -258,6 +254,14 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     any_method!(c, x, scatter scatter_add scatter_mul scatter_min, (&[c.indices()?], c.operand()));
     any_method!(c, x, put_along_axis index_add, (&c.indices()?, c.operand(), c.int()));
     x.solve(c.tensor());
+    any_method!(c, x, spacing sinc bitwise_count polyder poly, ());
+    any_method!(c, x, ldexp lcm float_power heaviside polyint, (c.operand()));
+    x.round_to(c.int());
+    any_method!(c, x, packbits unpackbits, (c.int(), c.rng.bool()));
+    any_method!(c, x, dct idct, (c.size(), c.int()));
+    x.vander(c.size(), c.rng.bool());
+    x.narrow(0, 0, 1)?.polyval(c.tensor());
+    Tensor::multi_dot(&[x, &x.t()?, &c.tensor()]);
     x.scaled_dot_product_attention(c.tensor(), x, Attention::default().causal(c.rng.bool()).scale(c.float()));
     x.scaled_dot_product_attention(x, x, Attention::default().mask(&c.tensor()));
     x.linear(c.tensor());

@@ -162,6 +162,18 @@ fn linear_algebra() -> Vec<Check> {
     )
 }
 
+fn composed() -> Vec<Check> {
+    let real = checks!(F64:
+        "", |x [6]| x.frexp()?.0.add(x.mul(5).modf()?.0).ldexp(ints(&[3], [])).float_power(1.5).add(x.rint().mul(x.spacing()));
+        "", |x [6], at_zero [6]| x.sub(0.5).relu().heaviside(at_zero).add(x.round_to(1)).nan_to_num(0, 0, 0);
+        "", |first [2], last [2]| Tensor::linspace(gpu(), first, last, 4, DType::F64).add(Tensor::geomspace(gpu(), first, last, 4, DType::F64));
+        "", |x [3], end []| x.pad([(5, 1)], Pad::OddReflect).pad([(1, 2)], Pad::LinearRamp(end.into())).pad([(1, 1)], Pad::Mean(4));
+        "", |p [5], q [3]| p.polydiv(q.add(1)).and_then(|(quotient, rest)| quotient.polyder().mul(rest).polyint(2).poly());
+        "", |a [2, 2]| a.mul(3).expm();
+    );
+    [real, checks!(C128: "", |z [12]| z.sub(Complex64::new(0.5, 0.5)).sinc();)].concat()
+}
+
 fn second_orders() -> Vec<Check> {
     fn slope(x: &Tensor, f: impl FnOnce(&Tensor) -> Result<Tensor>) -> Result<Tensor> {
         Ok(wgtensor::grad(|x| f(&x[0]).square().sum(..), &[x])?.remove(0))
@@ -175,7 +187,7 @@ fn second_orders() -> Vec<Check> {
 }
 
 fn all() -> Vec<Check> {
-    [elementwise(), along_axes(), moves(), layers(), linear_algebra(), second_orders()].concat()
+    [elementwise(), along_axes(), moves(), layers(), linear_algebra(), composed(), second_orders()].concat()
 }
 
 /// The real and imaginary parts, one after the other.

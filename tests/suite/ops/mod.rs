@@ -2,7 +2,6 @@
 
 pub mod contractions;
 pub mod conveniences;
-pub mod distributions;
 pub mod eig;
 pub mod elimination;
 pub mod fft;
@@ -10,6 +9,7 @@ pub mod householder;
 pub mod limits;
 pub mod linalg;
 pub mod long_rows;
+pub mod mathematics;
 pub mod ordering;
 pub mod random;
 pub mod sliced_products;
