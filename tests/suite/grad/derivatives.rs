@@ -21,7 +21,7 @@ const WITHOUT: [(&str, &str); 4] = [
         "AttendBackwards LAYER_NORM_GRADIENT RMS_NORM_GRADIENT",
         "a rule takes them only where no gradient is being taken",
     ),
-    ("ARGMAX ARGMIN Twins", "they give only ints, or are made after the graph"),
+    ("ARGMAX ARGMIN TwoResults", "they give only ints, or are made after the graph"),
 ];
 
 const STEP: f64 = 1e-6;
