@@ -1,7 +1,5 @@
 //! Writes the Rust that forwards to `Tensor`'s methods.
 
-use std::collections::BTreeMap;
-
 use crate::methods::Method;
 
 /// The macro `methods!`, which is the body of the prelude's trait.
@@ -32,37 +30,6 @@ fn on_result(Method { name, conditions, generics, parameters, output, .. }: &Met
     let generics = generics.join(", ");
     format!(
         "/// As [`Tensor::{name}`].\n{conditions} fn {name}<{generics}>(&self{parameters}) -> {output} {{ {body} }}\n"
-    )
-}
-
-/// The macro `method_by_name!`, with a table for each list of parameter types.
-pub fn by_name(methods: &[Method]) -> String {
-    let (mut tables, mut lists) = (BTreeMap::<String, String>::new(), String::new());
-    for Method { name, parameters, output, .. } in
-        methods.iter().filter(|method| method.takes_self && method.conditions.is_empty())
-    {
-        let results = match output.as_str() {
-            "Result<Tensor>" => "x",
-            "Result<(Tensor, Tensor)>" => "x, y",
-            "Result<(Tensor, Tensor, Tensor)>" => "x, y, z",
-            _ => continue,
-        };
-        if parameters.is_empty() {
-            lists += &format!("{name:?} => Some($tensor.{name}().map(|({results})| vec![{results}])), ");
-        }
-        if results == "x" {
-            let pattern: Vec<_> =
-                (0..).zip(parameters).map(|(at, (_, of_type))| format!("$a{at}:expr => {of_type}")).collect();
-            let arguments: Vec<_> = (0..parameters.len()).map(|at| format!("$a{at}")).collect();
-            *tables.entry(format!("({})", pattern.join(", "))).or_default() +=
-                &format!("{name:?} => Some($tensor.{name}({})), ", arguments.join(", "));
-        }
-    }
-    tables.insert("() as list".into(), lists);
-    let arm = |(call, rows)| format!("($tensor:ident.$name:ident{call}) => {{ match $name {{ {rows}_ => None }} }};\n");
-    format!(
-        "#[doc(hidden)] #[macro_export] macro_rules! method_by_name {{\n{}}}\n",
-        tables.into_iter().map(arm).collect::<String>()
     )
 }
 

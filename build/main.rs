@@ -3,6 +3,7 @@
 mod forwarding;
 mod methods;
 mod shaders;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -22,24 +23,9 @@ fn main() -> io::Result<()> {
     shaders::gather(&out)?;
 
     let mut methods = Vec::new();
-    for path in files(Path::new("src"), "rs")? {
+    for path in sources::files(Path::new("src"), "rs")? {
         methods.extend(methods::declared_in(&fs::read_to_string(path)?));
     }
     fs::write(out.join("prelude.rs"), forwarding::on_results(&methods))?;
-    fs::write(out.join("binding.rs"), forwarding::by_name(&methods) + &forwarding::aliases(&methods))
-}
-
-/// All beneath `folder` that have this extension, in order.
-fn files(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            found.extend(files(&path, extension)?);
-        } else if path.extension().is_some_and(|own| own == extension) {
-            found.push(path);
-        }
-    }
-    found.sort();
-    Ok(found)
+    fs::write(out.join("aliases.rs"), forwarding::aliases(&methods))
 }

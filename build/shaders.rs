@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::files;
+use crate::sources::files;
 
 pub fn gather(out: &Path) -> io::Result<()> {
     let (lists, mut library) = (fs::read_to_string("shaders/lists.wgsl")?, Vec::new());

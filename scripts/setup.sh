@@ -48,7 +48,7 @@ require_python_tools() {
 
 # Every test command names the same packages and features, since any other choice would build wgpu again.
 # shellcheck disable=SC2034 # The scripts that source this use it.
-everything=(--locked --all-features --package=wgtensor{,-conformance,-embed,-generate,-models,-python})
+everything=(--locked --all-features --package=wgtensor{,-array,-conformance,-embed,-generate,-models,-python})
 # The Python module is loaded by an interpreter, so it links to none.
 export PYO3_BUILD_EXTENSION_MODULE=1
 

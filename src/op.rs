@@ -7,6 +7,7 @@ use crate::text::Joined;
 
 /// On the dtype `T` it is the WGSL function `T_<name>`.
 #[derive(Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct Op {
     pub name: &'static str,
     pub accepts: Kinds,

@@ -12,11 +12,7 @@ fn main() -> Result<()> {
     module.incomplete = false;
     module_stub_files(&module).values().for_each(|text| println!("{}", corrected(text)));
     println!("class {EXCEPTION}(ValueError): ...");
-
-    let names = module.classes.iter().map(|class| &class.name);
-    let names = names.chain(module.functions.iter().map(|function| &function.name));
-    let names = names.chain(module.attributes.iter().map(|attribute| &attribute.name));
-    println!("__all__ = {:?}", names.map(String::as_str).chain([EXCEPTION]).collect::<Vec<_>>());
+    println!("__all__ += [{EXCEPTION:?}]");
     Ok(())
 }
 
@@ -25,12 +21,13 @@ fn corrected(stub: &str) -> String {
         // PyO3 takes no annotation on a getter.
         ("-> tuple:", "-> tuple[int, ...]:"),
         ("-> dict:", "-> dict[str, Any]:"),
-        // A method of this name hides the type.
-        ("| slice", "| builtins.slice"),
+        ("*_arguments, **_keywords", "*_arguments: Any, **_keywords: Any"),
+        // The package gives it these.
+        ("class Array:", "class Array(Methods):"),
         // Python 3.10 lacks it.
         (
-            "from types import CapsuleType, ",
-            "import builtins\nfrom typing_extensions import CapsuleType\nfrom types import ",
+            "from types import CapsuleType",
+            "from typing_extensions import CapsuleType\nfrom wgtensor._methods import Methods",
         ),
     ];
     corrections.iter().fold(stub.to_owned(), |stub, (from, to)| stub.replace(from, to))

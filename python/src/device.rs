@@ -3,20 +3,29 @@
 use std::collections::HashMap;
 use std::ffi::CString;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError, RwLock};
+use std::task::{Context, Poll, Waker};
 
-use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning};
+use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
 use wgtensor::prelude::*;
+use wgtensor::{DeviceBuilder, ErrorKind};
+use wgtensor_array::Checks;
 
 use crate::errors::exception;
-use crate::process::{check_not_forked, is_forked, wait, wait_within_op};
+use crate::process::{check_not_forked, is_forked, next_device, wait, wait_within_op};
 
-static DEVICE: OnceLock<Device> = OnceLock::new();
+/// One that is lost is never dropped, so that no call has to count references to the next.
+static DEVICE: RwLock<Option<&'static Device>> = RwLock::new(None);
+pub static CHECKS: LazyLock<Checks> = LazyLock::new(Checks::default);
+
+fn opened() -> Option<&'static Device> {
+    *DEVICE.read().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn device(py: Python<'_>) -> PyResult<&'static Device> {
     check_not_forked()?;
-    let device = DEVICE.get().map_or_else(|| wait(py, open), Ok)?;
+    let device = opened().map_or_else(|| wait(py, || open(None)).map(|(device, _)| device), Ok)?;
     // Not where it is opened, since Ctrl-C may end the wait for that.
     static HAS_WARNED: AtomicBool = AtomicBool::new(false);
     if let Some(warning) = device.warning().filter(|_| !HAS_WARNED.swap(true, Ordering::Relaxed)) {
@@ -25,23 +34,109 @@ pub fn device(py: Python<'_>) -> PyResult<&'static Device> {
     Ok(device)
 }
 
-fn open() -> wgtensor::Result<&'static Device> {
-    static OPENING: Mutex<()> = Mutex::new(());
-    let _alone = OPENING.lock();
-    if let Some(device) = DEVICE.get() {
-        return Ok(device);
+/// The device, and whether it has the options of `builder`. With that, one that is lost is replaced.
+fn open(builder: Option<DeviceBuilder>) -> wgtensor::Result<(&'static Device, bool)> {
+    static OPTIONS: Mutex<String> = Mutex::new(String::new());
+    let mut options = OPTIONS.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_lost = |device: &Device| device.synchronize().is_err_and(|error| error.kind() == ErrorKind::DeviceLost);
+    let (may_replace, builder) = (builder.is_some(), builder.unwrap_or_default());
+    let asked = format!("{builder:?}");
+    if let Some(device) = opened().filter(|device| !(may_replace && is_lost(device))) {
+        return Ok((device, *options == asked));
     }
-    let builder = Device::builder().default_float(DType::F64).delegate_backlog(|evaluation| {
-        let device = DEVICE.get()?;
+    let builder = builder.default_float(DType::F64).delegate_backlog(|evaluation| {
+        let device = opened()?;
         wait_within_op(move || device.evaluate_backlog(evaluation))
     });
-    let device = builder.build()?;
-    Ok(DEVICE.get_or_init(|| device))
+    let device = Box::leak(Box::new(builder.build()?));
+    if DEVICE.write().unwrap_or_else(PoisonError::into_inner).replace(device).is_some() {
+        next_device();
+        CHECKS.clear();
+    }
+    *options = asked;
+    Ok((device, true))
+}
+
+/// An adapter's name or place in `adapters`.
+#[derive(FromPyObject)]
+pub enum AdapterChoice {
+    Index(usize),
+    Name(String),
+}
+
+/// Opens the device with the builder's options of these names.
+#[pyfunction]
+pub fn configure(
+    py: Python<'_>,
+    adapter: Option<AdapterChoice>,
+    low_power: Option<bool>,
+    baseline: Option<bool>,
+    matrix_units: Option<bool>,
+    pool_limit: Option<u64>,
+    memory_limit: Option<u64>,
+) -> PyResult<()> {
+    let mut builder = match adapter {
+        Some(AdapterChoice::Index(index)) => {
+            let count = adapters(py)?.len();
+            if index >= count {
+                return Err(PyValueError::new_err(format!(
+                    "configure: there is no adapter {index}, only {count} from 0 on"
+                )));
+            }
+            Device::builder().adapter_index(index)
+        }
+        Some(AdapterChoice::Name(name)) => Device::builder().adapter_name(name),
+        None => Device::builder(),
+    };
+    builder = low_power.into_iter().fold(builder, DeviceBuilder::low_power);
+    builder = baseline.into_iter().fold(builder, DeviceBuilder::baseline);
+    builder = matrix_units.into_iter().fold(builder, DeviceBuilder::matrix_units);
+    builder = pool_limit.into_iter().fold(builder, DeviceBuilder::pool_limit);
+    builder = memory_limit.into_iter().fold(builder, DeviceBuilder::memory_limit);
+    match wait(py, || open(Some(builder)))? {
+        (_, true) => Ok(()),
+        (device, false) => Err(PyRuntimeError::new_err(format!(
+            "configure: {} is open already with other options; call this before the first array",
+            device.info()
+        ))),
+    }
+}
+
+/// Each adapter's name and backend, and whether it is software.
+#[pyfunction]
+pub fn adapters(py: Python<'_>) -> PyResult<Vec<(String, String, bool)>> {
+    let found = wait(py, || Ok(wgtensor::binding::adapters()))?;
+    Ok(found.into_iter().map(|adapter| (adapter.name, adapter.backend, adapter.is_software)).collect())
+}
+
+/// `wait`, for work that brings values to the host. A write whose indices were out of range is reported first.
+pub fn read<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> wgtensor::Result<T> + Send + 'static,
+) -> PyResult<T> {
+    wait(py, || {
+        if !CHECKS.is_empty() {
+            pollster::block_on(CHECKS.settle())?;
+        }
+        work()
+    })
+}
+
+/// The result of a call that seldom has to read.
+pub fn finish<T: Send + 'static>(
+    py: Python<'_>,
+    call: impl Future<Output = wgtensor::Result<T>> + Send + 'static,
+) -> PyResult<T> {
+    let mut call = Box::pin(call);
+    match call.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result.map_err(exception),
+        Poll::Pending => read(py, || pollster::block_on(call)),
+    }
 }
 
 /// Waits for the work that is queued. `synchronize` would also start what is still lazy.
 pub fn drain() {
-    if let Some(device) = DEVICE.get() {
+    if let Some(device) = opened() {
         // A device that has failed has nothing left to wait for.
         let _ = Tensor::from_slice(device, &[0_u32], [1]).to_bytes();
     }
@@ -57,7 +152,7 @@ pub fn device_name(py: Python<'_>) -> PyResult<String> {
 #[pyfunction]
 pub fn synchronize(py: Python<'_>) -> PyResult<()> {
     let device = device(py)?;
-    wait(py, || device.synchronize())
+    read(py, || device.synchronize())
 }
 
 /// The device's counters by name.
@@ -68,6 +163,7 @@ pub fn stats(py: Python<'_>) -> PyResult<HashMap<&'static str, u64>> {
         ("dispatches", stats.dispatches),
         ("pipelines", stats.pipelines),
         ("submits", stats.submits),
+        ("reads", stats.reads),
         ("bytes_allocated", stats.bytes_allocated),
         ("bytes_live", stats.bytes_live),
         ("bytes_moved", stats.bytes_moved),

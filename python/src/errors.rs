@@ -12,6 +12,7 @@ use crate::linalg::LinAlgError;
 use crate::process::take_interruption;
 
 pyo3::import_exception!(numpy.exceptions, AxisError);
+pyo3::import_exception!(wgtensor._errors, Foreign);
 
 pub fn exception(error: Error) -> PyErr {
     if let Some(interruption) = take_interruption() {
@@ -40,6 +41,6 @@ pub fn message(error: &Error) -> String {
     error.op().map_or_else(|| text.to_owned(), |op| format!("{}: {text}", op_name(op)))
 }
 
-pub fn unknown(name: &str) -> PyErr {
-    PyValueError::new_err(format!("there is no op or mode '{name}' of this form"))
+pub fn unknown(op: &str, parameter: &str, given: &str) -> PyErr {
+    PyValueError::new_err(format!("{op}: `{parameter}` cannot be '{given}'"))
 }

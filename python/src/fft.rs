@@ -1,43 +1,30 @@
 //! The crate's Fourier transforms, by name.
 
 use pyo3::prelude::*;
-use wgtensor::{FftNorm, FftOptions, Tensor};
+use wgtensor::{FftNorm, FftOptions};
 
-use crate::device::device;
-use crate::errors::{exception, unknown};
-use crate::operands::{Code, axes};
-use crate::tensor::Handle;
+use crate::array::{Output, one};
+use crate::errors::unknown;
+use crate::operands::Input;
 
 /// One of the transforms. Without `chosen` or `lengths`, it has its defaults.
 #[pyfunction]
 pub fn fft_transform(
     name: &str,
-    x: &Handle,
+    x: Input,
     chosen: Option<Vec<isize>>,
     lengths: Option<Vec<usize>>,
     norm: &str,
-) -> PyResult<Handle> {
+) -> PyResult<Output> {
     let norm = match norm {
         "backward" => FftNorm::Backward,
         "ortho" => FftNorm::Ortho,
         "forward" => FftNorm::Forward,
-        _ => return Err(unknown(norm)),
+        _ => return Err(unknown(name, "norm", norm)),
     };
     let options = chosen.map_or_else(FftOptions::default, FftOptions::from).norm(norm);
     let options = lengths.into_iter().fold(options, FftOptions::lengths);
-    by_name!(x.name(options => impl Into<FftOptions>))
-}
-
-/// `fftfreq`, or `rfftfreq`.
-#[pyfunction]
-pub fn fft_frequencies(py: Python<'_>, is_real: bool, length: usize, spacing: f64, dtype: Code) -> PyResult<Handle> {
-    let function = if is_real { Tensor::rfftfreq } else { Tensor::fftfreq };
-    function(device(py)?, length, spacing, dtype.0).map(Handle::new).map_err(exception)
-}
-
-/// `fftshift`, or `ifftshift`.
-#[pyfunction]
-pub fn fft_shift(is_inverse: bool, x: &Handle, chosen: Option<Vec<isize>>) -> PyResult<Handle> {
-    let (x, axes) = (x.get()?, axes(chosen, false));
-    if is_inverse { x.ifftshift(axes) } else { x.fftshift(axes) }.map(Handle::new).map_err(exception)
+    one(
+        by_name!(x.0, name, (options): fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2 hfft2 ihfft2 fftn ifftn rfftn irfftn hfftn ihfftn),
+    )
 }

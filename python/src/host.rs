@@ -5,15 +5,19 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wgtensor::Tensor;
+use wgtensor_array::Array;
 
-use crate::device::device;
-use crate::operands::Code;
-use crate::process::{detached, wait};
-use crate::tensor::Handle;
+use crate::arguments::Code;
+use crate::array::PyArray;
+use crate::device::{device, read};
+use crate::errors::exception;
+use crate::operands::Input;
+use crate::process::detached;
 
-/// A tensor of the bytes of a contiguous NumPy vector of `uint8`, which are read where they lie.
+/// An array of the bytes of a contiguous NumPy vector of `uint8`, which are read where they lie. Its axes lie in `order`,
+/// from the slowest to the fastest.
 #[pyfunction]
-pub fn upload(bytes: &Bound<'_, PyAny>, shape: Vec<usize>, dtype: Code) -> PyResult<Handle> {
+pub fn upload(bytes: &Bound<'_, PyAny>, shape: Vec<usize>, dtype: Code, order: Vec<usize>) -> PyResult<PyArray> {
     let (py, interface) = (bytes.py(), bytes.getattr("__array_interface__")?);
     if !interface.get_item("strides")?.is_none() || interface.get_item("typestr")?.ne("|u1")? {
         return Err(PyValueError::new_err("upload: the bytes have to be a contiguous vector of uint8"));
@@ -24,14 +28,16 @@ pub fn upload(bytes: &Bound<'_, PyAny>, shape: Vec<usize>, dtype: Code) -> PyRes
     // NumPy's own functions, a program must not write to an array while another thread passes it here.
     let bytes = if len == 0 { &[] } else { unsafe { std::slice::from_raw_parts(address as *const u8, len) } };
     let device = device(py)?;
-    detached(py, || Tensor::from_bytes(device, bytes, shape, dtype.0)).map(Handle::new)
+    let lying = Vec::from_iter(order.iter().filter_map(|&axis| shape.get(axis).copied()));
+    let stored = detached(py, || Tensor::from_bytes(device, bytes, lying, dtype.0))?;
+    let values = stored.moveaxis(Vec::from_iter(0..order.len()), &order);
+    values.and_then(|values| Array::lying(values, &order)).map(PyArray::new).map_err(exception)
 }
 
-/// A tensor's elements in row-major order.
+/// An array's elements in row-major order.
 #[pyfunction]
-pub fn download(py: Python<'_>, tensor: &Handle) -> PyResult<HostBytes> {
-    let tensor = tensor.get()?.clone();
-    wait(py, move || tensor.to_bytes()).map(HostBytes)
+pub fn download(py: Python<'_>, x: Input) -> PyResult<HostBytes> {
+    read(py, move || x.0.to_bytes()).map(HostBytes)
 }
 
 /// Bytes that NumPy takes over without a copy, and may write to.

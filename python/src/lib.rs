@@ -1,26 +1,38 @@
-//! The native module of the Python package: a handle to a tensor, and the crate's methods on it.
+//! The native module of the Python package: the array crate's arrays, and the tensor crate's methods on them.
 //!
-//! NumPy's signatures, defaults and promotion are in the Python files, whose `_native.pyi` is generated from this module.
+//! NumPy's signatures and Python's protocols are in the Python files, whose `_native.pyi` is generated from this module.
 
-#[macro_use]
-mod by_name;
+/// Calls the one of these methods that has this name.
+macro_rules! by_name {
+    ($tensor:expr, $name:ident, $arguments:tt: $($method:ident)*) => {
+        match $name {
+            $(stringify!($method) => $tensor.$method $arguments,)*
+            _ => return Err($crate::errors::unknown("wgtensor", "name", $name)),
+        }
+    };
+}
 
+mod arguments;
+mod array;
 mod device;
 mod dlpack;
-mod elementwise;
 mod errors;
 mod fft;
 mod files;
+mod functions;
 mod gradients;
 mod host;
+mod keys;
 mod layers;
 mod linalg;
 mod linear;
 mod operands;
+mod ops;
 mod order;
 mod process;
 mod random;
-mod tensor;
+mod ufuncs;
+mod views;
 
 use pyo3::prelude::*;
 
@@ -30,39 +42,42 @@ mod _native {
     use wgtensor::DType;
 
     #[pymodule_export]
-    use crate::device::{Profiler, device_name, stats, synchronize};
+    use crate::array::PyArray;
+    #[pymodule_export]
+    use crate::device::{Profiler, adapters, configure, device_name, stats, synchronize};
     #[pymodule_export]
     use crate::dlpack::{dlpack_dtype, set_dlpack_code};
     #[pymodule_export]
-    use crate::elementwise::{Declaration, declarations};
-    #[pymodule_export]
-    use crate::fft::{fft_frequencies, fft_shift, fft_transform};
+    use crate::fft::fft_transform;
     #[pymodule_export]
     use crate::files::{load, save_named, save_npy};
+    #[pymodule_export]
+    use crate::functions::{
+        alike, can_cast, clip, copy_to, einsum, element, evaluate, full, is_close, join, matmul, pad, put_along_axis,
+        result_type, select, store,
+    };
     #[pymodule_export]
     use crate::gradients::{Pullback, grad};
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
     #[pymodule_export]
-    use crate::layers::{adaptive_avg_pool2d, attention, conv, cross_entropy, group_norm, interpolate, pool, rope};
+    use crate::layers::{attention, conv, cross_entropy, interpolate, pool, rope};
     #[pymodule_export]
-    use crate::linalg::{
-        LinAlgError, cross, factorise, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, solve_triangular,
-        vector_norm,
-    };
+    use crate::linalg::{LinAlgError, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, solve_triangular};
     #[pymodule_export]
     use crate::linear::{Blocks, linear};
     #[pymodule_export]
-    use crate::order::{
-        bincount, first_k, gather, histogram, interp, isin, mask_select, nonzero, quantile, repeat_by, scatter,
-        scatter_along, searchsorted, sort, unique,
-    };
+    use crate::ops::Ops;
+    #[pymodule_export]
+    use crate::order::{histogram, searchsorted, unique};
     #[pymodule_export]
     use crate::process::{after_fork, skip_wait_at_exit};
     #[pymodule_export]
     use crate::random::Generator;
     #[pymodule_export]
-    use crate::tensor::Handle;
+    use crate::ufuncs::{PyUfunc, mean, spread, ufuncs};
+    #[pymodule_export]
+    use crate::views::Views;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

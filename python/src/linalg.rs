@@ -4,9 +4,9 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wgtensor::{Error, ErrorKind, MatrixNorm, Tensor, Triangle};
 
-use crate::errors::{exception, message, unknown};
-use crate::operands::{Value, axes};
-use crate::tensor::{Handle, many, one};
+use crate::array::{Output, many};
+use crate::errors::{exception, message};
+use crate::operands::{Input, Term};
 
 pyo3::create_exception!(
     wgtensor.linalg,
@@ -24,79 +24,61 @@ fn refusal(error: Error, has_its_matrices: bool) -> PyErr {
 }
 
 /// The result of a function that needs `a` to be matrices.
-fn of_matrices(a: &Tensor, result: wgtensor::Result<Tensor>) -> PyResult<Handle> {
-    result.map(Handle::new).map_err(|error| refusal(error, a.rank() >= 2))
+fn of_matrices(a: &Tensor, result: wgtensor::Result<Tensor>) -> PyResult<Output> {
+    result.map(Output).map_err(|error| refusal(error, a.rank() >= 2))
 }
 
 /// The same for one that needs them square.
-fn of_squares(a: &Tensor, result: wgtensor::Result<Tensor>) -> PyResult<Handle> {
-    result.map(Handle::new).map_err(|error| refusal(error, matches!(a.shape(), [.., rows, cols] if rows == cols)))
-}
-
-/// The results of the method `name`, which takes no argument.
-#[pyfunction]
-pub fn factorise(name: &str, a: &Handle) -> PyResult<Vec<Handle>> {
-    let a = a.get()?;
-    let results = wgtensor::method_by_name!(a.name() as list).ok_or_else(|| unknown(name))?;
-    many(Ok(results.map_err(|error| refusal(error, false))?))
+fn of_squares(a: &Tensor, result: wgtensor::Result<Tensor>) -> PyResult<Output> {
+    result.map(Output).map_err(|error| refusal(error, matches!(a.shape(), [.., rows, cols] if rows == cols)))
 }
 
 #[pyfunction]
-pub fn solve(a: &Handle, b: &Handle) -> PyResult<Handle> {
-    of_squares(a.get()?, a.get()?.solve(b.get()?))
+pub fn solve(a: Input, b: Input) -> PyResult<Output> {
+    of_squares(&a.0, a.0.solve(&b.0))
 }
 
 #[pyfunction]
-pub fn solve_triangular(a: &Handle, b: &Handle, lower: bool, unit_diagonal: bool) -> PyResult<Handle> {
+pub fn solve_triangular(a: Input, b: Input, lower: bool, unit_diagonal: bool) -> PyResult<Output> {
     let triangle = match (lower, unit_diagonal) {
         (true, false) => Triangle::Lower,
         (false, false) => Triangle::Upper,
         (true, true) => Triangle::UnitLower,
         (false, true) => Triangle::UnitUpper,
     };
-    of_squares(a.get()?, a.get()?.solve_triangular(b.get()?, triangle))
+    of_squares(&a.0, a.0.solve_triangular(&b.0, triangle))
 }
 
 #[pyfunction]
-pub fn lstsq(a: &Handle, b: &Handle, rtol: Option<Value>) -> PyResult<Vec<Handle>> {
-    let (a, b) = (a.get()?, b.get()?);
+pub fn lstsq(a: Input, b: Input, rtol: Option<Term>) -> PyResult<Vec<Output>> {
+    let (a, b) = (&a.0, &b.0);
     let fit = rtol.map_or_else(|| a.lstsq(b), |rtol| a.lstsq_with(b, rtol.0));
     let fit = fit.map_err(|error| refusal(error, a.rank() >= 2))?;
     many(Ok(vec![fit.solution, fit.residuals, fit.rank, fit.singular_values]))
 }
 
 #[pyfunction]
-pub fn pinv(a: &Handle, rtol: Option<Value>) -> PyResult<Handle> {
-    let a = a.get()?;
+pub fn pinv(a: Input, rtol: Option<Term>) -> PyResult<Output> {
+    let a = &a.0;
     of_matrices(a, rtol.map_or_else(|| a.pinv(), |rtol| a.pinv_with(rtol.0)))
 }
 
 #[pyfunction]
-pub fn matrix_rank(a: &Handle, rtol: Option<Value>) -> PyResult<Handle> {
-    let a = a.get()?;
+pub fn matrix_rank(a: Input, rtol: Option<Term>) -> PyResult<Output> {
+    let a = &a.0;
     of_matrices(a, rtol.map_or_else(|| a.matrix_rank(), |rtol| a.matrix_rank_with(rtol.0)))
 }
 
 #[pyfunction]
-pub fn matrix_power(a: &Handle, exponent: i64) -> PyResult<Handle> {
-    of_squares(a.get()?, a.get()?.matrix_power(exponent))
+pub fn matrix_power(a: Input, exponent: i64) -> PyResult<Output> {
+    of_squares(&a.0, a.0.matrix_power(exponent))
 }
 
 #[pyfunction]
-pub fn cross(a: &Handle, b: &Handle, axis: isize) -> PyResult<Handle> {
-    one(a.get()?.cross(b.get()?, axis))
-}
-
-#[pyfunction]
-pub fn vector_norm(x: &Handle, order: f64, chosen: Option<Vec<isize>>, keepdims: bool) -> PyResult<Handle> {
-    one(x.get()?.vector_norm(order, axes(chosen, keepdims)))
-}
-
-#[pyfunction]
-pub fn matrix_norm(a: &Handle, order: &str) -> PyResult<Handle> {
+pub fn matrix_norm(a: Input, order: &str) -> PyResult<Output> {
     of_matrices(
-        a.get()?,
-        a.get()?.matrix_norm(match order {
+        &a.0,
+        a.0.matrix_norm(match order {
             "fro" => MatrixNorm::Frobenius,
             "nuc" => MatrixNorm::Nuclear,
             "1" => MatrixNorm::One,

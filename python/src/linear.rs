@@ -4,16 +4,17 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use wgtensor::Quantized;
 
-use crate::device::device;
+use crate::array::{Output, one};
+use crate::device::{device, read};
 use crate::errors::exception;
+use crate::operands::Input;
 use crate::process::{Unforked, detached, wait};
-use crate::tensor::{Handle, one};
 
 #[pyfunction]
-pub fn linear(x: &Handle, weights: &Bound<'_, PyAny>) -> PyResult<Handle> {
+pub fn linear(x: Input, weights: &Bound<'_, PyAny>) -> PyResult<Output> {
     match weights.cast::<Blocks>() {
-        Ok(blocks) => one(x.get()?.linear(blocks.get().weights()?)),
-        Err(_) => one(x.get()?.linear(weights.cast::<Handle>()?.get().get()?)),
+        Ok(blocks) => one(x.0.linear(blocks.get().weights()?)),
+        Err(_) => one(x.0.linear(&weights.extract::<Input>()?.0)),
     }
 }
 
@@ -34,8 +35,8 @@ impl Blocks {
 #[pymethods]
 impl Blocks {
     #[staticmethod]
-    fn quantize(py: Python<'_>, weights: &Handle, format: &str) -> PyResult<Self> {
-        let (weights, format) = (weights.get()?.clone(), format.parse().map_err(exception)?);
+    fn quantize(py: Python<'_>, weights: Input, format: &str) -> PyResult<Self> {
+        let (weights, format) = (weights.0, format.parse().map_err(exception)?);
         wait(py, move || Quantized::new(&weights, format)).map(Self::of)
     }
 
@@ -57,14 +58,14 @@ impl Blocks {
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let weights = self.weights()?.clone();
-        Ok(PyBytes::new(py, &wait(py, move || weights.to_bytes())?))
+        Ok(PyBytes::new(py, &read(py, move || weights.to_bytes())?))
     }
 
-    fn dequantize(&self) -> PyResult<Handle> {
+    fn dequantize(&self) -> PyResult<Output> {
         one(self.weights()?.dequantize())
     }
 
-    fn take(&self, indices: &Handle) -> PyResult<Handle> {
-        one(self.weights()?.take(indices.get()?))
+    fn take(&self, indices: Input) -> PyResult<Output> {
+        one(self.weights()?.take(&indices.0))
     }
 }

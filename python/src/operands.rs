@@ -1,101 +1,196 @@
-//! Python's values as the crate's arguments.
+//! Python's arrays and numbers as the crate's operands. What is neither goes through the package's `_host`.
 
-use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyComplex, PyEllipsis, PyFloat, PyInt, PySlice};
-use pyo3::{PyTypeInfo, type_hint_identifier, type_hint_union};
-use wgtensor::num_complex::Complex64;
-use wgtensor::{Axes, DType, Operand, Slice, keepdims};
+use pyo3::sync::PyOnceLock;
+use pyo3::type_hint_identifier;
+use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt, PyTuple};
+use wgtensor::{DType, Operand, Tensor};
+use wgtensor_array::{Array, Number, Value};
 
-use crate::tensor::Handle;
+use crate::arguments::Code;
+use crate::array::PyArray;
+use crate::device::device;
+use crate::errors::{Foreign, exception};
 
-/// A dtype, which Python gives as its place in `DType::ALL`.
-pub struct Code(pub DType);
+const ARRAY_LIKE: PyStaticExpr = type_hint_identifier!("wgtensor._arguments", "ArrayLike");
 
-impl FromPyObject<'_, '_> for Code {
-    type Error = PyErr;
+fn number(given: &Bound<'_, PyAny>) -> PyResult<Option<Number>> {
+    Ok(Some(if let Ok(float) = given.cast_exact::<PyFloat>() {
+        Number::Float(float.value())
+    } else if given.is_exact_instance_of::<PyInt>() {
+        let huge =
+            || given.extract().or_else(|_| PyResult::Ok(if given.gt(0)? { f64::INFINITY } else { -f64::INFINITY }));
+        let int = given.extract::<i64>().map(i128::from).or_else(|_| given.extract());
+        int.map(Number::Int).or_else(|_| huge().map(Number::Huge))?
+    } else if let Ok(flag) = given.cast_exact::<PyBool>() {
+        Number::Bool(flag.is_true())
+    } else if let Ok(complex) = given.cast_exact::<PyComplex>() {
+        Number::Complex(complex.real(), complex.imag())
+    } else {
+        return Ok(None);
+    }))
+}
 
-    const INPUT_TYPE: PyStaticExpr = PyInt::TYPE_HINT;
-
-    fn extract(code: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let dtype = DType::ALL.get(code.extract::<usize>()?);
-        dtype.copied().map(Self).ok_or_else(|| PyValueError::new_err("no dtype has this code"))
+fn plain(given: &Bound<'_, PyAny>) -> PyResult<Option<Value>> {
+    match given.cast_exact::<PyArray>() {
+        Ok(array) => Ok(Some(array.try_borrow()?.get()?.clone().into())),
+        Err(_) => Ok(number(given)?.map(Value::Weak)),
     }
 }
 
-/// A tensor, or a Python bool, int, float or complex.
-pub struct Value(pub Operand);
+/// `given` as a value. It is to be assigned to elements of a `dtype`, unless that gives `None`.
+pub fn assigned<'py>(
+    given: &Bound<'py, PyAny>,
+    dtype: impl FnOnce() -> PyResult<Bound<'py, PyAny>>,
+) -> PyResult<Value> {
+    static OPERAND: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if let Some(value) = plain(given)? {
+        return Ok(value);
+    }
+    let converted = OPERAND.import(given.py(), "wgtensor._host", "operand")?.call1((given, dtype()?))?;
+    if let Ok((item, Code(dtype))) = converted.extract::<(Bound<'_, PyAny>, Code)>()
+        && let Some(number) = number(&item)?
+    {
+        return Ok(Value::Typed(number, dtype));
+    }
+    Ok(converted.cast_exact::<PyArray>()?.try_borrow()?.get()?.clone().into())
+}
 
-impl FromPyObject<'_, '_> for Value {
+/// An array, or a number that promotes as it does in NumPy.
+pub struct Given(pub Value);
+
+impl FromPyObject<'_, '_> for Given {
     type Error = PyErr;
 
-    const INPUT_TYPE: PyStaticExpr = type_hint_union!(Handle::TYPE_HINT, PyComplex::TYPE_HINT);
+    const INPUT_TYPE: PyStaticExpr = ARRAY_LIKE;
 
-    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Ok(Self(if value.is_exact_instance_of::<Handle>() {
-            value.cast::<Handle>()?.get().get()?.into()
-        } else if value.is_instance_of::<PyBool>() {
-            value.is_truthy()?.into()
-        } else if value.is_instance_of::<PyInt>() {
-            value.extract::<i64>().map(i128::from).or_else(|_| value.extract())?.into()
-        } else if value.is_instance_of::<PyFloat>() {
-            value.extract::<f64>()?.into()
-        } else if let Ok(complex) = value.cast::<PyComplex>() {
-            Complex64::new(complex.real(), complex.imag()).into()
-        } else {
-            return Err(PyTypeError::new_err(format!("{} is no array or number", value.get_type().name()?)));
-        }))
+    fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        assigned(&given, || Ok(given.py().None().into_bound(given.py()))).map(Self)
     }
 }
 
-/// An int, a slice, `None` or `...`.
-pub struct Subscript(Slice);
-
-impl FromPyObject<'_, '_> for Subscript {
-    type Error = PyErr;
-
-    const INPUT_TYPE: PyStaticExpr = type_hint_union!(
-        <Option<isize> as FromPyObject>::INPUT_TYPE,
-        PySlice::TYPE_HINT,
-        type_hint_identifier!("types", "EllipsisType")
-    );
-
-    fn extract(key: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Ok(Self(if key.is_instance_of::<PySlice>() {
-            let part = |name| {
-                let part = key.getattr(name)?;
-                if part.is_none() { Ok(None) } else { saturated(&part).map(Some) }
-            };
-            let py = key.py();
-            let step = part(pyo3::intern!(py, "step"))?.unwrap_or(1);
-            Slice::new(part(pyo3::intern!(py, "start"))?, part(pyo3::intern!(py, "stop"))?, step)
-        } else if key.is_none() {
-            Slice::NEW_AXIS
-        } else if key.is_instance_of::<PyEllipsis>() {
-            Slice::ELLIPSIS
-        } else {
-            saturated(&key)?.into()
-        }))
-    }
+pub fn values(given: Vec<Given>) -> Vec<Value> {
+    given.into_iter().map(|each| each.0).collect()
 }
 
-/// An int past `isize` is as far out of range as the last one within it.
-fn saturated(int: &Bound<'_, PyAny>) -> PyResult<isize> {
-    match int.extract::<isize>() {
-        Err(error) if error.is_instance_of::<PyOverflowError>(int.py()) => {
-            Ok(if int.lt(0)? { isize::MIN } else { isize::MAX })
+/// The values that an array has now. A number has its default dtype.
+pub struct Input(pub Tensor);
+
+impl FromPyObject<'_, '_> for Input {
+    type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = ARRAY_LIKE;
+
+    fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match given.cast_exact::<PyArray>() {
+            Ok(array) => array.try_borrow()?.get()?.tensor(),
+            Err(_) => Given::extract(given)?.0.tensor(device(given.py())?),
         }
-        fitting => fitting,
+        .map(Self)
+        .map_err(exception)
     }
 }
 
-pub fn slices(key: Vec<Subscript>) -> Vec<Slice> {
-    key.into_iter().map(|subscript| subscript.0).collect()
+pub fn tensors(given: Vec<Input>) -> Vec<Tensor> {
+    given.into_iter().map(|each| each.0).collect()
 }
 
-/// The axes in `chosen`, or all of them.
-pub fn axes(chosen: Option<Vec<isize>>, keeps: bool) -> Axes {
-    let axes = chosen.map_or_else(|| Axes::from(..), Axes::from);
-    if keeps { keepdims(axes) } else { axes }
+pub fn optional(given: &Option<Input>) -> Option<&Tensor> {
+    given.as_ref().map(|given| &given.0)
+}
+
+/// An operand of the tensor crate, for which one of Python's numbers has no width.
+pub struct Term(pub Operand);
+
+impl FromPyObject<'_, '_> for Term {
+    type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = ARRAY_LIKE;
+
+    fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match number(&given)? {
+            Some(number) => number.beside(DType::F64).map(Self).map_err(exception),
+            None => Ok(Self(Input::extract(given)?.0.into())),
+        }
+    }
+}
+
+/// An array, with the object that its views name as their `base`.
+pub struct Source<'py> {
+    pub object: Bound<'py, PyArray>,
+    pub array: Array,
+}
+
+impl<'py> FromPyObject<'_, 'py> for Source<'py> {
+    type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = ARRAY_LIKE;
+
+    fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if let Ok(object) = given.cast_exact::<PyArray>() {
+            return Ok(Self { array: object.try_borrow()?.get()?.clone(), object: object.to_owned() });
+        }
+        let array = match Given::extract(given)?.0 {
+            Value::Array(array) => array,
+            number => Array::result(number.tensor(device(given.py())?).map_err(exception)?),
+        };
+        Ok(Self { object: Bound::new(given.py(), PyArray::new(array.clone()))?, array })
+    }
+}
+
+impl Source<'_> {
+    /// The array or view that `op` makes of it.
+    pub fn derive(&self, op: impl FnOnce(&Array) -> wgtensor::Result<Array>) -> PyResult<PyArray> {
+        PyArray::derived(&self.object, op(&self.array).map_err(exception)?)
+    }
+}
+
+/// An array that is written to: an `out`, which may be alone in a tuple.
+pub struct Destination<'py>(pub Source<'py>);
+
+impl<'py> FromPyObject<'_, 'py> for Destination<'py> {
+    type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = type_hint_identifier!("wgtensor._arguments", "Out");
+
+    fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let given = match given.cast::<PyTuple>() {
+            Ok(tuple) if tuple.len() == 1 => tuple.get_item(0)?,
+            _ => given.to_owned(),
+        };
+        if !given.is_exact_instance_of::<PyArray>() {
+            let kind = given.get_type().fully_qualified_name()?;
+            return Err(Foreign::new_err(format!("only an array of wgtensor can be written to, not a {kind}")));
+        }
+        given.extract().map(Self)
+    }
+}
+
+pub fn destination(out: &Option<Destination>) -> Option<Array> {
+    out.as_ref().map(|out| out.0.array.clone())
+}
+
+/// The object `out`, which has been written to, or without one a new object for `result`.
+pub fn delivered<'py>(
+    py: Python<'py>,
+    result: wgtensor::Result<Array>,
+    out: Option<Destination<'py>>,
+) -> PyResult<Bound<'py, PyArray>> {
+    let result = result.map_err(exception)?;
+    out.map_or_else(|| Bound::new(py, PyArray::new(result)), |out| Ok(out.0.object))
+}
+
+/// NumPy's `where`, which is `True` for every element.
+pub struct Mask(pub Option<Array>);
+
+impl FromPyObject<'_, '_> for Mask {
+    type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = ARRAY_LIKE;
+
+    fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let is_everywhere = given.is(PyBool::new(given.py(), true));
+        Ok(Self(if is_everywhere { None } else { Some(given.extract::<Source>()?.array) }))
+    }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::sync::mpsc::{RecvTimeoutError, SendError, Sender, channel};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
@@ -21,6 +21,7 @@ type Job = Box<dyn FnOnce() + Send>;
 
 static HAS_USED_DRIVER: AtomicBool = AtomicBool::new(false);
 static IS_FORKED: AtomicBool = AtomicBool::new(false);
+static DEVICE_NUMBER: AtomicU32 = AtomicU32::new(0);
 static SKIPS_WAIT_AT_EXIT: AtomicBool = AtomicBool::new(false);
 /// Shared by the threads that are in the driver without the GIL, and taken for good at exit.
 static DRIVER: RwLock<()> = RwLock::new(());
@@ -54,16 +55,24 @@ pub fn check_not_forked() -> PyResult<()> {
     Ok(())
 }
 
+/// Tells the module that a lost device has been given up.
+pub fn next_device() {
+    DEVICE_NUMBER.fetch_add(1, SeqCst);
+}
+
 /// A value that holds buffers. Freeing one takes locks and calls the driver, neither of which a forked child may do.
-pub struct Unforked<T>(ManuallyDrop<T>);
+pub struct Unforked<T>(ManuallyDrop<T>, u32);
 
 impl<T> Unforked<T> {
     pub fn new(value: T) -> Self {
-        Self(ManuallyDrop::new(value))
+        Self(ManuallyDrop::new(value), DEVICE_NUMBER.load(SeqCst))
     }
 
     /// For work on the device. A child may only look at the value, through `Deref`.
     pub fn get(&self) -> PyResult<&T> {
+        if self.1 != DEVICE_NUMBER.load(SeqCst) {
+            return Err(PyRuntimeError::new_err("this belongs to a device that was lost, and its values with it"));
+        }
         check_not_forked().map(|()| &*self.0)
     }
 }

@@ -6,25 +6,30 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use wgtensor::{Rng, Tensor};
 
+use crate::arguments::Code;
+use crate::array::Output;
 use crate::device::device;
 use crate::errors::exception;
-use crate::operands::{Code, Value};
-use crate::process::check_not_forked;
-use crate::tensor::Handle;
+use crate::operands::{Input, Term, optional};
+use crate::process::Unforked;
 
 /// A place in a stream of random numbers. Threads take turns at it.
 #[pyclass(frozen, name = "Rng", module = "wgtensor._native")]
-pub struct Generator(Mutex<Rng>);
+pub struct Generator(Unforked<Mutex<Rng>>);
 
 impl Generator {
-    fn with<T>(&self, body: impl FnOnce(&mut Rng) -> T) -> PyResult<T> {
-        check_not_forked()?;
-        // An op may release the GIL, so a thread that waits for its turn must not hold that.
-        Python::attach(|py| Ok(body(&mut self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner))))
+    fn of(rng: Rng) -> Self {
+        Self(Unforked::new(Mutex::new(rng)))
     }
 
-    fn draw(&self, body: impl FnOnce(&mut Rng) -> wgtensor::Result<Tensor>) -> PyResult<Handle> {
-        self.with(body)?.map(Handle::new).map_err(exception)
+    fn with<T>(&self, body: impl FnOnce(&mut Rng) -> T) -> PyResult<T> {
+        let rng = self.0.get()?;
+        // An op may release the GIL, so a thread that waits for its turn must not hold that.
+        Python::attach(|py| Ok(body(&mut rng.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner))))
+    }
+
+    fn draw(&self, body: impl FnOnce(&mut Rng) -> wgtensor::Result<Tensor>) -> PyResult<Output> {
+        self.with(body)?.map(Output).map_err(exception)
     }
 }
 
@@ -32,56 +37,56 @@ impl Generator {
 impl Generator {
     #[new]
     fn new(py: Python<'_>, key: u128) -> PyResult<Self> {
-        Ok(Self(Mutex::new(Rng::new(device(py)?, key.cast_signed()))))
+        Ok(Self::of(Rng::new(device(py)?, key.cast_signed())))
     }
 
     fn copy(&self) -> PyResult<Self> {
-        self.with(|rng| Self(Mutex::new(rng.clone())))
+        self.with(|rng| Self::of(rng.clone()))
     }
 
     fn spawn(&self) -> PyResult<Self> {
-        self.with(|rng| Self(Mutex::new(rng.spawn())))
+        self.with(|rng| Self::of(rng.spawn()))
     }
 
-    fn random(&self, shape: Vec<usize>, dtype: Code) -> PyResult<Handle> {
+    fn random(&self, shape: Vec<usize>, dtype: Code) -> PyResult<Output> {
         self.draw(|rng| rng.random(shape, dtype.0))
     }
 
-    fn standard_normal(&self, shape: Vec<usize>, dtype: Code) -> PyResult<Handle> {
+    fn standard_normal(&self, shape: Vec<usize>, dtype: Code) -> PyResult<Output> {
         self.draw(|rng| rng.standard_normal(shape, dtype.0))
     }
 
-    fn uniform(&self, low: Value, high: Value, shape: Vec<usize>, dtype: Code) -> PyResult<Handle> {
+    fn uniform(&self, low: Term, high: Term, shape: Vec<usize>, dtype: Code) -> PyResult<Output> {
         self.draw(|rng| rng.uniform(low.0, high.0, shape, dtype.0))
     }
 
-    fn normal(&self, mean: Value, std: Value, shape: Vec<usize>, dtype: Code) -> PyResult<Handle> {
+    fn normal(&self, mean: Term, std: Term, shape: Vec<usize>, dtype: Code) -> PyResult<Output> {
         self.draw(|rng| rng.normal(mean.0, std.0, shape, dtype.0))
     }
 
-    fn exponential(&self, scale: Value, shape: Vec<usize>, dtype: Code) -> PyResult<Handle> {
+    fn exponential(&self, scale: Term, shape: Vec<usize>, dtype: Code) -> PyResult<Output> {
         self.draw(|rng| rng.exponential(scale.0, shape, dtype.0))
     }
 
-    fn integers(&self, low: Value, high: Value, shape: Vec<usize>, dtype: Code) -> PyResult<Handle> {
+    fn integers(&self, low: Term, high: Term, shape: Vec<usize>, dtype: Code) -> PyResult<Output> {
         self.draw(|rng| rng.integers(low.0, high.0, shape, dtype.0))
     }
 
-    fn bernoulli(&self, p: Value, shape: Vec<usize>) -> PyResult<Handle> {
+    fn bernoulli(&self, p: Term, shape: Vec<usize>) -> PyResult<Output> {
         self.draw(|rng| rng.bernoulli(p.0, shape))
     }
 
-    fn categorical(&self, logits: &Handle, axis: isize) -> PyResult<Handle> {
-        let logits = logits.get()?;
+    fn categorical(&self, logits: Input, axis: isize) -> PyResult<Output> {
+        let logits = &logits.0;
         self.draw(|rng| rng.categorical(logits, axis))
     }
 
-    fn choice(&self, items: &Handle, shape: Vec<usize>, replace: bool, weights: Option<&Handle>) -> PyResult<Handle> {
-        let (items, weights) = (items.get()?, weights.map(Handle::get).transpose()?);
+    fn choice(&self, items: Input, shape: Vec<usize>, replace: bool, weights: Option<Input>) -> PyResult<Output> {
+        let (items, weights) = (&items.0, optional(&weights));
         self.draw(|rng| rng.choice(items, shape, replace, weights))
     }
 
-    fn permutation(&self, length: usize) -> PyResult<Handle> {
+    fn permutation(&self, length: usize) -> PyResult<Output> {
         self.draw(|rng| rng.permutation(length))
     }
 }

@@ -23,7 +23,7 @@ LIKE_NUMPY: list[tuple[type[Exception], str, Program]] = [
     (ValueError, "NaN", lambda m, x: m.pad(x.astype(int), 1, constant_values=m.nan)),
     (ValueError, "empty", lambda m, x: x[:0].max()),
     (ValueError, "equal parts", lambda m, x: m.split(x, 2, 1)),
-    (ValueError, "pad: .* not 'ramp'", lambda m, x: m.pad(x, 1, "ramp")),
+    (ValueError, "pad: .* 'ramp'", lambda m, x: m.pad(x, 1, "ramp")),
     (ValueError, "one width or two", lambda m, x: m.pad(x, (1, 2, 3))),
     (ValueError, "do not broadcast", lambda m, x: m.broadcast_arrays(x, x.T)),
     (ValueError, "shape", lambda m, x: x[0].__iadd__(x)),
@@ -37,14 +37,14 @@ LIKE_NUMPY: list[tuple[type[Exception], str, Program]] = [
     (IndexError, "index -4", lambda m, x: x[:, [-4]]),
     (IndexError, "index 5", lambda m, x: np.asarray(x[m.asarray([5])])),
     (IndexError, "out of range", lambda m, x: x[10**30]),
-    (IndexError, r"too many indices for shape \(2, 3\): 3", lambda m, x: x[0, 0, 0]),
+    (IndexError, r"too many indices for shape \[2, 3\]: 3", lambda m, x: x[0, 0, 0]),
     (IndexError, "ellipsis", lambda m, x: x[..., ...]),
     (IndexError, "not 1.5", lambda m, x: x[1.5]),
     (TypeError, "left_shift: not defined for float64", lambda m, x: (x / 2) << 1),
-    (TypeError, "`/=` is float64", lambda m, x: x.__itruediv__(2)),
+    (TypeError, "divide: the result is float64", lambda m, x: x.__itruediv__(2)),
     (TypeError, "unsupported operand", lambda m, x: x + None),
     (TypeError, r"shape \(2, 3\)", lambda m, x: float(x)),
-    (TypeError, "as uint8", lambda m, x: m.matmul(x / 2, x.T, dtype="uint8")),
+    (TypeError, "matmul: .* cannot become uint8", lambda m, x: m.matmul(x / 2, x.T, dtype="uint8")),
     (TypeError, "cannot become int8", lambda m, x: m.einsum("ij,ij", x, x, dtype="int8")),
     (TypeError, "integer", lambda m, x: x.argmax((0, 1))),
     (TypeError, "integer", lambda m, x: x.sort(None)),
@@ -74,8 +74,7 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (TypeError, "the dtype object cannot", lambda x: xp.asarray(np.array([1], object))),
     (TypeError, "a generator cannot", lambda x: xp.sum(row for row in x)),  # type: ignore[arg-type]
     (TypeError, r"linspace: expected one number, not shape \(1,\)", lambda x: xp.linspace(x[0, :1], 2)),
-    (TypeError, "cannot write", lambda x: np.sin(x, out=x)),
-    (TypeError, "cannot write", lambda x: np.add.at(x, [0], 1)),
+    (TypeError, "cannot write", lambda x: np.add(x, np.array([1], object), out=x)),
     (TypeError, "float32", lambda x: xp.DType("float32")),
     (TypeError, "imaginary", lambda x: (x * 1j).astype(xp.float32)),
     (TypeError, "asarray", lambda x: xp.Array([1])),  # type: ignore[arg-type]
@@ -88,7 +87,7 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (IndexError, "mask of shape", lambda x: x[[True] * 7]),
     (IndexError, "do not broadcast", lambda x: x[[0, 0], [1, 1, 1]]),
     (IndexError, "index 9", lambda x: x.__setitem__([9], 1)),
-    (TypeError, "add.at", lambda x: xp.add.at([1], [0], 1)),  # type: ignore[arg-type]
+    (TypeError, "must be array", lambda x: xp.add.at([1], [0], 1)),  # type: ignore[arg-type]
     (ValueError, "searchsorted", lambda x: xp.searchsorted(x[0], 1, side="middle")),  # type: ignore[arg-type]
     (ValueError, "top_k", lambda x: xp.top_k(x, 99)),
     (ValueError, f"^reshape: {2**63} ", lambda x: x.reshape(2**63)),
@@ -108,8 +107,8 @@ def test_what_only_we_refuse(error: type[Exception], message: str, program: Prog
 @pytest.mark.parametrize("name", ALL)
 def test_messages_name_dtypes_as_numpy_does(name: str) -> None:
     x = xp.ones(1, name)
-    with pytest.raises(TypeError, match=rf"^view: {name}\b"):
-        x.view("complex128" if x.itemsize < 16 else "int8")
+    with pytest.raises(ValueError, match=rf"^view: {name}\b"):
+        x[0].view("complex128" if x.itemsize < 16 else "int8")
 
 
 @pytest.mark.parametrize("k", [2**63, -(2**63) - 1, 10**40, np.uint64(2**64 - 2)])

@@ -93,7 +93,9 @@ def test_an_export_that_seems_shared_is_read_only() -> None:
 def test_neither_side_shares_memory() -> None:
     host = counting(3)
     x = xp.asarray(host)
-    host[0] = np.asarray(x)[1] = 9
+    host[0] = np.array(x)[1] = 9
+    with pytest.raises(ValueError, match="read-only"):
+        np.asarray(x)[1] = 9
     assert x.tolist() == [0, 1, 2]
 
 
@@ -165,4 +167,7 @@ def test_scalars_and_text() -> None:
     x = xp.asarray(counting(2, 3))
     assert (x.item(4), x.item(1, 0), x.item((0, 2))) == (4, 3, 2)
     assert str(xp.asarray(counting(2, 2, 2))) == str(counting(2, 2, 2))
-    assert repr(xp.asarray(counting(2, 2))) == "Array([[0 1]\n       [2 3]], dtype=int32)"
+    for host in (counting(2, 2), counting(0, 2), counting(40, 3, 50, dtype="float32") / 7, np.array(0.5)):
+        assert (str(xp.asarray(host)), repr(xp.asarray(host))) == (str(host), repr(host))
+    with xp.printoptions(precision=2):
+        assert (str(x / 3), repr(x[1, 1] / 8)) == ("[[0.   0.33 0.67]\n [1.   1.33 1.67]]", "np.float64(0.5)")

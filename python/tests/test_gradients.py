@@ -68,11 +68,13 @@ def test_the_bounds_of_arange_keep_their_gradient() -> None:
     assert xp.grad(lambda x: xp.arange(x[0], x[1], x[2]).sum())(xp.asarray([1.0, 2.9, 0.5])).tolist() == [4, 0, 6]
 
 
-@pytest.mark.parametrize("convert", [np.asarray, np.cbrt, np.from_dlpack, float, complex, lambda x: np.array([x, x])])
+@pytest.mark.parametrize(
+    "convert", [np.asarray, np.frompyfunc(abs, 1, 1), np.from_dlpack, float, complex, lambda x: np.array([x, x])]
+)
 def test_a_conversion_that_would_lose_a_gradient_is_refused(convert) -> None:  # type: ignore[no-untyped-def]
     with pytest.raises(TypeError, match=r"`stop_gradient`.*`item`"):
         xp.grad(lambda x: x * convert(x * 2).real.max())(1.0)
-    value, slope = xp.value_and_grad(lambda x: x * np.sum(convert(xp.stop_gradient(x))).real)(1.0)
+    value, slope = xp.value_and_grad(lambda x: x * complex(np.sum(convert(xp.stop_gradient(x)))).real)(1.0)
     assert float(slope) == float(value) > 0
 
 

@@ -61,12 +61,12 @@ def test_one_value_goes_through_a_mask_in_one_kernel() -> None:
     assert (x.tolist(), xp.stats().dispatches - before) == ([[0, 1, 2], [3, -1, -1]], 1)
 
 
-def test_assignment_changes_one_array() -> None:
+def test_assignment_changes_views_and_no_copies() -> None:
     x = xp.asarray([[1, 2], [3, 4]])
     row, copied, pending, same = x[0], x.copy(), x + 0, xp.asarray(x)
     row[0] = 7
     x[xp.asarray(1)] = [8, 9]
-    assert (row.tolist(), same.tolist()) == ([7, 2], [[1, 2], [8, 9]])
+    assert (row.tolist(), same.tolist()) == ([7, 2], [[7, 2], [8, 9]])
     assert copied.tolist() == pending.tolist() == [[1, 2], [3, 4]]
 
 

@@ -10,7 +10,7 @@ import pytest
 import wgtensor as xp
 
 ROOT = Path(__file__).parents[2]
-MODULES = [xp, xp.fft, xp.linalg, xp.nn, xp.random]
+MODULES = [xp, xp.fft, xp.linalg, xp.nn, xp.random, xp.lib.stride_tricks]
 
 
 def test_everything_public_has_a_docstring() -> None:

@@ -62,8 +62,6 @@ def test_isin_does_not_round_ints() -> None:
 
 def test_mistakes() -> None:
     x = xp.asarray(TIES[0])
-    with pytest.raises(TypeError, match="floats cannot be combined"):
-        xp.multiply.at(x, [0], 0.5)
     with pytest.raises(ValueError, match=r"searchsorted: .*\(2,\)"):
         xp.searchsorted(x, 1, sorter=[1, 0])
     with pytest.raises(ValueError, match="histogram: `range`"):

@@ -176,3 +176,29 @@ def test_exit_with_work_in_flight() -> None:
         print("done")
     """
     assert_prints(program, "done")
+
+
+def test_configure_chooses_the_adapter_and_limits_memory() -> None:
+    program = """
+        last = xp.adapters()[-1]
+        for _ in range(2):
+            xp.configure(adapter=len(xp.adapters()) - 1, memory_limit=1 << 20)
+        print(f"{last.name} [{last.backend}" in str(xp.ones(1).device))
+        for work in (lambda: xp.asarray(bytes(2 << 20)), xp.configure, lambda: xp.configure(99)):
+            try:
+                work()
+            except (MemoryError, RuntimeError, ValueError) as error:
+                print(type(error).__name__)
+    """
+    assert_prints(program, "True MemoryError RuntimeError ValueError")
+
+
+def test_a_choice_that_fails_leaves_room_for_another() -> None:
+    program = """
+        try:
+            xp.configure("no such adapter")
+        except RuntimeError:
+            xp.configure(xp.adapters()[0].name, baseline=True)
+        print("baseline" in str(xp.ones(1).device))
+    """
+    assert_prints(program, "True")

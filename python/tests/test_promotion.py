@@ -60,8 +60,7 @@ def test_narrow_floats() -> None:
     assert xp.result_type(xp.float8_e5m2, xp.float8_e4m3fn) is xp.float16
     assert xp.result_type(xp.bfloat16, xp.uint8, 0.5) is xp.bfloat16
     assert xp.result_type(xp.bfloat16, xp.int64) is xp.float64
-    tiny = xp.asarray([1024.0], xp.float16)
-    assert (1e6 / tiny).tolist() == [976.5]
+    assert_like_numpy(lambda _, x: (1e6 / x, x * 0.1, x + 2049), np.array([1024, 3], np.float16))
 
 
 def test_ints_compare_exactly() -> None:

@@ -1,10 +1,31 @@
-"""The forms that shapes, axes and counts may take."""
+"""The forms that operands, shapes, axes and counts may take."""
+
+from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
+from . import _native
+from ._native import Array
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+ArrayLike: TypeAlias = "Array | complex | NDArray[Any] | np.generic | Sequence[Any]"
 Ints: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+Out: TypeAlias = Array | tuple[Array]
+
+
+def into(op: str, result: Array, out: Out | None, casting: str = "same_kind") -> Array:
+    """`result`, or `out` once that has been written to it."""
+    return result if out is None else _native.store(op, result, out, casting)
+
+
+def as_indices(given: ArrayLike) -> ArrayLike:
+    """An empty list would otherwise be one of floats."""
+    return _native.full("take", 0, 0, None, "C") if isinstance(given, (list, tuple)) and not given else given
 
 
 def ints(given: Ints) -> tuple[int, ...]:
@@ -23,11 +44,6 @@ def int64s(op: str, given: Ints) -> tuple[int, ...]:
         if not -(1 << 63) <= number < 1 << 63:
             raise ValueError(f"{op}: {number} is past the range of 64 bits")
     return numbers
-
-
-def axes(given: Ints | None) -> tuple[int, ...] | None:
-    """Some axes, or `None` for all."""
-    return None if given is None else ints(given)
 
 
 def count(op: str, what: str, given: SupportsIndex) -> int:

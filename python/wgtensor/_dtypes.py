@@ -1,43 +1,42 @@
-"""The dtypes, and NumPy's rules for combining them."""
+"""The dtypes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import sys
 from typing import TYPE_CHECKING, Any, TypeAlias, final
 
 from . import _native
+from ._errors import Unsupported
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from ._array import Array
-
 DTypeLike: TypeAlias = "DType | np.dtype[Any] | type | str"
 
-# The kinds, in the order of promotion.
-BOOL, INT, FLOAT, COMPLEX = range(4)
-SCALAR_KINDS: dict[type, int] = {bool: BOOL, int: INT, float: FLOAT, complex: COMPLEX}
+# fmt: off
+__all__ = [
+    "DType", "bfloat16", "bool_", "complex64", "complex128", "float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2",
+    "float16", "float32", "float64", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
+]
+# fmt: on
 
 
 @final
 class DType:
     """The type of an array's elements. It equals NumPy's dtype of the same name, and NumPy accepts it as that."""
 
-    __slots__ = ("_code", "_level", "itemsize", "kind", "name")
+    __slots__ = ("_code", "itemsize", "kind", "name")
     name: str
     kind: str
     itemsize: int
     _code: int
-    _level: int
 
     def __init__(self, *_: object) -> None:
         raise TypeError("a DType is one of `wgtensor.float32` and the like")
 
-    def __call__(self, value: Any, /) -> Array:
-        """An array of this dtype, where NumPy makes a scalar."""
-        from ._creation import asarray
-
-        return asarray(value, self, copy=True)
+    def __call__(self, value: Any = 0, /) -> _native.Array:
+        """A scalar of this dtype, or an array for several values."""
+        return _native.element(self.name, value, self)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -66,9 +65,7 @@ class DType:
         return hash(self.dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from ._pickling import restore_dtype
-
-        return restore_dtype, (self.name,)
+        return sys.modules["wgtensor._pickling"].restore_dtype, (self.name,)
 
     def __repr__(self) -> str:
         return f"wgtensor.{self.name}"
@@ -81,7 +78,6 @@ def _dtype(name: str, kind: str, itemsize: int) -> DType:
     dtype = object.__new__(DType)
     dtype.name, dtype.kind, dtype.itemsize = name, kind, itemsize
     dtype._code = _native.dtype_names().index(name)
-    dtype._level = {"b": BOOL, "i": INT, "u": INT, "f": FLOAT, "c": COMPLEX}[kind]
     return dtype
 
 
@@ -106,7 +102,6 @@ complex128 = _dtype("complex128", "c", 16)
 
 BY_NAME = {dtype.name: dtype for dtype in list(globals().values()) if type(dtype) is DType}
 BY_CODE = sorted(BY_NAME.values(), key=lambda dtype: dtype._code)
-DEFAULTS = (bool_, int64, float64, complex128)
 
 
 def as_dtype(given: DTypeLike) -> DType:
@@ -119,57 +114,5 @@ def as_dtype(given: DTypeLike) -> DType:
 
     name = np.dtype(given).name
     if name not in BY_NAME:
-        raise TypeError(f"there is no dtype {name} on the GPU, only {', '.join(BY_NAME)}")
+        raise Unsupported(f"there is no dtype {name} on the GPU, only {', '.join(BY_NAME)}")
     return BY_NAME[name]
-
-
-_SIGNED = {size: range(-(256**size) // 2, 256**size // 2) for size in (1, 2, 4, 8)}
-_UNSIGNED = {size: range(256**size) for size in (1, 2, 4, 8)}
-
-
-def int_range(dtype: DType) -> range:
-    return (_SIGNED if dtype.kind == "i" else _UNSIGNED)[dtype.itemsize]
-
-
-def is_same_kind_cast(source: DType, target: DType) -> bool:
-    """NumPy's rule "same_kind": the width may fall, but not the kind."""
-    return "buifc".index(source.kind) <= "buifc".index(target.kind)
-
-
-def float_valued(dtype: DType) -> DType:
-    """The dtype in which NumPy computes a function such as `sin`: for ints, the narrowest float that holds them."""
-    return dtype if dtype._level >= FLOAT else {1: float16, 2: float32}.get(dtype.itemsize, float64)
-
-
-def _promoted(a: DType, b: DType) -> DType:
-    low, high = sorted((a, b), key=lambda dtype: (dtype._level, dtype.itemsize))
-    if low is high or low is bool_:
-        return high
-    if high._level == INT:
-        if low.kind == high.kind or (high.kind == "i" and high.itemsize > low.itemsize):
-            return high
-        return {1: int16, 2: int32, 4: int64}.get(high.itemsize, float64)
-    if low._level == INT:
-        return high if low.itemsize == 1 else _promoted(float_valued(low), high)
-    if low.kind == high.kind and low.itemsize == high.itemsize:
-        return float16 if low.itemsize == 1 else float32
-    return complex128 if low is float64 else high
-
-
-# Indexed by two codes.
-PROMOTIONS = [[_promoted(a, b) for b in BY_CODE] for a in BY_CODE]
-
-
-def with_scalar(dtype: DType, level: int) -> DType:
-    """The dtype of an array with a Python scalar, which has a kind but no width."""
-    if level <= dtype._level:
-        return dtype
-    return complex64 if dtype._level == FLOAT and dtype is not float64 else DEFAULTS[level]
-
-
-def common(dtypes: Iterable[DType]) -> DType:
-    """The dtype that all promote to. The highest kind goes first, so that the order given makes no difference."""
-    result = bool_
-    for dtype in sorted(dtypes, key=lambda dtype: -dtype._level):
-        result = PROMOTIONS[result._code][dtype._code]
-    return result

@@ -2,47 +2,57 @@
 
 from __future__ import annotations
 
-import math
 from typing import overload
 
-from ._array import Array, ArrayLike
-from ._dtypes import FLOAT, INT, bool_, float64, int_range
-from ._native import Tensor
-from ._operands import binary, cast, promoted, tensor_of, unary
-from ._ufuncs import atan2
+from . import _native
+from ._arguments import ArrayLike, Out, into
+from ._dtypes import DTypeLike
+from ._native import Array, ops, views
+from ._ufunc import Pair
+from ._ufuncs import atan2, floor_divide, remainder
+
+__all__ = ["allclose", "angle", "clip", "divmod", "imag", "isclose", "real", "where"]
+
+divmod = Pair("divmod", "`floor_divide` and `remainder`.", floor_divide, remainder, nin=2)
 
 
-def positive(x: ArrayLike, /) -> Array:
-    """`+x`, which is a copy."""
-    tensor = tensor_of(x)
-    if tensor.code == bool_._code:
-        raise TypeError("positive: not defined for bool")
-    return Array(tensor)
+def real(val: ArrayLike) -> Array:
+    """A view of the real parts."""
+    return views.real(val)
 
 
-def angle(z: ArrayLike, /) -> Array:
+def imag(val: ArrayLike) -> Array:
+    """A view of the imaginary parts. For real numbers it is read-only zeros."""
+    return views.imag(val)
+
+
+def angle(z: ArrayLike) -> Array:
     """The angle in the complex plane, from -pi to pi."""
-    z = Array(tensor_of(z))
-    return Array(unary("angle", z)) if z.dtype.kind == "c" else atan2(0, z)
+    z = views.operand(z)
+    return ops.angle(z) if z.dtype.kind == "c" else atan2(0, z)
 
 
-def clip(x: ArrayLike, /, min: ArrayLike | None = None, max: ArrayLike | None = None) -> Array:
-    """`minimum(maximum(x, min), max)`. A bound of `None` is left out."""
-    clipped = x if type(x) is Array else Array(tensor_of(x))
-    if clipped.dtype._level == INT:
-        # A Python int beyond the dtype's range is no bound at all.
-        whole = int_range(clipped.dtype)
-        min = None if type(min) is int and min <= whole[0] else min
-        max = None if type(max) is int and max >= whole[-1] else max
-    elif clipped.dtype._level == FLOAT and (min is None) != (max is None):
-        # At its bound `clip` passes the whole gradient, where `maximum` shares it.
-        min, max = -math.inf if min is None else min, math.inf if max is None else max
-    if min is None:
-        return clipped.copy() if max is None else Array(binary("minimum", clipped, max))
-    if max is None:
-        return Array(binary("maximum", clipped, min))
-    _, (tensor, low, high) = promoted((clipped, min, max))
-    return Array(tensor.clamp(low, high))
+def clip(
+    a: ArrayLike,
+    min: ArrayLike | None = None,
+    max: ArrayLike | None = None,
+    out: Out | None = None,
+    *,
+    a_min: ArrayLike | None = None,
+    a_max: ArrayLike | None = None,
+    dtype: DTypeLike | None = None,
+    casting: str = "same_kind",
+) -> Array:
+    """`minimum(maximum(a, min), max)`. A bound of `None` is left out. `a_min` and `a_max` are other names for them."""
+    if (a_min is not None and min is not None) or (a_max is not None and max is not None):
+        raise ValueError("clip: `a_min` and `a_max` are other names for `min` and `max`, so give only one of each")
+    if dtype is not None:
+        (a,) = _native.alike("clip", [a], dtype, casting)
+    result = _native.clip(a, min if a_min is None else a_min, max if a_max is None else a_max)
+    result = result if dtype is None else views.converted(result, dtype, "C", casting)
+    if type(out) is Array and result.shape != out.shape:
+        result = views.broadcast_to(result, out.shape)
+    return result if out is None else into("clip", result, out, casting)
 
 
 @overload
@@ -56,20 +66,19 @@ def where(
     if x1 is None or x2 is None:
         if x1 is not x2:
             raise ValueError("where: give both `x1` and `x2`, or neither")
-        return Array(tensor_of(condition)).nonzero()
-    _, (if_true, if_false) = promoted((x1, x2))
-    return Array(cast(tensor_of(condition), bool_).select(if_true, if_false))
+        return tuple(ops.nonzero(condition))
+    return _native.select(condition, x1, x2)
 
 
-def isclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Array:
+def isclose(
+    a: ArrayLike, b: ArrayLike, rtol: ArrayLike = 1e-5, atol: ArrayLike = 1e-8, equal_nan: bool = False
+) -> Array:
     """Whether `abs(a - b) <= atol + rtol * abs(b)`."""
-    dtype, operands = promoted((a, b))
-    code = (dtype if dtype._level > INT else float64)._code
-    left, right = (each if type(each) is Tensor else Tensor.full((), each, code) for each in operands)
-    is_close = left.is_close(right, rtol, atol)
-    return Array(is_close.binary("bitwise_or", left.binary("nan_eq", right)) if equal_nan else is_close)
+    return _native.is_close(a, b, rtol, atol, equal_nan)
 
 
-def allclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> bool:
+def allclose(
+    a: ArrayLike, b: ArrayLike, rtol: ArrayLike = 1e-5, atol: ArrayLike = 1e-8, equal_nan: bool = False
+) -> bool:
     """Whether `isclose` holds everywhere."""
     return bool(isclose(a, b, rtol, atol, equal_nan).all())

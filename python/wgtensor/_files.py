@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _native
-from ._array import Array, ArrayLike
-from ._operands import tensor_of
+from ._arguments import ArrayLike
+
+__all__ = ["load", "save"]
 
 
 def load(file: str | os.PathLike[str]) -> Any:
@@ -19,8 +20,7 @@ def load(file: str | os.PathLike[str]) -> Any:
     path = os.fsdecode(file)
     # Python's own error has an `errno` and a `filename`.
     open(path, "rb").close()
-    loaded = _native.load(path)
-    return {name: Array(each) for name, each in loaded.items()} if isinstance(loaded, dict) else Array(loaded)
+    return _native.load(path)
 
 
 def save(file: str | os.PathLike[str], arr: ArrayLike | Mapping[str, ArrayLike]) -> None:
@@ -35,7 +35,6 @@ def save(file: str | os.PathLike[str], arr: ArrayLike | Mapping[str, ArrayLike])
     if isinstance(arr, Mapping) != names_several:
         raise ValueError(f"save: a mapping goes in a .npz or .safetensors file and one array in .npy, unlike {path!r}")
     if isinstance(arr, Mapping):
-        tensors = [tensor_of(each) for each in arr.values()]
-        _native.save_named(path, list(arr), tensors, is_npz=lowercase.endswith(".npz"))
+        _native.save_named(path, list(arr), list(arr.values()), is_npz=lowercase.endswith(".npz"))
     else:
-        _native.save_npy(path if lowercase.endswith(".npy") else path + ".npy", tensor_of(arr))
+        _native.save_npy(path if lowercase.endswith(".npy") else path + ".npy", arr)

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from . import _native
-from ._array import Array
-from ._native import Tensor
-from ._operands import tensor_of
+from ._native import Array, ops, views
+
+__all__ = ["grad", "stop_gradient", "value_and_grad", "vjp"]
 
 Tree: TypeAlias = Any
 
@@ -32,15 +32,15 @@ def _keys(tree: Tree) -> Iterable[Any] | None:
     return range(len(tree)) if isinstance(tree, (list, tuple)) else None
 
 
-def _leaves(name: str, tree: Tree, like: Tree) -> list[Tensor]:
-    """The tensors of `tree`, in the order that `like` has its own in."""
+def _leaves(name: str, tree: Tree, like: Tree) -> list[Array]:
+    """The arrays of `tree`, in the order that `like` has its own in."""
     if (keys := _keys(like)) is not None:
         if _keys(tree) == keys:
             return [leaf for key in keys for leaf in _leaves(name, tree[key], like[key])]
     elif like is None:
         return []
     elif isinstance(tree, (Array, int, float, complex)) or hasattr(tree, "__array__"):
-        return [tensor_of(tree)]
+        return [views.operand(tree)]
     elif tree is like:
         raise TypeError(f"{name}: takes arrays in lists, tuples and dicts, not {type(tree).__name__}")
     raise ValueError(f"{name}: the cotangents are nested as {_nesting(tree)!r}, and the results as {like!r}")
@@ -50,22 +50,23 @@ def _nesting(tree: Tree) -> Tree:
     return _mapped(lambda _: "*", tree)
 
 
-def _filled(tree: Tree, tensors: Iterable[Tensor]) -> Tree:
-    remaining = iter(tensors)
-    return _mapped(lambda _: Array(next(remaining)), tree)
+def _filled(tree: Tree, arrays: Iterable[Array]) -> Tree:
+    remaining = iter(arrays)
+    return _mapped(lambda _: next(remaining), tree)
 
 
 class _Call:
-    """A call of `fun` on lists of tensors, which keeps what that returned."""
+    """A call of `fun` on lists of arrays, which keeps what that returned."""
 
     def __init__(self, name: str, fun: Callable[..., Any], primals: Sequence[Tree], has_aux: bool) -> None:
         self.name, self.fun, self.primals, self.has_aux = name, fun, primals, has_aux
+        self.inputs = _leaves(name, primals, primals)
         # They are stored first, here where Ctrl-C is heard.
-        self.inputs = Tensor.eval_all(_leaves(name, primals, primals))
+        _native.evaluate(self.inputs)
         self.value: Tree = None
         self.aux: Any = None
 
-    def __call__(self, inputs: list[Tensor]) -> list[Tensor]:
+    def __call__(self, inputs: list[Array]) -> list[Array]:
         self.value = self.fun(*_filled(self.primals, inputs))
         if self.has_aux:
             if not isinstance(self.value, (tuple, list)) or len(self.value) != 2:
@@ -76,7 +77,7 @@ class _Call:
         self.value = _filled(self.value, outputs)
         return outputs
 
-    def of_one_number(self, inputs: list[Tensor]) -> list[Tensor]:
+    def of_one_number(self, inputs: list[Array]) -> list[Array]:
         outputs = self(inputs)
         if type(self.value) is not Array or self.value.size != 1:
             given = f"shape {self.value.shape}" if type(self.value) is Array else type(self.value).__name__
@@ -156,4 +157,4 @@ def vjp(fun: Callable[..., Any], *primals: Tree, has_aux: bool = False) -> tuple
 
 def stop_gradient(x: Tree, /) -> Tree:
     """The same arrays, as constants for every gradient that is being taken."""
-    return _filled(x, (tensor.unary("stop_gradient") for tensor in _leaves("stop_gradient", x, x)))
+    return _filled(x, (ops.stop_gradient(leaf) for leaf in _leaves("stop_gradient", x, x)))

@@ -5,22 +5,14 @@ from __future__ import annotations
 from types import SimpleNamespace
 from typing import Any
 
-from . import _dtypes
-from ._array import Array
+from . import _native
 from ._device import DEVICE, Device, check_device
-from ._dtypes import (
-    BOOL,
-    BY_NAME,
-    PROMOTIONS,
-    SCALAR_KINDS,
-    DType,
-    DTypeLike,
-    as_dtype,
-    int_range,
-    is_same_kind_cast,
-    with_scalar,
-)
+from ._dtypes import BY_NAME, DType, DTypeLike, as_dtype, complex128, float64, int64
+from ._native import Array
 
+__all__ = ["__array_namespace_info__", "can_cast", "finfo", "iinfo", "isdtype", "isscalar", "result_type"]
+
+_NUMBERS = (bool, int, float, complex)
 _KINDS = {
     "bool": "b",
     "signed integer": "i",
@@ -75,7 +67,9 @@ def iinfo(type: DTypeLike | Array, /) -> IntInfo:
     dtype = _dtype_of(type)
     if dtype.kind not in "iu":
         raise ValueError(f"iinfo: {dtype} is no int")
-    return IntInfo(bits=8 * dtype.itemsize, max=int_range(dtype)[-1], min=int_range(dtype)[0], dtype=dtype)
+    bits = 8 * dtype.itemsize
+    least = -(1 << bits - 1) if dtype.kind == "i" else 0
+    return IntInfo(bits=bits, max=least + (1 << bits) - 1, min=least, dtype=dtype)
 
 
 def isdtype(dtype: DTypeLike, kind: DTypeLike | tuple[DTypeLike, ...]) -> bool:
@@ -93,19 +87,20 @@ def result_type(*arrays_and_dtypes: Array | complex | DTypeLike) -> DType:
     """The dtype that these arrays, dtypes and Python scalars promote to."""
     if not arrays_and_dtypes:
         raise ValueError("result_type: there has to be at least one array or dtype")
-    level = max(SCALAR_KINDS.get(type(each), BOOL) for each in arrays_and_dtypes)
-    dtypes = [_dtype_of(each) for each in arrays_and_dtypes if type(each) not in SCALAR_KINDS]
-    return with_scalar(_dtypes.common(dtypes), level)
+    numbers: list[Any] = [each for each in arrays_and_dtypes if type(each) in _NUMBERS]
+    return _native.result_type([_dtype_of(each) for each in arrays_and_dtypes if type(each) not in _NUMBERS], numbers)
 
 
-def can_cast(from_: DTypeLike | Array, to: DTypeLike, /, casting: str = "safe") -> bool:
-    """Whether `from_` promotes to `to`; or for "same_kind", whether it is of no higher kind."""
-    source, target = _dtype_of(from_), as_dtype(to)
-    if casting == "same_kind":
-        return is_same_kind_cast(source, target)
-    if casting != "safe":
-        raise ValueError(f"can_cast: `casting` is 'safe' or 'same_kind', not {casting!r}")
-    return PROMOTIONS[source._code][target._code] is target
+def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: str = "safe") -> bool:
+    """Whether `casting` allows a cast from one dtype to the other. By default, whether every value is kept."""
+    return _native.can_cast(_dtype_of(from_), to, casting)
+
+
+def isscalar(element: object) -> bool:
+    """Whether it is one of our scalars, one of NumPy's, or a number or string of Python's."""
+    import numpy as np
+
+    return element._is_scalar if type(element) is Array else np.isscalar(element)
 
 
 class Info:
@@ -126,8 +121,7 @@ class Info:
     def default_dtypes(self, *, device: Device | None = None) -> dict[str, DType]:
         """The dtypes that Python's numbers and indices get."""
         check_device(device)
-        _, integral, real, complex_ = _dtypes.DEFAULTS
-        return {"real floating": real, "complex floating": complex_, "integral": integral, "indexing": integral}
+        return {"real floating": float64, "complex floating": complex128, "integral": int64, "indexing": int64}
 
     def dtypes(self, *, device: Device | None = None, kind: str | tuple[str, ...] | None = None) -> dict[str, DType]:
         """The standard's dtypes by name, or those of a kind. The narrow floats are not among them."""

@@ -5,10 +5,8 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from . import _native
-from ._arguments import sizes
-from ._array import Array, ArrayLike
-from ._manipulation import _indices
-from ._operands import cast, tensor_of
+from ._arguments import ArrayLike, as_indices, sizes
+from ._native import Array, ops, views
 
 Format = Literal["q8_0", "q4_0"]
 
@@ -43,11 +41,11 @@ class Quantized:
 
     def dequantize(self) -> Array:
         """The weights as `float32`."""
-        return Array(self._blocks.dequantize())
+        return self._blocks.dequantize()
 
     def take(self, indices: ArrayLike, /) -> Array:
         """These rows as `float32`, as in an embedding."""
-        return Array(self._blocks.take(_indices(indices)))
+        return self._blocks.take(as_indices(indices))
 
     def __repr__(self) -> str:
         return f"Quantized(shape={self.shape}, format={self.format!r})"
@@ -58,17 +56,17 @@ class Quantized:
 
 def quantize(weight: ArrayLike, format: Format) -> Quantized:
     """A matrix whose rows are a multiple of 32 long, rounded as ggml does."""
-    return Quantized(_native.Blocks.quantize(tensor_of(weight), format))
+    return Quantized(_native.Blocks.quantize(weight, format))
 
 
 def linear(input: ArrayLike, weight: ArrayLike | Quantized, bias: ArrayLike | None = None) -> Array:
     """`input @ weight.T + bias`. Quantised weights are decoded within the product."""
-    weights = weight._blocks if isinstance(weight, Quantized) else tensor_of(weight)
-    product = Array(_native.linear(tensor_of(input), weights))
+    weights = weight._blocks if isinstance(weight, Quantized) else weight
+    product = _native.linear(input, weights)
     if bias is None:
         return product
     # As in a convolution, the dtype of a bias does not change that of the result, unless that is of ints.
-    shift = Array(cast(tensor_of(bias), product.dtype) if product.dtype.kind == "f" else tensor_of(bias))
+    shift = ops.cast(bias, product.dtype) if product.dtype.kind == "f" else views.operand(bias)
     pairs = zip(reversed(shift.shape), reversed(product.shape), strict=False)
     if shift.ndim > product.ndim or any(size not in (1, wanted) for size, wanted in pairs):
         raise ValueError(f"linear: a bias of shape {shift.shape} does not broadcast to the result's {product.shape}")

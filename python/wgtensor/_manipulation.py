@@ -6,83 +6,84 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from . import _arguments, _native
-from ._arguments import Ints, axis_in, count, int64s, ints, sizes
-from ._array import Array, ArrayLike
-from ._dtypes import BY_CODE, int64
-from ._host import upload
-from ._indexing import assignable
-from ._native import Tensor
-from ._operands import alike, tensor_of
+from . import _native
+from ._arguments import ArrayLike, Ints, Out, as_indices, axis_in, count, diagonal_offset, int64s, into, ints, sizes
+from ._dtypes import DTypeLike
+from ._native import Array, ops, views
+
+# fmt: off
+__all__ = [
+    "array_split", "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat", "concatenate", "diagonal",
+    "expand_dims", "flip", "matrix_transpose", "moveaxis", "pad", "permute_dims", "ravel", "repeat", "reshape", "roll",
+    "sliding_window_view", "split", "squeeze", "stack", "swapaxes", "take", "take_along_axis", "tile", "transpose",
+    "unstack",
+]
+# fmt: on
 
 
-def _flat(x: ArrayLike) -> Tensor:
-    tensor = tensor_of(x)
-    return tensor.with_ints("reshape", [tensor.size])
+def lies_in(x: Array, order: str | None) -> bool:
+    """Whether `x` needs no copy to have this order."""
+    if order in ("C", "c", "F", "f"):
+        return x._is_row_major if order in "Cc" else x._is_column_major
+    return order in (None, "A", "a", "K", "k")
 
 
-def reshape(x: ArrayLike, /, shape: Ints, *, copy: bool | None = None) -> Array:
-    """The elements in row-major order, in a new shape. One size may be -1. `copy` makes no difference."""
-    return Array(tensor_of(x).with_ints("reshape", int64s("reshape", shape)))
+def reshape(a: ArrayLike, /, shape: Ints, order: str = "C", *, copy: bool | None = None) -> Array:
+    """The elements in a new shape, of which one size may be -1. It is a view where it can be, unless `copy` says."""
+    return views.reshape(a, int64s("reshape", shape), order, copy)
 
 
-def ravel(x: ArrayLike, /) -> Array:
-    """The elements in row-major order, along one axis."""
-    return Array(_flat(x))
+def ravel(a: ArrayLike, order: str = "C") -> Array:
+    """The elements along one axis. It is a view if they lie side by side in that order."""
+    return views.ravel(a, order, False)
 
 
-def permute_dims(x: ArrayLike, /, axes: Ints) -> Array:
-    """`x` with its axes in the given order."""
-    return Array(tensor_of(x).with_ints("permute", ints(axes)))
+def transpose(a: ArrayLike, axes: Ints | None = None) -> Array:
+    """A view with the axes in the given order, or else reversed."""
+    return views.transposed(a) if axes is None else views.permute(a, axes)
 
 
-def transpose(x: ArrayLike, /, axes: Ints | None = None) -> Array:
-    """`x` with its axes in the given order, or else reversed."""
-    tensor = tensor_of(x)
-    return Array(tensor.with_ints("permute", range(tensor.rank)[::-1] if axes is None else ints(axes)))
+permute_dims = transpose
 
 
 def matrix_transpose(x: ArrayLike, /) -> Array:
-    """`x` with its last two axes swapped."""
-    tensor = tensor_of(x)
-    if tensor.rank < 2:
-        raise ValueError(f"matrix_transpose: shape {tensor.shape} has fewer than two axes")
-    return Array(tensor.transpose(-2, -1))
+    """A view with the last two axes swapped."""
+    return views.mt(x)
 
 
-def swapaxes(x: ArrayLike, /, axis1: int, axis2: int) -> Array:
-    """`x` with two axes swapped."""
-    return Array(tensor_of(x).transpose(axis1, axis2))
+def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Array:
+    """A view with two axes swapped."""
+    return views.swapaxes(a, axis1, axis2)
 
 
-def moveaxis(x: ArrayLike, /, source: Ints, destination: Ints) -> Array:
-    """`x` with some axes moved to new places, and the others in their order."""
-    return Array(tensor_of(x).moveaxis(ints(source), ints(destination)))
+def moveaxis(a: ArrayLike, source: Ints, destination: Ints) -> Array:
+    """A view with some axes moved to new places, and the others in their order."""
+    return views.moveaxis(a, source, destination)
 
 
-def expand_dims(x: ArrayLike, /, axis: Ints = 0) -> Array:
-    """`x` with new axes of size 1, at these places of the result."""
-    tensor, given = tensor_of(x), ints(axis)
-    rank = tensor.rank + len(given)
+def expand_dims(a: ArrayLike, axis: Ints = 0) -> Array:
+    """A view with new axes of size 1, at these places of the result."""
+    x, given = views.operand(a), ints(axis)
+    rank = x.ndim + len(given)
     places = {axis_in("expand_dims", each, rank) for each in given}
     if len(places) < len(given):
         raise ValueError(f"expand_dims: axes {given} name one twice")
-    return Array(tensor.slice([None if place in places else slice(None) for place in range(rank)]))
+    return x[(*(None if place in places else slice(None) for place in range(rank)), ...)]
 
 
-def squeeze(x: ArrayLike, /, axis: Ints | None = None) -> Array:
-    """`x` without these axes of size 1, or without all such."""
-    return Array(tensor_of(x).reduce("squeeze", _arguments.axes(axis), False))
+def squeeze(a: ArrayLike, axis: Ints | None = None) -> Array:
+    """A view without these axes of size 1, or without all such."""
+    return views.squeeze(a, axis)
 
 
-def flip(x: ArrayLike, /, axis: Ints | None = None) -> Array:
-    """`x` in reverse order along these axes, or along all."""
-    return Array(tensor_of(x).reduce("flip", _arguments.axes(axis), False))
+def flip(m: ArrayLike, axis: Ints | None = None) -> Array:
+    """A view in reverse order along these axes, or along all."""
+    return views.flip(m, axis)
 
 
-def broadcast_to(x: ArrayLike, /, shape: Ints) -> Array:
-    """`x` repeated along new axes and those of size 1, without a copy."""
-    return Array(tensor_of(x).broadcast_to(sizes("broadcast_to", shape)))
+def broadcast_to(array: ArrayLike, shape: Ints, subok: bool = False) -> Array:
+    """A read-only view that repeats along new axes and those of size 1."""
+    return views.broadcast_to(array, int64s("broadcast_to", shape))
 
 
 def broadcast_shapes(*shapes: Ints) -> tuple[int, ...]:
@@ -99,89 +100,113 @@ def broadcast_shapes(*shapes: Ints) -> tuple[int, ...]:
     return tuple(backwards[::-1])
 
 
-def broadcast_arrays(*arrays: ArrayLike) -> tuple[Array, ...]:
-    """Each array broadcast to their common shape."""
-    tensors = [tensor_of(each) for each in arrays]
-    shape = broadcast_shapes(*(tensor.shape for tensor in tensors))
-    return tuple(Array(tensor.broadcast_to(shape)) for tensor in tensors)
+def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ...]:
+    """Each array itself if it has their common shape, and else a read-only view with that."""
+    given = [views.as_array(each) for each in arrays]
+    shape = broadcast_shapes(*(x.shape for x in given))
+    return tuple(x if x.shape == shape else views.broadcast_to(x, shape) for x in given)
 
 
-def concat(arrays: Iterable[ArrayLike], /, axis: int | None = 0) -> Array:
+def _listed(op: str, arrays: Iterable[ArrayLike], out: Out | None, dtype: DTypeLike | None) -> list[ArrayLike]:
+    if out is not None and dtype is not None:
+        raise TypeError(f"{op}: give `out` or `dtype`, not both")
+    return list(arrays)
+
+
+def concatenate(
+    arrays: Iterable[ArrayLike],
+    /,
+    axis: int | None = 0,
+    out: Out | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    casting: str = "same_kind",
+) -> Array:
     """The arrays joined along an axis that they have. With `axis=None` they are flattened first."""
+    parts = _listed("concatenate", arrays, out, dtype)
     if axis is None:
-        return concat([ravel(each) for each in arrays])
-    return Array(Tensor.concat(alike(arrays), axis))
+        parts, axis = [ops.reshape(each, -1) for each in parts], 0
+    return into("concatenate", _native.join(parts, axis, False, dtype, casting), out, casting)
 
 
-def stack(arrays: Iterable[ArrayLike], /, axis: int = 0) -> Array:
+concat = concatenate
+
+
+def stack(
+    arrays: Iterable[ArrayLike],
+    axis: int = 0,
+    out: Out | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    casting: str = "same_kind",
+) -> Array:
     """Arrays of one shape joined along a new axis."""
-    return Array(Tensor.stack(alike(arrays), axis))
+    return into("stack", _native.join(_listed("stack", arrays, out, dtype), axis, True, dtype, casting), out, casting)
 
 
 def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
-    """The entries of an axis, each without it."""
-    return tuple(map(Array, tensor_of(x).unstack(axis)))
+    """Views of the entries of an axis, each without it."""
+    array = views.operand(x)
+    return tuple(views.moveaxis(array, axis_in("unstack", axis, array.ndim), 0))
 
 
-def _cut(op: str, x: ArrayLike, indices_or_sections: Ints, axis: int) -> list[Array]:
-    tensor = tensor_of(x)
-    axis = axis_in(op, axis, tensor.rank)
+def _cut(op: str, ary: ArrayLike, indices_or_sections: Ints, axis: int) -> list[Array]:
+    x = views.operand(ary)
+    axis = axis_in(op, axis, x.ndim)
     cuts: Sequence[int] = ints(indices_or_sections)
     if _is_one_int(indices_or_sections):
         if cuts[0] < 1:
             raise ValueError(f"{op}: an axis cannot be cut into {cuts[0]} parts")
-        size, longer = divmod(tensor.shape[axis], cuts[0])
+        size, longer = divmod(x.shape[axis], cuts[0])
         if longer and op == "split":
-            raise ValueError(f"split: axis {axis} of shape {tensor.shape} has no {cuts[0]} equal parts")
+            raise ValueError(f"split: axis {axis} of shape {x.shape} has no {cuts[0]} equal parts")
         cuts = [part * size + min(part, longer) for part in range(1, cuts[0])]
     before = [slice(None)] * axis
-    return [Array(tensor.slice([*before, slice(*ends)])) for ends in itertools.pairwise([0, *cuts, None])]
+    return [x[(*before, slice(*ends))] for ends in itertools.pairwise([0, *cuts, None])]
 
 
-def array_split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
-    """`x` cut before each of some indices, or into a number of parts whose sizes differ by at most 1."""
-    return _cut("array_split", x, indices_or_sections, axis)
+def array_split(ary: ArrayLike, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
+    """Views, cut before each of some indices, or into a number of parts whose sizes differ by at most 1."""
+    return _cut("array_split", ary, indices_or_sections, axis)
 
 
-def split(x: ArrayLike, /, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
-    """`x` cut before each of some indices, or into a number of equal parts."""
-    return _cut("split", x, indices_or_sections, axis)
+def split(ary: ArrayLike, indices_or_sections: Ints, axis: int = 0) -> list[Array]:
+    """Views, cut before each of some indices, or into a number of equal parts."""
+    return _cut("split", ary, indices_or_sections, axis)
 
 
 def _is_one_int(given: Any) -> bool:
     return type(given) is int or (not isinstance(given, Sequence) and getattr(given, "ndim", 0) == 0)
 
 
-def diagonal(x: ArrayLike, /, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
-    """A diagonal of the matrices in two axes, as a new last axis."""
-    return Array(tensor_of(x).diagonal(_arguments.diagonal_offset(offset), axis1, axis2))
+def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+    """A read-only view of a diagonal of the matrices in two axes, as a new last axis."""
+    return views.diagonal(a, diagonal_offset(offset), axis1, axis2)
 
 
-def sliding_window_view(x: ArrayLike, /, window_shape: Ints, axis: Ints | None = None) -> Array:
-    """Every window of these sizes along these axes, in new last axes, without a copy."""
-    window = int64s("sliding_window_view", window_shape)
-    return Array(tensor_of(x).over_axes("sliding_window", window, _arguments.axes(axis)))
+def sliding_window_view(x: ArrayLike, window_shape: Ints, axis: Ints | None = None, *, subok: bool = False) -> Array:
+    """A read-only view of every window of these sizes along these axes, in new last axes."""
+    return views.sliding_window(x, int64s("sliding_window_view", window_shape), axis)
 
 
-def roll(x: ArrayLike, /, shift: Ints, axis: Ints | None = None) -> Array:
-    """`x` shifted along these axes, or as if flat. What leaves one end enters at the other."""
-    tensor = tensor_of(x)
+def roll(a: ArrayLike, shift: Ints, axis: Ints | None = None) -> Array:
+    """`a` shifted along these axes, or as if flat. What leaves one end enters at the other."""
+    x = views.operand(a)
     # The size is a whole number of turns of every axis.
-    shifts = [each % max(tensor.size, 1) for each in ints(shift)]
-    return Array(tensor.over_axes("roll", shifts, _arguments.axes(axis)))
+    return ops.roll(x, [each % max(x.size, 1) for each in ints(shift)], axis, False)
 
 
-def tile(x: ArrayLike, /, reps: Ints) -> Array:
-    """The whole of `x` repeated along each axis."""
-    return Array(tensor_of(x).with_ints("tile", int64s("tile", reps)))
+def tile(A: ArrayLike, reps: Ints) -> Array:
+    """The whole of `A` repeated along each axis."""
+    return ops.tile(A, int64s("tile", reps))
 
 
-def repeat(x: ArrayLike, /, repeats: ArrayLike, axis: int | None = None) -> Array:
+def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> Array:
     """Each entry of an axis, or of the flattened array, repeated: all one number of times, or each its own."""
-    tensor = _flat(x) if axis is None else tensor_of(x)
+    x, axis = (ops.reshape(a, -1), 0) if axis is None else (a, axis)
     if not isinstance(repeats, int):
-        return Array(_native.repeat_by(tensor, _indices(repeats), axis or 0))
-    return Array(tensor.with_count("repeat", count("repeat", "the count", repeats), axis or 0))
+        return ops.repeat_by(x, as_indices(repeats), axis)
+    return ops.repeat(x, count("repeat", "the count", repeats), axis)
 
 
 def _pair_of_widths(given: Ints) -> tuple[int, int]:
@@ -192,36 +217,27 @@ def _pair_of_widths(given: Ints) -> tuple[int, int]:
 
 
 def pad(
-    x: ArrayLike,
-    /,
+    array: ArrayLike,
     pad_width: int | Sequence[int] | Sequence[Sequence[int]],
     mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
     *,
     constant_values: complex | Array = 0,
 ) -> Array:
-    """`x` extended before and after each axis: by one width, one pair of widths, or a pair for each axis."""
-    tensor = tensor_of(x)
+    """`array` extended before and after each axis: by one width, one pair of widths, or a pair for each axis."""
     rows: Any = [pad_width] if _is_one_int(pad_width) or all(map(_is_one_int, pad_width)) else pad_width  # type: ignore[arg-type]
     pairs = list(map(_pair_of_widths, rows))
-    constant = assignable(constant_values, BY_CODE[tensor.code])
-    if type(constant) is Tensor and constant.size != 1:
+    if type(constant_values) not in (int, float) and (constant := views.operand(constant_values)).size != 1:
         raise ValueError(f"pad: `constant_values` has to be one value, not shape {constant.shape}")
-    return Array(tensor.pad(pairs, mode, constant))
+    return _native.pad(array, pairs, mode, constant_values)
 
 
-def _indices(indices: ArrayLike) -> Tensor:
-    is_empty_list = isinstance(indices, (list, tuple)) and not indices
-    return upload(indices, int64) if is_empty_list else tensor_of(indices)
-
-
-def take(x: ArrayLike, /, indices: ArrayLike, axis: int | None = None) -> Array:
+def take(a: ArrayLike, indices: ArrayLike, axis: int | None = None, out: Out | None = None) -> Array:
     """The entries at `indices` of an axis, or of the flattened array. One out of range is an error when it is read."""
-    return Array((_flat(x) if axis is None else tensor_of(x)).gather("take", _indices(indices), axis or 0))
+    x, axis = (ops.reshape(a, -1), 0) if axis is None else (a, axis)
+    return into("take", ops.take(x, as_indices(indices), axis), out)
 
 
-def take_along_axis(x: ArrayLike, /, indices: ArrayLike, axis: int | None = -1) -> Array:
+def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> Array:
     """For each position in the other axes, the entries at its own `indices` along `axis`."""
-    return Array((_flat(x) if axis is None else tensor_of(x)).gather("take_along_axis", _indices(indices), axis or 0))
-
-
-concatenate = concat
+    x, axis = (ops.reshape(arr, -1), 0) if axis is None else (arr, axis)
+    return ops.take_along_axis(x, as_indices(indices), axis)

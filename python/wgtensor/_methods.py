@@ -1,185 +1,181 @@
-"""The methods that NumPy's arrays have for functions of the namespace, with their arguments in NumPy's order."""
+"""The methods of `Array` that are not native. Those that are functions of the namespace too are those very functions."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import wgtensor
-
-if TYPE_CHECKING:
-    from ._arguments import Ints
-    from ._array import Array, ArrayLike
-    from ._dtypes import DTypeLike
-
-
-def _refuse_out(out: None) -> None:
-    # NumPy's functions, given one of our arrays, call its method of the same name with `out=None`.
-    if out is not None:
-        raise TypeError("`out` is not supported; write `out[...] = result`")
+from . import _elementwise, _manipulation, _products, _reductions, _sorting, _ufuncs
+from ._arguments import ArrayLike, Ints
+from ._device import DEVICE, Device, check_device
+from ._dtypes import DTypeLike, as_dtype
+from ._host import download
+from ._memory import Flags, Flat
+from ._native import Array, views
+from ._operators import Operators
+from ._protocols import Protocols
 
 
-class ArrayMethods:
+class Methods(Operators, Protocols):
     """A part of `Array`, which is the type of every `self` here."""
 
-    __slots__ = ()
+    all = _reductions.all
+    any = _reductions.any
+    argmax = _reductions.argmax
+    argmin = _reductions.argmin
+    argsort = _sorting.argsort
+    clip = _elementwise.clip
+    cumprod = _reductions.cumprod
+    cumsum = _reductions.cumsum
+    diagonal = _manipulation.diagonal
+    dot = _products.dot
+    max = _reductions.max
+    mean = _reductions.mean
+    min = _reductions.min
+    nonzero = _sorting.nonzero
+    prod = _reductions.prod
+    ravel = _manipulation.ravel
+    repeat = _manipulation.repeat
+    squeeze = _manipulation.squeeze
+    std = _reductions.std
+    sum = _reductions.sum
+    swapaxes = _manipulation.swapaxes
+    take = _manipulation.take
+    trace = _products.trace
+    var = _reductions.var
 
-    def reshape(self: Any, shape: Ints, /, *sizes: int, order: str = "C") -> Array:
+    @property
+    def device(self) -> Device:
+        """The GPU."""
+        return DEVICE
+
+    @property
+    def T(self: Any) -> Array:
+        """A view with the axes in reverse order."""
+        return views.transposed(self)
+
+    @property
+    def mT(self: Any) -> Array:
+        """A view with the last two axes swapped."""
+        return views.mt(self)
+
+    @property
+    def real(self: Any) -> Array:
+        """A view of the real parts."""
+        return views.real(self)
+
+    @real.setter
+    def real(self: Any, value: ArrayLike) -> None:
+        self.real[...] = value
+
+    @property
+    def imag(self: Any) -> Array:
+        """A view of the imaginary parts."""
+        return views.imag(self)
+
+    @imag.setter
+    def imag(self: Any, value: ArrayLike) -> None:
+        if self.dtype.kind != "c":
+            raise TypeError(f"an array of {self.dtype} has no imaginary parts to set")
+        self.imag[...] = value
+
+    @property
+    def flat(self: Any) -> Flat:
+        """The elements in row-major order, to go through, read or assign to."""
+        return Flat(self)
+
+    @flat.setter
+    def flat(self: Any, value: ArrayLike) -> None:
+        Flat(self)[...] = value
+
+    @property
+    def flags(self: Any) -> Flags:
+        """How the elements lie, and whether they can be written to."""
+        return Flags(self)
+
+    def setflags(self: Any, write: bool | None = None) -> None:
+        """Sets `flags.writeable`."""
+        if write is not None:
+            self.flags.writeable = write
+
+    def to_device(self: Any, device: Device, /, *, stream: None = None) -> Array:
+        """The array itself, since there is one device. `numpy.asarray` brings it to the host."""
+        check_device(device)
+        if stream is not None:
+            raise ValueError("to_device: there are no streams")
+        return views.operand(self)
+
+    def tolist(self: Any) -> Any:
+        """The elements as nested lists of Python scalars."""
+        return download(self).tolist()
+
+    def tobytes(self: Any, order: str = "C") -> bytes:
+        """The elements in this order."""
+        return download(self.ravel(order)).tobytes()
+
+    def item(self: Any, *index: Any) -> Any:
+        """An element as a Python scalar: the only one, that at a flat index, or that at an index for each axis."""
+        index = index[0] if len(index) == 1 and isinstance(index[0], tuple) else index
+        if index:
+            return (self.flat[index[0]] if len(index) == 1 else self[index]).item()
+        if self.size != 1:
+            raise ValueError(f"an array of shape {self.shape} has {self.size} elements, not one")
+        return download(self).item()
+
+    def copy(self: Any, order: str = "C") -> Array:
+        """An array that shares nothing with this one. It holds its own elements alone."""
+        return views.converted(self, None, order, "no")
+
+    def astype(
+        self: Any, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
+    ) -> Array:
+        """A copy in `dtype`. Unless `copy`, it is the array itself if that has the dtype and the order already."""
+        if not copy and as_dtype(dtype) is self.dtype and _manipulation.lies_in(self, order):
+            return views.operand(self)
+        return views.converted(self, dtype, order, casting)
+
+    def view(self: Any, dtype: DTypeLike | None = None, type: type | None = None) -> Array:
+        """The same bytes as `dtype`. If that has another size, so does the last axis."""
+        dtype, type = (None, Array) if dtype is Array else (dtype, type)
+        if type not in (None, Array):
+            raise TypeError(f"view: an array on the GPU cannot be seen as a {type.__name__}")
+        return views.view(self, self.dtype if dtype is None else dtype)
+
+    def reshape(self: Any, shape: Ints, /, *sizes: int, order: str = "C", copy: bool | None = None) -> Array:
         """As `wgtensor.reshape`. The sizes may also be separate arguments."""
-        if order != "C":
-            raise ValueError(f"reshape: the only order is 'C', not {order!r}")
-        return wgtensor.reshape(self, (shape, *sizes) if sizes else shape)  # type: ignore[arg-type]
+        return _manipulation.reshape(self, (shape, *sizes) if sizes else shape, order, copy=copy)  # type: ignore[arg-type]
 
     def transpose(self: Any, axes: Ints | None = None, /, *further: int) -> Array:
         """As `wgtensor.transpose`. The axes may also be separate arguments."""
-        return wgtensor.transpose(self, (axes, *further) if further else axes)  # type: ignore[arg-type]
+        return _manipulation.transpose(self, (axes, *further) if further else axes)  # type: ignore[arg-type]
 
-    def sum(
-        self: Any, axis: Ints | None = None, dtype: DTypeLike | None = None, out: None = None, keepdims: bool = False
-    ) -> Array:
-        """As `wgtensor.sum`."""
-        _refuse_out(out)
-        return wgtensor.sum(self, axis, dtype=dtype, keepdims=keepdims)
+    def flatten(self: Any, order: str = "C") -> Array:
+        """A copy of `wgtensor.ravel`."""
+        return views.ravel(self, order, True)
 
-    def prod(
-        self: Any, axis: Ints | None = None, dtype: DTypeLike | None = None, out: None = None, keepdims: bool = False
-    ) -> Array:
-        """As `wgtensor.prod`."""
-        _refuse_out(out)
-        return wgtensor.prod(self, axis, dtype=dtype, keepdims=keepdims)
+    def fill(self: Any, value: ArrayLike) -> None:
+        """Assigns `value` to every element."""
+        self[...] = value
 
-    def mean(
-        self: Any, axis: Ints | None = None, dtype: DTypeLike | None = None, out: None = None, keepdims: bool = False
-    ) -> Array:
-        """As `wgtensor.mean`."""
-        _refuse_out(out)
-        return wgtensor.mean(self, axis, dtype=dtype, keepdims=keepdims)
-
-    def max(self: Any, axis: Ints | None = None, out: None = None, keepdims: bool = False) -> Array:
-        """As `wgtensor.max`."""
-        _refuse_out(out)
-        return wgtensor.max(self, axis, keepdims=keepdims)
-
-    def min(self: Any, axis: Ints | None = None, out: None = None, keepdims: bool = False) -> Array:
-        """As `wgtensor.min`."""
-        _refuse_out(out)
-        return wgtensor.min(self, axis, keepdims=keepdims)
-
-    def all(self: Any, axis: Ints | None = None, out: None = None, keepdims: bool = False) -> Array:
-        """As `wgtensor.all`."""
-        _refuse_out(out)
-        return wgtensor.all(self, axis, keepdims=keepdims)
-
-    def any(self: Any, axis: Ints | None = None, out: None = None, keepdims: bool = False) -> Array:
-        """As `wgtensor.any`."""
-        _refuse_out(out)
-        return wgtensor.any(self, axis, keepdims=keepdims)
-
-    def argmax(self: Any, axis: int | None = None, out: None = None, keepdims: bool = False) -> Array:
-        """As `wgtensor.argmax`."""
-        _refuse_out(out)
-        return wgtensor.argmax(self, axis, keepdims=keepdims)
-
-    def argmin(self: Any, axis: int | None = None, out: None = None, keepdims: bool = False) -> Array:
-        """As `wgtensor.argmin`."""
-        _refuse_out(out)
-        return wgtensor.argmin(self, axis, keepdims=keepdims)
-
-    def var(
-        self: Any,
-        axis: Ints | None = None,
-        dtype: DTypeLike | None = None,
-        out: None = None,
-        ddof: float = 0,
-        keepdims: bool = False,
-    ) -> Array:
-        """As `wgtensor.var`."""
-        _refuse_out(out)
-        return wgtensor.var(self, axis, dtype=dtype, ddof=ddof, keepdims=keepdims)
-
-    def std(
-        self: Any,
-        axis: Ints | None = None,
-        dtype: DTypeLike | None = None,
-        out: None = None,
-        ddof: float = 0,
-        keepdims: bool = False,
-    ) -> Array:
-        """As `wgtensor.std`."""
-        _refuse_out(out)
-        return wgtensor.std(self, axis, dtype=dtype, ddof=ddof, keepdims=keepdims)
-
-    def cumsum(self: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: None = None) -> Array:
-        """As `wgtensor.cumsum`."""
-        _refuse_out(out)
-        return wgtensor.cumsum(self, axis, dtype)
-
-    def cumprod(self: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: None = None) -> Array:
-        """As `wgtensor.cumprod`."""
-        _refuse_out(out)
-        return wgtensor.cumprod(self, axis, dtype)
-
-    def clip(self: Any, min: ArrayLike | None = None, max: ArrayLike | None = None, out: None = None) -> Array:
-        """As `wgtensor.clip`."""
-        _refuse_out(out)
-        return wgtensor.clip(self, min, max)
+    def sort(self: Any, axis: int = -1, kind: str | None = None, *, stable: bool | None = None) -> None:
+        """Sorts this array, as `wgtensor.sort` does a copy."""
+        if axis is None:
+            raise TypeError("sort: `axis` has to be an integer")
+        self[...] = _sorting.sort(self, axis, kind)
 
     def round(self: Any) -> Array:
         """As `wgtensor.round`."""
-        return wgtensor.round(self)
+        return _ufuncs.round(self)
 
     def conj(self: Any) -> Array:
-        """As `wgtensor.conj`."""
-        return wgtensor.conj(self)
+        """As `wgtensor.conj`. An array of real numbers gives itself."""
+        return _ufuncs.conj(self) if self.dtype.kind == "c" else views.operand(self)
 
     conjugate = conj
 
-    def astype(self: Any, dtype: DTypeLike, *, copy: bool = True) -> Array:
-        """As `wgtensor.astype`."""
-        return wgtensor.astype(self, dtype, copy=copy)
 
-    def ravel(self: Any) -> Array:
-        """As `wgtensor.ravel`."""
-        return wgtensor.ravel(self)
-
-    def flatten(self: Any) -> Array:
-        """A copy of `wgtensor.ravel`."""
-        return wgtensor.ravel(self).copy()
-
-    def squeeze(self: Any, axis: Ints | None = None) -> Array:
-        """As `wgtensor.squeeze`."""
-        return wgtensor.squeeze(self, axis)
-
-    def swapaxes(self: Any, axis1: int, axis2: int) -> Array:
-        """As `wgtensor.swapaxes`."""
-        return wgtensor.swapaxes(self, axis1, axis2)
-
-    def repeat(self: Any, repeats: ArrayLike, axis: int | None = None) -> Array:
-        """As `wgtensor.repeat`."""
-        return wgtensor.repeat(self, repeats, axis)
-
-    def take(self: Any, indices: ArrayLike, axis: int | None = None) -> Array:
-        """As `wgtensor.take`."""
-        return wgtensor.take(self, indices, axis)
-
-    def diagonal(self: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
-        """As `wgtensor.diagonal`."""
-        return wgtensor.diagonal(self, offset, axis1, axis2)
-
-    def trace(
-        self: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: DTypeLike | None = None, out: None = None
-    ) -> Array:
-        """As `wgtensor.trace`."""
-        _refuse_out(out)
-        return wgtensor.trace(self, offset, axis1, axis2, dtype)
-
-    def dot(self: Any, other: ArrayLike, /) -> Array:
-        """As `wgtensor.dot`."""
-        return wgtensor.dot(self, other)
-
-    def argsort(self: Any, axis: int | None = -1, kind: str | None = None) -> Array:
-        """As `wgtensor.argsort`."""
-        return wgtensor.argsort(self, axis, kind)
-
-    def nonzero(self: Any) -> tuple[Array, ...]:
-        """As `wgtensor.nonzero`."""
-        return wgtensor.nonzero(self)
+def complete_array() -> None:
+    """Gives the native class these members. It cannot inherit them, since they call functions that make arrays."""
+    for part in (Protocols, Operators, Methods):
+        for name, member in vars(part).items():
+            if (callable(member) or isinstance(member, property)) and not name.startswith("__annotat"):
+                setattr(Array, name, member)

@@ -1,18 +1,22 @@
 """What pickles call. They are stored, so this module's name, its functions and their old arguments never change."""
 
+import operator
 from typing import Any
 
 from . import _host, _native
-from ._array import Array
 from ._dtypes import DType, as_dtype
+from ._native import Array
 
 FORMAT = 1
 
 
 def reduce_array(x: Array) -> tuple[Any, ...]:
     """The format's number, the dtype's name, the shape, and the elements as row-major little-endian bytes."""
-    tensor = x._tensor
-    return restore_array, (FORMAT, x.dtype.name, tensor.shape, _host.download(tensor).tobytes())
+    if x._is_scalar:
+        return operator.getitem, (x[...], ())
+    if x._is_column_major and not x._is_row_major:
+        return getattr, (x.T, "T")
+    return restore_array, (FORMAT, x.dtype.name, x.shape, _host.download(x).tobytes())
 
 
 def restore_array(version: int, *fields: Any) -> Array:
@@ -21,7 +25,7 @@ def restore_array(version: int, *fields: Any) -> Array:
     if version != FORMAT:
         raise ValueError(f"this pickle holds an array in format {version}, which needs a later release of wgtensor")
     name, shape, data = fields
-    return Array(_native.upload(np.frombuffer(data, np.uint8), shape, restore_dtype(name)._code))
+    return _native.upload(np.frombuffer(data, np.uint8), shape, restore_dtype(name), range(len(shape)))
 
 
 def restore_dtype(name: str) -> DType:

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 from . import _native
-from ._array import Array
+from ._native import Array
+
+__all__ = ["Profile", "Stats", "eval", "profile", "stats", "synchronize"]
 
 
 def eval(*arrays: Array) -> None:
@@ -15,11 +17,7 @@ def eval(*arrays: Array) -> None:
     for array in arrays:
         if type(array) is not Array:
             raise TypeError(f"eval: each argument has to be an array, not {type(array).__name__}")
-    lazy = [array._tensor for array in arrays]
-    for array, before, stored in zip(arrays, lazy, _native.Tensor.eval_all(lazy), strict=True):
-        # Another thread may have assigned to it meanwhile.
-        if array._tensor is before:
-            array._tensor = stored
+    _native.evaluate(arrays)
 
 
 def synchronize() -> None:
@@ -34,6 +32,7 @@ class Stats(SimpleNamespace):
     dispatches: int
     pipelines: int
     submits: int
+    reads: int
     bytes_allocated: int
     bytes_live: int
     bytes_moved: int

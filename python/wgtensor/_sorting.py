@@ -5,30 +5,30 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from . import _native
-from ._arguments import count
-from ._array import Array, ArrayLike
-from ._manipulation import _indices, ravel
-from ._operands import tensor_of
+from ._arguments import ArrayLike, as_indices, count
+from ._native import Array, ops, views
 
-
-def _sorted(op: str, x: ArrayLike, axis: int | None, descending: bool) -> Array:
-    tensor = tensor_of(ravel(x) if axis is None else x)
-    return Array(_native.sort(op, tensor, axis or 0, bool(descending)))
+# fmt: off
+__all__ = [
+    "argsort", "isin", "nonzero", "searchsorted", "sort", "top_k", "unique", "unique_all", "unique_counts",
+    "unique_inverse", "unique_values",
+]
+# fmt: on
 
 
 def sort(
-    x: ArrayLike, /, axis: int | None = -1, kind: str | None = None, *, descending: bool = False, stable: bool = True
+    a: ArrayLike, axis: int | None = -1, kind: str | None = None, *, descending: bool = False, stable: bool = True
 ) -> Array:
     """The values in order along an axis, or flattened. NaN is the largest. Every `kind` is stable."""
-    return _sorted("sort", x, axis, descending)
+    return ops.sort(ops.reshape(a, -1) if axis is None else a, axis or 0, descending)
 
 
 def argsort(
-    x: ArrayLike, /, axis: int | None = -1, kind: str | None = None, *, descending: bool = False, stable: bool = True
+    a: ArrayLike, axis: int | None = -1, kind: str | None = None, *, descending: bool = False, stable: bool = True
 ) -> Array:
     """The indices that put the values in the order of `sort`."""
-    values = Array(tensor_of(x))
-    return _sorted("argsort", values if values.ndim else ravel(values), axis, descending)
+    x = views.operand(a)
+    return ops.argsort(ops.reshape(x, -1) if axis is None or x.ndim == 0 else x, axis or 0, descending)
 
 
 class TopKResult(NamedTuple):
@@ -40,7 +40,7 @@ class TopKResult(NamedTuple):
 
 def top_k(x: ArrayLike, k: int, /, axis: int = -1, largest: bool = True) -> TopKResult:
     """The first `k` values of a descending sort, or unless `largest` an ascending one, and their indices."""
-    return TopKResult(*map(Array, _native.first_k(tensor_of(x), count("top_k", "`k`", k), axis, bool(largest))))
+    return TopKResult(*(ops.top_k if largest else ops.bottom_k)(x, count("top_k", "`k`", k), axis))
 
 
 def searchsorted(
@@ -49,24 +49,24 @@ def searchsorted(
     """The index at which each of `x2` would go into the vector `x1`, which is in order, or is put so by `sorter`."""
     if side not in ("left", "right"):
         raise ValueError(f"searchsorted: `side` has to be 'left' or 'right', not {side!r}")
-    ordered, values = tensor_of(x1), tensor_of(x2)
+    ordered, values = views.operand(x1), x2
     if sorter is not None:
-        order = _indices(sorter)
+        order = views.operand(as_indices(sorter))
         if order.shape != ordered.shape:
             raise ValueError(f"searchsorted: a `sorter` of shape {order.shape} does not fit shape {ordered.shape}")
-        ordered = ordered.gather("take", order, 0)
-    return Array(_native.searchsorted(ordered, values, side == "right"))
+        ordered = ops.take(ordered, order, 0)
+    return _native.searchsorted(ordered, values, side == "right")
 
 
 def isin(x1: ArrayLike, x2: ArrayLike, /, assume_unique: bool = False, invert: bool = False) -> Array:
     """Whether each element of `x1` equals one of `x2`, or with `invert` none."""
-    found = Array(_native.isin(tensor_of(x1), tensor_of(x2)))
+    found = ops.isin(x1, x2)
     return ~found if invert else found
 
 
 def nonzero(x: ArrayLike, /) -> tuple[Array, ...]:
     """The indices of the elements that are not zero: a vector for each axis."""
-    return tuple(map(Array, _native.nonzero(tensor_of(x))))
+    return tuple(ops.nonzero(x))
 
 
 class UniqueAllResult(NamedTuple):
@@ -102,14 +102,14 @@ def unique(
     equal_nan: bool = True,
 ) -> Array | tuple[Array, ...]:
     """The values that occur, in order, and whichever of the other parts of `unique_all` are asked for."""
-    values, *others = map(Array, _native.unique(tensor_of(x), bool(equal_nan)))
+    values, *others = _native.unique(x, bool(equal_nan))
     asked = [part for part, wish in zip(others, (return_index, return_inverse, return_counts), strict=True) if wish]
     return (values, *asked) if asked else values
 
 
 def unique_all(x: ArrayLike, /) -> UniqueAllResult:
     """The values that occur, where each first does, each element's index among them, and how often each occurs."""
-    return UniqueAllResult(*map(Array, _native.unique(tensor_of(x), False)))
+    return UniqueAllResult(*_native.unique(x, False))
 
 
 def unique_counts(x: ArrayLike, /) -> UniqueCountsResult:

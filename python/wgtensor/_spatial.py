@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from . import _native
-from ._arguments import Ints, count, int64s
-from ._array import Array, ArrayLike
-from ._operands import tensor_of
+from ._arguments import ArrayLike, Ints, count, int64s
+from ._native import Array, ops, views
 
 Padding: TypeAlias = Ints | Literal["same", "valid"]
 
@@ -33,9 +32,8 @@ def _conv(
         widths = None if padding == "same" else (0,)
     else:
         raise ValueError(f"{name}: `padding` is 'same', 'valid' or some ints, not {padding!r}")
-    operands = tensor_of(input), tensor_of(weight), None if bias is None else tensor_of(bias)
     lists = int64s(name, stride), int64s(name, dilation), int64s(name, output_padding)
-    return Array(_native.conv(name, *operands, lists, widths, count(name, "`groups`", groups)))
+    return _native.conv(name, input, weight, bias, lists, widths, count(name, "`groups`", groups))
 
 
 def conv1d(
@@ -118,7 +116,7 @@ def _pool(
 ) -> Array:
     kernel = int64s(name, kernel_size)
     lists = (() if stride is None else int64s(name, stride)) or kernel, int64s(name, padding), int64s(name, dilation)
-    return Array(_native.pool(name, tensor_of(input), kernel, lists, bool(ceil_mode), bool(count_include_pad)))
+    return _native.pool(name, input, kernel, lists, bool(ceil_mode), bool(count_include_pad))
 
 
 def max_pool1d(
@@ -171,11 +169,11 @@ def avg_pool2d(
 
 def adaptive_avg_pool2d(input: ArrayLike, output_size: int | Sequence[int | None]) -> Array:
     """The averages that bring `(N, C, H, W)` to `output_size`, in which `None` keeps a size."""
-    x = Array(tensor_of(input))
+    x = views.operand(input)
     if isinstance(output_size, Sequence) and x.ndim >= len(output_size):
         kept = x.shape[x.ndim - len(output_size) :]
         output_size = [old if new is None else new for old, new in zip(kept, output_size, strict=True)]
-    return Array(_native.adaptive_avg_pool2d(x._tensor, int64s("adaptive_avg_pool2d", output_size)))  # type: ignore[arg-type]
+    return ops.adaptive_avg_pool2d(x, int64s("adaptive_avg_pool2d", output_size))  # type: ignore[arg-type]
 
 
 def interpolate(
@@ -188,13 +186,11 @@ def interpolate(
     antialias: bool = False,
 ) -> Array:
     """`(N, C, ...)` with its other axes resized, to `size` or by `scale_factor`."""
-    x = Array(tensor_of(input))
+    x = views.operand(input)
     if mode not in _MODES:
         raise ValueError(f"interpolate: `mode` is one of {list(_MODES)}, not {mode!r}")
     if _MODES[mode] not in (None, x.ndim):
         raise ValueError(f"interpolate: mode {mode!r} is for rank {_MODES[mode]}, not for shape {x.shape}")
     factors = scale_factor if scale_factor is None or isinstance(scale_factor, Sequence) else [scale_factor]
     flags = bool(align_corners), bool(recompute_scale_factor), bool(antialias)
-    return Array(
-        _native.interpolate(x._tensor, None if size is None else int64s("interpolate", size), factors, mode, *flags)
-    )
+    return _native.interpolate(x, None if size is None else int64s("interpolate", size), factors, mode, *flags)

@@ -1,14 +1,14 @@
 # Written by scripts/generate-python: change the Rust, not this.
 """The functions that work element by element. Operands broadcast, and are promoted as in NumPy."""
 
-from ._array import Array, ArrayLike
-from ._operands import binary, unary
+from ._ufunc import Binary, Unary
 
 __all__ = [
     "abs",
     "absolute",
     "acos",
     "acosh",
+    "add",
     "arccos",
     "arccosh",
     "arcsin",
@@ -48,7 +48,6 @@ __all__ = [
     "greater",
     "greater_equal",
     "hypot",
-    "imag",
     "invert",
     "isfinite",
     "isinf",
@@ -65,13 +64,16 @@ __all__ = [
     "logical_not",
     "logical_or",
     "logical_xor",
+    "maximum",
+    "minimum",
     "mod",
+    "multiply",
     "negative",
     "nextafter",
     "not_equal",
+    "positive",
     "pow",
     "power",
-    "real",
     "reciprocal",
     "remainder",
     "right_shift",
@@ -88,384 +90,118 @@ __all__ = [
     "true_divide",
     "trunc",
 ]
-
-
-def abs(x: ArrayLike, /) -> Array:
-    """The magnitude, for ints (the lowest wraps), floats and complex, which gives its part's dtype within 4 ULP."""
-    return Array(unary("abs", x))
-
-
-absolute = abs
-
-
-def acos(x: ArrayLike, /) -> Array:
-    """The inverse cosine."""
-    return Array(unary("acos", x))
-
-
-arccos = acos
-
-
-def acosh(x: ArrayLike, /) -> Array:
-    """The inverse hyperbolic cosine."""
-    return Array(unary("acosh", x))
-
-
-arccosh = acosh
-
-
-def asin(x: ArrayLike, /) -> Array:
-    """The inverse sine."""
-    return Array(unary("asin", x))
-
-
-arcsin = asin
-
-
-def asinh(x: ArrayLike, /) -> Array:
-    """The inverse hyperbolic sine."""
-    return Array(unary("asinh", x))
-
-
-arcsinh = asinh
-
-
-def atan(x: ArrayLike, /) -> Array:
-    """The inverse tangent."""
-    return Array(unary("atan", x))
-
-
-arctan = atan
-
-
-def atan2(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The angle of the point whose y is `x1` and whose x is `x2`, from -π to π."""
-    return Array(binary("atan2", x1, x2))
-
-
-arctan2 = atan2
-
-
-def atanh(x: ArrayLike, /) -> Array:
-    """The inverse hyperbolic tangent."""
-    return Array(unary("atanh", x))
-
-
-arctanh = atanh
-
-
-def bitwise_and(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 & x2`, for bool and ints."""
-    return Array(binary("bitwise_and", x1, x2))
-
-
-def bitwise_or(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 | x2`, for bool and ints."""
-    return Array(binary("bitwise_or", x1, x2))
-
-
-def bitwise_xor(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 ^ x2`, for bool and ints."""
-    return Array(binary("bitwise_xor", x1, x2))
-
-
-def cbrt(x: ArrayLike, /) -> Array:
-    """The real cube root, which is exact for a perfect cube."""
-    return Array(unary("cbrt", x))
-
-
-def ceil(x: ArrayLike, /) -> Array:
-    """Rounds up, for ints and floats."""
-    return Array(unary("ceil", x))
-
-
-def conj(x: ArrayLike, /) -> Array:
-    """The complex conjugate. Ints and floats are their own."""
-    return Array(unary("conj", x))
-
-
-conjugate = conj
-
-
-def copysign(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The magnitude of `x1` with the sign of `x2`, float-valued."""
-    return Array(binary("copysign", x1, x2))
-
-
-def cos(x: ArrayLike, /) -> Array:
-    """The cosine, of radians."""
-    return Array(unary("cos", x))
-
-
-def cosh(x: ArrayLike, /) -> Array:
-    """The hyperbolic cosine."""
-    return Array(unary("cosh", x))
-
-
-def divide(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 / x2`, float-valued or complex. Complex is within 8 ULP, and overflows only where the result does."""
-    return Array(binary("div", x1, x2))
-
-
-true_divide = divide
-
-
-def equal(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 == x2`, as bool."""
-    return Array(binary("eq", x1, x2))
-
-
-def exp(x: ArrayLike, /) -> Array:
-    """e to the power `x`."""
-    return Array(unary("exp", x))
-
-
-def exp2(x: ArrayLike, /) -> Array:
-    """2 to the power `x`. For complex numbers, the bound holds up to an imaginary part of 1e15."""
-    return Array(unary("exp2", x))
-
-
-def expm1(x: ArrayLike, /) -> Array:
-    """`exp(x) - 1`, accurate near zero."""
-    return Array(unary("expm1", x))
-
-
-def floor(x: ArrayLike, /) -> Array:
-    """Rounds down, for ints and floats."""
-    return Array(unary("floor", x))
-
-
-def floor_divide(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The quotient rounded down, as Python's `//`. An int by zero gives 0; a float is a whole number within 4 ULP."""
-    return Array(binary("floor_div", x1, x2))
-
-
-def fmax(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The larger of the two. NaN loses."""
-    return Array(binary("fmax", x1, x2))
-
-
-def fmin(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The smaller of the two. NaN loses."""
-    return Array(binary("fmin", x1, x2))
-
-
-def fmod(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The remainder with the sign of `x1`, as Rust's `%`, for ints and floats. An int by zero gives 0."""
-    return Array(binary("fmod", x1, x2))
-
-
-def greater(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 > x2`, as bool."""
-    return Array(binary("gt", x1, x2))
-
-
-def greater_equal(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 >= x2`, as bool."""
-    return Array(binary("ge", x1, x2))
-
-
-def hypot(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`sqrt(self² + other²)` without overflow."""
-    return Array(binary("hypot", x1, x2))
-
-
-def imag(x: ArrayLike, /) -> Array:
-    """The imaginary part. That of ints and floats is zero."""
-    return Array(unary("imag", x))
-
-
-def invert(x: ArrayLike, /) -> Array:
-    """`!x`, for bool and ints."""
-    return Array(unary("bitwise_not", x))
-
-
-bitwise_invert = bitwise_not = invert
-
-
-def isfinite(x: ArrayLike, /) -> Array:
-    """Whether it is neither infinite nor NaN."""
-    return Array(unary("is_finite", x))
-
-
-def isinf(x: ArrayLike, /) -> Array:
-    """Whether it, or a part of it, is infinite."""
-    return Array(unary("is_inf", x))
-
-
-def isnan(x: ArrayLike, /) -> Array:
-    """Whether it is NaN."""
-    return Array(unary("is_nan", x))
-
-
-def left_shift(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 << x2`, for ints. A count that is negative or at least the width shifts everything out."""
-    return Array(binary("shift_left", x1, x2))
-
-
-bitwise_left_shift = left_shift
-
-
-def less(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 < x2`, as bool."""
-    return Array(binary("lt", x1, x2))
-
-
-def less_equal(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 <= x2`, as bool."""
-    return Array(binary("le", x1, x2))
-
-
-def log(x: ArrayLike, /) -> Array:
-    """The natural logarithm."""
-    return Array(unary("log", x))
-
-
-def log10(x: ArrayLike, /) -> Array:
-    """The logarithm to base 10."""
-    return Array(unary("log10", x))
-
-
-def log1p(x: ArrayLike, /) -> Array:
-    """`log(1 + x)`, accurate near zero."""
-    return Array(unary("log1p", x))
-
-
-def log2(x: ArrayLike, /) -> Array:
-    """The logarithm to base 2."""
-    return Array(unary("log2", x))
-
-
-def logaddexp(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`log(exp(x1) + exp(x2))` without overflow, within 4 ULP of the result or of 1."""
-    return Array(binary("logaddexp", x1, x2))
-
-
-def logical_and(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """Whether both are nonzero."""
-    return Array(binary("logical_and", x1, x2))
-
-
-def logical_not(x: ArrayLike, /) -> Array:
-    """Whether it is zero."""
-    return Array(unary("logical_not", x))
-
-
-def logical_or(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """Whether either is nonzero."""
-    return Array(binary("logical_or", x1, x2))
-
-
-def logical_xor(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """Whether exactly one is nonzero."""
-    return Array(binary("logical_xor", x1, x2))
-
-
-def negative(x: ArrayLike, /) -> Array:
-    """`-x`, for ints, floats and complex."""
-    return Array(unary("neg", x))
-
-
-def nextafter(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The neighbour of `x1` in the direction of `x2`, or `x2` where they are equal. It is float-valued and exact,
-    and steps through the subnormals. Narrow floats step in their own dtype, to which a scalar is rounded.
-    """
-    return Array(binary("nextafter", x1, x2))
-
-
-def not_equal(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 != x2`, as bool. NaN differs from everything."""
-    return Array(binary("ne", x1, x2))
-
-
-def pow(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1` to the power `x2`, for ints, floats (within 4 ULP, with C99's special cases) and complex."""
-    return Array(binary("pow", x1, x2))
-
-
-power = pow
-
-
-def real(x: ArrayLike, /) -> Array:
-    """The real part. Ints and floats are their own."""
-    return Array(unary("real", x))
-
-
-def reciprocal(x: ArrayLike, /) -> Array:
-    """`1 / x`, float-valued or complex (within 8 ULP)."""
-    return Array(unary("recip", x))
-
-
-def remainder(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The remainder with the sign of `x2`, as Python's `%`, for ints and floats. An int by zero gives 0."""
-    return Array(binary("remainder", x1, x2))
-
-
-mod = remainder
-
-
-def right_shift(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 >> x2`, for ints, keeping the sign. A count that is negative or at least the width shifts everything
-    out.
-    """
-    return Array(binary("shift_right", x1, x2))
-
-
-bitwise_right_shift = right_shift
-
-
-def round(x: ArrayLike, /) -> Array:
-    """Rounds to the nearest whole number, and halves to the even one, for ints, floats and each part of complex
-    numbers.
-    """
-    return Array(unary("round", x))
-
-
-def sign(x: ArrayLike, /) -> Array:
-    """-1, 0 or 1 for ints and floats, and `x / abs(x)` for complex numbers (within 8 ULP). NaN stays NaN."""
-    return Array(unary("sign", x))
-
-
-def signbit(x: ArrayLike, /) -> Array:
-    """Whether the sign bit is set, float-valued."""
-    return Array(unary("signbit", x))
-
-
-def sin(x: ArrayLike, /) -> Array:
-    """The sine, of radians."""
-    return Array(unary("sin", x))
-
-
-def sinh(x: ArrayLike, /) -> Array:
-    """The hyperbolic sine."""
-    return Array(unary("sinh", x))
-
-
-def sqrt(x: ArrayLike, /) -> Array:
-    """The square root, correctly rounded."""
-    return Array(unary("sqrt", x))
-
-
-def square(x: ArrayLike, /) -> Array:
-    """`x * x`, for ints, floats and complex (within 4 ULP)."""
-    return Array(unary("square", x))
-
-
-def subtract(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 - x2`, for ints, floats and complex."""
-    return Array(binary("sub", x1, x2))
-
-
-def tan(x: ArrayLike, /) -> Array:
-    """The tangent, of radians."""
-    return Array(unary("tan", x))
-
-
-def tanh(x: ArrayLike, /) -> Array:
-    """The hyperbolic tangent."""
-    return Array(unary("tanh", x))
-
-
-def trunc(x: ArrayLike, /) -> Array:
-    """Rounds towards zero, for ints and floats."""
-    return Array(unary("trunc", x))
+abs: Unary = Unary(
+    "abs", "The magnitude, for ints (the lowest wraps), floats and complex, which gives its part's dtype within 4 ULP."
+)
+absolute: Unary = abs
+acos: Unary = Unary("acos", "The inverse cosine.")
+arccos: Unary = acos
+acosh: Unary = Unary("acosh", "The inverse hyperbolic cosine.")
+arccosh: Unary = acosh
+add: Binary = Binary("add", "`x1 + x2`, for every dtype. On bool it is *or*.")
+asin: Unary = Unary("asin", "The inverse sine.")
+arcsin: Unary = asin
+asinh: Unary = Unary("asinh", "The inverse hyperbolic sine.")
+arcsinh: Unary = asinh
+atan: Unary = Unary("atan", "The inverse tangent.")
+arctan: Unary = atan
+atan2: Binary = Binary("atan2", "The angle of the point whose y is `x1` and whose x is `x2`, from -π to π.")
+arctan2: Binary = atan2
+atanh: Unary = Unary("atanh", "The inverse hyperbolic tangent.")
+arctanh: Unary = atanh
+bitwise_and: Binary = Binary("bitwise_and", "`x1 & x2`, for bool and ints.")
+bitwise_or: Binary = Binary("bitwise_or", "`x1 | x2`, for bool and ints.")
+bitwise_xor: Binary = Binary("bitwise_xor", "`x1 ^ x2`, for bool and ints.")
+cbrt: Unary = Unary("cbrt", "The real cube root, which is exact for a perfect cube.")
+ceil: Unary = Unary("ceil", "Rounds up, for ints and floats.")
+conj: Unary = Unary("conj", "The complex conjugate. Ints and floats are their own.")
+conjugate: Unary = conj
+copysign: Binary = Binary("copysign", "The magnitude of `x1` with the sign of `x2`, float-valued.")
+cos: Unary = Unary("cos", "The cosine, of radians.")
+cosh: Unary = Unary("cosh", "The hyperbolic cosine.")
+divide: Binary = Binary(
+    "divide", "`x1 / x2`, float-valued or complex. Complex is within 8 ULP, and overflows only where the result does."
+)
+true_divide: Binary = divide
+equal: Binary = Binary("equal", "`x1 == x2`, as bool.")
+exp: Unary = Unary("exp", "e to the power `x`.")
+exp2: Unary = Unary("exp2", "2 to the power `x`. For complex numbers, the bound holds up to an imaginary part of 1e15.")
+expm1: Unary = Unary("expm1", "`exp(x) - 1`, accurate near zero.")
+floor: Unary = Unary("floor", "Rounds down, for ints and floats.")
+floor_divide: Binary = Binary(
+    "floor_divide",
+    "The quotient rounded down, as Python's `//`. An int by zero gives 0; a float is a whole number within 4 ULP.",
+)
+fmax: Binary = Binary("fmax", "The larger of the two. NaN loses.")
+fmin: Binary = Binary("fmin", "The smaller of the two. NaN loses.")
+fmod: Binary = Binary(
+    "fmod", "The remainder with the sign of `x1`, as Rust's `%`, for ints and floats. An int by zero gives 0."
+)
+greater: Binary = Binary("greater", "`x1 > x2`, as bool.")
+greater_equal: Binary = Binary("greater_equal", "`x1 >= x2`, as bool.")
+hypot: Binary = Binary("hypot", "`sqrt(self² + other²)` without overflow.")
+invert: Unary = Unary("invert", "`!x`, for bool and ints.")
+bitwise_invert: Unary = invert
+bitwise_not: Unary = invert
+isfinite: Unary = Unary("isfinite", "Whether it is neither infinite nor NaN.")
+isinf: Unary = Unary("isinf", "Whether it, or a part of it, is infinite.")
+isnan: Unary = Unary("isnan", "Whether it is NaN.")
+left_shift: Binary = Binary(
+    "left_shift", "`x1 << x2`, for ints. A count that is negative or at least the width shifts everything out."
+)
+bitwise_left_shift: Binary = left_shift
+less: Binary = Binary("less", "`x1 < x2`, as bool.")
+less_equal: Binary = Binary("less_equal", "`x1 <= x2`, as bool.")
+log: Unary = Unary("log", "The natural logarithm.")
+log10: Unary = Unary("log10", "The logarithm to base 10.")
+log1p: Unary = Unary("log1p", "`log(1 + x)`, accurate near zero.")
+log2: Unary = Unary("log2", "The logarithm to base 2.")
+logaddexp: Binary = Binary(
+    "logaddexp", "`log(exp(x1) + exp(x2))` without overflow, within 4 ULP of the result or of 1."
+)
+logical_and: Binary = Binary("logical_and", "Whether both are nonzero.")
+logical_not: Unary = Unary("logical_not", "Whether it is zero.")
+logical_or: Binary = Binary("logical_or", "Whether either is nonzero.")
+logical_xor: Binary = Binary("logical_xor", "Whether exactly one is nonzero.")
+maximum: Binary = Binary("maximum", "The larger of the two. NaN wins.")
+minimum: Binary = Binary("minimum", "The smaller of the two. NaN wins.")
+multiply: Binary = Binary("multiply", "`x1 * x2`, for every dtype. On bool it is *and*; complex is within 4 ULP.")
+negative: Unary = Unary("negative", "`-x`, for ints, floats and complex.")
+nextafter: Binary = Binary(
+    "nextafter",
+    "The neighbour of `x1` in the direction of `x2`, or `x2` where they are equal. It is float-valued and exact, "
+    "and steps through the subnormals. Narrow floats step in their own dtype, to which a scalar is rounded.",
+)
+not_equal: Binary = Binary("not_equal", "`x1 != x2`, as bool. NaN differs from everything.")
+positive: Unary = Unary("positive", "`+x`, which is a copy.")
+pow: Binary = Binary(
+    "pow", "`x1` to the power `x2`, for ints, floats (within 4 ULP, with C99's special cases) and complex."
+)
+power: Binary = pow
+reciprocal: Unary = Unary("reciprocal", "`1 / x`, float-valued or complex (within 8 ULP).")
+remainder: Binary = Binary(
+    "remainder", "The remainder with the sign of `x2`, as Python's `%`, for ints and floats. An int by zero gives 0."
+)
+mod: Binary = remainder
+right_shift: Binary = Binary(
+    "right_shift",
+    "`x1 >> x2`, for ints, keeping the sign. A count that is negative or at least the width shifts everything out.",
+)
+bitwise_right_shift: Binary = right_shift
+round: Unary = Unary(
+    "round",
+    "Rounds to the nearest whole number, and halves to the even one, for ints, floats and each part of complex "
+    "numbers.",
+)
+sign: Unary = Unary(
+    "sign", "-1, 0 or 1 for ints and floats, and `x / abs(x)` for complex numbers (within 8 ULP). NaN stays NaN."
+)
+signbit: Unary = Unary("signbit", "Whether the sign bit is set, float-valued.")
+sin: Unary = Unary("sin", "The sine, of radians.")
+sinh: Unary = Unary("sinh", "The hyperbolic sine.")
+sqrt: Unary = Unary("sqrt", "The square root, correctly rounded.")
+square: Unary = Unary("square", "`x * x`, for ints, floats and complex (within 4 ULP).")
+subtract: Binary = Binary("subtract", "`x1 - x2`, for ints, floats and complex.")
+tan: Unary = Unary("tan", "The tangent, of radians.")
+tanh: Unary = Unary("tanh", "The hyperbolic tangent.")
+trunc: Unary = Unary("trunc", "Rounds towards zero, for ints and floats.")

@@ -12,12 +12,11 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
-from . import _arguments, _native
-from ._arguments import Ints, axis_in, count, ints, sizes
-from ._array import Array, ArrayLike
+from . import _native
+from ._arguments import ArrayLike, Ints, axis_in, count, ints, sizes
 from ._device import Device, check_device
-from ._dtypes import DTypeLike, as_dtype, float64
-from ._operands import tensor_of
+from ._dtypes import DTypeLike, float64
+from ._native import Array, ops, views
 
 __all__ = [
     "fft",
@@ -50,7 +49,7 @@ _Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 def _transform(op: str, x: ArrayLike, lengths: Ints | None, axes: Ints | None, norm: _Norm) -> Array:
     if norm not in (None, "backward", "ortho", "forward"):
         raise ValueError(f"{op}: `norm` is 'backward', 'ortho' or 'forward', not {norm!r}")
-    tensor, chosen = tensor_of(x), _arguments.axes(axes)
+    x, chosen = views.operand(x), None if axes is None else ints(axes)
     if op.endswith("fft") and chosen is None:
         raise TypeError(f"{op}: `axis` cannot be None")
     if op.endswith("2") and (chosen is None or len(chosen) != 2):
@@ -60,10 +59,10 @@ def _transform(op: str, x: ArrayLike, lengths: Ints | None, axes: Ints | None, n
         places = range(-len(given), 0) if chosen is None else chosen
         if not op.endswith("fft") and len(places) == len(given):
             # In `s`, -1 stands for the whole of an axis.
-            whole = [tensor.shape[axis_in(op, axis, tensor.rank)] for axis in places]
+            whole = [x.shape[axis_in(op, axis, x.ndim)] for axis in places]
             lengths = [size if length == -1 else length for length, size in zip(given, whole, strict=True)]
         lengths = sizes(op, lengths)
-    return Array(_native.fft_transform(op, tensor, chosen, lengths, norm or "backward"))
+    return _native.fft_transform(op, x, chosen, lengths, norm or "backward")
 
 
 def fft(x: ArrayLike, /, n: int | None = None, axis: int = -1, norm: _Norm = "backward") -> Array:
@@ -158,8 +157,8 @@ def ihfft2(x: ArrayLike, /, s: Ints | None = None, axes: Ints = (-2, -1), norm: 
 
 def _frequencies(op: str, n: int, d: float, dtype: DTypeLike | None, device: Device | None) -> Array:
     check_device(device)
-    code = (float64 if dtype is None else as_dtype(dtype))._code
-    return Array(_native.fft_frequencies(op == "rfftfreq", count(op, "`n`", n), d, code))
+    function = ops.rfftfreq if op == "rfftfreq" else ops.fftfreq
+    return function(count(op, "`n`", n), d, float64 if dtype is None else dtype)
 
 
 def fftfreq(n: int, /, d: float = 1.0, *, dtype: DTypeLike | None = None, device: Device | None = None) -> Array:
@@ -174,9 +173,9 @@ def rfftfreq(n: int, /, d: float = 1.0, *, dtype: DTypeLike | None = None, devic
 
 def fftshift(x: ArrayLike, /, axes: Ints | None = None) -> Array:
     """`x` with the frequency 0 moved to the middle of each of `axes`, by default of all."""
-    return Array(_native.fft_shift(False, tensor_of(x), _arguments.axes(axes)))
+    return ops.fftshift(x, axes, False)
 
 
 def ifftshift(x: ArrayLike, /, axes: Ints | None = None) -> Array:
     """The inverse of `fftshift`."""
-    return Array(_native.fft_shift(True, tensor_of(x), _arguments.axes(axes)))
+    return ops.ifftshift(x, axes, False)

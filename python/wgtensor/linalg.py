@@ -6,17 +6,15 @@ The last two axes are the matrix, and any before them are batches. Bools and int
 from __future__ import annotations
 
 import operator
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeVar
 
 from . import _manipulation, _native, _products
-from ._arguments import Ints, axes, int64s
-from ._array import Array, ArrayLike
-from ._dtypes import BY_CODE, FLOAT, PROMOTIONS, DTypeLike, float64
+from ._arguments import ArrayLike, Ints, int64s
+from ._dtypes import DTypeLike, float64
 from ._manipulation import matrix_transpose
-from ._native import LinAlgError, Tensor
-from ._operands import cast, tensor_of
-from ._products import tensordot, vecdot
-from ._reductions import matmul
+from ._native import Array, LinAlgError, alike, ops, views
+from ._products import matmul, tensordot, vecdot
 
 __all__ = [
     "EigResult",
@@ -101,36 +99,42 @@ class SVDResult(NamedTuple):
     Vh: Array
 
 
-def _floating(x: ArrayLike) -> Tensor:
-    tensor = tensor_of(x)
-    return tensor if BY_CODE[tensor.code]._level >= FLOAT else cast(tensor, float64)
+_Factors = TypeVar("_Factors")
 
 
-def _alike(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
-    dtype = PROMOTIONS[a.code][b.code]
-    return cast(a, dtype), cast(b, dtype)
+def _floating(given: ArrayLike) -> Array:
+    x = views.operand(given)
+    return x if x.dtype.kind in "fc" else ops.cast(x, float64)
 
 
-def _factors(method: str, x: ArrayLike) -> list[Array]:
-    return [Array(tensor) for tensor in _native.factorise(method, _floating(x))]
+def _alike(a: ArrayLike, b: ArrayLike) -> tuple[Array, Array]:
+    first, second = alike("linalg", (a, b))
+    return first, second
+
+
+def _factors(method: Callable[[Array], _Factors], given: ArrayLike) -> _Factors:
+    x = _floating(given)
+    try:
+        return method(x)
+    except ValueError as error:
+        # NumPy counts a shape without the matrices that a function needs as a `LinAlgError` too.
+        if x.ndim < 2 or x.shape[-2] != x.shape[-1]:
+            raise LinAlgError(*error.args) from None
+        raise
 
 
 def _checked(result: Array) -> Array:
     """Waits for `result`, so that a bad matrix raises at the call. It reads at most one element."""
-    (stored,) = Tensor.eval_all([result._tensor])
-    _native.download(stored.slice([..., slice(0)]) if stored.rank else stored)
-    return Array(stored)
-
-
-def _tolerance(rtol: float | ArrayLike | None) -> float | Tensor | None:
-    return rtol if rtol is None or isinstance(rtol, float) else tensor_of(rtol)
+    _native.evaluate([result])
+    _native.download(result[..., :0] if result.ndim else result)
+    return result
 
 
 def _lower(op: str, x: ArrayLike, triangle: str) -> Array:
     """Matrices whose lower triangles stand for the Hermitian matrices in that triangle of `x`."""
     if triangle not in ("L", "U", "l", "u"):
         raise ValueError(f"{op}: `UPLO` is 'L' or 'U', not {triangle!r}")
-    matrices = Array(_floating(x))
+    matrices = _floating(x)
     # Any other shape is refused later, and has to be named as it was given.
     is_square = matrices.ndim >= 2 and matrices.shape[-2] == matrices.shape[-1]
     return matrices.mT.conj() if triangle in "Uu" and is_square else matrices
@@ -138,17 +142,17 @@ def _lower(op: str, x: ArrayLike, triangle: str) -> Array:
 
 def cholesky(x: ArrayLike, /, *, upper: bool = False) -> Array:
     """The lower or upper factor of Hermitian matrices, from that triangle. Waits, and raises if one is not definite."""
-    return _checked(*_factors("cholesky_upper" if upper else "cholesky", x))
+    return _checked(_factors(ops.cholesky_upper if upper else ops.cholesky, x))
 
 
 def cross(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:
     """The cross products of the vectors along an axis of size 3."""
-    return Array(_native.cross(*_alike(tensor_of(x1), tensor_of(x2)), axis))
+    return ops.cross(*_alike(x1, x2), axis)
 
 
 def det(x: ArrayLike, /) -> Array:
     """The determinant."""
-    return _factors("det", x)[0]
+    return _factors(ops.det, x)
 
 
 def diagonal(x: ArrayLike, /, *, offset: int = 0) -> Array:
@@ -158,28 +162,28 @@ def diagonal(x: ArrayLike, /, *, offset: int = 0) -> Array:
 
 def eig(x: ArrayLike, /) -> EigResult:
     """The eigenvalues, and eigenvectors of length 1 as columns. Both are always complex. Waits for the values."""
-    values, vectors = _factors("eig", x)
+    values, vectors = _factors(ops.eig, x)
     return EigResult(_checked(values), vectors)
 
 
 def eigh(x: ArrayLike, /, UPLO: Literal["L", "U"] = "L") -> EighResult:
     """The rising eigenvalues and orthonormal eigenvectors of Hermitian matrices, from their lower or upper triangle."""
-    return EighResult(*_factors("eigh", _lower("eigh", x, UPLO)))
+    return EighResult(*_factors(ops.eigh, _lower("eigh", x, UPLO)))
 
 
 def eigvals(x: ArrayLike, /) -> Array:
     """The eigenvalues of `eig`."""
-    return _checked(*_factors("eigvals", x))
+    return _checked(_factors(ops.eigvals, x))
 
 
 def eigvalsh(x: ArrayLike, /, UPLO: Literal["L", "U"] = "L") -> Array:
     """The eigenvalues of `eigh`."""
-    return _factors("eigvalsh", _lower("eigvalsh", x, UPLO))[0]
+    return _factors(ops.eigvalsh, _lower("eigvalsh", x, UPLO))
 
 
 def inv(x: ArrayLike, /) -> Array:
     """The inverse. Waits, and raises if a matrix is singular."""
-    return _checked(*_factors("inv", x))
+    return _checked(_factors(ops.inv, x))
 
 
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:
@@ -191,22 +195,22 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array
     if isinstance(rcond, (int, float)) and rcond < 0:
         rcond = None
     matrices, sides = _alike(_floating(a), _floating(b))
-    solution, residuals, rank, values = map(Array, _native.lstsq(matrices, sides, _tolerance(rcond)))
+    solution, residuals, rank, values = _native.lstsq(matrices, sides, rcond)
     rank, (rows, cols) = _checked(rank), matrices.shape[-2:]
-    if matrices.rank == 2 and (rows <= cols or int(rank) < cols):
+    if matrices.ndim == 2 and (rows <= cols or int(rank) < cols):
         residuals = residuals[..., :0]
     return solution, residuals, rank, values
 
 
 def lu(x: ArrayLike, /) -> LUResult:
     """`P`, `L` and `U` whose product is `x`, by partial pivoting, as in SciPy and PyTorch."""
-    return LUResult(*_factors("lu", x))
+    return LUResult(*_factors(ops.lu, x))
 
 
 def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro") -> Array:
     """A norm of each matrix. `ord` is 'fro', 'nuc', or 1, 2 or `inf` with either sign."""
     order = "fro" if ord is None else ord if isinstance(ord, str) else f"{ord:.17g}"
-    norms = Array(_native.matrix_norm(_floating(x), order))
+    norms = _native.matrix_norm(_floating(x), order)
     return norms[..., None, None] if keepdims else norms
 
 
@@ -214,8 +218,8 @@ def matrix_power(x: ArrayLike, n: int, /) -> Array:
     """The product of `n` copies of each matrix. A negative `n` takes the inverse, and waits as `inv` does."""
     (n,) = int64s("matrix_power", operator.index(n))
     if n < 0:
-        return _checked(Array(_native.matrix_power(_floating(x), n)))
-    return Array(_native.matrix_power(tensor_of(x), n))
+        return _checked(_native.matrix_power(_floating(x), n))
+    return _native.matrix_power(x, n)
 
 
 def matrix_rank(x: ArrayLike, /, *, rtol: float | ArrayLike | None = None) -> Array:
@@ -223,12 +227,12 @@ def matrix_rank(x: ArrayLike, /, *, rtol: float | ArrayLike | None = None) -> Ar
 
     Waits, and raises if a matrix is not finite.
     """
-    return _checked(Array(_native.matrix_rank(_floating(x), _tolerance(rtol))))
+    return _checked(_native.matrix_rank(_floating(x), rtol))
 
 
 def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """The matrix of each element of the vector `x1` times each of the vector `x2`."""
-    a, b = Array(tensor_of(x1)), Array(tensor_of(x2))
+    a, b = views.operand(x1), views.operand(x2)
     if a.ndim != 1 or b.ndim != 1:
         raise ValueError(f"outer: shapes {a.shape} and {b.shape} are not both vectors")
     return _products.outer(a, b)
@@ -236,30 +240,30 @@ def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
 
 def pinv(x: ArrayLike, /, *, rtol: float | ArrayLike | None = None) -> Array:
     """The pseudo-inverse, from the singular values that `matrix_rank` counts."""
-    return Array(_native.pinv(_floating(x), _tolerance(rtol)))
+    return _native.pinv(_floating(x), rtol)
 
 
 def qr(x: ArrayLike, /, mode: Literal["reduced", "complete"] = "reduced") -> QRResult:
     """Orthonormal columns `Q` and an upper triangle `R` whose product is `x`. With 'complete', `Q` is square."""
     if mode not in ("reduced", "complete"):
         raise ValueError(f"qr: `mode` is 'reduced' or 'complete', not {mode!r}")
-    return QRResult(*_factors("qr_complete" if mode == "complete" else "qr", x))
+    return QRResult(*_factors(ops.qr_complete if mode == "complete" else ops.qr, x))
 
 
 def slogdet(x: ArrayLike, /) -> SlogdetResult:
     """The determinant's sign, and the logarithm of its magnitude."""
-    return SlogdetResult(*_factors("slogdet", x))
+    return SlogdetResult(*_factors(ops.slogdet, x))
 
 
 def solve(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """The `x` for which `x1 @ x` is the vector or matrices `x2`. Waits, and raises if a matrix is singular."""
-    return _checked(Array(_native.solve(*_alike(_floating(x1), _floating(x2)))))
+    return _checked(_native.solve(*_alike(_floating(x1), _floating(x2))))
 
 
 def solve_triangular(a: ArrayLike, b: ArrayLike, *, lower: bool = False, unit_diagonal: bool = False) -> Array:
     """`solve` for the upper or lower triangle of `a`, as in SciPy."""
     matrices, sides = _alike(_floating(a), _floating(b))
-    return _checked(Array(_native.solve_triangular(matrices, sides, bool(lower), bool(unit_diagonal))))
+    return _checked(_native.solve_triangular(matrices, sides, bool(lower), bool(unit_diagonal)))
 
 
 def svd(x: ArrayLike, /, full_matrices: bool = True) -> SVDResult:
@@ -267,12 +271,12 @@ def svd(x: ArrayLike, /, full_matrices: bool = True) -> SVDResult:
 
     With `full_matrices`, `U` and `Vh` are square, and that product takes only their first columns and rows.
     """
-    return SVDResult(*_factors("svd" if full_matrices else "svd_reduced", x))
+    return SVDResult(*_factors(ops.svd if full_matrices else ops.svd_reduced, x))
 
 
 def svdvals(x: ArrayLike, /) -> Array:
     """The singular values of `svd`."""
-    return _factors("svdvals", x)[0]
+    return _factors(ops.svdvals, x)
 
 
 def trace(x: ArrayLike, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
@@ -282,4 +286,4 @@ def trace(x: ArrayLike, /, *, offset: int = 0, dtype: DTypeLike | None = None) -
 
 def vector_norm(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False, ord: float = 2) -> Array:
     """The norm of order `ord` over these axes, or over all. It overflows only where its value does."""
-    return Array(_native.vector_norm(_floating(x), ord, axes(axis), bool(keepdims)))
+    return ops.vector_norm(_floating(x), ord, axis, keepdims)

@@ -5,12 +5,10 @@ from __future__ import annotations
 from typing import Literal
 
 from . import _native
-from ._arguments import Ints, count, sizes
-from ._array import Array, ArrayLike
+from ._arguments import ArrayLike, Ints, count
 from ._dtypes import float64
 from ._linear import Quantized, linear, quantize
-from ._native import Tensor
-from ._operands import tensor_of
+from ._native import Array, ops, views
 from ._spatial import (
     adaptive_avg_pool2d,
     avg_pool1d,
@@ -61,53 +59,49 @@ __all__ = [
 
 def relu(input: ArrayLike) -> Array:
     """`maximum(input, 0)`."""
-    return Array(tensor_of(input).unary("relu"))
+    return ops.relu(input)
 
 
 def sigmoid(input: ArrayLike) -> Array:
     """`1 / (1 + exp(-input))`."""
-    return Array(tensor_of(input).unary("sigmoid"))
+    return ops.sigmoid(input)
 
 
 def tanh(input: ArrayLike) -> Array:
     """The hyperbolic tangent."""
-    return Array(tensor_of(input).unary("tanh"))
+    return ops.tanh(input)
 
 
 def silu(input: ArrayLike) -> Array:
     """`input * sigmoid(input)`."""
-    return Array(tensor_of(input).unary("silu"))
+    return ops.silu(input)
 
 
 def hardswish(input: ArrayLike) -> Array:
     """`input * clip(input + 3, 0, 6) / 6`."""
-    return Array(tensor_of(input).unary("hardswish"))
+    return ops.hardswish(input)
 
 
 def gelu(input: ArrayLike, approximate: Literal["none", "tanh"] = "none") -> Array:
     """GELU in its exact form, or in the approximate one with `tanh`."""
     if approximate not in ("none", "tanh"):
         raise ValueError(f"gelu: `approximate` is 'none' or 'tanh', not {approximate!r}")
-    return Array(tensor_of(input).unary("gelu" if approximate == "none" else "fast_gelu"))
+    return ops.gelu(input) if approximate == "none" else ops.fast_gelu(input)
 
 
 def softplus(input: ArrayLike, beta: float = 1.0, threshold: float = 20.0) -> Array:
     """`log(1 + exp(beta * input)) / beta`, and `input` itself where `beta * input` is past `threshold`."""
-    return Array(tensor_of(input).softplus(beta, threshold))
+    return ops.softplus_with(input, beta, threshold)
 
 
 def softmax(input: ArrayLike, dim: int = -1) -> Array:
     """`exp(input)` over its sum along an axis, without overflow."""
-    return Array(tensor_of(input).with_int("softmax", dim))
+    return ops.softmax(input, dim)
 
 
 def log_softmax(input: ArrayLike, dim: int = -1) -> Array:
     """The logarithm of `softmax`, accurate where that is tiny."""
-    return Array(tensor_of(input).with_int("log_softmax", dim))
-
-
-def _optional(parameter: ArrayLike | None) -> Tensor | None:
-    return None if parameter is None else tensor_of(parameter)
+    return ops.log_softmax(input, dim)
 
 
 def layer_norm(
@@ -118,8 +112,7 @@ def layer_norm(
     eps: float = 1e-5,
 ) -> Array:
     """`(input - mean) / sqrt(var + eps) * weight + bias`, over the last axes, which have `normalized_shape`."""
-    shape = sizes("layer_norm", normalized_shape)
-    return Array(tensor_of(input).layer_norm(shape, _optional(weight), _optional(bias), eps))
+    return ops.layer_norm_with(input, normalized_shape, weight, bias, eps)
 
 
 def rms_norm(
@@ -129,10 +122,10 @@ def rms_norm(
 
     By default `eps` is that of the type computed in: `float32` for the narrower floats.
     """
-    x = Array(tensor_of(input))
+    x = views.operand(input)
     if eps is None:
         eps = 2.0**-52 if x.dtype is float64 or x.dtype.kind != "f" else 2.0**-23
-    return Array(x._tensor.rms_norm(sizes("rms_norm", normalized_shape), _optional(weight), eps))
+    return ops.rms_norm_with(x, normalized_shape, weight, eps)
 
 
 def group_norm(
@@ -140,7 +133,7 @@ def group_norm(
 ) -> Array:
     """`layer_norm` over each group of the channels of `(N, C, ...)`, with a `weight` and a `bias` for each channel."""
     groups = count("group_norm", "`num_groups`", num_groups)
-    return Array(_native.group_norm(tensor_of(input), groups, _optional(weight), _optional(bias), eps))
+    return ops.group_norm(input, groups, weight, bias, eps)
 
 
 def cross_entropy(
@@ -158,8 +151,7 @@ def cross_entropy(
     """
     if reduction not in ("mean", "sum", "none"):
         raise ValueError(f"cross_entropy: `reduction` is 'mean', 'sum' or 'none', not {reduction!r}")
-    operands = tensor_of(input), tensor_of(target), _optional(weight)
-    return Array(_native.cross_entropy(*operands, ignore_index, reduction, label_smoothing))
+    return _native.cross_entropy(input, target, weight, ignore_index, reduction, label_smoothing)
 
 
 def scaled_dot_product_attention(
@@ -176,11 +168,11 @@ def scaled_dot_product_attention(
     """`softmax(query @ key.mT * scale + attn_mask) @ value`, without storing the scores. A bool mask says what is seen."""
     if dropout_p:
         raise ValueError(f"scaled_dot_product_attention: there is no dropout, so `dropout_p` cannot be {dropout_p}")
-    tensors = tensor_of(query), tensor_of(key), tensor_of(value)
-    heads = {each.shape[-3] for each in tensors if each.rank > 2} - {1}
+    arrays = views.operand(query), views.operand(key), views.operand(value)
+    heads = {each.shape[-3] for each in arrays if each.ndim > 2} - {1}
     if len(heads) > 1 and not enable_gqa:
         raise ValueError(f"scaled_dot_product_attention: heads of sizes {sorted(heads)} need `enable_gqa`")
-    return Array(_native.attention(*tensors, _optional(attn_mask), bool(is_causal), scale))
+    return _native.attention(*arrays, attn_mask, bool(is_causal), scale)
 
 
 def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved: bool = False) -> Array:
@@ -189,13 +181,13 @@ def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved:
     `positions` broadcast to the other axes, so a vector runs along axis -2. A pair is an element from each half of the
     axis, or with `interleaved` two neighbours.
     """
-    return Array(_native.rope(tensor_of(x), tensor_of(positions), base, interleaved))
+    return _native.rope(x, positions, base, interleaved)
 
 
 def one_hot(tensor: ArrayLike, num_classes: int = -1) -> Array:
     """A new last axis of `int64`, with 1 at each class and 0 elsewhere. With -1, the largest class is read to size it."""
-    classes = Array(tensor_of(tensor))
+    classes = views.operand(tensor)
     if num_classes == -1 and classes.size == 0:
         raise ValueError(f"one_hot: shape {classes.shape} has no largest class, so it needs `num_classes`")
     size = int(classes.max()) + 1 if num_classes == -1 else num_classes
-    return Array(classes._tensor.one_hot(count("one_hot", "`num_classes`", size)))
+    return ops.one_hot(classes, count("one_hot", "`num_classes`", size))

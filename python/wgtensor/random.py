@@ -12,11 +12,10 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import Ints, axis_in, count, ints, sizes
-from ._array import Array, ArrayLike
-from ._dtypes import INT, SCALAR_KINDS, DTypeLike, as_dtype, float64, int64, uint64
+from ._arguments import ArrayLike, Ints, axis_in, count, ints, sizes
+from ._dtypes import DTypeLike, float64, int64, uint64
 from ._manipulation import broadcast_shapes
-from ._operands import cast, scalar_for, tensor_of
+from ._native import Array, ops, views
 
 if TYPE_CHECKING:
     from numpy.random import SeedSequence
@@ -50,15 +49,11 @@ def default_rng(seed: Ints | SeedSequence | Generator | None = None) -> Generato
 
 
 def _parameter(value: ArrayLike) -> Any:
-    """A Python scalar, which can be checked at once, or else a tensor."""
+    """A Python scalar, which can be checked at once, or else an array."""
     plain: Any = value
     if type(plain) is not Array and getattr(plain, "ndim", None) == 0:
         plain = plain.item()
-    return plain if type(plain) in SCALAR_KINDS else tensor_of(plain)
-
-
-def _real(value: ArrayLike) -> Any:
-    return scalar_for(_parameter(value), float64)
+    return plain if type(plain) in (bool, int, float, complex) else views.operand(plain)
 
 
 def _bound(value: ArrayLike) -> Any:
@@ -106,30 +101,30 @@ class Generator:
 
     def random(self, size: Ints | None = None, dtype: DTypeLike = float64) -> Array:
         """Floats from 0 to below 1. They are NumPy's for `Philox(key=seed)` while draws are multiples of 8 long."""
-        return Array(self._rng.random(_shape("random", size), as_dtype(dtype)._code))
+        return self._rng.random(_shape("random", size), dtype)
 
     def uniform(
         self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Ints | None = None, *, dtype: DTypeLike = float64
     ) -> Array:
         """Floats from `low` to below `high`."""
-        first, end = _real(low), _real(high)
-        return Array(self._rng.uniform(first, end, _shape("uniform", size, first, end), as_dtype(dtype)._code))
+        first, end = _parameter(low), _parameter(high)
+        return self._rng.uniform(first, end, _shape("uniform", size, first, end), dtype)
 
     def standard_normal(self, size: Ints | None = None, dtype: DTypeLike = float64) -> Array:
         """Finite normal floats of mean 0 and standard deviation 1."""
-        return Array(self._rng.standard_normal(_shape("standard_normal", size), as_dtype(dtype)._code))
+        return self._rng.standard_normal(_shape("standard_normal", size), dtype)
 
     def normal(
         self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Ints | None = None, *, dtype: DTypeLike = float64
     ) -> Array:
         """Normal floats of mean `loc` and standard deviation `scale`."""
-        mean, std = _real(loc), _real(scale)
-        return Array(self._rng.normal(mean, std, _shape("normal", size, mean, std), as_dtype(dtype)._code))
+        mean, std = _parameter(loc), _parameter(scale)
+        return self._rng.normal(mean, std, _shape("normal", size, mean, std), dtype)
 
     def exponential(self, scale: ArrayLike = 1.0, size: Ints | None = None, *, dtype: DTypeLike = float64) -> Array:
         """Exponential floats of mean `scale`."""
-        mean = _real(scale)
-        return Array(self._rng.exponential(mean, _shape("exponential", size, mean), as_dtype(dtype)._code))
+        mean = _parameter(scale)
+        return self._rng.exponential(mean, _shape("exponential", size, mean), dtype)
 
     def integers(
         self,
@@ -141,25 +136,25 @@ class Generator:
     ) -> Array:
         """Ints from `low` to below `high`, or with `endpoint` up to it. With one bound, from 0 to that."""
         first, end = (0, _bound(low)) if high is None else (_bound(low), _bound(high))
-        if endpoint and type(end) is not _native.Tensor:
+        if endpoint and type(end) is not Array:
             end += 1
         elif endpoint:
-            is_narrow = Array(end).dtype._level <= INT and end.code != uint64._code
-            end = (cast(end, int64) if is_narrow else end).binary("add", 1)
-        return Array(self._rng.integers(first, end, _shape("integers", size, first, end), as_dtype(dtype)._code))
+            is_narrow = end.dtype.kind in "biu" and end.dtype is not uint64
+            end = (end.astype(int64) if is_narrow else end) + 1
+        return self._rng.integers(first, end, _shape("integers", size, first, end), dtype)
 
     def bernoulli(self, p: ArrayLike = 0.5, size: Ints | None = None) -> Array:
         """Bools that are true with probability `p`."""
-        chance = _real(p)
-        return Array(self._rng.bernoulli(chance, _shape("bernoulli", size, chance)))
+        chance = _parameter(p)
+        return self._rng.bernoulli(chance, _shape("bernoulli", size, chance))
 
     def categorical(self, logits: ArrayLike, axis: int = -1, size: Ints | None = None) -> Array:
         """An index along `axis` with the probabilities `softmax(logits)`, for the other axes broadcast to `size`."""
-        rows = tensor_of(logits)
+        rows = views.operand(logits)
         if size is None:
-            return Array(self._rng.categorical(rows, axis))
-        rows = rows.moveaxis([axis_in("categorical", axis, rows.rank)], [-1])
-        return Array(self._rng.categorical(rows.broadcast_to((*sizes("categorical", size), rows.shape[-1])), -1))
+            return self._rng.categorical(rows, axis)
+        rows = views.moveaxis(rows, axis_in("categorical", axis, rows.ndim), -1)
+        return self._rng.categorical(views.broadcast_to(rows, (*sizes("categorical", size), rows.shape[-1])), -1)
 
     def choice(
         self,
@@ -175,22 +170,22 @@ class Generator:
         `p` need not sum to 1, and an entry whose `p` is 0 is never drawn. Bad `p` are an error when the result is read.
         """
         shape, items = _shape("choice", size), _parameter(a)
-        if type(items) is not _native.Tensor or items.rank == 0:
-            length = count("choice", "`a`", Array(items) if type(items) is _native.Tensor else items)
+        if type(items) is not Array or items.ndim == 0:
+            length = count("choice", "`a`", items)
             if replace and p is None and length > 0:
                 return self.integers(length, size=shape)
-            items = _native.Tensor.arange(length, int64._code)
-        place = axis_in("choice", axis, items.rank)
-        picked = self._rng.choice(items.moveaxis([place], [0]), shape, replace, None if p is None else tensor_of(p))
-        return Array(picked.moveaxis(range(len(shape)), range(place, place + len(shape))))
+            items = ops.arange_by(0, length, 1, int64)
+        place = axis_in("choice", axis, items.ndim)
+        picked = self._rng.choice(views.moveaxis(items, place, 0), shape, replace, p)
+        return ops.moveaxis(picked, range(len(shape)), range(place, place + len(shape)))
 
     def permutation(self, x: ArrayLike, axis: int = 0) -> Array:
         """The entries of an axis of `x` in a random order, or for an int those of `arange(x)`."""
         items = _parameter(x)
-        if type(items) is not _native.Tensor:
-            return Array(self._rng.permutation(count("permutation", "`x`", items)))
-        length = items.shape[axis_in("permutation", axis, items.rank)]
-        return Array(items.gather("take", self._rng.permutation(length), axis))
+        if type(items) is not Array:
+            return self._rng.permutation(count("permutation", "`x`", items))
+        length = items.shape[axis_in("permutation", axis, items.ndim)]
+        return ops.take(items, self._rng.permutation(length), axis)
 
     def shuffle(self, x: Array, axis: int = 0) -> None:
         """Assigns `permutation(x, axis)` to `x`."""

@@ -41,6 +41,14 @@ impl DeviceBuilder {
         self
     }
 
+    /// Takes the adapter at this place in the list that bindings show.
+    #[cfg(all(feature = "unstable-binding", not(target_family = "wasm")))]
+    #[doc(hidden)]
+    pub fn adapter_index(mut self, index: usize) -> Self {
+        self.options.index = Some(index);
+        self
+    }
+
     /// Prefers an integrated GPU to a discrete one.
     pub fn low_power(mut self, low_power: bool) -> Self {
         self.options.low_power = Some(low_power);
@@ -215,7 +223,10 @@ impl DeviceBuilder {
 
 impl fmt::Debug for DeviceBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DeviceBuilder")
+        let mut fields = f.debug_struct("DeviceBuilder");
+        #[cfg(all(feature = "unstable-binding", not(target_family = "wasm")))]
+        fields.field("adapter_index", &self.options.index);
+        fields
             .field("adapter_name", &self.options.name)
             .field("low_power", &self.options.low_power)
             .field("baseline", &self.options.baseline)

@@ -66,6 +66,8 @@ pub struct Stats {
     pub pipelines: u64,
     /// Batches of work handed to the driver since the device was opened. Each read and `synchronize` is at least one.
     pub submits: u64,
+    /// Reads of values since the device was opened, with those of the counts that ops such as `nonzero` wait for.
+    pub reads: u64,
     /// The bytes of the buffers held now, by tensors, pending work and the pool.
     pub bytes_allocated: u64,
     /// The bytes of the stored tensors that are held now, by the program or by lazy results. Each is rounded up to a

@@ -101,6 +101,7 @@ impl Device {
             dispatches: engine.runtime.dispatches(),
             pipelines: engine.compiles.load(Ordering::Relaxed),
             submits: engine.runtime.submits(),
+            reads: engine.reads.load(Ordering::Relaxed),
             bytes_allocated: engine.runtime.bytes_allocated(),
             bytes_live: engine.runtime.bytes_live(),
             bytes_moved: engine.runtime.bytes_moved(),

@@ -127,6 +127,11 @@ impl Error {
         }
         self
     }
+
+    pub(crate) fn renamed(mut self, op: impl Into<Cow<'static, str>>) -> Self {
+        Arc::make_mut(&mut self.0).op = Some(op.into());
+        self
+    }
 }
 
 /// Runs the body of the public call `op`, whose errors then start with that name.
@@ -137,10 +142,7 @@ pub(crate) fn named<T>(op: &'static str, body: impl FnOnce() -> Result<T>) -> Re
 /// The same for an op that is made of other public calls, whose names would mean nothing to its caller. The error of
 /// an operand has to be returned before this, or it loses its own name.
 pub(crate) fn composed<T>(op: &'static str, body: impl FnOnce() -> Result<T>) -> Result<T> {
-    body().map_err(|mut error| {
-        Arc::make_mut(&mut error.0).op = Some(op.into());
-        error
-    })
+    body().map_err(|error| error.renamed(op))
 }
 
 /// An [`Error`] of the given kind with a formatted message.

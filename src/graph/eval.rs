@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::readers::FEW_NODES;
 use super::snapshot::Snapshot;
@@ -73,6 +74,7 @@ impl Engine {
     /// Starts reading the elements of `view`, which `collect` gathers.
     pub fn read<T: Send + 'static>(&self, view: &View, collect: Collect<T>) -> Result<Readback<T>> {
         let (storage, bytes) = self.contiguous(view)?;
+        self.reads.fetch_add(1, Ordering::Relaxed);
         self.runtime.read(&storage, bytes, collect)
     }
 

@@ -113,7 +113,7 @@ impl Engine {
     /// That is a view of a lazy copy of the part. Ops and reads look through the copy, so it is made only where that
     /// frees the source or lets an update happen in place, or the source is lazy and need not be computed whole.
     pub fn detachable(&self, view: View) -> Result<View> {
-        if !view.node.dwarfs(0) || view.layout.len() == 0 {
+        if !view.node.dwarfs(0) || view.layout.is_empty() {
             return Ok(view);
         }
         let source = view.clone().resolved();

@@ -42,7 +42,7 @@ impl Layout {
     /// Its elements without repeats, from the lowest to the highest.
     pub fn in_memory_order(&self) -> Self {
         let axes = self.moving_axes().into_iter().map(|axis| (self.shape[axis], self.strides[axis].abs()));
-        Self::new(axes, if self.len() == 0 { 0 } else { self.reach().start as i64 })
+        Self::new(axes, if self.is_empty() { 0 } else { self.reach().start as i64 })
     }
 
     /// The same view of a row-major copy of [`in_memory_order`](Self::in_memory_order).

@@ -29,7 +29,8 @@ pub(crate) type PerAxis<T> = SmallVec<[T; 4]>;
 ///
 /// An axis of size 1 has stride 0, as has every axis of an empty layout, so equal views compare equal.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Layout {
+#[doc(hidden)]
+pub struct Layout {
     shape: PerAxis<usize>,
     strides: PerAxis<i64>,
     offset: i64,
@@ -48,8 +49,10 @@ impl Clone for Layout {
 
 /// A stretch of axes that is walked with one stride.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
+pub struct Run {
+    /// How many steps it has.
     pub size: usize,
+    /// How far each goes.
     pub stride: i64,
 }
 
@@ -74,7 +77,7 @@ pub(crate) fn too_many_elements(what: std::fmt::Arguments) -> crate::Error {
 }
 
 /// The shape that `a` and `b` broadcast to.
-pub(crate) fn broadcast_shapes(a: &[usize], b: &[usize]) -> Result<PerAxis<usize>> {
+pub fn broadcast_shapes(a: &[usize], b: &[usize]) -> Result<PerAxis<usize>> {
     let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
     let mut shape = PerAxis::from_slice(long);
     for (size, &other) in shape.iter_mut().rev().zip(short.iter().rev()) {
@@ -128,6 +131,10 @@ impl Layout {
         self.shape.iter().product()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.shape.contains(&0)
+    }
+
     /// The same elements without broadcast repeats.
     pub fn distinct(&self) -> Self {
         Self::new(self.axes().map(|(size, stride)| (if stride == 0 { size.min(1) } else { size }, stride)), self.offset)
@@ -148,7 +155,7 @@ impl Layout {
 
     /// Whether its elements lie side by side in row-major order, at any offset.
     pub fn is_contiguous(&self) -> bool {
-        self.len() == 0 || matches!(self.runs(0..self.rank())[..], [] | [Run { stride: 1, .. }])
+        self.is_empty() || matches!(self.runs(0..self.rank())[..], [] | [Run { stride: 1, .. }])
     }
 
     /// The axis along which it moves least, if it moves at all. Of two alike it is the later.
@@ -199,7 +206,7 @@ impl Layout {
     /// The same elements in a shape of the same length, unless no strides can express that.
     pub fn reshape(&self, shape: &[usize]) -> Option<Self> {
         let mut strides = PerAxis::from_elem(0, shape.len());
-        if self.len() != 0 {
+        if !self.is_empty() {
             let mut runs = self.runs(0..self.rank());
             for (axis, &size) in shape.iter().enumerate().rev().filter(|(_, size)| **size != 1) {
                 let run = runs.pop().filter(|run| run.size.is_multiple_of(size))?;

@@ -11,6 +11,9 @@ use crate::error::{Error, Result, error};
 #[derive(Clone, Debug, Default)]
 pub struct AdapterOptions {
     pub name: Option<String>,
+    /// A place in the list of all adapters.
+    #[cfg(all(feature = "unstable-binding", not(target_family = "wasm")))]
+    pub index: Option<usize>,
     pub low_power: Option<bool>,
     pub baseline: Option<bool>,
     pub matrix_units: Option<bool>,

@@ -22,7 +22,7 @@ mod profile;
 mod queue;
 mod read;
 #[cfg(not(target_family = "wasm"))]
-mod search;
+pub mod search;
 mod self_check;
 mod serial;
 mod speed;

@@ -21,8 +21,43 @@ pub fn computes(adapter: &wgpu::Adapter) -> bool {
     adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
 }
 
+/// An adapter that has not been opened.
+#[cfg(feature = "unstable-binding")]
+#[derive(Clone, Debug)]
+pub struct AdapterSummary {
+    /// As its driver gives it.
+    pub name: String,
+    /// The graphics API.
+    pub backend: String,
+    /// Whether it runs on the CPU.
+    pub is_software: bool,
+}
+
+/// Every adapter, from the best to the worst.
+#[cfg(feature = "unstable-binding")]
+pub fn adapters() -> Vec<AdapterSummary> {
+    let summary = |adapter: wgpu::Adapter| {
+        let wgpu::AdapterInfo { name, backend, device_type, .. } = adapter.get_info();
+        AdapterSummary { name, backend: backend.to_string(), is_software: device_type == DeviceType::Cpu }
+    };
+    every_adapter().map(summary).collect()
+}
+
+/// In an order that no option changes, so that a place in it names one.
+#[cfg(feature = "unstable-binding")]
+fn every_adapter() -> impl Iterator<Item = wgpu::Adapter> {
+    let unfiltered = AdapterOptions { name: Some(String::new()), low_power: Some(false), ..Default::default() };
+    let mut adapters = Adapters::new(&unfiltered);
+    std::iter::from_fn(move || pollster::block_on(adapters.next()))
+}
+
 impl Adapters {
     pub fn new(options: &AdapterOptions) -> Self {
+        #[cfg(feature = "unstable-binding")]
+        if let Some(index) = options.index {
+            let found = every_adapter().nth(index).into_iter().collect();
+            return Self { found, unsearched: Vec::new(), ..Self::new(&AdapterOptions::default()) };
+        }
         let allowed = Backends::from_env().unwrap_or_default();
         Self {
             wanted: options.name.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default(),

@@ -130,6 +130,12 @@ impl Status {
         self.extend(&other.0);
     }
 
+    /// Without the checks that are known to have failed in this way.
+    #[cfg(feature = "unstable-binding")]
+    pub fn without(&self, kind: ErrorKind) -> Self {
+        Self(self.0.iter().filter(|check| !check.so_far().is_err_and(|error| error.kind() == kind)).cloned().collect())
+    }
+
     pub fn has(&self, check: &Check) -> bool {
         self.place_of(check).is_ok()
     }

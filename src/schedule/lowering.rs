@@ -119,7 +119,7 @@ impl Lowering<'_, '_> {
     ) -> Result<Option<Donation>> {
         let graph = self.scheduler.graph;
         let Some(routine) = graph[id].primitive().and_then(Primitive::routine) else { return Ok(None) };
-        if targets.iter().all(|target| target.layout.len() == 0) {
+        if targets.iter().all(|target| target.layout.is_empty()) {
             return Ok(None);
         }
         let donor = graph[id].views().next().filter(|&(base, layout)| {

@@ -18,7 +18,10 @@ pub struct Declaration {
 #[cfg(feature = "unstable-binding")]
 #[derive(Debug)]
 pub struct Ufunc {
-    pub(super) op: &'static Op,
+    /// What tells it from the others.
+    pub op: &'static Op,
+    /// Its method, given as many further operands as that takes.
+    pub call: fn(&Tensor, &mut dyn FnMut() -> crate::Operand) -> Result<Tensor>,
     /// NumPy's names for it, with spaces between them. There are none if NumPy lacks it.
     pub names: &'static str,
     /// The names of its operands after the first.
@@ -43,11 +46,6 @@ pub enum NumpyBools {
 
 #[cfg(feature = "unstable-binding")]
 impl Ufunc {
-    /// The name of its method.
-    pub fn method(&self) -> &'static str {
-        self.op.name
-    }
-
     /// Whether it casts bool and ints to a float.
     pub fn is_float_valued(&self) -> bool {
         self.op.accepts.is_float_valued
@@ -56,6 +54,11 @@ impl Ufunc {
     /// Whether it asks only whether its operands are of some class, such as zero or NaN.
     pub fn is_test(&self) -> bool {
         self.op.gives == crate::op::Gives::Bool
+    }
+
+    /// Whether it compares its operands.
+    pub fn is_comparison(&self) -> bool {
+        self.op.gives == crate::op::Gives::Comparison
     }
 }
 
@@ -98,7 +101,7 @@ macro_rules! elementwise {
         use {super::Gradient::*, $crate::prelude::*};
 
         // Spelled as the method and the WGSL function are, so that one search finds all three.
-        #[allow(non_upper_case_globals)]
+        #[allow(non_upper_case_globals, missing_docs)]
         pub mod op {
             use $crate::op::{Gives, Kinds, Op};
 
@@ -114,6 +117,7 @@ macro_rules! elementwise {
         #[cfg(feature = "unstable-binding")]
         pub const UFUNCS: &[super::Ufunc] = &[$(super::Ufunc {
             op: &op::$name,
+            call: |x, _next| x.$name($({ let $operand = _next(); $operand }),*),
             names: first_of!($($numpy,)? ""),
             operands: &[$(stringify!($operand)),*],
             docs: &[$($doc),*],

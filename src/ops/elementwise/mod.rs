@@ -35,6 +35,7 @@ macro_rules! groups {
     ($($group:ident)*) => {
         /// Each op under its method's name.
         #[allow(unused_imports)]
+        #[doc(hidden)]
         pub mod op {
             $(pub use super::$group::op::*;)*
         }

@@ -166,7 +166,7 @@ impl Tensor {
     }
 
     /// The same view, which lets go of a far larger tensor once little else holds that.
-    fn detachable(self) -> Result<Self> {
+    pub(crate) fn detachable(self) -> Result<Self> {
         Ok(Self { view: self.device.engine().detachable(self.view)?, ..self })
     }
 

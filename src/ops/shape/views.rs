@@ -215,6 +215,13 @@ impl Tensor {
         Ok(self.with_layout(layout))
     }
 
+    /// Its elements in the order in which `layout`, which has its shape, has its own in memory.
+    pub(crate) fn in_memory_order(&self, layout: &Layout) -> Result<Self> {
+        let axes = layout.by_stride(0..layout.rank());
+        let backwards: PerAxis<usize> = axes.iter().copied().filter(|&axis| layout.strides()[axis] < 0).collect();
+        self.flip(&backwards[..])?.permute(&axes[..])
+    }
+
     /// Drops axes of size 1.
     pub(crate) fn without_axes(&self, axes: &[usize]) -> Self {
         self.with_layout(self.layout().pick((0..self.rank()).filter(|axis| !axes.contains(axis))))

@@ -77,7 +77,7 @@ impl Cotangents {
             let part = if sum.has_entries { base.viewed_as(&layout)? } else { base.seen_as(&layout)? };
             assembled(Some(&base), vec![(layout.clone(), part.add(share)?)], shape)?
         } else {
-            let share = in_memory_order(&share, &layout)?.reshape(shape)?;
+            let share = share.in_memory_order(&layout)?.reshape(shape)?;
             earlier.map_or(Ok(share.clone()), |earlier| earlier.add(share))?
         });
         Ok(())
@@ -168,13 +168,6 @@ pub fn assembled(base: Option<&Tensor>, parts: Vec<(Layout, Tensor)>, shape: &[u
     let assemble = Assemble { name: Assemble::GRADIENT, has_base: base.is_some(), parts };
     let [whole] = operands[0].apply(assemble, operands[1..].iter().copied(), [(operands[0].dtype(), shape)])?;
     Ok(whole)
-}
-
-/// The elements of `x` in the order in which `layout` has its own in memory.
-fn in_memory_order(x: &Tensor, layout: &Layout) -> Result<Tensor> {
-    let axes = layout.by_stride(0..layout.rank());
-    let backwards: Vec<usize> = axes.iter().copied().filter(|&axis| layout.strides()[axis] < 0).collect();
-    x.flip(backwards)?.permute(&axes[..])
 }
 
 impl Tensor {

@@ -9,7 +9,7 @@ use crate::plan::{Expression, Place, Plan, Tuning};
 impl Plan<'_> {
     /// Stores `expression` in `target`, which has its shape.
     pub fn map(&mut self, expression: &Expression, target: &Place) {
-        if target.layout.len() == 0 {
+        if target.layout.is_empty() {
             return;
         }
         if self.device.tuning == Tuning::Software {

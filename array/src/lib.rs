@@ -1,0 +1,55 @@
+//! NumPy's arrays over immutable [`Tensor`](wgtensor::Tensor)s: views of a shared base, scalars, keys, promotion and ufuncs.
+//!
+//! Every binding uses this crate, and keeps only the conversion of arguments and its host's protocols. The device has to have
+//! `f64` as its default float.
+//!
+//! ```
+//! use wgtensor::prelude::*;
+//! use wgtensor_array::{Array, Checks, Index, Number, Ufunc};
+//!
+//! let gpu = Device::builder().default_float(DType::F64).build()?;
+//! let (x, checks) = (Array::new(Tensor::zeros(&gpu, (2, 2), DType::I32)?), Checks::default());
+//! let add = Ufunc::all().find(|ufunc| ufunc.name() == "add").unwrap();
+//! pollster::block_on(async {
+//!     let row = x.clone().get(vec![Index::Int(0)]).await?; // row = x[0]
+//!     add.in_place(&row, Number::Int(2).into())?; // row += 2
+//!     x.transposed()?.assignment(vec![Index::Int(1)], Number::Int(5).into()).await?.apply(&checks) // x.T[1] = 5
+//! })?;
+//! assert_eq!(x.tensor().to_vec::<i32>()?, [2, 5, 0, 5]);
+//! # Ok::<(), wgtensor::Error>(())
+//! ```
+//!
+//! A call that may need a value from the device, such as the count of a mask, is `async`. Most are ready at their first poll.
+//! One that writes gives a [`Write`], so that a wait which is given up changes nothing.
+
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+// wgpu's types are neither `Send` nor `Sync` on the web, where the same `Arc`s serve one thread.
+#![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
+
+#[macro_use]
+mod error;
+
+mod array;
+mod base;
+mod bits;
+mod checks;
+mod functions;
+mod index;
+mod lens;
+mod moments;
+mod order;
+mod overlap;
+mod promotion;
+mod ufunc;
+mod value;
+mod views;
+
+pub use array::Array;
+pub use checks::Checks;
+pub use functions::{alike, clip, is_close, matmul, select};
+pub use index::{Index, Write};
+pub use moments::{mean, std, var};
+pub use order::Order;
+pub use promotion::{Casting, promote, result_type};
+pub use ufunc::{Options, Reduction, Ufunc};
+pub use value::{Number, Value};

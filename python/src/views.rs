@@ -1,0 +1,134 @@
+//! Views and copies of one array.
+
+use pyo3::prelude::*;
+use wgtensor::Tensor;
+use wgtensor::binding::renamed;
+use wgtensor_array::{Array, Casting, Order};
+
+use crate::arguments::{Code, Flag, Ints, Named, axes, sizes};
+use crate::array::PyArray;
+use crate::operands::{Input, Source};
+
+/// The methods of the array crate's `Array` that give a view or a copy, and views by the tensor crate's ops.
+#[pyclass(frozen, name = "views", module = "wgtensor._native")]
+pub struct Views;
+
+#[pymethods]
+impl Views {
+    /// An array as it is, and one of anything else that an op takes.
+    #[staticmethod]
+    fn operand(x: Source<'_>) -> Bound<'_, PyArray> {
+        x.object
+    }
+
+    #[staticmethod]
+    fn as_array(x: Source) -> PyResult<PyArray> {
+        x.derive(Array::as_array)
+    }
+
+    #[staticmethod]
+    fn converted(x: Source, dtype: Option<Code>, order: Named<Order>, casting: Named<Casting>) -> PyResult<PyArray> {
+        x.derive(|x| x.converted(dtype.map_or(x.dtype(), |dtype| dtype.0), order.0, casting.0))
+    }
+
+    #[staticmethod]
+    fn like(x: Source, values: Input, order: Named<Order>) -> PyResult<PyArray> {
+        x.derive(|x| x.like(values.0, order.0))
+    }
+
+    #[staticmethod]
+    fn reshape(x: Source, shape: Ints, order: Named<Order>, copy: Option<bool>) -> PyResult<PyArray> {
+        x.derive(|x| x.reshape(&shape.0, order.0, copy))
+    }
+
+    #[staticmethod]
+    fn ravel(x: Source, order: Named<Order>, copy: bool) -> PyResult<PyArray> {
+        x.derive(|x| x.ravel(order.0, copy))
+    }
+
+    #[staticmethod]
+    fn transposed(x: Source) -> PyResult<PyArray> {
+        x.derive(Array::transposed)
+    }
+
+    #[staticmethod]
+    fn real(x: Source) -> PyResult<PyArray> {
+        x.derive(Array::real)
+    }
+
+    #[staticmethod]
+    fn imag(x: Source) -> PyResult<PyArray> {
+        x.derive(Array::imag)
+    }
+
+    #[staticmethod]
+    fn view(x: Source, dtype: Code) -> PyResult<PyArray> {
+        x.derive(|x| x.view(dtype.0))
+    }
+
+    #[staticmethod]
+    fn as_strided(x: Source, shape: Ints, strides: Vec<i64>, writeable: Flag) -> PyResult<PyArray> {
+        let shape = sizes("as_strided", shape)?;
+        x.derive(|x| x.as_strided(&shape, &strides).map(|view| if writeable.0 { view } else { view.read_only() }))
+    }
+
+    #[staticmethod]
+    fn permute(x: Source, order: Ints) -> PyResult<PyArray> {
+        x.derive(|x| x.through(|x| x.permute(&order.0)))
+    }
+
+    #[staticmethod]
+    fn mt(x: Source) -> PyResult<PyArray> {
+        x.derive(|x| x.through(|x| x.mt()))
+    }
+
+    #[staticmethod]
+    fn swapaxes(x: Source, first: isize, second: isize) -> PyResult<PyArray> {
+        x.derive(|x| renamed("swapaxes", || x.through(|x| x.transpose(first, second))))
+    }
+
+    #[staticmethod]
+    fn moveaxis(x: Source, source: Ints, destination: Ints) -> PyResult<PyArray> {
+        x.derive(|x| x.through(|x| x.moveaxis(&source.0, &destination.0)))
+    }
+
+    #[staticmethod]
+    fn squeeze(x: Source, chosen: Option<Ints>) -> PyResult<PyArray> {
+        let axes = axes(chosen, false);
+        x.derive(|x| x.through(|x| x.squeeze(axes.clone())))
+    }
+
+    #[staticmethod]
+    fn flip(x: Source, chosen: Option<Ints>) -> PyResult<PyArray> {
+        let axes = axes(chosen, false);
+        x.derive(|x| x.through(|x| x.flip(axes.clone())))
+    }
+
+    #[staticmethod]
+    fn broadcast_to(x: Source, shape: Ints) -> PyResult<PyArray> {
+        let shape = sizes("broadcast_to", shape)?;
+        x.derive(|x| x.as_array()?.through(|x| x.broadcast_to(&shape)).map(Array::read_only))
+    }
+
+    #[staticmethod]
+    fn diagonal(x: Source, offset: isize, rows: isize, columns: isize) -> PyResult<PyArray> {
+        x.derive(|x| x.through(|x| x.diagonal(offset, rows, columns)).map(Array::read_only))
+    }
+
+    #[staticmethod]
+    fn sliding_window(x: Source, window: Ints, chosen: Option<Ints>) -> PyResult<PyArray> {
+        let axes = axes(chosen, false);
+        x.derive(|x| x.through(|x| x.sliding_window(&window.0, axes.clone())).map(Array::read_only))
+    }
+
+    /// `einsum` of one operand, which is a view where it sums nothing.
+    #[staticmethod]
+    fn einsum(formula: &str, x: Source) -> PyResult<PyArray> {
+        x.derive(|x| x.through(|x| Tensor::einsum(formula, &[x])))
+    }
+
+    #[staticmethod]
+    fn shares_memory(a: Source, b: Source, exactly: bool) -> bool {
+        if exactly { a.array.shares_memory(&b.array) } else { a.array.may_share_memory(&b.array) }
+    }
+}

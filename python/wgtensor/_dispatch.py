@@ -1,0 +1,117 @@
+"""Who takes a call in which NumPy's functions meet our arrays, or our functions meet another library's."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import sys
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any
+
+from ._dtypes import DType
+from ._errors import Foreign, Unsupported
+from ._host import is_foreign
+from ._native import Array
+
+if TYPE_CHECKING:
+    import numpy as np
+
+# Ours for each of the modules that NumPy's and SciPy's functions call theirs.
+_MODULES = {
+    "numpy": "wgtensor",
+    "numpy.fft": "wgtensor.fft",
+    "numpy.linalg": "wgtensor.linalg",
+    "numpy.lib.stride_tricks": "wgtensor.lib.stride_tricks",
+    "scipy.special": "wgtensor.special",
+}
+
+
+def _ours(module: str, name: str) -> Any:
+    own = sys.modules.get(_MODULES.get(module, ""))
+    return getattr(own, name) if own is not None and name in own.__all__ else None
+
+
+def _copied(given: Any) -> Any:
+    """With a read-only copy on the host for each of our arrays, so that a write to one is an error."""
+    if type(given) is Array:
+        return given.__array__()[()] if given._is_scalar else given.__array__()
+    if type(given) in (list, tuple):
+        return type(given)(map(_copied, given))
+    return {name: _copied(each) for name, each in given.items()} if type(given) is dict else given
+
+
+def on_host(function: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    return function(*_copied(arguments), **_copied(keywords))
+
+
+def leaving_foreign_types(function: Callable[..., Any], module: str, name: str) -> Callable[..., Any]:
+    """`function`, but for a pandas object or a masked array it is NumPy's of that name, which asks their types."""
+    theirs = next((theirs for theirs, ours in _MODULES.items() if ours == module and theirs.startswith("numpy")), None)
+    if theirs is None:
+        return function
+
+    @functools.wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return function(*arguments, **keywords)
+        except Foreign:
+            if (numpys := getattr(importlib.import_module(theirs), name, None)) is None:
+                raise
+        return on_host(numpys, arguments, keywords)
+
+    return call
+
+
+def array_function(
+    function: Callable[..., Any], types: Collection[type], arguments: tuple[Any, ...], keywords: dict[str, Any]
+) -> Any:
+    import inspect
+
+    import numpy as np
+
+    if not all(kind is Array or issubclass(kind, np.ndarray) for kind in types):
+        return NotImplemented
+    if (ours := _ours(function.__module__, function.__name__)) is not None:
+        ours, given = inspect.unwrap(ours), {name: each for name, each in keywords.items() if each is not np._NoValue}  # type: ignore[attr-defined, unused-ignore]
+        try:
+            result = ours(*arguments, **given)
+            return result.dtype if type(result) is DType else result
+        except Unsupported:
+            pass
+        except TypeError:
+            if _takes(ours, arguments, given):
+                raise
+    return on_host(getattr(function, "_implementation", function), arguments, keywords)
+
+
+def _takes(function: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool:
+    import inspect
+
+    try:
+        inspect.signature(function).bind(*arguments, **keywords)
+    except TypeError:
+        return False
+    return True
+
+
+def array_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    import numpy as np
+
+    name, written = ufunc.__name__, inputs[:1] if method == "at" else keywords.get("out", ())
+    others = [each for each in (*inputs, *written) if is_foreign(each)]
+    for other in others:
+        # Dask and xarray apply it to our arrays as they are.
+        if (result := other.__array_ufunc__(ufunc, method, *inputs, **keywords)) is not NotImplemented:
+            return result
+    module = next((each for each in _MODULES if getattr(sys.modules.get(each), name, None) is ufunc), "")
+    ours = _ours(module, name)
+    ours = ours if method == "__call__" else getattr(ours, method, None)
+    if ours is not None and not others and not any(isinstance(each, np.ndarray) for each in written):
+        try:
+            return getattr(ours, "__wrapped__", ours)(*inputs, **keywords)
+        except Unsupported:
+            pass
+    if Array in map(type, written):
+        # `at` would write even to a read-only array.
+        raise TypeError(f"{name}: with these operands it runs on the host, and cannot write to an array on the GPU")
+    return on_host(getattr(ufunc, method), inputs, keywords)
