@@ -18,7 +18,7 @@ CALLS = [
     "a.sum(where=b > 0, initial=3)",
     "m.max(a, 1, where=b > 0, initial=-1, keepdims=True)",
     "m.mean(a, 0, where=b > b.min(0))",
-    "m.std(a, where=b > 0, ddof=1)",
+    "m.std(a, where=b > b.min(), ddof=1)",
     "m.var(a, 1, mean=b[:, :1])",
     "m.cumsum(a, 1, out=o)",
     "m.matmul(a, b, out=o)",

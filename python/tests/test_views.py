@@ -149,7 +149,7 @@ def test_strides_flags_and_bases():
     def described(m):
         x = m.zeros((4, 1, 6), "f4")
         f = m.zeros((2, 3), order="F")
-        views = [x, x[::-2, :, 1:], f, f.T, f.astype("i2"), m.ones_like(f), f.copy(), x.view("u1")]
+        views = [x, x[::-2, 0, 1:], f, f.T, f.astype("i2"), m.ones_like(f), f.copy(), x.view("u1")]
         return [(v.strides, v.flags.c_contiguous, v.flags["F"], v.base is x, v.flags.owndata) for v in views]
 
     assert described(xp) == described(np)

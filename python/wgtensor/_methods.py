@@ -177,5 +177,5 @@ def complete_array() -> None:
     """Gives the native class these members. It cannot inherit them, since they call functions that make arrays."""
     for part in (Protocols, Operators, Methods):
         for name, member in vars(part).items():
-            if (callable(member) or isinstance(member, property)) and not name.startswith("__annotat"):
+            if not name.startswith("__") or (callable(member) and not name.startswith("__annotat")):
                 setattr(Array, name, member)

@@ -56,6 +56,14 @@ class Protocols:
         host.flags.writeable = bool(copy) or self._is_scalar
         return host
 
+    def to_numpy(self: Any, dtype: Any = None) -> NDArray[Any]:
+        """A copy on the host, as `numpy.array` makes. matplotlib and pandas ask for it by this name."""
+        return Protocols.__array__(self, dtype, copy=True)
+
+    # pandas takes masks and values only from types that it knows. These mark one that `to_numpy` unwraps.
+    _typ = "npy_extension"
+    _hasna = False
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, /, *inputs: Any, **keywords: Any) -> Any:
         return _dispatch.array_ufunc(ufunc, method, inputs, keywords)
 
