@@ -108,7 +108,7 @@ pub use plan::Tuning;
 pub use plan::families::linalg::Triangle;
 #[doc(hidden)]
 pub use tensor::formula;
-pub use tensor::{IntoTensor, Operand, Params, Tensor, Visitor};
+pub use tensor::{AsTensor, IntoTensor, Operand, OptionalTensor, Params, Tensor, Visitor};
 pub use transform::grad::{Loss, Pullback, grad, grad_with, value_and_grad, vjp};
 /// The version of wgpu whose types this crate takes and gives.
 #[cfg(feature = "wgpu-31")]

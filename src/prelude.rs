@@ -15,14 +15,15 @@ use std::borrow::Borrow;
 #[cfg(feature = "ndarray")]
 use ndarray::{Array, Dimension};
 
+use crate::{
+    AsTensor, Axes, Bins, Correction, Int, IntList, IntoTensor, IntoWeights, LeastSquares, Operand, Result, Shape,
+    Unique,
+};
 #[doc(no_inline)]
 pub use crate::{
     Attention, Conv, CrossEntropy, DType, Device, Element, FftNorm, FftOptions, Interpolate, Interpolation, MatrixNorm,
     Pad, Params, Pool, Quantized, QuantizedFormat, Reduction, Rope, Side, Slice, Tensor, Triangle, assert_close, grad,
     grad_with, keepdims, math, s, value_and_grad,
-};
-use crate::{
-    Axes, Bins, Correction, Int, IntList, IntoTensor, IntoWeights, LeastSquares, Operand, Result, Shape, Unique,
 };
 
 // This defines `methods!`, from the signatures of `Tensor`'s.
@@ -44,7 +45,7 @@ include!(concat!(env!("OUT_DIR"), "/prelude.rs"));
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 ///
-/// A list of tensors, as in `concat`, takes no `Result`. For `+` and the like, see [operators](Tensor#operators).
+/// For `+` and the like, see [operators](Tensor#operators).
 pub trait TensorResult: Borrow<Result<Tensor>> + sealed::Sealed {
     methods!();
 }

@@ -179,13 +179,19 @@ impl Device {
         view: &View,
         collect: Collect<T>,
     ) -> impl Future<Output = Result<T>> + use<T> {
+        enum Started<Here, Later> {
+            Here(Here),
+            OnTheReader(Later),
+        }
+
         let (needs_kernels, engine, view) = (!view.is_readable(), Arc::clone(&self.0.engine), view.clone());
         let start = move || engine.runtime.future_of(engine.read(&view, collect));
-        let started = if needs_kernels { Err(self.0.reader.result_of(start)) } else { Ok(start()) };
+        let started =
+            if needs_kernels { Started::OnTheReader(self.0.reader.result_of(start)) } else { Started::Here(start()) };
         async {
             match started {
-                Ok(read) => read.await,
-                Err(on_the_reader) => on_the_reader.await?.await,
+                Started::Here(read) => read.await,
+                Started::OnTheReader(start) => start.await?.await,
             }
         }
     }

@@ -1,6 +1,5 @@
 //! Named tensors, and handing them to the writer of a format.
 
-use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::hash::RandomState;
 
@@ -9,6 +8,7 @@ use indexmap::IndexMap;
 use super::causes::about_tensor;
 use crate::Tensor;
 use crate::error::{Result, ensure};
+use crate::tensor::AsTensor;
 
 /// The tensors of a file by name, in the file's order: an `IndexMap` of the crate indexmap 2.
 ///
@@ -34,9 +34,9 @@ pub(super) fn check_unique<'a>(names: impl IntoIterator<Item = &'a str>) -> Resu
 
 /// A caller's tensors, in a form that borrows nothing.
 pub(super) fn owned(
-    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
-) -> Vec<(String, Tensor)> {
-    tensors.into_iter().map(|(name, tensor)| (name.as_ref().to_owned(), tensor.borrow().clone())).collect()
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>,
+) -> Result<Vec<(String, Tensor)>> {
+    tensors.into_iter().map(|(name, tensor)| Ok((name.as_ref().to_owned(), tensor.listed_tensor()?.clone()))).collect()
 }
 
 /// Starts reading every tensor. The future hands each one's name and bytes to `write`, in order, and gives `file` back.

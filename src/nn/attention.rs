@@ -1,12 +1,12 @@
 //! Attention.
 
-use crate::IntoTensor;
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, composed, ensure, error};
 use crate::layout::{PerAxis, broadcast_shapes, checked_len};
 use crate::op::Kinds;
 use crate::plan::Attend;
 use crate::tensor::Tensor;
+use crate::{IntoTensor, OptionalTensor};
 
 /// The options of [`Tensor::scaled_dot_product_attention`].
 ///
@@ -21,7 +21,7 @@ use crate::tensor::Tensor;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Attention {
-    mask: Option<Tensor>,
+    mask: Option<Result<Tensor>>,
     is_causal: bool,
     scale: Option<f64>,
 }
@@ -30,8 +30,8 @@ impl Attention {
     /// A tensor that broadcasts to the scores, `[.., heads, queries, keys]`. If it is bool, a query sees only the keys where
     /// it is true. If it is of floats, it is added to the scores. An `Option` will do too.
     #[must_use]
-    pub fn mask<'t>(self, mask: impl Into<Option<&'t Tensor>>) -> Self {
-        Self { mask: mask.into().cloned(), ..self }
+    pub fn mask<Form>(self, mask: impl OptionalTensor<Form>) -> Self {
+        Self { mask: mask.tensor_option(), ..self }
     }
 
     /// Whether query `i` sees only the keys up to `i`. As in PyTorch both count from the first, so a query that follows a
@@ -68,6 +68,7 @@ impl Tensor {
     ) -> Result<Self> {
         let keys = &keys.into_tensor()?;
         let values = &values.into_tensor()?;
+        let mask = options.mask.transpose()?;
         composed(Attend::NAME, || {
             let shapes = [self, keys, values].map(Self::shape);
             let misfit =
@@ -93,10 +94,8 @@ impl Tensor {
                 .admit(self.dtype().promote(keys.dtype())?.promote(values.dtype())?, self.device.default_float())?;
 
             let (shape, computed_in) = ([&heads[..], &[*rows, *width]].concat(), dtype.computed_in());
-            let mask = options
-                .mask
-                .map(|mask| mask.additive(&[&heads[..], &[*rows, *len]].concat(), computed_in))
-                .transpose()?;
+            let mask =
+                mask.map(|mask| mask.additive(&[&heads[..], &[*rows, *len]].concat(), computed_in)).transpose()?;
             if checked_len(&shape)? == 0 || *len == 0 {
                 return Self::filled(&self.device, &shape, 0.into(), dtype);
             }

@@ -1,11 +1,11 @@
 //! Losses.
 
-use crate::IntoTensor;
 use crate::dtype::Kind;
 use crate::error::{Result, composed, ensure, error};
 use crate::op::Kinds;
 use crate::prelude::*;
 use crate::transform::grad::surprisal;
+use crate::{IntoTensor, OptionalTensor};
 
 /// What becomes of the losses of all samples.
 ///
@@ -33,7 +33,7 @@ pub enum Reduction {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CrossEntropy {
-    weight: Option<Tensor>,
+    weight: Option<Result<Tensor>>,
     ignore_index: i64,
     reduction: Reduction,
     label_smoothing: f64,
@@ -48,8 +48,8 @@ impl Default for CrossEntropy {
 impl CrossEntropy {
     /// A factor for each class: 1 by default, or with `None`.
     #[must_use]
-    pub fn weight<'t>(self, weight: impl Into<Option<&'t Tensor>>) -> Self {
-        Self { weight: weight.into().cloned(), ..self }
+    pub fn weight<Form>(self, weight: impl OptionalTensor<Form>) -> Self {
+        Self { weight: weight.tensor_option(), ..self }
     }
 
     /// The class index whose samples have no loss: -100 by default.
@@ -85,6 +85,7 @@ impl Tensor {
     /// If an operand is complex, there are no classes, the shapes do not fit, or the smoothing is out of range.
     pub fn cross_entropy(&self, target: impl IntoTensor, options: CrossEntropy) -> Result<Self> {
         let target = &target.into_tensor()?;
+        let weight = options.weight.clone().transpose()?;
         composed("cross_entropy", || {
             self.device.check_same(&target.device)?;
             let (dtype, shape, smoothing) =
@@ -103,7 +104,7 @@ impl Tensor {
             );
 
             let logits = self.converted(dtype.computed_in())?.moveaxis(axis, -1)?;
-            let weights = options.weight.as_ref().map(|weight| weight.converted(logits.dtype())).transpose()?;
+            let weights = weight.map(|weight| weight.converted(logits.dtype())).transpose()?;
             if let Some(given) = weights.as_ref().map(Self::shape) {
                 ensure!(given == [classes], Shape, "a weight of shape {given:?} is not for {classes} classes");
             }

@@ -1,5 +1,6 @@
 //! The arguments that have to be tensors.
 
+use std::borrow::Borrow;
 use std::ops::Deref;
 
 use super::Tensor;
@@ -50,8 +51,87 @@ impl<P: sealed::Pointee> IntoTensor for &mut P {
     }
 }
 
+/// An item of a list of tensors: `Tensor`, whatever else is `Borrow<Tensor>`, or a `Result<Tensor>`. The first `Err` becomes
+/// the op's result. This trait is sealed.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let x = Tensor::ones(&gpu, 3, DType::F32)?;
+/// assert_eq!(Tensor::stack(&[x.cos(), x.sin()], -1).shape()?, [3, 2]);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no tensor",
+    label = "pass a list of `&Tensor`, of `Tensor` or of `Result<Tensor>`"
+)]
+pub trait AsTensor: sealed::ListItem {}
+
+impl<T: Borrow<Tensor>> AsTensor for T {}
+impl AsTensor for Result<Tensor> {}
+
+/// The tensors of a list, or its first error.
+pub(crate) fn listed(list: &[impl AsTensor]) -> Result<Vec<&Tensor>> {
+    list.iter().map(sealed::ListItem::listed_tensor).collect()
+}
+
+/// The tensor of an option: a `&Tensor`, an `Option` of one, a `Tensor` or a `Result<Tensor>`. An `Err` becomes the result of
+/// the op that gets the option. `Form` is inferred. This trait is sealed.
+///
+/// ```
+/// # use wgtensor::prelude::*;
+/// # let gpu = Device::new()?;
+/// let x = Tensor::eye(&gpu, 2, DType::F32)?;
+/// wgtensor::assert_close!(x.scaled_dot_product_attention(&x, &x, Attention::default().mask(x.gt(0))), x);
+/// # Ok::<(), wgtensor::Error>(())
+/// ```
+pub trait OptionalTensor<Form>: sealed::TensorOption<Form> {}
+
+impl<Form, T: sealed::TensorOption<Form>> OptionalTensor<Form> for T {}
+
 mod sealed {
-    use super::{Deref, Result, Tensor};
+    use super::{Borrow, Deref, Result, Tensor};
+
+    pub trait ListItem {
+        #[doc(hidden)]
+        fn listed_tensor(&self) -> Result<&Tensor>;
+    }
+
+    impl<T: Borrow<Tensor>> ListItem for T {
+        fn listed_tensor(&self) -> Result<&Tensor> {
+            Ok(self.borrow())
+        }
+    }
+
+    impl ListItem for Result<Tensor> {
+        fn listed_tensor(&self) -> Result<&Tensor> {
+            self.as_ref().map_err(Clone::clone)
+        }
+    }
+
+    /// Without `Form` the impls would overlap, since `std` might one day turn a `Result` into an `Option`.
+    pub trait TensorOption<Form> {
+        #[doc(hidden)]
+        fn tensor_option(self) -> Option<Result<Tensor>>;
+    }
+
+    impl<'t, T: Into<Option<&'t Tensor>>> TensorOption<&'t Tensor> for T {
+        fn tensor_option(self) -> Option<Result<Tensor>> {
+            self.into().cloned().map(Ok)
+        }
+    }
+
+    impl TensorOption<Self> for Tensor {
+        fn tensor_option(self) -> Option<Result<Tensor>> {
+            Some(Ok(self))
+        }
+    }
+
+    impl TensorOption<Self> for Result<Tensor> {
+        fn tensor_option(self) -> Option<Result<Tensor>> {
+            Some(self)
+        }
+    }
 
     pub trait TensorArgument {}
 

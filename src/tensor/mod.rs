@@ -23,7 +23,7 @@ mod transfer;
 use std::fmt;
 use std::sync::Arc;
 
-pub use argument::IntoTensor;
+pub use argument::{AsTensor, IntoTensor, OptionalTensor};
 pub use operand::Operand;
 pub use params::{Params, Visitor};
 

@@ -1,10 +1,9 @@
 //! Tensors that are kept in a struct, a tuple, a list or a map.
 
-use std::borrow::Borrow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Display, Write};
 
-use super::Tensor;
+use super::{AsTensor, Tensor};
 use crate::error::{Result, ensure, error, named};
 
 /// A value that holds tensors, such as a model's parameters. It serves [`grad_with`](crate::grad_with),
@@ -63,13 +62,13 @@ pub trait Params {
     /// # Errors
     ///
     /// If a name is missing, or its tensor has another shape. Nothing is replaced then.
-    fn assign(&mut self, tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>) -> Result<()>
+    fn assign(&mut self, tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>) -> Result<()>
     where
         Self: Sized,
     {
         let given: Vec<_> = tensors.into_iter().collect();
         let given: HashMap<&str, &Tensor> =
-            given.iter().map(|(name, tensor)| (name.as_ref(), tensor.borrow())).collect();
+            given.iter().map(|(name, tensor)| Ok((name.as_ref(), tensor.listed_tensor()?))).collect::<Result<_>>()?;
         let paired = with_names(self).map(|(name, own)| {
             let new = *given.get(&*name).ok_or_else(|| error!(Value, "there is no tensor {name:?}"))?;
             let (shape, wanted) = (new.shape(), own.shape());

@@ -10,7 +10,7 @@
 //! # let gpu = Device::new()?;
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let path = folder.path().join("x.npy");
-//! npy::save(&path, &Tensor::arange(&gpu, 0..3, DType::I32)?)?;
+//! npy::save(&path, Tensor::arange(&gpu, 0..3, DType::I32))?;
 //! assert_eq!(npy::load(&gpu, &path).to_vec::<i32>()?, [0, 1, 2]);
 //!
 //! let bytes = pollster::block_on(npy::to_bytes_async(&Tensor::eye(&gpu, 2, DType::F16)?))?; // as on the web
@@ -33,7 +33,8 @@ use super::parts::{check_room, read_part};
 #[cfg(not(target_family = "wasm"))]
 use super::{causes::io_error, disk};
 use crate::error::{Error, Result, named};
-use crate::{Device, Tensor};
+use crate::sync::BoxedFuture;
+use crate::{Device, IntoTensor, Tensor};
 
 /// The array in the file at `path`. Native only.
 ///
@@ -60,7 +61,8 @@ pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<Tensor> {
 ///
 /// If the file cannot be written, and as [`to_bytes`].
 #[cfg(not(target_family = "wasm"))]
-pub fn save(path: impl AsRef<Path>, tensor: &Tensor) -> Result<()> {
+pub fn save(path: impl AsRef<Path>, tensor: impl IntoTensor) -> Result<()> {
+    let tensor = &tensor.into_tensor()?;
     disk::at_path("npy::save", path.as_ref(), |path| disk::replace(path, |sink| write(sink, tensor)))
 }
 
@@ -70,7 +72,8 @@ pub fn save(path: impl AsRef<Path>, tensor: &Tensor) -> Result<()> {
 ///
 /// If the tensor is bf16 or f8, or cannot be read.
 #[cfg(not(target_family = "wasm"))]
-pub fn to_bytes(tensor: &Tensor) -> Result<Vec<u8>> {
+pub fn to_bytes(tensor: impl IntoTensor) -> Result<Vec<u8>> {
+    let tensor = &tensor.into_tensor()?;
     named("npy::to_bytes", || Ok([header_of(tensor)?, tensor.wait_for(Tensor::collect_bytes)?].concat()))
 }
 
@@ -79,13 +82,14 @@ pub fn to_bytes(tensor: &Tensor) -> Result<Vec<u8>> {
 /// # Errors
 ///
 /// As its blocking twin.
-pub fn to_bytes_async(tensor: &Tensor) -> impl Future<Output = Result<Vec<u8>>> + use<> {
-    let started = header_of(tensor).map(|header| (header, tensor.future_of(Tensor::collect_bytes)));
+pub fn to_bytes_async(tensor: impl IntoTensor) -> BoxedFuture<Result<Vec<u8>>> {
+    let started =
+        tensor.into_tensor().and_then(|tensor| Ok((header_of(&tensor)?, tensor.future_of(Tensor::collect_bytes))));
     let bytes = async {
         let (header, read) = started?;
         Ok([header, read.await?].concat())
     };
-    async { bytes.await.map_err(|error: Error| error.during("npy::to_bytes_async")) }
+    Box::pin(async { bytes.await.map_err(|error: Error| error.during("npy::to_bytes_async")) })
 }
 
 #[cfg(not(target_family = "wasm"))]

@@ -21,7 +21,6 @@ mod reader;
 mod sink;
 mod writer;
 
-use std::borrow::Borrow;
 use std::io::Cursor;
 #[cfg(not(target_family = "wasm"))]
 use std::{
@@ -38,6 +37,7 @@ use super::named_tensors::{owned, write_all_async};
 #[cfg(not(target_family = "wasm"))]
 use super::{disk, named_tensors::write_all};
 use crate::error::{Error, Result, error, named};
+use crate::tensor::AsTensor;
 use crate::{Device, NamedTensors, Tensor};
 
 const SUFFIX: &str = ".npy";
@@ -80,12 +80,11 @@ pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<NamedTensors> {
 #[cfg(not(target_family = "wasm"))]
 pub fn save(
     path: impl AsRef<Path>,
-    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>,
     compression: Compression,
 ) -> Result<()> {
-    disk::at_path("npz::save", path.as_ref(), |path| {
-        disk::replace(path, |sink| write(sink, &owned(tensors), compression))
-    })
+    let tensors = owned(tensors)?;
+    disk::at_path("npz::save", path.as_ref(), |path| disk::replace(path, |sink| write(sink, &tensors, compression)))
 }
 
 /// The bytes of a file that holds named tensors. Native only.
@@ -95,10 +94,11 @@ pub fn save(
 /// If two tensors have one name, or a tensor is bf16 or f8 or cannot be read.
 #[cfg(not(target_family = "wasm"))]
 pub fn to_bytes(
-    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>,
     compression: Compression,
 ) -> Result<Vec<u8>> {
-    named("npz::to_bytes", || Ok(write(Cursor::new(Vec::new()), &owned(tensors), compression)?.into_inner()))
+    let tensors = owned(tensors)?;
+    named("npz::to_bytes", || Ok(write(Cursor::new(Vec::new()), &tensors, compression)?.into_inner()))
 }
 
 /// `to_bytes` without blocking, on every target. The reads start with this call.
@@ -107,12 +107,20 @@ pub fn to_bytes(
 ///
 /// As its blocking twin.
 pub fn to_bytes_async(
-    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>,
     compression: Compression,
 ) -> impl Future<Output = Result<Vec<u8>>> + 'static {
-    let tensors = owned(tensors);
-    let started = NpzPacker::new(Cursor::new(Vec::new()), &tensors, compression)
-        .map(|packer| write_all_async(packer, &tensors, NpzPacker::write));
+    start_to_bytes(owned(tensors), compression)
+}
+
+fn start_to_bytes(
+    tensors: Result<Vec<(String, Tensor)>>,
+    compression: Compression,
+) -> impl Future<Output = Result<Vec<u8>>> + use<> {
+    let started = tensors.and_then(|tensors| {
+        let packer = NpzPacker::new(Cursor::new(Vec::new()), &tensors, compression)?;
+        Ok(write_all_async(packer, &tensors, NpzPacker::write))
+    });
     let bytes = async { Ok(started?.await?.finish()?.into_inner()) };
     async { bytes.await.map_err(|error: Error| error.during("npz::to_bytes_async")) }
 }

@@ -26,7 +26,6 @@ mod header;
 mod reader;
 mod writer;
 
-use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Seek, Write};
 #[cfg(not(target_family = "wasm"))]
@@ -42,6 +41,7 @@ use super::named_tensors::{owned, write_all_async};
 #[cfg(not(target_family = "wasm"))]
 use super::{disk, named_tensors::write_all};
 use crate::error::{Error, Result, named};
+use crate::tensor::AsTensor;
 use crate::{Device, NamedTensors, Tensor};
 
 /// The free text in a file's header.
@@ -75,11 +75,12 @@ pub fn from_bytes(device: &Device, bytes: &[u8]) -> Result<NamedTensors> {
 #[cfg(not(target_family = "wasm"))]
 pub fn save(
     path: impl AsRef<Path>,
-    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>,
     metadata: &Metadata,
 ) -> Result<()> {
+    let tensors = owned(tensors)?;
     disk::at_path("safetensors::save", path.as_ref(), |path| {
-        disk::replace(path, |sink| write(sink, &owned(tensors), metadata))
+        disk::replace(path, |sink| write(sink, &tensors, metadata))
     })
 }
 
@@ -90,10 +91,11 @@ pub fn save(
 /// If two tensors have one name, one is named `__metadata__`, or one is c128 or cannot be read.
 #[cfg(not(target_family = "wasm"))]
 pub fn to_bytes(
-    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>,
     metadata: &Metadata,
 ) -> Result<Vec<u8>> {
-    named("safetensors::to_bytes", || Ok(write(Cursor::new(Vec::new()), &owned(tensors), metadata)?.into_inner()))
+    let tensors = owned(tensors)?;
+    named("safetensors::to_bytes", || Ok(write(Cursor::new(Vec::new()), &tensors, metadata)?.into_inner()))
 }
 
 /// `to_bytes` without blocking, on every target. The reads start with this call.
@@ -102,12 +104,20 @@ pub fn to_bytes(
 ///
 /// As its blocking twin.
 pub fn to_bytes_async(
-    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<Tensor>)>,
+    tensors: impl IntoIterator<Item = (impl AsRef<str>, impl AsTensor)>,
     metadata: &Metadata,
 ) -> impl Future<Output = Result<Vec<u8>>> + 'static {
-    let tensors = owned(tensors);
-    let started = packer_for(Cursor::new(Vec::new()), &tensors, metadata)
-        .map(|packer| write_all_async(packer, &tensors, SafetensorsPacker::write));
+    start_to_bytes(owned(tensors), metadata)
+}
+
+fn start_to_bytes(
+    tensors: Result<Vec<(String, Tensor)>>,
+    metadata: &Metadata,
+) -> impl Future<Output = Result<Vec<u8>>> + use<> {
+    let started = tensors.and_then(|tensors| {
+        let packer = packer_for(Cursor::new(Vec::new()), &tensors, metadata)?;
+        Ok(write_all_async(packer, &tensors, SafetensorsPacker::write))
+    });
     let bytes = async { Ok(started?.await?.finish()?.into_inner()) };
     async { bytes.await.map_err(|error: Error| error.during("safetensors::to_bytes_async")) }
 }

@@ -1,10 +1,9 @@
 //! Coordinate grids.
 
-use std::borrow::Borrow;
-
 use crate::error::{Result, composed};
 use crate::layout::checked_len;
 use crate::tensor::Tensor;
+use crate::tensor::argument::{AsTensor, listed};
 
 impl Tensor {
     /// A grid with one axis for each of `coordinates`, and for each a view that holds its values along that axis. Each
@@ -22,15 +21,16 @@ impl Tensor {
     /// # Errors
     ///
     /// If the grid has too many axes or elements.
-    pub fn meshgrid(coordinates: &[impl Borrow<Self>]) -> Result<Vec<Self>> {
+    pub fn meshgrid(coordinates: &[impl AsTensor]) -> Result<Vec<Self>> {
+        let coordinates = listed(coordinates)?;
         composed("meshgrid", || {
-            let shape: Vec<usize> = coordinates.iter().map(|values| values.borrow().len()).collect();
+            let shape: Vec<usize> = coordinates.iter().map(|values| values.len()).collect();
             checked_len(&shape)?;
             let spread = |(axis, values): (usize, &Self)| {
                 let values = values.reshape(shape[axis])?;
                 Ok(values.with_layout(values.layout().repeat_at(1, &shape[axis + 1..]).repeat_at(0, &shape[..axis])))
             };
-            coordinates.iter().map(Borrow::borrow).enumerate().map(spread).collect()
+            coordinates.iter().copied().enumerate().map(spread).collect()
         })
     }
 }

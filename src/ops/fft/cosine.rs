@@ -50,7 +50,7 @@ impl Tensor {
             ensure!((1..=4).contains(&kind), Value, "the type is 1, 2, 3 or 4, not {kind}");
             let (shape, dtype) = (self.shape(), self.admitted(Kinds::FLOAT_VALUED_AND_COMPLEX)?.computed_in());
             let axis = options.resolve(shape, Some(1))?[0];
-            let len = checked_len(&[options.lengths.as_ref().map_or(shape[axis], |lengths| lengths[0])])?;
+            let len = checked_len(&[options.given_lengths()?.map_or(shape[axis], |lengths| lengths[0])])?;
             let intervals = len.saturating_sub((kind == 1).into());
             ensure!(
                 intervals > 0,

@@ -197,13 +197,13 @@ impl Tensor {
         let (shape, is_inverse) = (self.shape(), direction == Direction::Inverse);
         let accepts = if real == Real::Input { Kinds::FLOAT_VALUED } else { Kinds::FLOAT_VALUED_AND_COMPLEX };
         let x = self.converted(self.admitted(accepts)?.computed_in())?;
-        let axes = options.resolve(shape, count)?;
+        let (axes, lengths) = (options.resolve(shape, count)?, options.given_lengths()?);
         let mut transforms = Vec::new();
         for (at, &axis) in axes.iter().enumerate() {
             let real = if at + 1 == axes.len() { real } else { Real::Neither };
             let usual =
                 if real == Real::Output { shape[axis].saturating_sub(1).saturating_mul(2) } else { shape[axis] };
-            let len = options.lengths.as_ref().map_or(usual, |lengths| lengths[at]);
+            let len = lengths.as_ref().map_or(usual, |lengths| lengths[at]);
             ensure!(len > 0, Shape, "a transform of axis {axis} of shape {shape:?} cannot have 0 points");
             let kept = if real == Real::Input { len / 2 + 1 } else { len };
             transforms.push(Transform {

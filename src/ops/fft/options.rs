@@ -1,7 +1,7 @@
 //! What a transform is told beside its tensor.
 
 use crate::error::{Result, ensure};
-use crate::layout::{Axes, PerAxis};
+use crate::layout::{Axes, PerAxis, Shape};
 
 /// Which direction of a transform is divided by the number of its points, under NumPy's names.
 ///
@@ -44,7 +44,7 @@ impl FftNorm {
 /// let x = Tensor::ones(&gpu, [5, 3], DType::F32)?;
 /// let half = x.rfft(0)?;
 /// assert_eq!(half.shape(), [3, 3]);
-/// assert_eq!(half.irfft(FftOptions::default().axes(0).lengths([5])).shape()?, [5, 3]);
+/// assert_eq!(half.irfft(FftOptions::default().axes(0).lengths(5)).shape()?, [5, 3]);
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -52,7 +52,7 @@ impl FftNorm {
 #[must_use]
 pub struct FftOptions {
     axes: Option<Axes>,
-    pub(super) lengths: Option<PerAxis<usize>>,
+    lengths: Option<Result<PerAxis<usize>>>,
     pub(super) norm: FftNorm,
 }
 
@@ -64,8 +64,8 @@ impl FftOptions {
     }
 
     /// The number of points along each of the axes, NumPy's `n` or `s`. The input is cut, or padded with zeros, to fit.
-    pub fn lengths(self, lengths: impl AsRef<[usize]>) -> Self {
-        Self { lengths: Some(lengths.as_ref().into()), ..self }
+    pub fn lengths(self, lengths: impl Shape) -> Self {
+        Self { lengths: Some(lengths.sizes()), ..self }
     }
 
     /// How the result is scaled.
@@ -73,14 +73,19 @@ impl FftOptions {
         Self { norm, ..self }
     }
 
+    pub(super) fn given_lengths(&self) -> Result<Option<PerAxis<usize>>> {
+        self.lengths.clone().transpose()
+    }
+
     /// The axes of `shape` for a transform that takes `count` of them, or with `None` any number.
     pub(super) fn resolve(&self, shape: &[usize], count: Option<usize>) -> Result<PerAxis<usize>> {
-        let given = self.lengths.as_ref().map(PerAxis::len);
+        let lengths = self.given_lengths()?;
+        let given = lengths.as_ref().map(PerAxis::len);
         let last = || Axes::from(Vec::from_iter(-(count.or(given).unwrap_or(shape.len()) as isize)..0));
         let axes = self.axes.clone().unwrap_or_else(last).resolve_with_repeats(shape)?;
         let (found, count) = (&axes[..], count.unwrap_or(axes.len()));
         ensure!(found.len() == count, Shape, "it transforms {count} of the axes of shape {shape:?}, not {found:?}");
-        let lengths = self.lengths.as_deref().unwrap_or_default();
+        let lengths = lengths.as_deref().unwrap_or_default();
         ensure!(given.is_none_or(|given| given == count), Shape, "axes {found:?} cannot have the lengths {lengths:?}");
         Ok(axes)
     }

@@ -1,6 +1,5 @@
 //! Writing elements by index.
 
-use std::borrow::Borrow;
 use std::ops::Range;
 
 use crate::IntoTensor;
@@ -8,6 +7,7 @@ use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure};
 use crate::layout::Int;
 use crate::plan::{Reducer, Scatter, Sort, Sorted};
+use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::operand::Value;
 use crate::tensor::{Operand, Tensor};
 
@@ -32,46 +32,46 @@ impl Tensor {
     #[doc = example!([2, 0, 2], "scatter(&[&x], x.cumsum(0)?.neg())", i32: [-2, 0, -4])]
     #[doc = errors!()]
     #[doc(alias = "assignment")]
-    pub fn scatter(&self, indices: &[impl Borrow<Self>], values: impl Into<Operand>) -> Result<Self> {
-        self.scattered_at("scatter", indices, values.into(), None)
+    pub fn scatter(&self, indices: &[impl AsTensor], values: impl Into<Operand>) -> Result<Self> {
+        self.scattered_at("scatter", &listed(indices)?, values.into(), None)
     }
 
     /// NumPy's `add.at`: every value is added, with the bound of [`sum`](Self::sum).
     #[doc = example!([2, 0, 2], "scatter_add(&[&x], 10)", i32: [12, 0, 22])]
     #[doc = errors!()]
     #[doc(alias = "add.at")]
-    pub fn scatter_add(&self, indices: &[impl Borrow<Self>], values: impl Into<Operand>) -> Result<Self> {
-        self.scattered_at("scatter_add", indices, values.into(), Some(Reducer::SUM))
+    pub fn scatter_add(&self, indices: &[impl AsTensor], values: impl Into<Operand>) -> Result<Self> {
+        self.scattered_at("scatter_add", &listed(indices)?, values.into(), Some(Reducer::SUM))
     }
 
     /// NumPy's `multiply.at`: every value is a factor, as in [`prod`](Self::prod).
     #[doc = example!([2, 0, 2], "scatter_mul(&[&x], 10)", i32: [20, 0, 200])]
     #[doc = errors!()]
     #[doc(alias = "multiply.at")]
-    pub fn scatter_mul(&self, indices: &[impl Borrow<Self>], values: impl Into<Operand>) -> Result<Self> {
-        self.scattered_at("scatter_mul", indices, values.into(), Some(Reducer::PROD))
+    pub fn scatter_mul(&self, indices: &[impl AsTensor], values: impl Into<Operand>) -> Result<Self> {
+        self.scattered_at("scatter_mul", &listed(indices)?, values.into(), Some(Reducer::PROD))
     }
 
     /// NumPy's `maximum.at`: the largest of an element and its values. NaN wins.
     #[doc = example!([1, 0, 1], "scatter_max(&[&x], 5)", i32: [5, 5, 1])]
     #[doc = errors!()]
     #[doc(alias = "maximum.at")]
-    pub fn scatter_max(&self, indices: &[impl Borrow<Self>], values: impl Into<Operand>) -> Result<Self> {
-        self.scattered_at("scatter_max", indices, values.into(), Some(Reducer::MAX))
+    pub fn scatter_max(&self, indices: &[impl AsTensor], values: impl Into<Operand>) -> Result<Self> {
+        self.scattered_at("scatter_max", &listed(indices)?, values.into(), Some(Reducer::MAX))
     }
 
     /// NumPy's `minimum.at`: the smallest of an element and its values. NaN wins.
     #[doc = example!([1, 0, 1], "scatter_min(&[&x], -5)", i32: [-5, -5, 1])]
     #[doc = errors!()]
     #[doc(alias = "minimum.at")]
-    pub fn scatter_min(&self, indices: &[impl Borrow<Self>], values: impl Into<Operand>) -> Result<Self> {
-        self.scattered_at("scatter_min", indices, values.into(), Some(Reducer::MIN))
+    pub fn scatter_min(&self, indices: &[impl AsTensor], values: impl Into<Operand>) -> Result<Self> {
+        self.scattered_at("scatter_min", &listed(indices)?, values.into(), Some(Reducer::MIN))
     }
 
     fn scattered_at(
         &self,
         name: &'static str,
-        indices: &[impl Borrow<Self>],
+        indices: &[&Self],
         values: Operand,
         reducer: Option<Reducer>,
     ) -> Result<Self> {

@@ -1,6 +1,5 @@
 //! Picking elements by index.
 
-use std::borrow::Borrow;
 use std::ops::Range;
 
 use crate::IntoTensor;
@@ -11,6 +10,7 @@ use crate::layout::{Int, Layout, PerAxis, broadcast_shapes, checked_len};
 use crate::plan::Gather;
 use crate::primitive::Primitive;
 use crate::tensor::Tensor;
+use crate::tensor::argument::{AsTensor, listed};
 
 /// # Indexing
 ///
@@ -59,7 +59,8 @@ impl Tensor {
     ///
     /// If there are no indices or more than axes, or they are not ints or do not broadcast.
     #[doc(alias = "indexing")]
-    pub fn gather(&self, indices: &[impl Borrow<Self>]) -> Result<Self> {
+    pub fn gather(&self, indices: &[impl AsTensor]) -> Result<Self> {
+        let indices = &listed(indices)?;
         composed("gather", || {
             let (positions, picked) = (self.positions("gather", indices)?, indices.len());
             let after = &self.shape()[picked..];
@@ -72,11 +73,11 @@ impl Tensor {
     }
 
     /// The `u32` position that `indices` name within the first axes.
-    pub(crate) fn positions(&self, name: &'static str, indices: &[impl Borrow<Self>]) -> Result<Self> {
+    pub(crate) fn positions(&self, name: &'static str, indices: &[&Self]) -> Result<Self> {
         let (count, shape) = (indices.len(), self.shape());
         let fits = (1..=shape.len()).contains(&count);
         ensure!(fits, Index, "shape {shape:?} cannot be indexed by {count} tensors of indices");
-        let checked = indices.iter().enumerate().map(|(axis, indices)| self.checked(name, indices.borrow(), axis));
+        let checked = indices.iter().enumerate().map(|(axis, indices)| self.checked(name, indices, axis));
         self.flattened_indices(checked)
     }
 

@@ -32,6 +32,9 @@ pub enum Bins {
     Within(usize, RangeInclusive<f64>),
     /// Those between these edges, which may not fall.
     Edges(Tensor),
+    /// The error of the op that was to give the edges.
+    #[doc(hidden)]
+    Failed(crate::Error),
 }
 
 impl From<usize> for Bins {
@@ -43,6 +46,18 @@ impl From<usize> for Bins {
 impl From<(usize, RangeInclusive<f64>)> for Bins {
     fn from((count, range): (usize, RangeInclusive<f64>)) -> Self {
         Self::Within(count, range)
+    }
+}
+
+impl From<Tensor> for Bins {
+    fn from(edges: Tensor) -> Self {
+        Self::Edges(edges)
+    }
+}
+
+impl From<Result<Tensor>> for Bins {
+    fn from(edges: Result<Tensor>) -> Self {
+        edges.map_or_else(Self::Failed, Self::Edges)
     }
 }
 
@@ -68,10 +83,14 @@ impl Tensor {
     /// For complex values, no bins, a range that falls or is not finite, or weights of another shape. Reading a result
     /// fails where edges fall, or even ones do not rise since the values are not finite or too close for so many bins.
     pub fn histogram(&self, bins: impl Into<Bins>, weights: Option<&Self>) -> Result<(Self, Self)> {
+        let bins = bins.into();
+        if let Bins::Failed(error) = bins {
+            return Err(error);
+        }
         composed("histogram", || {
             self.admitted(Kinds::NOT_COMPLEX)?;
             self.check_weights(weights)?;
-            let edges = self.edges(bins.into())?;
+            let edges = self.edges(bins)?;
             let (count, common) = (edges.len() - 1, searched_in(self.dtype(), edges.dtype()));
             let alike = |own: &Self| own.converted(common.unwrap_or(own.dtype()));
             let (x, sorted) = (alike(self)?, alike(&edges)?);
@@ -160,6 +179,7 @@ impl Tensor {
         let (count, range) = match bins {
             Bins::Even(count) => (count, self.is_empty().then_some((0.0, 1.0))),
             Bins::Within(count, range) => (count, Some(range.into_inner())),
+            Bins::Failed(error) => return Err(error),
             Bins::Edges(edges) => {
                 edges.admitted(Kinds::NOT_COMPLEX)?;
                 let shape = edges.shape();

@@ -4,7 +4,6 @@ mod backward;
 mod cotangents;
 mod rules;
 
-use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
@@ -16,6 +15,7 @@ pub(crate) use rules::{conjugated, missing, over, range};
 use crate::dtype::Kind;
 use crate::error::{Error, Result, composed, ensure};
 use crate::graph::{Argument, Record, Tape, View, observed};
+use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::{Params, Tensor};
 
 /// The gradient of `f`, which gives one real number, by each of `inputs`. It has that input's shape and dtype.
@@ -36,8 +36,8 @@ use crate::tensor::{Params, Tensor};
 ///
 /// Those of `f`. So too if an input is of ints or bools, the result is not one float, or an op on the way has no rule.
 /// And if `f` ignores an argument but uses the tensor that was given for it, which it has captured by mistake.
-pub fn grad(f: impl FnOnce(&[Tensor]) -> Result<Tensor>, inputs: &[impl Borrow<Tensor>]) -> Result<Vec<Tensor>> {
-    Ok(scalar_pass("grad", f, inputs)?.1)
+pub fn grad(f: impl FnOnce(&[Tensor]) -> Result<Tensor>, inputs: &[impl AsTensor]) -> Result<Vec<Tensor>> {
+    Ok(scalar_pass("grad", f, &listed(inputs)?)?.1)
 }
 
 /// The result of `f` beside its [`grad`].
@@ -56,9 +56,9 @@ pub fn grad(f: impl FnOnce(&[Tensor]) -> Result<Tensor>, inputs: &[impl Borrow<T
 /// As `grad`.
 pub fn value_and_grad(
     f: impl FnOnce(&[Tensor]) -> Result<Tensor>,
-    inputs: &[impl Borrow<Tensor>],
+    inputs: &[impl AsTensor],
 ) -> Result<(Tensor, Vec<Tensor>)> {
-    scalar_pass("value_and_grad", f, inputs)
+    scalar_pass("value_and_grad", f, &listed(inputs)?)
 }
 
 /// [`value_and_grad`] for [`Params`] of any structure, which the gradient then has too. `f` may give other values beside its
@@ -87,7 +87,7 @@ pub fn grad_with<P: Params + Clone, Y: Loss, E: From<Error>>(
         copy
     };
     let inputs = Vec::from_iter(params.clone().tensors_mut().into_iter().map(|tensor| tensor.clone()));
-    let (result, gradients) = scalar_pass("grad_with", |inputs| f(&holding(inputs)), &inputs)?;
+    let (result, gradients) = scalar_pass("grad_with", |inputs| f(&holding(inputs)), &Vec::from_iter(&inputs))?;
     Ok((result, holding(&gradients)))
 }
 
@@ -135,9 +135,9 @@ mod sealed {
 /// Those of `f`, and as for [`grad`] if an input is of ints or bools, or is captured.
 pub fn vjp<Y: AsRef<[Tensor]>>(
     f: impl FnOnce(&[Tensor]) -> Result<Y>,
-    inputs: &[impl Borrow<Tensor>],
+    inputs: &[impl AsTensor],
 ) -> Result<(Y, Pullback)> {
-    recorded("vjp", f, Y::as_ref, inputs)
+    recorded("vjp", f, Y::as_ref, &listed(inputs)?)
 }
 
 /// What [`vjp`] gives, and shows an example of. It keeps the values that `f` computed alive.
@@ -181,9 +181,9 @@ fn recorded<Y, E: From<Error>>(
     name: &'static str,
     f: impl FnOnce(&[Tensor]) -> Result<Y, E>,
     outputs_of: impl FnOnce(&Y) -> &[Tensor],
-    given: &[impl Borrow<Tensor>],
+    given: &[&Tensor],
 ) -> Result<(Y, Pullback), E> {
-    let (tape, given) = (Arc::new(Tape::default()), Vec::from_iter(given.iter().map(|input| input.borrow().clone())));
+    let (tape, given) = (Arc::new(Tape::default()), Vec::from_iter(given.iter().copied().cloned()));
     let inputs: Vec<Tensor> = composed(name, || {
         for (position, dtype) in given.iter().map(Tensor::dtype).enumerate() {
             ensure!(dtype.kind() >= Kind::Float, DType, "input {position} is {dtype}, which has no gradient");
@@ -224,7 +224,7 @@ impl Pullback {
 fn scalar_pass<Y: Loss, E: From<Error>>(
     name: &'static str,
     f: impl FnOnce(&[Tensor]) -> Result<Y, E>,
-    inputs: &[impl Borrow<Tensor>],
+    inputs: &[&Tensor],
 ) -> Result<(Y, Vec<Tensor>), E> {
     let (result, pullback) = recorded(name, f, |result| result.loss().as_ref(), inputs)?;
     let gradients = composed(name, || {

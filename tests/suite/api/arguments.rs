@@ -49,6 +49,69 @@ fn a_tensor_argument_may_be_owned_a_result_or_behind_a_pointer() -> Result<()> {
 }
 
 #[test]
+fn a_list_may_hold_results() -> Result<()> {
+    let (x, zero) = (vector([1.0_f32, 2.0]), vector([0]));
+    assert_holds(Tensor::concat(&[x.neg(), x.square()], 0), [-1.0_f32, -2.0, 1.0, 4.0]);
+    assert_holds(Tensor::einsum("i,i", &[x.neg(), x.flip(0)]), [-4.0_f32]);
+    assert_holds(x.gather(&[zero.add(1)]), [2.0_f32]);
+    assert_holds(grad(|p| p[0].square().sum(..), &[x.neg()])?[0].eval(), [-2.0_f32, -4.0]);
+    assert_eq!(Tensor::stack(&[Arc::new(x.clone())], 0).shape()?, [1, 2]);
+
+    let list = [x.neg(), x.sum(3)];
+    for result in [Tensor::concat(&list, 0), Tensor::stack(&list, 0), Tensor::einsum("i,", &list), x.gather(&list)] {
+        assert_refused(result, ErrorKind::Axis, &["sum: "]);
+    }
+    assert_refused(x.scatter_add(&list, 1), ErrorKind::Axis, &["sum: "]);
+    assert_refused(Tensor::meshgrid(&list), ErrorKind::Axis, &["sum: "]);
+    assert_refused(grad(|p| p[0].sum(..), &list), ErrorKind::Axis, &["sum: "]);
+    Ok(())
+}
+
+#[test]
+fn an_option_may_be_a_result() -> Result<()> {
+    fn masked<'t>(mask: impl Into<Option<&'t Tensor>>) -> Attention {
+        Attention::default().mask(mask)
+    }
+    let (x, bad) = (Tensor::eye(gpu(), 2, DType::F32)?, || vector([1.0_f32]).sum(3));
+    let _ = (masked(&x), Attention::default().mask(None).mask(Some(&x)).mask(&Some(x.clone())).mask(x.clone()));
+    let attended = x.scaled_dot_product_attention(&x, &x, Attention::default().mask(bad()));
+    for result in [
+        attended,
+        x.cross_entropy(&x, CrossEntropy::default().weight(bad())),
+        x.histogram(bad(), None).map(|both| both.0),
+    ] {
+        assert_refused(result, ErrorKind::Axis, &["sum: "]);
+    }
+    assert_eq!(x.histogram(vector([0, 1, 2]).neg().flip(0), None)?.0.shape(), [2]);
+
+    assert_eq!(x.fft2(FftOptions::default().lengths((4, x.rank()))).shape()?, [4, 2]);
+    assert_refused(x.fft(FftOptions::default().lengths(-1)), ErrorKind::Shape, &["fft: ", "[-1]"]);
+    Ok(())
+}
+
+#[cfg(all(feature = "npy", feature = "safetensors"))]
+#[test]
+fn a_result_may_be_saved() -> Result<()> {
+    use wgtensor::{npy, npz, safetensors};
+
+    let (x, metadata) = (vector([1, 2]), safetensors::Metadata::new());
+    let bytes = npy::to_bytes_async(&x.neg()?);
+    assert_eq!(npy::to_bytes(x.neg())?, block_on_anywhere(bytes)?);
+    assert_holds(
+        npz::from_bytes(gpu(), &npz::to_bytes([("x", x.neg())], npz::Compression::Deflate)?)?["x"].eval(),
+        [-1, -2],
+    );
+    for bytes in [
+        npy::to_bytes(x.sum(3)),
+        safetensors::to_bytes([("x", x.sum(3))], &metadata),
+        block_on_anywhere(safetensors::to_bytes_async([("x", x.sum(3))], &metadata)),
+    ] {
+        assert_refused(bytes, ErrorKind::Axis, &["sum: "]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_generic_element_is_an_operand() {
     fn scaled<T: Element>(values: [T; 1], factor: T) -> Result<Tensor> {
         vector(values).mul(factor)

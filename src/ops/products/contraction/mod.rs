@@ -5,8 +5,6 @@ mod labels;
 mod order;
 mod term;
 
-use std::borrow::Borrow;
-
 use formula::Subscripts;
 use labels::{Label, LabelSizes, Labels};
 use term::Labelled;
@@ -16,6 +14,7 @@ use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure, error};
 use crate::layout::{Axes, Int, IntList, PerAxis, broadcast_shapes, checked_len};
 use crate::tensor::Tensor;
+use crate::tensor::argument::{AsTensor, listed};
 
 /// The time that choosing an order takes grows with the fourth power of their number.
 const MOST_OPERANDS: usize = 64;
@@ -53,14 +52,18 @@ impl Tensor {
     ///
     /// If the formula is malformed or is not for such operands, the sizes of a label differ, there are more than 64
     /// operands, or the product of some of them is past the limits.
-    pub fn einsum(formula: &str, operands: &[impl Borrow<Self>]) -> Result<Self> {
+    pub fn einsum(formula: &str, operands: &[impl AsTensor]) -> Result<Self> {
+        Self::contracted(formula, &listed(operands)?)
+    }
+
+    fn contracted(formula: &str, operands: &[&Self]) -> Result<Self> {
         composed("einsum", || {
             let count = operands.len();
             ensure!(count <= MOST_OPERANDS, Limit, "{count} operands are past the limit of {MOST_OPERANDS}");
-            let shapes: Vec<_> = operands.iter().map(|operand| operand.borrow().shape()).collect();
+            let shapes: Vec<_> = operands.iter().map(|operand| operand.shape()).collect();
             let formula = Subscripts::parse(formula, &shapes)?;
             let labels = formula.operands.iter().map(|labels| &labels[..]);
-            contract(&operands.iter().map(Borrow::borrow).zip(labels).collect::<Vec<_>>(), &formula.result)
+            contract(&operands.iter().copied().zip(labels).collect::<Vec<_>>(), &formula.result)
         })
     }
 
