@@ -102,9 +102,14 @@ impl Tensor {
             let mut scale =
                 Scalar::Float(options.scale.unwrap_or((*size.max(&1) as f64).sqrt().recip())).to(computed_in)?.words();
             let scale = [scale.next(), scale.next()].map(Option::unwrap_or_default);
-            let shared = [keys.for_heads(&heads, groups[0])?, values.for_heads(&heads, groups[1])?];
+            let shared =
+                [keys.beside(dtype).for_heads(&heads, groups[0])?, values.beside(dtype).for_heads(&heads, groups[1])?];
             let attend = Attend { computed_in, scale, is_causal: options.is_causal };
-            let [result] = self.for_heads(&heads, 1)?.apply(attend, shared.iter().chain(&mask), [(dtype, &shape)])?;
+            let [result] = self.beside(dtype).for_heads(&heads, 1)?.apply(
+                attend,
+                shared.iter().chain(&mask),
+                [(dtype, &shape)],
+            )?;
             Ok(result)
         })
     }
@@ -132,7 +137,8 @@ impl Tensor {
         let given = self.dtype();
         ensure!(given == DType::Bool || given.is_float(), DType, "the mask has to be bool or of floats, not {given}");
         let zero = Self::filled(&self.device, &[], 0.into(), dtype)?;
-        let terms = if given == DType::Bool { self.select(zero, f64::NEG_INFINITY)? } else { self.clone() };
+        let terms =
+            if given == DType::Bool { self.select(zero, f64::NEG_INFINITY)? } else { self.beside(dtype).clone() };
         let layout = terms.layout().broadcast_to(shape);
         Ok(terms
             .with_layout(layout.map_err(|_| error!(Shape, "a mask {:?} does not fit scores {shape:?}", self.shape()))?))

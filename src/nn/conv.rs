@@ -191,7 +191,8 @@ impl Tensor {
             bias.into_iter().chain([weight]).try_for_each(|other| self.device.check_same(&other.device))?;
             let dtype =
                 Kinds::FLOAT_VALUED.admit(self.dtype().promote(weight.dtype())?, self.device.default_float())?;
-            let (input, weights) = self.in_groups(weight, spatial, is_transposed, options.groups)?;
+            let (input, weights) =
+                self.beside(dtype).in_groups(weight.beside(dtype), spatial, is_transposed, options.groups)?;
             let (axes, sizes) = options.axes(&input.shape()[3..], &weights.shape()[3..], is_transposed)?;
             let filters = options.groups.saturating_mul(weights.shape()[1]);
             let shape = [&self.shape()[..self.rank() - spatial - 1], &[filters], &sizes].concat();

@@ -75,7 +75,7 @@ impl Tensor {
             if self.is_empty() {
                 return self.converted(dtype);
             }
-            let angles = positions.unsqueeze(-1)?.angles(options, len, dtype.computed_in())?;
+            let angles = positions.beside(dtype).unsqueeze(-1)?.angles(options, len, dtype.computed_in())?;
             self.rotated(&angles, options.interleaved).cast(dtype)
         })
     }

@@ -15,7 +15,7 @@ impl Tensor {
     ///
     /// If the tensor is too large to store, or the device is out of memory or lost.
     pub fn eval(&self) -> Result<Self> {
-        named("eval", || Ok(Self { view: self.engine().eval([&self.view])?.swap_remove(0), ..self.clone() }))
+        named("eval", || self.moved_to(self.engine().eval([&self.view])?.swap_remove(0)))
     }
 
     /// [`eval`](Self::eval) for all the tensors of an array, a `Vec` or other [`Params`], which are planned together: what
@@ -36,15 +36,15 @@ impl Tensor {
     /// As `eval`, and if the tensors are on two devices.
     #[doc(alias = "eval")]
     pub fn eval_all<T: Params>(mut tensors: T) -> Result<T> {
-        named("eval_all", || {
-            let all = tensors.tensors_mut();
-            let Some(device) = all.first().map(|first| first.device.clone()) else { return Ok(()) };
-            all.iter().try_for_each(|tensor| device.check_same(&tensor.device))?;
-            let views = device.engine().eval(all.iter().map(|tensor| &tensor.view))?;
-            all.into_iter().zip(views).for_each(|(tensor, view)| tensor.view = view);
-            Ok(())
-        })?;
+        named("eval_all", || Self::eval_in_place(tensors.tensors_mut()))?;
         Ok(tensors)
+    }
+
+    fn eval_in_place(all: Vec<&mut Self>) -> Result<()> {
+        let Some(device) = all.first().map(|first| first.device.clone()) else { return Ok(()) };
+        all.iter().try_for_each(|tensor| device.check_same(&tensor.device))?;
+        let views = device.engine().eval(all.iter().map(|tensor| &tensor.view))?;
+        all.into_iter().zip(views).try_for_each(|(tensor, view)| tensor.moved_to(view).map(|stored| *tensor = stored))
     }
 
     /// The WGSL that computes this tensor from stored ones, to read. Its form may change in any release. With the

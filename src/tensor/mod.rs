@@ -19,6 +19,7 @@ pub(crate) mod params;
 pub(crate) mod promote;
 mod read;
 mod transfer;
+mod unrounded;
 
 use std::fmt;
 use std::sync::Arc;
@@ -182,13 +183,6 @@ impl Tensor {
     /// A tensor on the same device.
     pub(crate) fn with_view(&self, view: View) -> Self {
         Self::on(&self.device, view)
-    }
-
-    /// Another view of the same elements.
-    pub(crate) fn with_layout(&self, layout: Layout) -> Self {
-        let unrounded = self.unrounded.as_ref().filter(|unrounded| unrounded.layout() == self.layout());
-        let unrounded = unrounded.map(|unrounded| Arc::new(unrounded.with_layout(layout.clone())));
-        Self { unrounded, ..self.with_view(self.view.with_layout(layout)) }
     }
 }
 

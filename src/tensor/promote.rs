@@ -24,8 +24,8 @@ impl Operands {
         let mut values = operands.into_iter().map(|operand| operand.0).collect::<Result<SmallVec<_>>>()?;
         if tensors(&values).any(|tensor| tensor.dtype().part() == DType::F64) {
             for value in &mut values {
-                if let Value::Tensor(Tensor { unrounded: Some(unrounded), .. }) = value {
-                    *value = Value::Tensor(Tensor::clone(unrounded));
+                if let Value::Tensor(tensor) = value {
+                    *tensor = tensor.beside(DType::F64).clone();
                 }
             }
         }

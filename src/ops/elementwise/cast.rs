@@ -24,13 +24,8 @@ impl Tensor {
     /// From complex to a float or an int: take [`real`](Self::real) or [`abs`](Self::abs) first.
     #[doc(alias = "astype")]
     pub fn cast(&self, dtype: DType) -> Result<Self> {
-        named("cast", || {
-            if self.unrounded.is_some() {
-                self.with_view(self.view.clone()).converted(dtype)
-            } else {
-                self.converted(dtype)
-            }
-        })
+        // A view of the values alone, since a cast sees a choice between scalars as rounded.
+        named("cast", || self.with_view(self.view.clone()).converted(dtype))
     }
 
     /// Like [`cast`](Self::cast), but what is too large, infinities and ints included, becomes the largest finite
@@ -66,15 +61,13 @@ impl Tensor {
     /// `cast`, for use within another op.
     pub(crate) fn converted(&self, dtype: DType) -> Result<Self> {
         self.dtype().check_cast(dtype)?;
-        if let Some(unrounded) = self.unrounded.as_ref().filter(|_| dtype.part() == DType::F64) {
-            return unrounded.converted(dtype);
-        }
-        if dtype == self.dtype() { Ok(self.clone()) } else { self.changed(Function::Cast, dtype) }
+        let tensor = self.beside(dtype);
+        if dtype == tensor.dtype() { Ok(tensor.clone()) } else { tensor.changed(Function::Cast, dtype) }
     }
 
     /// The same values as a node of their own, whose layout is row-major.
     pub(crate) fn copied(&self) -> Result<Self> {
-        self.changed(Function::Cast, self.dtype())
+        self.moved_to(self.changed(Function::Cast, self.dtype())?.view)
     }
 
     /// `saturating_cast`, for use within another op.

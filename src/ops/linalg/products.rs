@@ -1,12 +1,11 @@
 //! Powers and chains of matrices, and the cross product.
 
-use std::borrow::Borrow;
-
 use super::Tensor;
 use crate::IntoTensor;
 use crate::error::{Result, composed, ensure};
 use crate::layout::Int;
 use crate::op::Kinds;
+use crate::tensor::argument::{AsTensor, listed};
 
 /// # Powers, chains and cross products
 impl Tensor {
@@ -46,8 +45,9 @@ impl Tensor {
     /// # Errors
     ///
     /// If there are fewer than two, one has another rank, or neighbours do not fit as for [`matmul`](Self::matmul).
-    pub fn multi_dot(factors: &[impl Borrow<Self>]) -> Result<Self> {
-        composed("multi_dot", || chained(&Vec::from_iter(factors.iter().map(Borrow::borrow))))
+    pub fn multi_dot(factors: &[impl AsTensor]) -> Result<Self> {
+        let factors = listed(factors)?;
+        composed("multi_dot", || chained(&factors))
     }
 
     /// The cross products of the vectors along `axis`, which has size 3 in both tensors. The other axes broadcast.
@@ -58,7 +58,7 @@ impl Tensor {
     pub fn cross(&self, other: impl IntoTensor, axis: impl Int) -> Result<Self> {
         let other = &other.into_tensor()?;
         composed("cross", || {
-            let [a, b] = [self, other].map(|x| {
+            let [a, b] = [self.beside(other.dtype()), other.beside(self.dtype())].map(|x| {
                 let (own, shape) = (x.axis(axis)?, x.shape());
                 ensure!(shape[own] == 3, Shape, "axis {own} of shape {shape:?} does not have size 3");
                 x.moveaxis(own, -1)

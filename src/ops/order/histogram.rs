@@ -181,6 +181,7 @@ impl Tensor {
             Bins::Within(count, range) => (count, Some(range.into_inner())),
             Bins::Failed(error) => return Err(error),
             Bins::Edges(edges) => {
+                let edges = edges.beside(self.dtype());
                 edges.admitted(Kinds::NOT_COMPLEX)?;
                 let shape = edges.shape();
                 ensure!(

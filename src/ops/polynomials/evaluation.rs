@@ -37,12 +37,12 @@ impl Tensor {
             return zeros.cast(dtype);
         }
         let levels = if len <= SHORT { 0 } else { len.min(ENOUGH_ELEMENTS / points).max(1).ilog2() as usize };
-        let mut powers = vec![Power { mantissa: x.cast(dtype.computed_in())?, exponent: None }];
+        let mut powers = vec![Power { mantissa: x.converted(dtype.computed_in())?, exponent: None }];
         for level in 0..levels {
             powers.push(powers[level].squared()?);
         }
-        let (lanes, p) =
-            (1 << levels, self.with_layout(self.layout().repeat_at(1, &vec![1; shape.len() + 1 - self.rank()])));
+        let p = self.beside(dtype);
+        let (lanes, p) = (1 << levels, p.with_layout(p.layout().repeat_at(1, &vec![1; shape.len() + 1 - p.rank()])));
         let p = p.preceded_by(len.next_multiple_of(lanes) - len, 0, 0)?;
         let mut sums = zeros;
         for first in (0..len).step_by(lanes) {

@@ -107,7 +107,7 @@ impl Tensor {
         ensure!(len.min(width) > 0, Shape, "shapes [{len}] and [{width}] do not both have a coefficient");
         self.device.check_same(&divisor.device)?;
         let dtype = self.dtype().promote(divisor.dtype())?.float_valued(self.device.default_float());
-        let (dividend, divisor) = (self.cast(dtype)?, divisor.cast(dtype)?);
+        let (dividend, divisor) = (self.converted(dtype)?, divisor.converted(dtype)?);
         if len < width {
             return Ok((Self::zeros(&self.device, 1, dtype)?, dividend));
         }
@@ -134,7 +134,7 @@ impl Tensor {
         let fits = matches!(shape, [rows] | [rows, _] if *rows == count);
         ensure!(fits, Shape, "values of shape {shape:?} are not a vector or columns for {count} points");
         let dtype = self.dtype().promote(values.dtype().part())?.float_valued(self.device.default_float());
-        let (mut powers, mut values) = (self.cast(dtype).vander(degree.saturating_add(1), false)?, values.clone());
+        let (mut powers, mut values) = (self.converted(dtype).vander(degree.saturating_add(1), false)?, values.clone());
         let by_row = |vector: &Self| if shape.len() == 2 { vector.unsqueeze(1) } else { Ok(vector.clone()) };
         if let Some(weights) = weights {
             ensure!(
@@ -143,8 +143,10 @@ impl Tensor {
                 "weights of shape {:?} do not fit {count} points",
                 weights.shape()
             );
-            (powers, values) =
-                (powers.mul(weights.unsqueeze(1))?, values.cast(values.dtype().promote(dtype)?).mul(by_row(weights))?);
+            (powers, values) = (
+                powers.mul(weights.unsqueeze(1))?,
+                values.converted(values.dtype().promote(dtype)?).mul(by_row(weights))?,
+            );
         }
         let lengths = powers.vector_norm(2.0, 0)?;
         let lengths = lengths.eq(0).select(1, lengths)?;

@@ -49,8 +49,8 @@ impl Tensor {
         let promoted = Kinds::NUMBERS.admit(self.dtype().promote(other.dtype())?, self.device.default_float())?;
         let refusal = |why: &str| error!(Shape, "shapes {:?} and {:?} do not fit: {why}", self.shape(), other.shape());
         let matrix = |x: &Self, axis: usize| {
-            let x = if x.unrounded.is_some() { x.converted(promoted)? } else { x.clone() };
-            if x.rank() == 1 { x.with_new_axis(axis) } else { Ok(x) }
+            let x = x.beside(promoted);
+            if x.rank() == 1 { x.with_new_axis(axis) } else { Ok(x.clone()) }
         };
         let (a, b) = (matrix(self, 0)?, matrix(other, 1)?);
         let ([a_batch @ .., _, a_inner], [b_batch @ .., b_inner, _]) = (a.shape(), b.shape()) else {

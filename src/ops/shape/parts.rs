@@ -167,7 +167,7 @@ impl Tensor {
 
     /// The same view, which lets go of a far larger tensor once little else holds that.
     pub(crate) fn detachable(self) -> Result<Self> {
-        Ok(Self { view: self.device.engine().detachable(self.view)?, ..self })
+        self.moved_to(self.engine().detachable(self.view.clone())?)
     }
 
     fn even_parts(&self, axis: usize, size: usize, count: usize) -> Result<Vec<Self>> {

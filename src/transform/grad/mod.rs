@@ -253,7 +253,7 @@ impl Tensor {
     ///
     /// None. It returns a [`Result`] as every op does.
     pub fn stop_gradient(&self) -> Result<Self> {
-        Ok(self.with_view(self.view.detached()))
+        self.moved_to(self.view.detached())
     }
 
     /// For bindings, whose hosts convert arrays unasked.

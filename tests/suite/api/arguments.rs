@@ -121,18 +121,6 @@ fn a_generic_element_is_an_operand() {
 }
 
 #[test]
-fn a_choice_of_scalars_keeps_its_digits_for_f64() -> Result<()> {
-    let choice = vector([true, false]).select(0.1, 1e-60)?;
-    assert_holds(vector([1.0_f64, 0.0]).matmul(vector([false]).select(0.3, &choice)), [0.1]);
-    assert_holds(choice.cast(DType::F64), [0.1_f32.into(), 0.0_f64]);
-    assert_holds(choice.mul(1), [0.1_f32, 0.0]);
-    for choice in [choice.clone(), choice.eval()?, choice.reshape((1, 2))?] {
-        assert_holds(vector([1.0_f64]) * choice, [0.1, 1e-60]);
-    }
-    Ok(())
-}
-
-#[test]
 fn closeness_is_of_shapes_too() -> Result<()> {
     let x = vector([1.0_f32, 2.0, 3.0]);
     assert!(block_on_anywhere(x.all_close_async(&x, 0.0, 0.0))? && !x.all_close(x.flip(0), 1e-5, 1.0)?);

@@ -3,6 +3,7 @@
 pub mod arbitrary_calls;
 pub mod arguments;
 pub mod calls;
+mod choices;
 pub mod custom_op;
 pub mod default_float;
 pub mod display;

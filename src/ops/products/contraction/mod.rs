@@ -112,7 +112,7 @@ impl Tensor {
                 broadcast_shapes(a_batch, b_batch).map_err(|_| refusal("the batches do not broadcast".into()))?;
             let labels: Vec<Label> = (0..=batch.len() as Label).collect();
             let last = |count: usize| &labels[labels.len() - count..];
-            let a = if a.dtype().kind() == Kind::Complex { a.conj()? } else { a.clone() };
+            let a = if a.dtype().kind() == Kind::Complex { a.beside(b.dtype()).conj()? } else { a.clone() };
             contract(&[(&a, last(a.rank())), (&b, last(b.rank()))], &labels[..batch.len()])
         })
     }
