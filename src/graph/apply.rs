@@ -54,6 +54,8 @@ impl Engine {
         let (mut arguments, mut base) = (Arguments::new(), None);
         for (operand, given) in operands.into_iter().enumerate() {
             let mut view = given.clone().resolved();
+            // The node may get a copy of it instead.
+            super::uses::note(&view);
             if routine.operand_room(operand, device, 0).is_none() {
                 view = self.storable(given)?;
             } else if view.node.bytes > device.max_tensor_bytes {
@@ -89,7 +91,7 @@ impl Engine {
         checked_len(shape)?;
         let is_routine = primitive.routine().is_some();
         let recipe = Recipe { primitive, arguments };
-        super::uses::note(recipe.views().map(View::node_id));
+        recipe.views().for_each(super::uses::note);
         recipe.views().for_each(|view| self.backlog.note_read(&view.node));
         let siblings = siblings.iter().map(|&(dtype, shape)| (dtype, shape.into())).collect();
         let node = Node::new(recipe, dtype, shape, siblings, false);

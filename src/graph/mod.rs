@@ -31,7 +31,7 @@ pub use engine::Engine;
 pub use matrix_units::KernelVerdicts;
 pub use node::{Argument, Arguments, Node};
 pub use tape::{Origin, Record, Tape};
-pub use uses::observed;
 #[cfg(feature = "unstable-binding")]
 pub use uses::unobserved;
+pub use uses::{Use, observed};
 pub use view::View;

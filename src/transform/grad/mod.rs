@@ -1,10 +1,10 @@
 //! Gradients: a pass backwards over what a function did, with a rule for each step.
 
 mod backward;
+mod captures;
 mod cotangents;
 mod rules;
 
-use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ pub(crate) use rules::{conjugated, missing, over, range};
 
 use crate::dtype::Kind;
 use crate::error::{Error, Result, composed, ensure};
-use crate::graph::{Argument, Record, Tape, View, observed};
+use crate::graph::{Record, Tape, observed};
 use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::{Params, Tensor};
 
@@ -183,42 +183,24 @@ fn recorded<Y, E: From<Error>>(
     outputs_of: impl FnOnce(&Y) -> &[Tensor],
     given: &[&Tensor],
 ) -> Result<(Y, Pullback), E> {
-    let (tape, given) = (Arc::new(Tape::default()), Vec::from_iter(given.iter().copied().cloned()));
-    let inputs: Vec<Tensor> = composed(name, || {
-        for (position, dtype) in given.iter().map(Tensor::dtype).enumerate() {
-            ensure!(dtype.kind() >= Kind::Float, DType, "input {position} is {dtype}, which has no gradient");
-        }
-        // Once they are stored, watching them takes no copy.
-        let stored = Tensor::eval_all(given.clone())?;
-        Ok(stored.iter().map(|input| input.with_view(tape.watch(&input.view))).collect())
-    })?;
-    let (result, used) = observed(|| f(&inputs));
+    let (tape, originals) =
+        (Arc::new(Tape::default()), Vec::from_iter(given.iter().map(|input| captures::forms(&input.view))));
+    let inputs = composed(name, || watched(&tape, given))?;
+    let (result, uses) = observed(|| f(&inputs));
     let result = result?;
     let pullback = Pullback { inputs, outputs: outputs_of(&result).to_vec(), records: tape.finish() };
-    composed(name, || pullback.refuse_captures(&given, used))?;
+    composed(name, || uses.map_or(Ok(()), |uses| pullback.refuse_captures(&originals, &uses)))?;
     Ok((result, pullback))
 }
 
-impl Pullback {
-    /// `used` are the nodes that the function made others of.
-    fn refuse_captures(&self, given: &[Tensor], used: Vec<u64>) -> Result<()> {
-        let recorded = self.records.iter().flat_map(|record| &record.arguments).filter_map(Argument::view);
-        let views = recorded.chain(self.outputs.iter().map(|output| &output.view));
-        let (used, on_tape): (HashSet<u64>, HashSet<u64>) =
-            (HashSet::from_iter(used), views.map(View::node_id).collect());
-        for (position, (original, argument)) in given.iter().zip(&self.inputs).enumerate() {
-            // The rest of a node may be used as a constant.
-            let is_part = !original.view.is_whole();
-            let (original, argument) = (original.view.node_id(), argument.view.node_id());
-            let is_used = |node: u64| on_tape.contains(&node) || used.contains(&node);
-            ensure!(
-                is_part || is_used(argument) || !is_used(original),
-                Value,
-                "the function ignores its argument {position} and uses the tensor that was given for it, whose gradient would be 0"
-            );
-        }
-        Ok(())
+/// What a function gets for the `given` inputs.
+fn watched(tape: &Arc<Tape>, given: &[&Tensor]) -> Result<Vec<Tensor>> {
+    for (position, dtype) in given.iter().map(|input| input.dtype()).enumerate() {
+        ensure!(dtype.kind() >= Kind::Float, DType, "input {position} is {dtype}, which has no gradient");
     }
+    // Once they are stored, watching them takes no copy.
+    let stored = Tensor::eval_all(Vec::from_iter(given.iter().copied().cloned()))?;
+    Ok(stored.iter().map(|input| input.with_view(tape.watch(&input.view))).collect())
 }
 
 fn scalar_pass<Y: Loss, E: From<Error>>(

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use wgtensor::prelude::*;
 use wgtensor::{ErrorKind, Result};
 
+use crate::support::common::gpu;
 use crate::support::literals::{assert_holds, assert_refused, vector};
 
 #[derive(Clone, Debug)]
@@ -81,5 +82,42 @@ fn a_captured_input_is_refused() -> Result<()> {
     // An input may go unused, or be both an argument and a constant.
     assert_holds(grad(|p| p[0].sum(..), &[&w, &b])?[1].eval(), [0.0_f32]);
     assert_holds(grad(|p| p[0].mul(&w).sum(..), &[&w])?[0].eval(), [2.0_f32]);
+    Ok(())
+}
+
+#[test]
+fn a_captured_view_is_refused_and_its_neighbours_are_not() -> Result<()> {
+    // The larger one's parts are lazy copies.
+    for (side, is_stored) in [(6, true), (6, false), (300, true), (300, false)] {
+        let lazy = || Tensor::arange(gpu(), 0..side * side, DType::F32).reshape((side, side));
+        let views: [fn(&Tensor) -> Result<Tensor>; 7] = [
+            Tensor::t,
+            |all| all.slice(s![1..3]),
+            |all| all.slice(s![..;-2, 1..5;2]),
+            |all| all.slice(s![1..3, 1..4]).t(),
+            |all| all.slice(s![2]).broadcast_to((2, all.shape()[1])),
+            |all| all.slice(s![2]).sliding_window(3, 0),
+            |all| all.diagonal(1, 0, 1).unsqueeze(1),
+        ];
+        let uses: [fn(&Tensor) -> Result<Tensor>; 4] = [
+            |w| w.square().sum(..),
+            |w| w.matmul(w.t()).sum(..),
+            |w| w.slice(s![1.., ..;-1]).reshape(-1).sum(..),
+            |w| w.slice(s![-1, 0]),
+        ];
+        for (view, used) in views.iter().flat_map(|view| uses.iter().map(move |used| (view, used))) {
+            let w = view(&if is_stored { lazy().eval() } else { lazy() }?)?;
+            assert_refused(grad(|_| used(&w), &[&w]), ErrorKind::Value, &["grad: ", "argument 0"]);
+            assert_eq!(grad(|p| used(&p[0]).mul(used(&w)), &[&w])?[0].shape(), w.shape());
+        }
+        let all = lazy().eval()?;
+        let (even, odd) = (all.slice(s![.., ..;2])?, all.slice(s![.., 1..3;2])?);
+        for constant in [&odd, &all, &all.slice(s![0])?] {
+            assert_eq!(grad(|_| constant.sum(..), &[&even])?[0].shape(), even.shape());
+        }
+        // An unused input that lies within a used one.
+        assert_eq!(grad(|p| p[0].sum(..), &[even.t(), all.slice(s![.., 0])])?.len(), 2);
+        assert_eq!(grad(|p| p[0].sum(..), &[all.slice(s![.., 0]), even.t()])?.len(), 2);
+    }
     Ok(())
 }
