@@ -127,6 +127,6 @@ fn draw(logits: &Tensor, options: &Options, rng: &mut Rng) -> wgtensor::Result<T
     }
     let (best, tokens) = logits.top_k(options.top_k.get().min(logits.len()), 0)?;
     // From the first, so that no temperature makes it overflow.
-    let odds = best.sub(best.slice(s![0])).div(options.temperature.max(1e-30))?;
+    let odds = math!((best - best.slice(s![0])) / options.temperature.max(1e-30))?;
     tokens.take(&rng.categorical(&odds, 0).unsqueeze(0)?, 0)
 }

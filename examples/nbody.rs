@@ -107,7 +107,7 @@ impl System {
     /// From each body to each other: the vectors, `[n, n, 3]`, and their softened squared lengths, `[n, n, 1]`.
     fn separations(&self) -> Result<(Tensor, Tensor)> {
         let vectors = (&self.positions - self.positions.unsqueeze(1))?;
-        let squares = vectors.square().sum(keepdims(-1)).add(SOFTENING)?;
+        let squares = math!(vectors.square().sum(keepdims(-1)) + SOFTENING)?;
         Ok((vectors, squares))
     }
 

@@ -72,17 +72,17 @@ fn run(Options { output, size, steps }: &Options) -> Result<()> {
 fn hot_plate(gpu: &Device, size: usize) -> wgtensor::Result<Tensor> {
     let x = Tensor::linspace(gpu, -1, 1, size, DType::F32)?;
     let y = x.unsqueeze(1)?;
-    let ring = x.hypot(&y).sub(0.55).abs().lt(0.08)?;
-    let bar = (&x + &y).abs().lt(0.06).logical_and(x.abs().lt(0.7))?;
+    let ring = math!(x.hypot(&y) - 0.55).abs().lt(0.08)?;
+    let bar = math!((x + y).abs().lt(0.06) & x.abs().lt(0.7))?;
     (ring | bar).cast(DType::F32)
 }
 
 /// One step of the five-point stencil. The edges keep their temperature.
 fn step(plate: &Tensor) -> wgtensor::Result<Tensor> {
     let inner = s![1..-1, 1..-1];
-    let above_and_below = plate.slice(s![..-2, 1..-1]).add(plate.slice(s![2.., 1..-1]));
-    let neighbours = above_and_below.add(plate.slice(s![1..-1, ..-2])).add(plate.slice(s![1..-1, 2..]));
-    plate.slice_assign(inner, neighbours.bilinear(plate.slice(inner), DIFFUSION, 1.0 - 4.0 * DIFFUSION))
+    let above_and_below = math!(plate.slice(s![..-2, 1..-1]) + plate.slice(s![2.., 1..-1]));
+    let neighbours = math!(above_and_below + plate.slice(s![1..-1, ..-2]) + plate.slice(s![1..-1, 2..]));
+    plate.slice_assign(inner, math!(DIFFUSION * neighbours + (1 - 4 * DIFFUSION) * plate.slice(inner)))
 }
 
 /// Plain wgpu from here on: a triangle that covers the picture, coloured from `temperatures`.

@@ -131,6 +131,6 @@ fn run(gpu: &Device, options: &Options) -> Result<String> {
     save(&trainer)?;
     eprintln!("Wrote {} and {}", checkpoint.display(), options.curve.display());
 
-    let written = model::sample(&trainer.weights, tokens.slice(s![..CONTEXT])?, options.sample, &mut rng)?;
+    let written = trainer.model.sample(tokens.slice(s![..CONTEXT])?, options.sample, &mut rng)?;
     Ok(written.into_iter().map(|token| trainer.alphabet[token as usize]).collect())
 }

@@ -82,30 +82,30 @@ struct Problem {
 impl Problem {
     fn new(gpu: &Device, size: usize) -> wgtensor::Result<Self> {
         let spacing = WIDTH / size as f64;
-        let x = Tensor::arange(gpu, 0..size, DType::F64).mul_add(spacing, (spacing - WIDTH) / 2.0)?;
+        let x = math!(Tensor::arange(gpu, 0..size, DType::F64) * spacing + (spacing - WIDTH) / 2)?;
         let y = x.unsqueeze(1)?;
-        let bell = |distance: wgtensor::Result<Tensor>, width: f64| distance.div(width).square().neg().exp();
+        let bell = |distance: wgtensor::Result<Tensor>, width: f64| math!((-(distance / width).square()).exp());
 
-        let envelope = bell(&x + 12.0, 5.0).mul(bell(Ok(y.clone()), 7.0))?;
-        let packet = envelope.mul(x.mul(Complex64::new(0.0, WAVE_NUMBER)).exp()).eval()?;
-        let slits = bell(y.abs().sub(2.5).square(), 1.0)?;
-        let wall = bell(Ok(x), 0.6).mul(1.0 - slits)?;
-        let squares = Tensor::fftfreq(gpu, size, spacing, DType::F64).mul(TAU).square()?;
+        let envelope = math!(bell(&x + 12.0, 5.0) * bell(Ok(y.clone()), 7.0))?;
+        let packet = math!(envelope * (x * Complex64::new(0.0, WAVE_NUMBER)).exp()).eval()?;
+        let slits = bell(math!((y.abs() - 2.5).square()), 1.0)?;
+        let wall = math!(bell(Ok(x), 0.6) * (1 - slits))?;
+        let squares = math!(TAU * Tensor::fftfreq(gpu, size, spacing, DType::F64)).square()?;
         Ok(Self {
-            start: packet.div(probability(&packet).sqrt())?,
-            potential: wall.mul(2.0 * WAVE_NUMBER * WAVE_NUMBER)?,
-            kinetic: squares.add(squares.unsqueeze(1)).mul(0.5)?,
+            start: math!(packet / probability(&packet).sqrt())?,
+            potential: math!(2 * WAVE_NUMBER * WAVE_NUMBER * wall)?,
+            kinetic: math!((squares + squares.unsqueeze(1)) / 2)?,
         })
     }
 
     /// Each energy turns the phase where it is a plain factor: the potential in space, the kinetic one in frequency.
     fn evolve(&self, dtype: DType, steps: u32, progress: &ProgressBar) -> wgtensor::Result<Tensor> {
         let step = DURATION / f64::from(steps);
-        let turn = |energy: &Tensor, time: f64| energy.mul(Complex64::new(0.0, -time)).exp().cast(dtype).eval();
+        let turn = |energy: &Tensor, time: f64| math!(energy * Complex64::new(0.0, -time)).exp().cast(dtype).eval();
         let (half_kick, flight) = (turn(&self.potential, step / 2.0)?, turn(&self.kinetic, step)?);
         let mut wave = self.start.cast(dtype).eval()?;
         for _ in 0..steps {
-            wave = wave.mul(&half_kick).fft2(..).mul(&flight).ifft2(..).mul(&half_kick).eval()?;
+            wave = math!(((wave * half_kick).fft2(..) * flight).ifft2(..) * half_kick).eval()?;
             progress.inc(1);
         }
         Ok(wave)
@@ -118,9 +118,9 @@ fn probability(wave: &Tensor) -> wgtensor::Result<Tensor> {
 
 /// Red, green and blue along a new last axis, with the wall in grey.
 fn colours(wave: &Tensor, potential: &Tensor) -> wgtensor::Result<Tensor> {
-    let relative = |values: Tensor| values.div(values.max(..)).cast(DType::F32).unsqueeze(-1);
+    let relative = |values: Tensor| math!(values / values.max(..)).cast(DType::F32).unsqueeze(-1);
     let wave = wave.cast(DType::C64)?;
-    let thirds = Tensor::arange(wave.device(), 0..3, DType::F32).mul(TAU / 3.0)?;
-    let hues = wave.angle().unsqueeze(-1).sub(thirds).cos().mul_add(0.35, 0.65)?;
-    hues.mul(relative(wave.abs()?).pow(0.7)).add(relative(potential.clone()).mul(0.6)).mul(255).cast(DType::U8)
+    let thirds = math!(Tensor::arange(wave.device(), 0..3, DType::F32) * (TAU / 3))?;
+    let hues = math!(0.65 + 0.35 * (wave.angle().unsqueeze(-1) - thirds).cos())?;
+    math!(255 * (hues * relative(wave.abs()?).pow(0.7) + 0.6 * relative(potential.clone()))).cast(DType::U8)
 }

@@ -23,7 +23,7 @@ use crate::{
 pub use crate::{
     Attention, Conv, CrossEntropy, DType, Device, Element, FftNorm, FftOptions, Interpolate, Interpolation, MatrixNorm,
     Pad, Params, Pool, Quantized, QuantizedFormat, Reduction, Rope, Side, Slice, Tensor, Triangle, assert_close, grad,
-    grad_with, keepdims, math, s, value_and_grad,
+    grad_with, keepdims, math, params, s, value_and_grad,
 };
 
 // This defines `methods!`, from the signatures of `Tensor`'s.

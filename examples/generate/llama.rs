@@ -70,12 +70,12 @@ impl Layer {
     }
 
     fn apply(&mut self, config: &Config, x: &Tensor, positions: &Tensor, start: usize) -> wgtensor::Result<Tensor> {
-        let normed = x.rms_norm(-1, config.rms_norm_eps).mul(&self.attention_norm)?;
+        let normed = math!(x.rms_norm(-1, config.rms_norm_eps) * self.attention_norm)?;
         let attended = self.attend(config, &normed, positions, start)?;
-        let x = self.attended.times(&attended).add(x)?;
-        let normed = x.rms_norm(-1, config.rms_norm_eps).mul(&self.feed_norm)?;
-        let hidden = self.gate.times(&normed).silu().mul(self.up.times(&normed))?;
-        self.down.times(&hidden).add(x)
+        let x = math!(self.attended.times(&attended) + x)?;
+        let normed = math!(x.rms_norm(-1, config.rms_norm_eps) * self.feed_norm)?;
+        let hidden = math!(self.gate.times(&normed).silu() * self.up.times(&normed))?;
+        math!(self.down.times(&hidden) + x)
     }
 
     fn attend(&mut self, config: &Config, x: &Tensor, positions: &Tensor, start: usize) -> wgtensor::Result<Tensor> {

@@ -1,7 +1,8 @@
 //! Work for JavaScript to time.
 
 use wasm_bindgen::prelude::*;
-use wgtensor::{Result, Tensor};
+use wgtensor::Result;
+use wgtensor::prelude::*;
 
 use crate::Gpu;
 
@@ -19,7 +20,7 @@ impl Workload {
     pub fn new(gpu: &Gpu, name: &str, a: &[f32], b: &[f32]) -> Result<Workload, JsError> {
         let expression: fn(&Tensor, &Tensor) -> Result<Tensor> = match name {
             "add" => |a, b| a + b,
-            "fused chain" => |a, b| (((a * b + a)?.relu()? * 0.5 - b)?.abs()? * a)? + 1.0,
+            "fused chain" => |a, b| math!(((a * b + a).relu() * 0.5 - b).abs() * a + 1.0),
             "row sum" => |a, _| a.sum(1),
             "matmul" => |a, b| a.matmul(b),
             _ => return Err(JsError::new(&format!("there is no workload {name:?}"))),
