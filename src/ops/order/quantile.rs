@@ -10,7 +10,7 @@ use crate::tensor::{Operand, Tensor};
 
 /// # Quantiles
 ///
-/// These are float-valued, take `axes` as a [reduction](Self#reductions-and-scans) does, and give NaN where there is one
+/// These are float-valued, take `axes` as a [reduction](Self#reductions) does, and give NaN where there is one
 /// among the values, or no value at all.
 impl Tensor {
     /// The middle value in order, or the mean of the two middle ones. Complex numbers have one too.

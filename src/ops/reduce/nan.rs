@@ -10,7 +10,7 @@ use crate::tensor::{Operand, Tensor};
 
 /// # Reductions without NaN
 ///
-/// These take every dtype, and have the errors of the [reductions](Self#reductions-and-scans) that they are named for.
+/// These take every dtype, and have the errors of the [reductions](Self#reductions) that they are named for.
 impl Tensor {
     /// [`sum`](Self::sum), with NaN taken as 0.
     #[doc = example!([1.0, f32::NAN, 3.0], "nansum(..)", f32: [4.0])]

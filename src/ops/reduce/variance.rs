@@ -41,7 +41,7 @@ corrections!(i32, i64, isize, u32, u64, usize, f32, f64);
 
 /// # Spreads
 ///
-/// These are float-valued [reductions](Self#reductions-and-scans), and give the part's dtype for complex numbers. They stay
+/// These are float-valued [reductions](Self#reductions), and give the part's dtype for complex numbers. They stay
 /// accurate when the mean dwarfs the spread, and ints are centred before they become floats.
 impl Tensor {
     /// The variance: the squared magnitudes of the deviations, over the count less `correction`.
