@@ -101,7 +101,7 @@ pub use ops::index::selection::Unique;
 pub use ops::linalg::{LeastSquares, MatrixNorm};
 pub use ops::order::histogram::Bins;
 pub use ops::order::search::Side;
-pub use ops::random::Rng;
+pub use ops::random::{Factoring, Rng, RngState};
 pub use ops::reduce::variance::Correction;
 pub use ops::shape::extend::Pad;
 pub use plan::Tuning;

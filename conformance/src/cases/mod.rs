@@ -20,6 +20,7 @@ mod random;
 mod reductions;
 mod rope;
 mod rows;
+mod sampling;
 mod scattering;
 mod sequential;
 
@@ -38,6 +39,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         promotion::cases,
         creation::cases,
         random::cases,
+        sampling::cases,
         layout::cases,
         reductions::cases,
         rows::cases,

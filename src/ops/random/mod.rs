@@ -1,4 +1,4 @@
-//! Random numbers: the generator, and its normal, exponential and Bernoulli draws.
+//! Random numbers: the generator and its state. Each file beside this has a family of draws.
 
 /// A doc example that checks a draw from the seed 0.
 macro_rules! draw_example {
@@ -11,24 +11,48 @@ macro_rules! draw_example {
     };
 }
 
+/// The example and the errors of a law: the mean of 10,000 draws is within a tenth of what it should be.
+macro_rules! law_example {
+    ($call:literal, mean $mean:literal) => {
+        concat!(
+            "\n```\n# use wgtensor::{Rng, prelude::*};\n# let gpu = Device::new()?;\n# let mut rng = Rng::new(&gpu, 0);\n",
+            "let mean = rng.", $call, ".mean(..).to_scalar::<f32>()?;\n",
+            "let expected: f32 = ", $mean, ";\n",
+            "assert!((mean - expected).abs() < 0.1 * expected);\n",
+            "# Ok::<(), wgtensor::Error>(())\n```\n# Errors\n\n[As any draw](Self#errors)."
+        )
+    };
+}
+
+mod categories;
+mod counts;
+mod draw;
+mod gamma;
 mod integers;
+mod inversion;
+mod normal;
+mod parameter;
 mod picks;
 mod stream;
 mod uniform;
 
+pub use normal::Factoring;
+pub use stream::RngState;
 use stream::Stream;
 
-use crate::dtype::{Kind, Scalar};
-use crate::error::{Result, composed, ensure, error};
-use crate::layout::{Shape, sizes};
+use crate::error::{Result, composed, ensure};
 use crate::tensor::operand::Value;
 use crate::tensor::{Operand, Tensor};
 use crate::{DType, Device};
 
 /// A generator of random tensors, named after NumPy's `Generator`.
 ///
-/// Draws are lazy and fuse like elementwise ops, so those that feed a reduction take no memory. A call fixes its values,
-/// whenever they are computed, and one that fails leaves the generator as it was. A clone repeats the same draws.
+/// Draws are lazy. Those that are a formula of uniform or normal ones fuse like elementwise ops, so they take no memory if they
+/// feed a reduction; the others are by rejection, in a kernel of their own. A call fixes its values, whenever they are computed,
+/// and one that fails leaves the generator as it was. A clone repeats the same draws. A narrow float is computed in `f32`.
+///
+/// A draw has a [gradient](crate::grad) by its location and scale, and by the parameters of `weibull`, `pareto`, `power` and
+/// `triangular`. Any other parameter of a law needs a [`stop_gradient`](Tensor::stop_gradient), but for that of `bernoulli`.
 ///
 /// The generator is Philox4x64-10, with the seed as its key. Each draw starts at a fresh block of 256 bits. The values of
 /// [`random`](Self::random), [`uniform`](Self::uniform) and [`integers`](Self::integers) are the same on every GPU and
@@ -49,8 +73,9 @@ use crate::{DType, Device};
 /// # Errors
 ///
 /// A parameter such as `low` or `std` is a real scalar, or a real tensor that broadcasts to the shape of the draw. Beside
-/// the errors that it lists, a draw refuses any other, a dtype of the wrong kind, and a shape past the limits. A bad value in a
-/// tensor is an error when the draw is read.
+/// the errors that it lists, a draw refuses any other, a value outside the range that it states, a dtype of the wrong kind, and a
+/// shape past the limits. A bad value in a tensor is an error when the draw is read. As in NumPy, a parameter that is NaN makes
+/// a float NaN, and is an error for an int.
 #[derive(Clone, Debug)]
 pub struct Rng(Stream);
 
@@ -61,8 +86,7 @@ impl Rng {
         "assert_eq!(Rng::new(&gpu, 7).random([4], DType::F32).to_vec::<f32>()?, first);"
     )]
     pub fn new(device: &Device, seed: impl Into<i128>) -> Self {
-        let key = seed.into().cast_unsigned();
-        Self(Stream::new(device, [key as u64, (key >> 64) as u64]))
+        Self::from_state(device, RngState { key: seed.into().cast_unsigned(), blocks: 0, children: 0 })
     }
 
     /// A new generator that is independent of this one and of all others spawned from either. It follows from the seed
@@ -73,90 +97,25 @@ impl Rng {
     )]
     #[must_use]
     pub fn spawn(&mut self) -> Self {
-        Self(self.0.child())
+        Self::new(&self.0.device.clone(), self.0.child_key().cast_signed())
     }
 
-    /// Normal floats of mean 0 and standard deviation 1. They are finite: within 6.7 of 0, or 9.5 in `f64`.
+    /// Where it is in its stream.
     #[doc = draw_example!(
-        "let spread = rng.standard_normal([10_000], DType::F32).std(.., 0).to_scalar::<f32>()?;",
-        "assert!((spread - 1.0).abs() < 0.05);"
+        "let saved = rng.state();",
+        "let next = rng.random([4], DType::F32).to_vec::<f32>()?;",
+        "assert_eq!(Rng::from_state(&gpu, saved).random([4], DType::F32).to_vec::<f32>()?, next);"
     )]
-    /// # Errors
-    ///
-    /// [As any draw](Self#errors).
-    pub fn standard_normal(&mut self, shape: impl Shape, dtype: DType) -> Result<Tensor> {
-        let shape = &sizes("standard_normal", shape)?[..];
-        self.drawing("standard_normal", &[], |stream| {
-            stream.floats("normal", 2, shape, computed_in(dtype)?)?.converted(dtype)
-        })
+    #[must_use]
+    pub fn state(&self) -> RngState {
+        self.0.state
     }
 
-    /// `mean + std * standard_normal`, which for a narrow float is computed in `f32`.
-    #[doc = draw_example!(
-        "let heights = rng.normal(170, 8, [10_000], DType::F32)?;",
-        "assert!((heights.mean(..).to_scalar::<f32>()? - 170.0).abs() < 0.5);"
-    )]
-    /// # Errors
-    ///
-    /// If `std` is negative; and [as any draw](Self#errors).
-    pub fn normal(
-        &mut self,
-        mean: impl Into<Operand>,
-        std: impl Into<Operand>,
-        shape: impl Shape,
-        dtype: DType,
-    ) -> Result<Tensor> {
-        let shape = &sizes("normal", shape)?[..];
-        let (mean, std) = (mean.into(), std.into());
-        self.drawing("normal", &[&mean, &std], |stream| {
-            let std = not_negative("normal", "a standard deviation", &std)?;
-            let standard = stream.floats("normal", 2, shape, computed_in(dtype)?)?;
-            let [std, mean] = [&std, &mean].map(|given| parameter(given, &standard, standard.dtype()));
-            standard.mul_add(std?, mean?)?.converted(dtype)
-        })
-    }
-
-    /// Exponential floats whose mean is `scale`. They are at most 23 times that, or 45 in `f64`.
-    #[doc = draw_example!(
-        "let waits = rng.exponential(3, [10_000], DType::F32)?;",
-        "assert!((waits.mean(..).to_scalar::<f32>()? - 3.0).abs() < 0.2);"
-    )]
-    /// # Errors
-    ///
-    /// If `scale` is negative; and [as any draw](Self#errors).
-    pub fn exponential(&mut self, scale: impl Into<Operand>, shape: impl Shape, dtype: DType) -> Result<Tensor> {
-        let shape = &sizes("exponential", shape)?[..];
-        let scale = scale.into();
-        self.drawing("exponential", &[&scale], |stream| {
-            let scale = not_negative("exponential", "a scale", &scale)?;
-            let standard = stream.floats("open", 1, shape, computed_in(dtype)?)?.log()?.neg()?;
-            standard.mul(parameter(&scale, &standard, standard.dtype())?)?.converted(dtype)
-        })
-    }
-
-    /// Bools that are true with probability `p`: never for 0, and always for 1. `p` counts to 2⁻³¹ and the digits of
-    /// `f32`, or where it is a tensor of `f64` to 2⁻⁶³ and its own.
-    #[doc = draw_example!(
-        "let x = Tensor::ones(&gpu, [1000], DType::F32)?;",
-        "let dropped_out = rng.bernoulli(0.9, x.shape()).select(&x / 0.9, 0);",
-        "assert!((dropped_out.mean(..).to_scalar::<f32>()? - 1.0).abs() < 0.05);"
-    )]
-    /// # Errors
-    ///
-    /// If `p` is outside 0 to 1; and [as any draw](Self#errors).
-    pub fn bernoulli(&mut self, p: impl Into<Operand>, shape: impl Shape) -> Result<Tensor> {
-        let shape = &sizes("bernoulli", shape)?[..];
-        let p = p.into();
-        self.drawing("bernoulli", &[&p], |stream| {
-            if let Some(p) = number(&p) {
-                ensure!((0.0..=1.0).contains(&p), Value, "a probability is from 0 to 1, not {p:?}");
-            }
-            let is_bad = |p: &Tensor| p.ge(0)?.bitwise_and(p.le(1))?.logical_not();
-            let p = checked("bernoulli", &p, is_bad, "a probability is not from 0 to 1".into())?;
-            let is_wide = matches!(&p.0, Ok(Value::Tensor(p)) if p.dtype() == DType::F64);
-            let open = stream.floats("open", 1, shape, if is_wide { DType::F64 } else { DType::F32 })?;
-            open.lt(parameter(&p, &open, open.dtype())?)
-        })
+    /// A generator on `device` that goes on from `state`, in its draws and in what it [spawns](Self::spawn).
+    #[doc = draw_example!("assert_eq!(Rng::from_state(&gpu, rng.state()).spawn().state(), rng.spawn().state());")]
+    #[must_use]
+    pub fn from_state(device: &Device, state: RngState) -> Self {
+        Self(Stream { device: device.clone(), state })
     }
 
     /// Runs the body of the draw `op`, which moves the generator on only if it succeeds.
@@ -178,52 +137,4 @@ impl Rng {
 fn computed_in(dtype: DType) -> Result<DType> {
     ensure!(dtype.is_float(), DType, "not defined for {dtype}, only for float dtypes");
     Ok(dtype.computed_in())
-}
-
-/// `value` in the shape of `drawn`.
-fn parameter(value: &Operand, drawn: &Tensor, dtype: DType) -> Result<Tensor> {
-    let is_complex = match &value.0 {
-        Ok(Value::Tensor(tensor)) => tensor.dtype().kind() == Kind::Complex,
-        other => matches!(other, Ok(Value::Scalar(Scalar::Complex(..)))),
-    };
-    ensure!(!is_complex, DType, "a parameter has to be real, not complex");
-    Tensor::filled(&drawn.device, drawn.shape(), value.clone(), dtype)
-}
-
-/// The value of a real scalar.
-fn number(value: &Operand) -> Option<f64> {
-    match value.0 {
-        Ok(Value::Scalar(Scalar::Bool(flag))) => Some(flag.into()),
-        Ok(Value::Scalar(Scalar::Int(int))) => Some(int as f64),
-        Ok(Value::Scalar(Scalar::Float(float))) => Some(float),
-        _ => None,
-    }
-}
-
-fn not_negative(op: &'static str, what: &str, value: &Operand) -> Result<Operand> {
-    if let Some(negative) = number(value).filter(|&value| value < 0.0) {
-        return Err(error!(Value, "{what} cannot be {negative:?}"));
-    }
-    checked(op, value, |value| value.lt(0), format!("{what} is negative"))
-}
-
-/// `value`, which spoils what is drawn with it if it is a real tensor with an element that `is_bad`.
-fn checked(
-    op: &'static str,
-    value: &Operand,
-    is_bad: impl FnOnce(&Tensor) -> Result<Tensor>,
-    refusal: String,
-) -> Result<Operand> {
-    match &value.0 {
-        Ok(Value::Tensor(tensor)) if tensor.dtype().kind() < Kind::Complex => {
-            Ok(unless_any(op, tensor, &is_bad(tensor)?, refusal)?.into())
-        }
-        _ => Ok(value.clone()),
-    }
-}
-
-/// The check goes through one flag, so that `values` still fuse into the draw, and their gradient does too.
-fn unless_any(op: &'static str, values: &Tensor, is_bad: &Tensor, refusal: String) -> Result<Tensor> {
-    let any = is_bad.any(..)?;
-    any.unless(&any, op, move |_| error!(Value, "{refusal}"))?.select(values.zeros_like(), values)
 }

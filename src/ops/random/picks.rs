@@ -89,6 +89,35 @@ impl Rng {
     pub fn permutation(&mut self, len: usize) -> Result<Tensor> {
         self.drawing("permutation", &[], |stream| stream.draw(KEYS, &[len], DType::U64, None)?.argsort(0, false))
     }
+
+    /// `x` with each of its rows along `axis` in a random order of its own.
+    #[doc = draw_example!(
+        "let x = Tensor::arange(&gpu, 0..6, DType::I32).reshape([2, 3])?;",
+        "assert_eq!(rng.permuted(&x, 1).sort(1, false).to_vec::<i32>()?, [0, 1, 2, 3, 4, 5]);"
+    )]
+    /// # Errors
+    ///
+    /// If `x` is on another device, or `axis` is out of range.
+    pub fn permuted(&mut self, x: impl IntoTensor, axis: impl Int) -> Result<Tensor> {
+        let x = &x.into_tensor()?;
+        self.drawing("permuted", &[], |stream| {
+            let axis = x.axis(axis)?;
+            x.take_along_axis(stream.draw(KEYS, x.shape(), DType::U64, None)?.argsort(axis, false), axis)
+        })
+    }
+
+    /// `len` random `u8`, for which it takes an eighth of the bits that [`integers`](Self::integers) would.
+    #[doc = draw_example!("assert_eq!(rng.bytes(3).to_vec::<u8>()?.len(), 3);")]
+    /// # Errors
+    ///
+    /// If `len` is past the limits.
+    pub fn bytes(&mut self, len: usize) -> Result<Tensor> {
+        self.drawing("bytes", &[], |stream| {
+            let words = stream.draw(KEYS, &[checked_len(&[len])?.div_ceil(8), 1], DType::U64, None)?;
+            let places = Tensor::indices(&stream.device, 8)?.mul(8)?;
+            words.shift_right(places)?.converted(DType::U8)?.flatten(0, 1)?.narrow(0, 0, len)
+        })
+    }
 }
 
 /// `weights` over the greatest of them, in `f64` so that a long running sum loses no small one.
@@ -102,11 +131,6 @@ fn relative(weights: &Tensor) -> Result<Tensor> {
 }
 
 impl Stream {
-    /// Exponential values. The least of many wins a draw, so it is the small ones that keep all their digits.
-    fn waits(&mut self, shape: &[usize], dtype: DType) -> Result<Tensor> {
-        self.floats("open", 1, shape, dtype)?.neg()?.log1p()?.neg()
-    }
-
     /// A running sum repeats itself at a weight of 0, so it is never the first past a point. And a total of at least 1
     /// times a float below 1 is below that total, so some sum is past it.
     fn weighted(&mut self, weights: &Tensor, count: usize) -> Result<Tensor> {

@@ -1,6 +1,7 @@
 //! Evenly spread floats, whose values are promised never to change.
 
-use super::{Operand, Rng, Tensor, computed_in, number, parameter, unless_any};
+use super::parameter::{Site, number, unless_any};
+use super::{Operand, Rng, Tensor, computed_in};
 use crate::DType;
 use crate::dtype::narrow::Format;
 use crate::error::{Result, ensure};
@@ -52,7 +53,8 @@ impl Rng {
                 ensure!(is_range, Value, "{low:?} to {high:?} is no finite range of {wide}");
             }
             let unit = stream.floats("unit", 1, shape, wide)?;
-            let bound = |given: &Operand| parameter(given, &unit, dtype)?.converted(wide);
+            let site = Site { op: "uniform", device: &stream.device, shape };
+            let bound = |given: &Operand| site.values_of(given.clone(), dtype)?.converted(wide);
             let (low, high) = (bound(&low)?, bound(&high)?);
             let mut span = high.sub(&low)?;
             if !are_scalars {

@@ -11,6 +11,7 @@ pub mod linalg;
 pub mod map;
 pub mod matmul;
 pub mod quantized;
+pub mod random;
 pub mod reduce;
 pub mod scan;
 pub mod scatter;

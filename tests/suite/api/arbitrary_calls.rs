@@ -168,6 +168,15 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     c.generator().categorical(x, c.int());
     c.generator().choice(x, c.shape(), c.rng.bool(), c.rng.bool().then_some(x));
     c.generator().permutation(c.size());
+    c.generator().permuted(x, c.int());
+    c.generator().bytes(c.size());
+    c.generator().gamma(c.operand(), x, x.shape(), c.dtype());
+    c.generator().triangular(c.operand(), x, c.operand(), x.shape(), c.dtype());
+    c.generator().binomial(c.int(), c.operand(), x.shape());
+    c.generator().dirichlet(x, c.shape(), c.dtype());
+    c.generator().multinomial(c.int(), x, c.shape());
+    c.generator().multivariate_hypergeometric(c.indices(), c.int(), c.shape());
+    c.generator().multivariate_normal(x, x.unsqueeze(-1)?.mul(x), Default::default(), c.shape(), DType::F32);
     Tensor::from_slice(x.device(), &[1.0_f32; 6][..c.rng.usize(..=6)], c.shape());
     Tensor::from_bytes(x.device(), &[2; 8][..c.rng.usize(..=8)], c.shape(), c.dtype());
     Tensor::copy_from_buffer(x.device(), &c.buffer.clone(), c.size() as u64, c.shape(), c.dtype());

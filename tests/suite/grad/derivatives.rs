@@ -11,7 +11,8 @@ use wgtensor_conformance::{Rng, ops};
 use crate::support::common::{gpu, rng};
 
 /// The primitives without a rule of their own, and why.
-const WITHOUT: [(&str, &str); 4] = [
+const WITHOUT: [(&str, &str); 5] = [
+    ("Rejection", "a draw refuses a gradient by what it passes to this"),
     ("Count Search", "they give only ints"),
     (
         "Tridiagonal Jacobi Schur Eigenvectors Elimination Condense Reflect SmallQr BlockedQr Balance BlockOffsets",

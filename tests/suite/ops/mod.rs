@@ -2,6 +2,7 @@
 
 pub mod contractions;
 pub mod conveniences;
+pub mod distributions;
 pub mod eig;
 pub mod elimination;
 pub mod fft;

@@ -63,7 +63,15 @@ const WORKS: &[fn(Make) -> Result<Tensor>] = &[
     |x| Ok(x(&[100, 100])?.svd()?.0),
     |x| Ok(x(&[100, 100])?.eigh()?.1),
     |x| Ok(x(&[8, 8])?.eig()?.1),
+    |x| drawn(&x(&[8])?, |rng, x| rng.standard_gamma(x, 8, x.dtype())),
+    |x| drawn(&x(&[8])?, |rng, x| rng.vonmises(0, x, 8, x.dtype())),
+    |x| drawn(&x(&[8])?, |rng, x| rng.zipf(x, 8)),
+    |x| drawn(&x(&[8])?, |rng, x| rng.poisson(x, 8)),
 ];
+
+fn drawn(parameter: &Tensor, draw: fn(&mut wgtensor::Rng, &Tensor) -> Result<Tensor>) -> Result<Tensor> {
+    draw(&mut wgtensor::Rng::new(parameter.device(), 0), parameter)
+}
 
 fn attended(queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
     let mask = keys.slice(s![.., 0])?.is_finite()?;
