@@ -1,13 +1,16 @@
 """What pickles call. They are stored, so this module's name, its functions and their old arguments never change."""
 
+import copyreg
 import operator
 from typing import Any
 
 from . import _host, _native
 from ._dtypes import DType, as_dtype
 from ._native import Array
+from .random._state import Philox
 
 FORMAT = 1
+PHILOX_FORMAT = 1
 
 
 def reduce_array(x: Array) -> tuple[Any, ...]:
@@ -30,3 +33,17 @@ def restore_array(version: int, *fields: Any) -> Array:
 
 def restore_dtype(name: str) -> DType:
     return as_dtype(name)
+
+
+def reduce_philox(stream: Philox) -> tuple[Any, ...]:
+    """The format's number, the key, and how many blocks have been drawn and generators spawned."""
+    return restore_philox, (PHILOX_FORMAT, *stream._rng.state())
+
+
+def restore_philox(version: int, *fields: int) -> Philox:
+    if version != PHILOX_FORMAT:
+        raise ValueError(f"this pickle holds a generator in format {version}, which needs a later release of wgtensor")
+    return Philox(_native.Rng(*fields))
+
+
+copyreg.pickle(Philox, reduce_philox)
