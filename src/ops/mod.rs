@@ -1,6 +1,7 @@
 //! The array functions, in the groups of NumPy's manual. They check shapes and dtypes, and leave the rest to the graph.
 
 pub mod create;
+#[macro_use]
 pub mod elementwise;
 pub mod fft;
 pub mod index;
@@ -11,3 +12,4 @@ pub mod products;
 pub mod random;
 pub mod reduce;
 pub mod shape;
+mod special;

@@ -23,6 +23,7 @@ mod rows;
 mod sampling;
 mod scattering;
 mod sequential;
+mod special;
 
 use wgtensor::DType;
 
@@ -35,6 +36,7 @@ pub fn cases(level: Level) -> Vec<Case> {
         elementwise::cases,
         powers::cases,
         float_parts::cases,
+        special::cases,
         casts::cases,
         promotion::cases,
         creation::cases,

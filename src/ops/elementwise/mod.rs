@@ -24,12 +24,14 @@ mod rational;
 mod rounding;
 mod trigonometric;
 
-use declaration::Declaration;
+pub(super) use declaration::Declaration;
 #[cfg(feature = "unstable-binding")]
 pub use declaration::{NumpyBools, Ufunc};
 pub use derivatives::UNCHANGED;
 pub use gradient::gradient_of_step;
-use gradient::{Gradient, Point};
+pub(super) use gradient::{Gradient, Point};
+
+use super::special::{bessel, entropy, erf, gamma};
 
 macro_rules! groups {
     ($($group:ident)*) => {
@@ -48,4 +50,7 @@ macro_rules! groups {
     };
 }
 
-groups!(activations arithmetic bitwise compare complex exponential floats rational rounding trigonometric);
+groups!(
+    activations arithmetic bitwise compare complex exponential floats rational rounding trigonometric
+    bessel entropy erf gamma
+);

@@ -14,4 +14,5 @@ pub mod mathematics;
 pub mod ordering;
 pub mod random;
 pub mod sliced_products;
+mod special;
 pub mod standard_forms;

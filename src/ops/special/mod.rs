@@ -1,0 +1,11 @@
+//! SciPy's special functions of real arguments, as rows of `elementwise!`.
+
+pub mod bessel;
+mod derivatives;
+pub mod entropy;
+pub mod erf;
+pub mod gamma;
+
+use super::elementwise::{Declaration, Gradient, Point};
+#[cfg(feature = "unstable-binding")]
+use super::elementwise::{NumpyBools, Ufunc};
