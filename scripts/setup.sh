@@ -41,9 +41,9 @@ python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/wgtensor-python/bin
 
 # Makes an environment with the linters and pytest, and with what the Python package needs.
 require_python_tools() {
-    [[ -x $python_tools/pytest ]] && return
+    [[ -x $python_tools/pytest ]] && compgen -G "${python_tools%/bin}/lib/*/site-packages/scipy" >/dev/null && return
     python3 -m venv "${python_tools%/bin}" || { install_packages python3-venv && python3 -m venv "${python_tools%/bin}"; }
-    "$python_tools/pip" install --quiet ruff mypy numpy ml_dtypes pytest pytest-timeout
+    "$python_tools/pip" install --quiet ruff mypy numpy ml_dtypes pytest pytest-timeout scipy
 }
 
 # Every test command names the same packages and features, since any other choice would build wgpu again.

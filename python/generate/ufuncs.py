@@ -1,6 +1,7 @@
-"""Prints the module of elementwise functions, from the declarations of the crate's ops.
+"""Prints a module of elementwise functions, from the declarations of the crate's ops.
 
-Its argument is the path of the built module, which is loaded alone, since the package may need what this prints.
+Its arguments are the path of the built module, which is loaded alone, since the package may need what this prints, and
+`numpy` or `special`.
 """
 
 import importlib.machinery
@@ -9,11 +10,12 @@ import sys
 import textwrap
 from typing import Any
 
-# Each of these is no ufunc in NumPy, and is written out in the package.
-WRITTEN_OUT = {"angle", "clip", "imag", "real", "where"}
+# Each of these is no ufunc in NumPy or SciPy, and is written out in the package.
+WRITTEN_OUT = {"angle", "clip", "imag", "polygamma", "real", "riemann_zeta", "where", "zeta"}
+KINDS = [("Unary", ["x"]), ("Binary", ["x1", "x2"]), ("Ternary", ["x1", "x2", "x3"])]
 HEADER = '''"""The functions that work element by element. Operands broadcast, and are promoted as in NumPy."""
 
-from ._ufunc import Binary, Unary
+from ._ufunc import Binary, Ternary, Unary
 '''
 
 
@@ -28,7 +30,7 @@ def docstring(op: Any, parameters: list[str]) -> str:
 
 
 def ufunc(op: Any) -> str:
-    kind, parameters = ("Binary", ["x1", "x2"]) if op.operands else ("Unary", ["x"])
+    kind, parameters = KINDS[len(op.operands)]
     lines = textwrap.wrap(docstring(op, parameters), 110, drop_whitespace=False)
     name, *others = op.names
     made = f"{name}: {kind} = {kind}({name!r}, {' '.join(map(repr, lines))})"
@@ -40,7 +42,7 @@ def main() -> None:
     native = loader.create_module(importlib.machinery.ModuleSpec("_native", loader, origin=sys.argv[1]))
     loader.exec_module(native)
     ops = sorted(native.ufuncs(), key=lambda op: op.names)
-    ops = [op for op in ops if op.names[0] not in WRITTEN_OUT]
+    ops = [op for op in ops if op.names[0] not in WRITTEN_OUT and op.is_special == (sys.argv[2] == "special")]
     print(HEADER)
     print(f"__all__ = {sorted(name for op in ops for name in op.names)}")
     print(*map(ufunc, ops), sep="\n")

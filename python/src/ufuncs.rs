@@ -48,6 +48,11 @@ impl PyUfunc {
         self.0.names().collect()
     }
 
+    #[getter]
+    fn is_special(&self) -> bool {
+        self.0.declared().is_special
+    }
+
     /// The names that `docs` give to its operands after the first.
     #[getter]
     fn operands(&self) -> Vec<&'static str> {

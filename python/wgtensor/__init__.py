@@ -34,6 +34,7 @@ from . import (
     linalg,
     nn,
     random,
+    special,
 )
 from ._creation import *
 from ._device import *
@@ -55,7 +56,22 @@ from ._statistics import *
 from ._ufunc import *
 from ._ufuncs import *
 
-__all__ = ["Array", "bool", "e", "fft", "inf", "lib", "linalg", "nan", "ndarray", "newaxis", "nn", "pi", "random"]
+__all__ = [
+    "Array",
+    "bool",
+    "e",
+    "fft",
+    "inf",
+    "lib",
+    "linalg",
+    "nan",
+    "ndarray",
+    "newaxis",
+    "nn",
+    "pi",
+    "random",
+    "special",
+]
 __all__ += _creation.__all__
 __all__ += _device.__all__
 __all__ += _dtypes.__all__

@@ -105,12 +105,17 @@ def array_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords:
             return result
     module = next((each for each in _MODULES if getattr(sys.modules.get(each), name, None) is ufunc), "")
     ours = _ours(module, name)
+    if name in ("_zeta", "_riemann_zeta") and method == "__call__":
+        # SciPy's `zeta` is a function that calls one of these.
+        module, ours = "scipy.special", _ours("scipy.special", "zeta")
     ours = ours if method == "__call__" else getattr(ours, method, None)
     if ours is not None and not others and not any(isinstance(each, np.ndarray) for each in written):
         try:
             return getattr(ours, "__wrapped__", ours)(*inputs, **keywords)
-        except Unsupported:
-            pass
+        except TypeError as error:
+            # SciPy's functions take complex numbers too.
+            if not isinstance(error, Unsupported) and module != "scipy.special":
+                raise
     if Array in map(type, written):
         # `at` would write even to a read-only array.
         raise TypeError(f"{name}: with these operands it runs on the host, and cannot write to an array on the GPU")

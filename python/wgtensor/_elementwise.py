@@ -11,7 +11,7 @@ from ._native import Array, ops, views
 from ._ufunc import Pair
 from ._ufuncs import atan2, floor_divide, remainder
 
-__all__ = ["allclose", "angle", "clip", "divmod", "imag", "isclose", "real", "where"]
+__all__ = ["allclose", "angle", "clip", "divmod", "i0", "imag", "isclose", "real", "where"]
 
 divmod = Pair("divmod", "`floor_divide` and `remainder`.", floor_divide, remainder, nin=2)
 
@@ -30,6 +30,11 @@ def angle(z: ArrayLike) -> Array:
     """The angle in the complex plane, from -pi to pi."""
     z = views.operand(z)
     return ops.angle(z) if z.dtype.kind == "c" else atan2(0, z)
+
+
+def i0(x: ArrayLike) -> Array:
+    """The modified Bessel function of the first kind, of order 0."""
+    return ops.i0(x)
 
 
 def clip(

@@ -54,7 +54,7 @@ class ufunc:
         """Leaves a call to the types of its operands, by way of NumPy."""
         import numpy as np
 
-        theirs = getattr(np, self.__name__, None) or getattr(sys.modules.get("scipy.special"), self.__name__, None)
+        theirs = getattr(sys.modules.get("scipy.special") if self._worker.is_special else np, self.__name__, None)
         if theirs is None:
             raise refusal
         defaults = {"where": True, "casting": "same_kind", "keepdims": False}
@@ -188,6 +188,26 @@ class Binary(ufunc):
             except Foreign:
                 pass
         return self._call([x1, x2], out, where, dtype, casting, order)
+
+
+class Ternary(ufunc):
+    nin = 3
+
+    def __call__(
+        self,
+        x1: ArrayLike,
+        x2: ArrayLike,
+        x3: ArrayLike,
+        /,
+        out: Out | EllipsisType | None = None,
+        *,
+        where: ArrayLike = True,
+        casting: str = "same_kind",
+        order: str = "K",
+        dtype: DTypeLike | None = None,
+        subok: bool = True,
+    ) -> Array:
+        return self._call([x1, x2, x3], out, where, dtype, casting, order)
 
 
 class Pair(ufunc):

@@ -56,7 +56,7 @@ impl Ufunc {
         declaration(op).map(Self::new).ok_or_else(|| error!(Driver, "an op has no declaration"))
     }
 
-    /// Each that NumPy has.
+    /// Each that NumPy or `scipy.special` has.
     pub fn all() -> impl Iterator<Item = Self> {
         let rules = Rules { call: Some(rules::positive), ..PLAIN };
         let positive = Self::of(&op::neg).map(|negative| Self { names: "positive", rules, ..negative });
@@ -114,6 +114,12 @@ impl Ufunc {
 
     /// The dtype that it computes in for these operands.
     pub(crate) fn loop_dtype(&self, operands: &[Value]) -> DType {
+        let dtype = self.numpys_loop_dtype(operands);
+        // SciPy has no loops for narrow floats.
+        if self.declared.is_special { promote(dtype, DType::F32) } else { dtype }
+    }
+
+    fn numpys_loop_dtype(&self, operands: &[Value]) -> DType {
         let common = Value::common_dtype(operands);
         match self.rules.ints {
             _ if common.kind() >= Kind::Float => common,

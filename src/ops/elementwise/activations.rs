@@ -26,9 +26,11 @@ elementwise! {
         }
 
         /// `1 / (1 + exp(-self))`.
+        #[doc(alias("expit"))]
         pub fn sigmoid() {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.times_square(&sech(&p.x.mul(0.5)?).mul(0.5)?)),
+            scipy: "expit",
             example: ([0, 1], "sigmoid()", about [0.5, 0.7311]),
         }
 

@@ -22,8 +22,10 @@ pub struct Ufunc {
     pub op: &'static Op,
     /// Its method, given as many further operands as that takes.
     pub call: fn(&Tensor, &mut dyn FnMut() -> crate::Operand) -> Result<Tensor>,
-    /// NumPy's names for it, with spaces between them. There are none if NumPy lacks it.
+    /// NumPy's or SciPy's names for it, with spaces between them. There are none if both lack it.
     pub names: &'static str,
+    /// Whether those are in `scipy.special`.
+    pub is_special: bool,
     /// The names of its operands after the first.
     pub operands: &'static [&'static str],
     /// The lines of its documentation.
@@ -80,10 +82,12 @@ macro_rules! first_of {
 /// | `composed` | the function that takes the op and its operands, where it is more than the WGSL function |
 /// | `formula` | a closure that makes it of other ops, from its operands in the dtype that they are computed in |
 /// | `numpy`, `numpy_bools` | its names in the Python package, and its `NumpyBools` |
+/// | `scipy` | in place of `numpy`, its names in the package's module `special` |
 /// | `example` | the arguments of `example!` |
 macro_rules! elementwise {
     ($(#[$section:meta])* impl Tensor {$(
         $(#[doc = $doc:literal])*
+        $(#[doc(alias($alias:literal))])?
         pub fn $name:ident($($operand:ident),*) {
             dtypes: $accepts:ident => $gives:ident,
             gradient: $gradient:expr,
@@ -94,6 +98,7 @@ macro_rules! elementwise {
             $(formula: $formula:expr,)?
             $(numpy: $numpy:literal,)?
             $(numpy_bools: $bools:ident,)?
+            $(scipy: $scipy:literal,)?
             example: ($($example:tt)*),
         }
     )*}) => {
@@ -118,7 +123,8 @@ macro_rules! elementwise {
         pub const UFUNCS: &[super::Ufunc] = &[$(super::Ufunc {
             op: &op::$name,
             call: |x, _next| x.$name($({ let $operand = _next(); $operand }),*),
-            names: first_of!($($numpy,)? ""),
+            names: first_of!($($numpy,)? $($scipy,)? ""),
+            is_special: !first_of!($($scipy,)? "").is_empty(),
             operands: &[$(stringify!($operand)),*],
             docs: &[$($doc),*],
             bools: first_of!($(super::NumpyBools::$bools,)? super::NumpyBools::Alike),
@@ -127,6 +133,7 @@ macro_rules! elementwise {
         $(#[$section])*
         impl Tensor {$(
             $(#[doc = $doc])*
+            $(#[doc(alias = $alias)])?
             #[doc = example!($($example)*)]
             #[doc = "# Errors\n\nIf the op does not accept the operands' dtypes, or they do not broadcast; and [as any op](Self#errors)."]
             pub fn $name(&self, $($operand: impl Into<$crate::Operand>),*) -> $crate::Result<Self> {

@@ -121,6 +121,7 @@ elementwise! {
         pub fn erf() {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.square().neg().exp().mul(FRAC_2_SQRT_PI).mul(p.g)),
+            scipy: "erf",
             example: ([0, 1], "erf()", about [0.0, 0.8427]),
         }
     }

@@ -13,6 +13,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.j1().mul(p.g).neg()),
             module: special_bessel,
+            scipy: "j0",
             example: ([0, 10], "j0()", about [1.0, -0.2459]),
         }
 
@@ -21,6 +22,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.j0().sub(bessel_over_x(p, -1.0, |x| x.ones_like())).mul(p.g)),
             module: special_bessel,
+            scipy: "j1",
             example: ([0, 10], "j1()", about [0.0, 0.0435]),
         }
 
@@ -29,6 +31,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.y1().mul(p.g).neg()),
             module: special_bessel,
+            scipy: "y0",
             example: ([1, 10], "y0()", about [0.0883, 0.0557]),
         }
 
@@ -37,6 +40,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.y0().sub(p.y.div(p.x)).mul(p.g)),
             module: special_bessel,
+            scipy: "y1",
             example: ([1, 10], "y1()", about [-0.7812, 0.249]),
         }
 
@@ -45,6 +49,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.i1().mul(p.g)),
             module: special_bessel,
+            scipy: "i0",
             example: ([0, 2], "i0()", about [1.0, 2.2796]),
         }
 
@@ -53,6 +58,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::i0e),
             module: special_bessel,
+            scipy: "i0e",
             example: ([0, 100], "i0e()", about [1.0, 0.0399]),
         }
 
@@ -61,6 +67,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.i0().sub(bessel_over_x(p, 1.0, |x| x.ones_like())).mul(p.g)),
             module: special_bessel,
+            scipy: "i1",
             example: ([0, 2], "i1()", about [0.0, 1.5906]),
         }
 
@@ -69,6 +76,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::i1e),
             module: special_bessel,
+            scipy: "i1e",
             example: ([0, 100], "i1e()", about [0.0, 0.0397]),
         }
 
@@ -77,6 +85,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.k1().mul(p.g).neg()),
             module: special_bessel,
+            scipy: "k0",
             example: ([1, 2], "k0()", about [0.421, 0.1139]),
         }
 
@@ -85,6 +94,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.k0().add(p.y.div(p.x)).mul(p.g).neg()),
             module: special_bessel,
+            scipy: "k1",
             example: ([1, 2], "k1()", about [0.6019, 0.1399]),
         }
 
@@ -93,6 +103,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| exponential_integral(p, -1.0)),
             module: special_exponential_integrals,
+            scipy: "exp1",
             example: ([1, 2], "exp1()", about [0.2194, 0.0489]),
         }
 
@@ -101,6 +112,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| exponential_integral(p, 1.0)),
             module: special_exponential_integrals,
+            scipy: "expi",
             example: ([-1, 1], "expi()", about [-0.2194, 1.8951]),
         }
     }

@@ -13,6 +13,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.g.div(p.x.neg().add(1).mul(p.x))),
             module: special_entropy,
+            scipy: "logit",
             example: ([0.5, 0.75], "logit()", about [0.0, 1.0986]),
         }
 
@@ -21,6 +22,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.neg().sigmoid().mul(p.g)),
             module: special_entropy,
+            scipy: "log_expit",
             example: ([1, -200], "log_expit()", about [-0.3133, -200.0]),
         }
 
@@ -29,6 +31,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::exprel),
             module: special_entropy,
+            scipy: "exprel",
             example: ([0, 1], "exprel()", about [1.0, 1.7183]),
         }
 
@@ -37,6 +40,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::xlogy),
             module: special_entropy,
+            scipy: "xlogy",
             example: ([0, 2], "xlogy(&x)", about [0.0, 1.3863]),
         }
 
@@ -45,6 +49,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::xlog1py),
             module: special_entropy,
+            scipy: "xlog1py",
             example: ([0, 2], "xlog1py(x.sub(1))", about [0.0, 1.3863]),
         }
 
@@ -53,6 +58,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.log().add(1).mul(p.g).neg()),
             module: special_entropy,
+            scipy: "entr",
             example: ([0.0, 0.5], "entr()", about [0.0, 0.3466]),
         }
 
@@ -61,6 +67,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::rel_entr),
             module: special_entropy,
+            scipy: "rel_entr",
             example: ([0, 4], "rel_entr(2)", about [0.0, 2.7726]),
         }
 
@@ -69,6 +76,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::kl_div),
             module: special_entropy,
+            scipy: "kl_div",
             example: ([0, 4], "kl_div(2)", about [2.0, 0.7726]),
         }
     }

@@ -16,6 +16,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.square().neg().exp().mul(-FRAC_2_SQRT_PI).mul(p.g)),
             module: special_erf,
+            scipy: "erfc",
             example: ([0, 1], "erfc()", about [1.0, 0.1573]),
         }
 
@@ -24,6 +25,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::erfcx),
             module: special_erf,
+            scipy: "erfcx",
             example: ([0, 100], "erfcx()", about [1.0, 0.0056]),
         }
 
@@ -32,6 +34,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.g.mul(1.0 / FRAC_2_SQRT_PI).mul(p.y.square().exp())),
             module: special_erf,
+            scipy: "erfinv",
             example: ([0.0, 0.5], "erfinv()", about [0.0, 0.4769]),
         }
 
@@ -40,6 +43,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.g.mul(-1.0 / FRAC_2_SQRT_PI).mul(p.y.square().exp())),
             module: special_erf,
+            scipy: "erfcinv",
             example: ([1.0, 1e-20], "erfcinv()", about [0.0, 6.6016]),
         }
 
@@ -48,6 +52,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.square().mul(-0.5).exp().mul(PEAK).mul(p.g)),
             module: special_erf,
+            scipy: "ndtr",
             example: ([0.0, 1.96], "ndtr()", about [0.5, 0.975]),
         }
 
@@ -56,6 +61,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| derivatives::log_ndtr_slope(p.x).mul(p.g)),
             module: special_erf,
+            scipy: "log_ndtr",
             example: ([1, -20], "log_ndtr()", about [-0.1728, -203.91716]),
         }
 
@@ -64,6 +70,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.g.mul(1.0 / PEAK).mul(p.y.square().mul(0.5).exp())),
             module: special_erf,
+            scipy: "ndtri",
             example: ([0.5, 0.975], "ndtri()", about [0.0, 1.96]),
         }
     }

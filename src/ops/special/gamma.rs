@@ -20,6 +20,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.g.mul(p.y).mul(p.x.digamma())),
             module: special_gamma,
+            scipy: "gamma",
             example: ([1, 5], "gamma()", f32: [1.0, 24.0]),
         }
 
@@ -28,6 +29,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| p.x.digamma().mul(p.g)),
             module: special_gamma,
+            scipy: "gammaln",
             example: ([1, 10], "gammaln()", about [0.0, 12.8018]),
         }
 
@@ -36,14 +38,17 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Zero,
             module: special_gamma,
+            scipy: "gammasgn",
             example: ([-1.5, -0.5], "gammasgn()", f32: [1.0, -1.0]),
         }
 
         /// The derivative of `gammaln`.
+        #[doc(alias("psi"))]
         pub fn digamma() {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| trigamma(p.x).mul(p.g)),
             module: special_gamma,
+            scipy: "digamma psi",
             example: ([1, 2], "digamma()", about [-0.5772, 0.4228]),
         }
 
@@ -53,6 +58,7 @@ elementwise! {
             gradient: Derivative(derivatives::polygamma),
             module: special_zeta,
             composed: of_order,
+            scipy: "polygamma",
             example: ([1, 2], "polygamma(2)", about [-2.4041, -0.4041]),
         }
 
@@ -61,6 +67,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| derivatives::betaln(p).mul(p.y)),
             module: special_beta,
+            scipy: "beta",
             example: ([1, 2], "beta(3)", about [0.3333, 0.0833]),
         }
 
@@ -69,6 +76,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::betaln),
             module: special_beta,
+            scipy: "betaln",
             example: ([1.0, 1e9], "betaln(2)", about [-0.6931, -41.4465]),
         }
 
@@ -78,6 +86,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| derivatives::gamma_density(p, "gammainc")),
             module: special_incomplete,
+            scipy: "gammainc",
             example: ([1, 2], "gammainc(2)", about [0.8647, 0.594]),
         }
 
@@ -86,6 +95,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| derivatives::gamma_density(p, "gammaincc").neg()),
             module: special_incomplete,
+            scipy: "gammaincc",
             example: ([1, 2], "gammaincc(2)", about [0.1353, 0.406]),
         }
 
@@ -95,6 +105,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::beta_density),
             module: special_incomplete,
+            scipy: "betainc",
             example: ([1, 2], "betainc(3, 0.5)", about [0.875, 0.6875]),
         }
 
@@ -103,6 +114,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(derivatives::zeta),
             module: special_zeta,
+            scipy: "zeta",
             example: ([2, 3], "zeta(1)", about [1.6449, 1.2021]),
         }
 
@@ -111,6 +123,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|_| Err(missing("riemann_zeta"))),
             module: special_zeta,
+            scipy: "riemann_zeta",
             example: ([-1, 2], "riemann_zeta()", about [-0.0833, 1.6449]),
         }
     }
