@@ -301,6 +301,9 @@ def test_stored_pickles_open() -> None:
 def test_the_modules_functions_share_one_generator() -> None:
     left_out = {"BitGenerator", "MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64", "SeedSequence", "random_integers"}
     assert set(np.random.__all__) - left_out <= set(xp.random.__all__)
+    for name in left_out:
+        with pytest.raises(AttributeError, match=f"{name}': "):
+            getattr(xp.random, name)
     rng, legacy = xp.random.default_rng(9), xp.random.RandomState(9)
     expected = [rng.random((2, 4)).tolist(), rng.integers(3, 9, 5).tolist()]
     xp.random.seed(9)

@@ -7,6 +7,8 @@
 The module's own functions draw from one `RandomState`, which `seed` starts again.
 """
 
+from typing import TYPE_CHECKING, NoReturn
+
 from ._generator import Generator, default_rng
 from ._legacy import RandomState
 
@@ -114,3 +116,19 @@ vonmises = _shared.vonmises
 wald = _shared.wald
 weibull = _shared.weibull
 zipf = _shared.zipf
+
+_LEFT_OUT = {
+    **dict.fromkeys(
+        "BitGenerator MT19937 PCG64 PCG64DXSM Philox SFC64".split(),
+        "every stream is one of Philox, which a GPU draws in parallel; write `default_rng(seed)`",
+    ),
+    "SeedSequence": "it works on the host; `default_rng` takes NumPy's",
+    "random_integers": "NumPy deprecates it; write `randint(low, high + 1)`",
+}
+
+# A type checker would take any name for one of the module's.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> NoReturn:
+        reason = f": {_LEFT_OUT[name]}" if name in _LEFT_OUT else ""
+        raise AttributeError(f"module 'wgtensor.random' has no attribute {name!r}{reason}")

@@ -60,7 +60,8 @@ impl Rng {
             let mut odds = p.map(|p| (1.0 - p) / p, |p| math!((1 - p) / p))?;
             let reach = n.map(|n| n + 10.0 * n.sqrt(), |n| math!(n + 10 * n.sqrt()))?;
             if let (Some(n), Some(p), Some(odds), Some(reach)) = (n.number, p.number, odds.number, reach.number) {
-                ensure!(odds * reach <= LARGEST_MEAN, Value, "{RULE}: they are {n:?} and {p:?}");
+                let fits = odds * reach <= LARGEST_MEAN;
+                ensure!(fits, Value, "{RULE}: they are {n:?} and {p:?}");
             } else {
                 let is_bad = odds.values.mul(&reach.values).le(LARGEST_MEAN).logical_not()?;
                 odds = odds.unless_any(draw.op, &is_bad, RULE)?;
