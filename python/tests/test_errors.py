@@ -75,7 +75,7 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (TypeError, "a generator cannot", lambda x: xp.sum(row for row in x)),  # type: ignore[arg-type]
     (TypeError, r"linspace: expected one number, not shape \(1,\)", lambda x: xp.linspace(x[0, :1], 2)),
     (TypeError, "cannot write", lambda x: np.add(x, np.array([1], object), out=x)),
-    (TypeError, "float32", lambda x: xp.DType("float32")),
+    (TypeError, "float33", lambda x: xp.DType("float33")),
     (TypeError, "imaginary", lambda x: (x * 1j).astype(xp.float32)),
     (TypeError, "asarray", lambda x: xp.Array([1])),  # type: ignore[arg-type]
     (TypeError, "eval", lambda x: xp.eval([x])),  # type: ignore[arg-type]

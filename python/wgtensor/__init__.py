@@ -8,22 +8,33 @@
 from math import e, inf, nan, pi
 
 from . import (
+    _absent,
+    _choosing,
     _creation,
     _device,
     _dtypes,
     _elementwise,
     _files,
+    _float_errors,
+    _functional,
     _gradients,
+    _grids,
+    _index_arrays,
     _inspection,
+    _joining,
+    _logic,
     _manipulation,
     _memory,
     _methods,
     _native,
+    _parsing,
     _printing,
     _products,
     _publishing,
+    _rearranging,
     _reductions,
     _running,
+    _scalar_types,
     _scattering,
     _sorting,
     _statistics,
@@ -36,20 +47,30 @@ from . import (
     random,
     special,
 )
+from ._choosing import *
 from ._creation import *
 from ._device import *
 from ._dtypes import *
 from ._elementwise import *
 from ._files import *
+from ._float_errors import *
+from ._functional import *
 from ._gradients import *
+from ._grids import *
+from ._index_arrays import *
 from ._inspection import *
+from ._joining import *
+from ._logic import *
 from ._manipulation import *
 from ._memory import *
 from ._native import Array
+from ._parsing import *
 from ._printing import *
 from ._products import *
+from ._rearranging import *
 from ._reductions import *
 from ._running import *
+from ._scalar_types import *
 from ._scattering import *
 from ._sorting import *
 from ._statistics import *
@@ -59,7 +80,9 @@ from ._ufuncs import *
 __all__ = [
     "Array",
     "bool",
+    "dtype",
     "e",
+    "euler_gamma",
     "fft",
     "inf",
     "lib",
@@ -72,19 +95,29 @@ __all__ = [
     "random",
     "special",
 ]
+__all__ += _choosing.__all__
 __all__ += _creation.__all__
 __all__ += _device.__all__
 __all__ += _dtypes.__all__
 __all__ += _elementwise.__all__
 __all__ += _files.__all__
+__all__ += _float_errors.__all__
+__all__ += _functional.__all__
 __all__ += _gradients.__all__
+__all__ += _grids.__all__
+__all__ += _index_arrays.__all__
 __all__ += _inspection.__all__
+__all__ += _joining.__all__
+__all__ += _logic.__all__
 __all__ += _manipulation.__all__
 __all__ += _memory.__all__
+__all__ += _parsing.__all__
 __all__ += _printing.__all__
 __all__ += _products.__all__
+__all__ += _rearranging.__all__
 __all__ += _reductions.__all__
 __all__ += _running.__all__
+__all__ += _scalar_types.__all__
 __all__ += _scattering.__all__
 __all__ += _sorting.__all__
 __all__ += _statistics.__all__
@@ -94,8 +127,12 @@ __all__ += _ufuncs.__all__
 __version__ = _native.VERSION
 __array_api_version__ = "2025.12"
 bool = bool_
+dtype = DType
+euler_gamma = 0.5772156649015329
 ndarray = Array
 newaxis = None
+
+__getattr__ = _absent.find
 
 _methods.complete_array()
 _publishing.publish(__name__)

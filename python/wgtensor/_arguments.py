@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from . import _native
-from ._native import Array
+from ._errors import Foreign
+from ._native import Array, views
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,9 +24,24 @@ def into(op: str, result: Array, out: Out | None, casting: str = "same_kind") ->
     return result if out is None else _native.store(op, result, out, casting)
 
 
+def array_of(given: ArrayLike) -> Array:
+    """An operand that is no scalar, so that it has views and can be written to."""
+    x = views.operand(given)
+    return views.as_array(x) if x._is_scalar else x
+
+
+def check_like(like: Any) -> None:
+    """An array of another library as `like` leaves the call to NumPy, which asks that library."""
+    if like is None or type(like) is Array:
+        return
+    if hasattr(like, "__array_function__"):
+        raise Foreign(f"`like` asks for a {type(like).__name__}")
+    raise TypeError(f"`like` has to be an array, not a {type(like).__name__}")
+
+
 def as_indices(given: ArrayLike) -> ArrayLike:
     """An empty list would otherwise be one of floats."""
-    return _native.full("take", 0, 0, None, "C") if isinstance(given, (list, tuple)) and not given else given
+    return _native.full("take", 0, 0, None, "C") if isinstance(given, (list, tuple, range)) and not given else given
 
 
 def ints(given: Ints) -> tuple[int, ...]:

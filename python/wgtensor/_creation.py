@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from . import _dlpack, _host, _manipulation, _native
-from ._arguments import ArrayLike, Ints, count, diagonal_offset, int64s, sizes
+from ._arguments import ArrayLike, Ints, check_like, count, diagonal_offset, int64s, ints, sizes
 from ._device import Device, check_device
-from ._dtypes import DTypeLike, as_dtype, float64, int64
+from ._dtypes import DType, DTypeLike, as_dtype, float64, int64
 from ._inspection import result_type
 from ._native import Array, ops, views
 
 # fmt: off
 __all__ = [
-    "arange", "array", "asarray", "ascontiguousarray", "asfortranarray", "astype", "copy", "diag", "empty",
-    "empty_like", "eye", "from_dlpack", "full", "full_like", "linspace", "meshgrid", "ones", "ones_like", "tril",
-    "triu", "zeros", "zeros_like",
+    "arange", "array", "asanyarray", "asarray", "asarray_chkfinite", "ascontiguousarray", "asfortranarray", "astype",
+    "copy", "diag", "diagflat", "empty", "empty_like", "eye", "from_dlpack", "full", "full_like", "identity",
+    "linspace", "meshgrid", "ones", "ones_like", "require", "tri", "tril", "triu", "zeros", "zeros_like",
 ]
 # fmt: on
+
+_FLAGS = "C_CONTIGUOUS CONTIGUOUS F_CONTIGUOUS FORTRAN ALIGNED WRITEABLE OWNDATA ENSUREARRAY".split()
+_REQUIREMENTS = {name: flag[0] for flag in _FLAGS for name in (flag, flag[0])}
 
 
 def asarray(
@@ -27,6 +31,7 @@ def asarray(
     *,
     device: Device | None = None,
     copy: bool | None = None,
+    like: Any = None,
 ) -> Array:
     """An array of a scalar, nested lists, a buffer, or a NumPy array of any strides and byte order.
 
@@ -34,6 +39,7 @@ def asarray(
     error. Of a masked array or a pandas object, only the values are taken.
     """
     check_device(device)
+    check_like(like)
     wanted = None if dtype is None else as_dtype(dtype)
     is_ours = type(a) is Array
     if is_ours and not copy and (wanted is None or wanted is a.dtype) and _manipulation.lies_in(a, order):
@@ -49,21 +55,67 @@ def asarray(
 
 
 def array(
-    object: Any, dtype: DTypeLike | None = None, *, copy: bool | None = True, order: str = "K", subok: bool = False
+    object: Any,
+    dtype: DTypeLike | None = None,
+    *,
+    copy: bool | None = True,
+    order: str | None = "K",
+    subok: bool = False,
+    ndmin: int = 0,
+    ndmax: int | None = None,
+    like: Any = None,
 ) -> Array:
-    """As `asarray`, but a copy by default."""
-    return asarray(views.operand(object) if subok and _host.is_foreign(object) else object, dtype, order, copy=copy)
+    """As `asarray`, but a copy by default, with new first axes if it has fewer than `ndmin`."""
+    given = views.operand(object) if subok and _host.is_foreign(object) else object
+    x = asarray(given, dtype, order, copy=copy, like=like)
+    if ndmax is not None and max(x.ndim, ndmin) > ndmax:
+        raise ValueError(f"array: shape {x.shape} with ndmin={ndmin} has more axes than ndmax={ndmax}")
+    return x if x.ndim >= ndmin else x.reshape((1,) * (ndmin - x.ndim) + x.shape)
 
 
-def ascontiguousarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+def asanyarray(
+    a: Any,
+    dtype: DTypeLike | None = None,
+    order: str | None = None,
+    *,
+    device: Device | None = None,
+    copy: bool | None = None,
+    like: Any = None,
+) -> Array:
+    """As `asarray`, but a masked array or a pandas object is left to NumPy."""
+    check_device(device)
+    return array(a, dtype, copy=copy, order=order, subok=True, like=like)
+
+
+def asarray_chkfinite(a: Any, dtype: DTypeLike | None = None, order: str | None = None) -> Array:
+    """As `asarray`, but NaN or an infinity is an error. It waits to learn that."""
+    x = asarray(a, dtype, order)
+    if x.dtype.kind in "fc" and not ops.is_finite(x).all():
+        raise ValueError("asarray_chkfinite: the array holds NaN or an infinity")
+    return x
+
+
+def require(
+    a: Any, dtype: DTypeLike | None = None, requirements: Iterable[str] | None = None, *, like: Any = None
+) -> Array:
+    """`a`, copied if it lacks the dtype or one of some `flags`, such as "C", "F", "W" and "O"."""
+    wanted = {_REQUIREMENTS[each.upper()] for each in requirements or ()}
+    if {"C", "F"} <= wanted:
+        raise ValueError("require: an array cannot be asked to have both orders")
+    order = "C" if "C" in wanted else "F" if "F" in wanted else "A"
+    x = array(a, dtype, copy=None, order=order, subok="E" not in wanted, like=like)
+    return x if all(x.flags[each] for each in wanted - {"E"}) else x.copy(order)
+
+
+def ascontiguousarray(a: Any, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """An array of at least one axis, in row-major order."""
-    x = asarray(a, dtype, "C")
+    x = asarray(a, dtype, "C", like=like)
     return x if x.ndim else x[None]
 
 
-def asfortranarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+def asfortranarray(a: Any, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """An array of at least one axis, in column-major order."""
-    x = asarray(a, dtype, "F")
+    x = asarray(a, dtype, "F", like=like)
     return x if x.ndim else x[None]
 
 
@@ -87,9 +139,18 @@ def from_dlpack(x: Any, /, *, device: Device | None = None, copy: bool | None = 
     return asarray(_dlpack.to_numpy(x), device=device)
 
 
-def _full(op: str, shape: Ints, value: ArrayLike, dtype: DTypeLike | None, order: str, device: Device | None) -> Array:
+def _full(
+    op: str,
+    shape: Ints,
+    value: ArrayLike,
+    dtype: DTypeLike | None,
+    order: str | None,
+    device: Device | None,
+    like: Any = None,
+) -> Array:
     check_device(device)
-    return _native.full(op, int64s(op, shape), value, dtype, order)
+    check_like(like)
+    return _native.full(op, int64s(op, shape), value, dtype, order or "C")
 
 
 def full(
@@ -99,24 +160,31 @@ def full(
     order: str = "C",
     *,
     device: Device | None = None,
+    like: Any = None,
 ) -> Array:
     """An array with `fill_value` everywhere. It takes no memory until it is assigned to or evaluated."""
-    return _full("full", shape, fill_value, dtype, order, device)
+    return _full("full", shape, fill_value, dtype, order, device, like)
 
 
-def zeros(shape: Ints, dtype: DTypeLike | None = None, order: str = "C", *, device: Device | None = None) -> Array:
+def zeros(
+    shape: Ints, dtype: DTypeLike | None = None, order: str = "C", *, device: Device | None = None, like: Any = None
+) -> Array:
     """An array of zeros, by default of `float64`."""
-    return _full("zeros", shape, 0, float64 if dtype is None else dtype, order, device)
+    return _full("zeros", shape, 0, float64 if dtype is None else dtype, order, device, like)
 
 
-def ones(shape: Ints, dtype: DTypeLike | None = None, order: str = "C", *, device: Device | None = None) -> Array:
+def ones(
+    shape: Ints, dtype: DTypeLike | None = None, order: str = "C", *, device: Device | None = None, like: Any = None
+) -> Array:
     """An array of ones, by default of `float64`."""
-    return _full("ones", shape, 1, float64 if dtype is None else dtype, order, device)
+    return _full("ones", shape, 1, float64 if dtype is None else dtype, order, device, like)
 
 
-def empty(shape: Ints, dtype: DTypeLike | None = None, order: str = "C", *, device: Device | None = None) -> Array:
+def empty(
+    shape: Ints, dtype: DTypeLike | None = None, order: str = "C", *, device: Device | None = None, like: Any = None
+) -> Array:
     """The same as `zeros`, which costs no more."""
-    return _full("empty", shape, 0, float64 if dtype is None else dtype, order, device)
+    return _full("empty", shape, 0, float64 if dtype is None else dtype, order, device, like)
 
 
 def _like(
@@ -183,6 +251,9 @@ def empty_like(
     device: Device | None = None,
 ) -> Array:
     """The same as `zeros_like`."""
+    if dtype is not None and DType(dtype).names:
+        # Not `Unsupported`, which would move Dask's `argmax` to the host. After this error it does without records.
+        raise TypeError(f"empty_like: there are no records on the GPU, such as {dtype}")
     return _like("empty_like", a, 0, dtype, order, shape, device)
 
 
@@ -197,15 +268,20 @@ def _number(op: str, value: Any) -> Any:
 
 
 def arange(
-    start: float,
-    stop: float | None = None,
-    step: float = 1,
+    start: float | Array | None = None,
+    stop: float | Array | None = None,
+    step: float | Array | None = 1,
     dtype: DTypeLike | None = None,
     *,
     device: Device | None = None,
+    like: Any = None,
 ) -> Array:
     """`start`, `start + step` and so on, short of `stop`. With one argument, from 0 up to that."""
     check_device(device)
+    check_like(like)
+    if start is None and stop is None:
+        raise TypeError("arange: there has to be a `stop`")
+    start, step = 0 if start is None else start, 1 if step is None else step
     first, end, stride = (
         _number("arange", each) for each in ((0, start, step) if stop is None else (start, stop, step))
     )
@@ -255,12 +331,24 @@ def eye(
     order: str = "C",
     *,
     device: Device | None = None,
+    like: Any = None,
 ) -> Array:
     """A matrix with ones on diagonal `k`, which counts up from the main one, and zeros elsewhere."""
     check_device(device)
+    check_like(like)
     rows, columns = sizes("eye", (N, N if M is None else M))
     wanted = float64 if dtype is None else as_dtype(dtype)
     return asarray(ops.shifted_eye(rows, columns, diagonal_offset(k), wanted), order=order)
+
+
+def identity(n: int, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
+    """The square matrix with ones on its main diagonal."""
+    return eye(n, dtype=dtype, like=like)
+
+
+def tri(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
+    """A matrix with ones on and below diagonal `k`, and zeros above it."""
+    return tril(ones([max(size, 0) for size in ints((N, N if M is None else M))], dtype, like=like), k)
 
 
 def diag(v: ArrayLike, k: int = 0) -> Array:
@@ -277,19 +365,42 @@ def diag(v: ArrayLike, k: int = 0) -> Array:
     return ops.select(eye(row.size, k=k, dtype=bool), row, zeros((), x.dtype))
 
 
+def diagflat(v: ArrayLike, k: int = 0) -> Array:
+    """The square matrix that has all elements of `v` on diagonal `k`."""
+    return diag(ops.reshape(v, -1), k)
+
+
+def _matrices(m: ArrayLike) -> Array:
+    """A vector stands for the square matrix that has it in every row."""
+    x = views.operand(m)
+    return views.broadcast_to(x, x.shape * 2) if x.ndim == 1 else x
+
+
 def tril(m: ArrayLike, k: int = 0) -> Array:
     """The matrices of the last two axes, with zeros above diagonal `k`."""
-    return ops.tril(m, diagonal_offset(k))
+    return ops.tril(_matrices(m), diagonal_offset(k))
 
 
 def triu(m: ArrayLike, k: int = 0) -> Array:
     """The matrices of the last two axes, with zeros below diagonal `k`."""
-    return ops.triu(m, diagonal_offset(k))
+    return ops.triu(_matrices(m), diagonal_offset(k))
 
 
-def meshgrid(*arrays: ArrayLike, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:
-    """Coordinate grids, with an axis for each vector. With "xy", the first two axes are swapped."""
+def meshgrid(
+    *arrays: ArrayLike, copy: bool = True, sparse: bool = False, indexing: Literal["xy", "ij"] = "xy"
+) -> tuple[Array, ...]:
+    """Coordinate grids, with an axis for each vector. With "xy", the first two axes are swapped.
+
+    `sparse` grids have size 1 in all other axes. Without `copy` they are views, read-only where they repeat.
+    """
     if indexing not in ("xy", "ij"):
         raise ValueError(f"meshgrid: `indexing` is 'xy' or 'ij', not {indexing!r}")
-    grids = ops.meshgrid(arrays)
-    return tuple(ops.transpose(grid, 0, 1) if indexing == "xy" and len(grids) > 1 else grid for grid in grids)
+    axes = list(range(len(arrays)))
+    if indexing == "xy":
+        axes[:2] = axes[1::-1]
+    grids = tuple(
+        views.reshape(vector, [-1 if axis == own else 1 for axis in range(len(axes))], "C", None)
+        for vector, own in zip(arrays, axes, strict=True)
+    )
+    grids = grids if sparse else _manipulation.broadcast_arrays(*grids)
+    return tuple(grid.copy() for grid in grids) if copy else grids

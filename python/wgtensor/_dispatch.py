@@ -31,17 +31,17 @@ def _ours(module: str, name: str) -> Any:
     return getattr(own, name) if own is not None and name in own.__all__ else None
 
 
-def _copied(given: Any) -> Any:
+def copied(given: Any) -> Any:
     """With a read-only copy on the host for each of our arrays, so that a write to one is an error."""
     if type(given) is Array:
         return given.__array__()[()] if given._is_scalar else given.__array__()
     if type(given) in (list, tuple):
-        return type(given)(map(_copied, given))
-    return {name: _copied(each) for name, each in given.items()} if type(given) is dict else given
+        return type(given)(map(copied, given))
+    return {name: copied(each) for name, each in given.items()} if type(given) is dict else given
 
 
 def on_host(function: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    return function(*_copied(arguments), **_copied(keywords))
+    return function(*copied(arguments), **copied(keywords))
 
 
 def leaving_foreign_types(function: Callable[..., Any], module: str, name: str) -> Callable[..., Any]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Any, TypeAlias, final
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Union, final
 
 from . import _native
 from ._errors import Unsupported
@@ -20,10 +21,18 @@ __all__ = [
 ]
 # fmt: on
 
+_NUMPYS_ATTRIBUTES = frozenset(
+    "alignment byteorder char descr fields flags hasobject isalignedstruct isbuiltin isnative metadata names ndim num "
+    "shape str subdtype".split()
+)
+
 
 @final
 class DType:
-    """The type of an array's elements. It equals NumPy's dtype of the same name, and NumPy accepts it as that."""
+    """The type of an array's elements. It equals NumPy's dtype of the same name, and NumPy accepts it as that.
+
+    `dtype("f4")` finds one. For what the GPU lacks, such as the other byte order, it gives NumPy's, which files take.
+    """
 
     __slots__ = ("_code", "itemsize", "kind", "name")
     name: str
@@ -31,12 +40,72 @@ class DType:
     itemsize: int
     _code: int
 
-    def __init__(self, *_: object) -> None:
-        raise TypeError("a DType is one of `wgtensor.float32` and the like")
+    def __new__(cls, dtype: Any, align: bool = False, copy: bool = False) -> Any:
+        try:
+            return as_dtype(dtype)
+        except Unsupported:
+            import numpy as np
 
-    def __call__(self, value: Any = 0, /) -> _native.Array:
+            return np.dtype(dtype, align)
+
+    def __class_getitem__(cls, parameters: Any) -> GenericAlias:
+        return GenericAlias(cls, parameters)
+
+    def __call__(self, value: Any = 0, imag: float | None = None, /) -> _native.Array:
         """A scalar of this dtype, or an array for several values."""
+        if imag is not None:
+            if self.kind != "c":
+                raise TypeError(f"{self.name}: it takes one value")
+            value = complex(value, imag)
         return _native.element(self.name, value, self)
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "__name__":
+            return self.name
+        if name not in _NUMPYS_ATTRIBUTES:
+            raise AttributeError(f"a dtype has no attribute {name!r}")
+        return getattr(self.dtype, name)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        # xarray fills and pads only where `isinstance(dtype, numpy.dtype)`, as it is for a proxy.
+        return getattr(sys.modules.get("numpy"), "dtype", DType)
+
+    @property
+    def base(self) -> DType:
+        """Itself, since it has no parts."""
+        return self
+
+    def newbyteorder(self, new_order: Any = "S", /) -> Any:
+        """The dtype in another byte order. One that is not the host's is NumPy's, and serves only to read files."""
+        return DType(self.dtype.newbyteorder(new_order))
+
+    # It also stands where NumPy has a class of scalars: in `isinstance`, `issubclass` and annotations.
+    def __instancecheck__(self, instance: Any) -> bool:
+        if isinstance(instance, _native.Array):
+            return instance._is_scalar and instance.dtype is self
+        return isinstance(instance, self.type)
+
+    def __subclasscheck__(self, subclass: Any) -> bool:
+        return subclass is self if type(subclass) is DType else issubclass(subclass, self.type)
+
+    def __or__(self, other: Any) -> Any:
+        return Union[self, other]  # noqa: UP007
+
+    def __ror__(self, other: Any) -> Any:
+        return Union[other, self]  # noqa: UP007
+
+    def __le__(self, other: DTypeLike) -> bool:
+        return _native.can_cast(self, other, "safe")
+
+    def __ge__(self, other: DTypeLike) -> bool:
+        return _native.can_cast(other, self, "safe")
+
+    def __lt__(self, other: DTypeLike) -> bool:
+        return self != other and self <= other
+
+    def __gt__(self, other: DTypeLike) -> bool:
+        return self != other and self >= other
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -112,7 +181,11 @@ def as_dtype(given: DTypeLike) -> DType:
         return BY_NAME[given]
     import numpy as np
 
-    name = np.dtype(given).name
+    theirs = np.dtype(given)
+    name = theirs.name
     if name not in BY_NAME:
         raise Unsupported(f"there is no dtype {name} on the GPU, only {', '.join(BY_NAME)}")
+    if not theirs.isnative:
+        # Its bytes would come out of `view`, `tobytes` or `tofile` in another order than NumPy's.
+        raise Unsupported(f"the GPU has {name} only in the host's byte order, not as {theirs.str!r}")
     return BY_NAME[name]

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
 from . import _native
+from ._arguments import ArrayLike
 from ._device import DEVICE, Device, check_device
 from ._dtypes import BY_NAME, DType, DTypeLike, as_dtype, complex128, float64, int64
-from ._native import Array
+from ._native import Array, views
 
-__all__ = ["__array_namespace_info__", "can_cast", "finfo", "iinfo", "isdtype", "isscalar", "result_type"]
+# fmt: off
+__all__ = [
+    "__array_namespace_info__", "can_cast", "common_type", "finfo", "iinfo", "isdtype", "isscalar", "min_scalar_type",
+    "promote_types", "result_type",
+]
+# fmt: on
 
 _NUMBERS = (bool, int, float, complex)
 _KINDS = {
@@ -34,6 +41,16 @@ class FloatInfo(SimpleNamespace):
     smallest_normal: float
     smallest_subnormal: float
     tiny: float
+    epsneg: float
+    resolution: float
+    precision: int
+    nmant: int
+    nexp: int
+    iexp: int
+    machep: int
+    negep: int
+    minexp: int
+    maxexp: int
     dtype: DType
 
 
@@ -43,11 +60,16 @@ class IntInfo(SimpleNamespace):
     bits: int
     max: int
     min: int
+    kind: str
     dtype: DType
 
 
 def _dtype_of(given: Any) -> DType:
-    return as_dtype(given.dtype if hasattr(given, "__array__") and not isinstance(given, type) else given)
+    if type(given) in _NUMBERS:
+        return as_dtype(type(given))
+    found = DType(given.dtype if hasattr(given, "__array__") and not isinstance(given, type) else given)
+    # The byte order has no bearing on these questions.
+    return found if type(found) is DType else as_dtype(found.newbyteorder("="))
 
 
 def finfo(type: DTypeLike | Array, /) -> FloatInfo:
@@ -58,8 +80,13 @@ def finfo(type: DTypeLike | Array, /) -> FloatInfo:
     if dtype.kind not in "fc":
         raise ValueError(f"finfo: {dtype} is no float")
     info = ml_dtypes.finfo(dtype.dtype)  # type: ignore[no-untyped-call, unused-ignore]
-    names = "eps max min smallest_normal smallest_subnormal tiny".split()
-    return FloatInfo(bits=info.bits, **{name: float(getattr(info, name)) for name in names}, dtype=as_dtype(info.dtype))
+    floats = "eps epsneg max min resolution smallest_normal smallest_subnormal tiny".split()
+    ints = "bits iexp machep maxexp minexp negep nexp nmant precision".split()
+    return FloatInfo(
+        **{name: float(getattr(info, name)) for name in floats},
+        **{name: int(getattr(info, name)) for name in ints},
+        dtype=as_dtype(info.dtype),
+    )
 
 
 def iinfo(type: DTypeLike | Array, /) -> IntInfo:
@@ -69,7 +96,7 @@ def iinfo(type: DTypeLike | Array, /) -> IntInfo:
         raise ValueError(f"iinfo: {dtype} is no int")
     bits = 8 * dtype.itemsize
     least = -(1 << bits - 1) if dtype.kind == "i" else 0
-    return IntInfo(bits=bits, max=least + (1 << bits) - 1, min=least, dtype=dtype)
+    return IntInfo(bits=bits, max=least + (1 << bits) - 1, min=least, kind=dtype.kind, dtype=dtype)
 
 
 def isdtype(dtype: DTypeLike, kind: DTypeLike | tuple[DTypeLike, ...]) -> bool:
@@ -91,8 +118,44 @@ def result_type(*arrays_and_dtypes: Array | complex | DTypeLike) -> DType:
     return _native.result_type([_dtype_of(each) for each in arrays_and_dtypes if type(each) not in _NUMBERS], numbers)
 
 
+def promoted(op: str, operands: Sequence[ArrayLike]) -> list[Array]:
+    """The operands in their `result_type`, which Python's numbers have to fit."""
+    given = [
+        each if isinstance(each, _NUMBERS) and type(each) in _NUMBERS else views.operand(each) for each in operands
+    ]
+    dtype = result_type(*given)
+    return [
+        _native.element(op, each, dtype) if type(each) in _NUMBERS else views.converted(each, dtype, "K", "unsafe")
+        for each in given
+    ]
+
+
+def promote_types(type1: DTypeLike, type2: DTypeLike, /) -> DType:
+    """The dtype that two dtypes promote to."""
+    return result_type(type1, type2)
+
+
+def min_scalar_type(a: ArrayLike, /) -> DType:
+    """The smallest dtype of its kind that holds a number, which is read for that. For an array with axes, its own."""
+    import numpy as np
+
+    if type(a) not in _NUMBERS and (x := views.operand(a)).ndim:
+        return x.dtype
+    return as_dtype(np.min_scalar_type(np.asarray(a)))
+
+
+def common_type(*arrays: Array) -> DType:
+    """The float or complex dtype that all these arrays fit. Ints count as `float64`."""
+    dtypes = [_dtype_of(each.dtype) for each in arrays]
+    if any(each.kind == "b" for each in dtypes):
+        raise TypeError("common_type: bools are no numbers")
+    return result_type(*[float64 if each.kind in "iu" else each for each in dtypes] or [BY_NAME["float16"]])
+
+
 def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: str = "safe") -> bool:
     """Whether `casting` allows a cast from one dtype to the other. By default, whether every value is kept."""
+    if type(from_) in _NUMBERS:
+        raise TypeError("can_cast: a number of Python's has no dtype")
     return _native.can_cast(_dtype_of(from_), to, casting)
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from . import _native
 from ._arguments import ArrayLike, Ints, Out, as_indices, axis_in, count, diagonal_offset, int64s, into, ints, sizes
 from ._dtypes import DTypeLike
 from ._native import Array, ops, views
+from ._positions import positions
 
 # fmt: off
 __all__ = [
@@ -110,7 +111,12 @@ def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ..
 def _listed(op: str, arrays: Iterable[ArrayLike], out: Out | None, dtype: DTypeLike | None) -> list[ArrayLike]:
     if out is not None and dtype is not None:
         raise TypeError(f"{op}: give `out` or `dtype`, not both")
-    return list(arrays)
+    # One array goes in whole, since a part for each of its entries would be as many copies.
+    return [arrays] if _is_block(arrays) else list(arrays)
+
+
+def _is_block(arrays: Iterable[ArrayLike]) -> TypeGuard[Array]:
+    return type(arrays) is Array and len(arrays) > 0
 
 
 def concatenate(
@@ -126,6 +132,13 @@ def concatenate(
     parts = _listed("concatenate", arrays, out, dtype)
     if axis is None:
         parts, axis = [ops.reshape(each, -1) for each in parts], 0
+    elif _is_block(arrays):
+        shape = list(arrays.shape[1:])
+        if not shape:
+            raise ValueError("concatenate: scalars have no axis to be joined along")
+        axis = axis_in("concatenate", axis, len(shape))
+        shape[axis] *= len(arrays)
+        parts = [views.moveaxis(arrays, 0, axis).reshape(shape)]
     return into("concatenate", _native.join(parts, axis, False, dtype, casting), out, casting)
 
 
@@ -141,7 +154,10 @@ def stack(
     casting: str = "same_kind",
 ) -> Array:
     """Arrays of one shape joined along a new axis."""
-    return into("stack", _native.join(_listed("stack", arrays, out, dtype), axis, True, dtype, casting), out, casting)
+    parts, is_block = _listed("stack", arrays, out, dtype), _is_block(arrays)
+    if is_block:
+        parts = [views.moveaxis(parts[0], 0, axis)]
+    return into("stack", _native.join(parts, axis, not is_block, dtype, casting), out, casting)
 
 
 def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
@@ -231,13 +247,23 @@ def pad(
     return _native.pad(array, pairs, mode, constant_values)
 
 
-def take(a: ArrayLike, indices: ArrayLike, axis: int | None = None, out: Out | None = None) -> Array:
-    """The entries at `indices` of an axis, or of the flattened array. One out of range is an error when it is read."""
-    x, axis = (ops.reshape(a, -1), 0) if axis is None else (a, axis)
-    return into("take", ops.take(x, as_indices(indices), axis), out)
+def take(
+    a: ArrayLike, indices: ArrayLike, axis: int | None = None, out: Out | None = None, mode: str = "raise"
+) -> Array:
+    """The entries at `indices` of an axis, or of the flattened array.
+
+    Those out of range "wrap" or "clip", or else are an error: for indices on the GPU, when the result is read.
+    """
+    x = views.operand(a)
+    x = ops.reshape(x, -1) if axis is None or not x.ndim else x
+    axis = axis_in("take", 0 if axis is None else axis, x.ndim)
+    return into("take", ops.take(x, positions("take", indices, x.shape[axis], mode), axis), out)
 
 
 def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> Array:
     """For each position in the other axes, the entries at its own `indices` along `axis`."""
     x, axis = (ops.reshape(arr, -1), 0) if axis is None else (arr, axis)
-    return ops.take_along_axis(x, as_indices(indices), axis)
+    places = views.operand(as_indices(indices))
+    if places.dtype.kind not in "iu":
+        raise IndexError(f"take_along_axis: indices are ints, not {places.dtype}")
+    return ops.take_along_axis(x, places, axis)

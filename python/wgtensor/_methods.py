@@ -2,10 +2,24 @@
 
 from __future__ import annotations
 
+import math
+from types import GenericAlias
 from typing import Any
 
-from . import _elementwise, _manipulation, _products, _reductions, _sorting, _ufuncs
-from ._arguments import ArrayLike, Ints
+from . import (
+    _absent,
+    _choosing,
+    _creation,
+    _elementwise,
+    _manipulation,
+    _parsing,
+    _products,
+    _reductions,
+    _scattering,
+    _sorting,
+    _ufuncs,
+)
+from ._arguments import ArrayLike, Ints, Out, sizes
 from ._device import DEVICE, Device, check_device
 from ._dtypes import DTypeLike, as_dtype
 from ._host import download
@@ -13,6 +27,18 @@ from ._memory import Flags, Flat
 from ._native import Array, views
 from ._operators import Operators
 from ._protocols import Protocols
+
+
+def _of_scalars(name: str, kinds: str, doc: str) -> Any:
+    """An attribute that only scalars have, and that Python's number of the same value supplies."""
+
+    def get(self: Array) -> Any:
+        if not self._is_scalar or self.dtype.kind not in kinds:
+            raise AttributeError(f"an array of {self.dtype} and shape {self.shape} has no attribute {name!r}")
+        # Python's ints have `is_integer` only from 3.12 on.
+        return getattr(float(self.item()) if name == "is_integer" else self.item(), name)
+
+    return property(get, doc=doc)
 
 
 class Methods(Operators, Protocols):
@@ -33,6 +59,7 @@ class Methods(Operators, Protocols):
     min = _reductions.min
     nonzero = _sorting.nonzero
     prod = _reductions.prod
+    put = _scattering.put
     ravel = _manipulation.ravel
     repeat = _manipulation.repeat
     squeeze = _manipulation.squeeze
@@ -40,8 +67,19 @@ class Methods(Operators, Protocols):
     sum = _reductions.sum
     swapaxes = _manipulation.swapaxes
     take = _manipulation.take
+    tofile = _parsing.tofile
     trace = _products.trace
     var = _reductions.var
+
+    as_integer_ratio = _of_scalars("as_integer_ratio", "f", "Gives a float scalar as a fraction of two ints.")
+    bit_count = _of_scalars("bit_count", "iu", "Counts the ones in the magnitude of an int scalar.")
+    denominator = _of_scalars("denominator", "iu", "1, for an int scalar.")
+    hex = _of_scalars("hex", "f", "Gives a float scalar in hexadecimal.")
+    is_integer = _of_scalars("is_integer", "iuf", "Says whether a real scalar is a whole number.")
+    numerator = _of_scalars("numerator", "iu", "The value of an int scalar.")
+
+    byteswap, ctypes, data = map(_absent.attribute, ("byteswap", "ctypes", "data"))
+    dump, getfield, setfield = map(_absent.attribute, ("dump", "getfield", "setfield"))
 
     @property
     def device(self) -> Device:
@@ -152,6 +190,39 @@ class Methods(Operators, Protocols):
         """A copy of `wgtensor.ravel`."""
         return views.ravel(self, order, True)
 
+    def choose(self: Any, choices: Any, /, *further: ArrayLike, out: Out | None = None, mode: str = "raise") -> Array:
+        """As `wgtensor.choose`. The choices may also be separate arguments."""
+        return _choosing.choose(self, (choices, *further) if further else choices, out, mode)
+
+    def compress(self: Any, condition: ArrayLike, axis: int | None = None, out: Out | None = None) -> Array:
+        """As `wgtensor.compress`."""
+        return _choosing.compress(condition, self, axis, out)
+
+    def dumps(self) -> bytes:
+        """Its pickle."""
+        import pickle
+
+        return pickle.dumps(self)
+
+    def resize(self: Any, new_shape: Ints | None = None, /, *further: int, refcheck: bool = True) -> None:
+        """Gives this array a new shape, cutting its elements short as they lie or adding zeros after them.
+
+        If the size changes, views that were taken earlier keep the old elements.
+        """
+        if new_shape is None or self._is_scalar:
+            return
+        shape = sizes("resize", (new_shape, *further) if further else new_shape)  # type: ignore[arg-type]
+        size, order = math.prod(shape), "C" if self._is_row_major else "F"
+        if not self.flags.forc or (size != self.size and self.base is not None):
+            raise ValueError("resize: this array is a view of another's elements; use `wgtensor.resize`")
+        if size == self.size and order == "C":
+            self.shape = shape
+            return
+        elements = self.ravel(order)
+        if size != self.size:
+            elements = _manipulation.concat([elements[:size], _creation.zeros(max(size - self.size, 0), self.dtype)])
+        self._become(elements.reshape(shape, order=order))
+
     def fill(self: Any, value: ArrayLike) -> None:
         """Assigns `value` to every element."""
         self[...] = value
@@ -175,6 +246,10 @@ class Methods(Operators, Protocols):
 
 def complete_array() -> None:
     """Gives the native class these members. It cannot inherit them, since they call functions that make arrays."""
+    # For annotations such as `ndarray[Any, dtype[float64]]`.
+    Array.__class_getitem__ = classmethod(GenericAlias)  # type: ignore[attr-defined]
+    # Dask asks the chunk with the highest for its functions. NumPy's have 0.
+    Array.__array_priority__ = 1.0  # type: ignore[attr-defined]
     for part in (Protocols, Operators, Methods):
         for name, member in vars(part).items():
             if not name.startswith("__") or (callable(member) and not name.startswith("__annotat")):

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import operator
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, SupportsIndex
 
 from ._arguments import ArrayLike
+from ._dispatch import copied
 from ._host import download
 from ._native import Array, ops, views
 
-__all__ = ["array2string", "array_repr", "array_str", "get_printoptions", "printoptions", "set_printoptions"]
+# fmt: off
+__all__ = [
+    "array2string", "array_repr", "array_str", "base_repr", "binary_repr", "format_float_positional",
+    "format_float_scientific", "get_printoptions", "printoptions", "set_printoptions",
+]
+# fmt: on
 
 
 def as_printed(x: Array, threshold: float | None = None, edgeitems: int | None = None) -> Any:
@@ -50,6 +57,34 @@ def array_str(a: ArrayLike, *arguments: Any, **options: Any) -> str:
     import numpy as np
 
     return np.array_str(np.asarray(as_printed(views.operand(a))), *arguments, **options)
+
+
+def format_float_positional(x: float | Array, *arguments: Any, **options: Any) -> str:
+    """A float without an exponent, with NumPy's options."""
+    import numpy as np
+
+    return np.format_float_positional(copied(x), *arguments, **options)
+
+
+def format_float_scientific(x: float | Array, *arguments: Any, **options: Any) -> str:
+    """A float with an exponent, with NumPy's options."""
+    import numpy as np
+
+    return np.format_float_scientific(copied(x), *arguments, **options)
+
+
+def binary_repr(num: SupportsIndex, width: int | None = None) -> str:
+    """An int in base 2. With a `width`, a negative one is in two's complement."""
+    import numpy as np
+
+    return np.binary_repr(operator.index(num), width)
+
+
+def base_repr(number: SupportsIndex, base: int = 2, padding: int = 0) -> str:
+    """An int in a base from 2 to 36, after `padding` zeros."""
+    import numpy as np
+
+    return np.base_repr(operator.index(number), operator.index(base), padding)
 
 
 def get_printoptions() -> dict[str, Any]:

@@ -1,0 +1,58 @@
+"""Indices that are given to a function, and what becomes of those out of range."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import _native
+from ._arguments import as_indices
+from ._dtypes import int64
+from ._host import _holds_arrays
+from ._native import Array, views
+
+
+def is_on_gpu(given: object) -> bool:
+    return type(given) is Array or (isinstance(given, (list, tuple)) and _holds_arrays(given))
+
+
+def integers(op: str, given: Any) -> Array:
+    """Bools or ints, as `int64`."""
+    x = views.operand(as_indices(given))
+    if x.dtype.kind not in "biu" and (x.size or hasattr(given, "dtype")):
+        raise TypeError(f"{op}: indices are ints, not {x.dtype}")
+    return x.astype(int64, copy=False)
+
+
+def stray(given: Any, indices: Array, least: int, end: int) -> int | None:
+    """One of `indices`, which were made of `given`, outside `range(least, end)`. For those on the GPU it waits."""
+    if not indices.size:
+        return None
+    if is_on_gpu(given):
+        low, high = _native.join([indices.min(), indices.max()], 0, True, None, "no").tolist()
+    else:
+        import numpy as np
+
+        host = np.asarray(given)
+        low, high = int(host.min()), int(host.max())
+    return low if low < least else high if high >= end else None
+
+
+def brought_within(op: str, indices: Array, size: int, mode: str) -> Array:
+    """Indices into `size` entries, wrapped round or clipped if `mode` says so."""
+    if mode not in ("raise", "wrap", "clip"):
+        raise ValueError(f"{op}: `mode` is 'raise', 'wrap' or 'clip', not {mode!r}")
+    if mode == "raise" or not indices.size:
+        return indices
+    return indices % size if mode == "wrap" else indices.clip(0, size - 1)
+
+
+def positions(op: str, given: Any, size: int, mode: str) -> Array:
+    """Indices into `size` entries. It never waits: one on the GPU that is out of range fails the read of its result."""
+    if type(given) is Array and given.dtype.kind in "iu" and mode == "raise" and size:
+        return given
+    indices = integers(op, given)
+    if indices.size and not size:
+        raise IndexError(f"{op}: there are no entries to index")
+    if mode == "raise" and not is_on_gpu(given) and (index := stray(given, indices, -size, size)) is not None:
+        raise IndexError(f"{op}: index {index} is out of range for {size} entries")
+    return brought_within(op, indices, size, mode)
