@@ -3,7 +3,8 @@
 #import special/gamma
 #import special/poisson
 
-#for T in F32, F80
+// TRIPS counts those of the loops in a sine and a logarithm too.
+#for T, TRIPS in F32 5, F80 100
 // A value as `factor * exp(exponent)`.
 struct $T_Scaled {
     factor: $T,
@@ -64,7 +65,7 @@ fn $T_signed_log_beta(first: $T, second: $T) -> $T_SignedLog {
     let of_reflected = select(select(7u, 1u, do_poles_cancel), select(31u, 21u, is_sum_positive), is_inverted);
     let present = select(1u, of_reflected, is_reflected);
     var total = $T_mul_add($T_from_I32(shift), $T_LN2, $T_negated_if(is_inverted, positive.exponent));
-    for (var at = 0u; (present >> at) != 0u; at++) { // trips: 100
+    for (var at = 0u; (present >> at) != 0u; at++) { // trips: $TRIPS
         var factor = $T_select(at == 0u, positive.factor, $T_select(is_sum_positive, b, opposite));
         if (at & 3u) != 0u {
             factor = $T_abs($T_sine_over_pi($T_select(at == 1u, sum_rest, $T_select(at == 2u, a_rest, b_rest))));

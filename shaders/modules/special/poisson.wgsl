@@ -4,7 +4,8 @@
 #import special/ratios
 #import special/fits/poisson
 
-#for T in F32, F80
+// TRIPS counts those of the loops in a term too.
+#for T, TRIPS in F32 3, F80 72
 // It is `factor * exp(exponent)`.
 struct $T_Poisson {
     factor: $T,
@@ -41,7 +42,7 @@ fn $T_poisson_pair(a: $T, b: $T, a_at: $T, b_at: $T, a_gap: $T, b_gap: $T) -> $T
     var second: $T_Poisson;
     var last: $T_Poisson;
     let sum = $T_add(a, b);
-    for (var at = 0u; at < 3u + opaque_zero; at++) { // trips: 72
+    for (var at = 0u; at < 3u + opaque_zero; at++) { // trips: $TRIPS
         first = second;
         second = last;
         let shape = $T_select(at == 0u, a, $T_select(at == 1u, b, sum));

@@ -124,7 +124,7 @@ macro_rules! elementwise {
             op: &op::$name,
             call: |x, _next| x.$name($({ let $operand = _next(); $operand }),*),
             names: first_of!($($numpy,)? $($scipy,)? ""),
-            is_special: !first_of!($($scipy,)? "").is_empty(),
+            is_special: first_of!($(Some($scipy),)? None::<&str>).is_some(),
             operands: &[$(stringify!($operand)),*],
             docs: &[$($doc),*],
             bools: first_of!($(super::NumpyBools::$bools,)? super::NumpyBools::Alike),

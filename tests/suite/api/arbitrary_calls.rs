@@ -229,6 +229,7 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     c.custom.clone().apply(c.list(Caller::operand));
     any_method!(c, x, squeeze flip, (c.axes()));
     any_method!(c, x, sum prod mean max min argmax argmin all any logsumexp, (c.axes()));
+    x.weighted_logsumexp(c.operand(), c.axes()).map(|(size, _)| size);
     any_method!(c, x, var std, (c.axes(), c.size()));
     any_method!(c, x, unsqueeze cumsum cumprod softmax log_softmax, (c.int()));
     any_method!(c, x, layer_norm rms_norm, (c.int(), c.float()));

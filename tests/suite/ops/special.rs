@@ -123,6 +123,17 @@ fn factorials_are_exact() -> Result<()> {
 }
 
 #[test]
+fn a_weighted_logsumexp_has_signs_and_leaves_out_what_has_no_weight() -> Result<()> {
+    let x = Tensor::from_slice(gpu(), &[500.0, 500.0, f32::NAN, 7.0, 7.0, f32::INFINITY], [2, 3])?;
+    let weights = Tensor::from_slice(gpu(), &[1, -2, 0, 3, -3, 0], [2, 3])?;
+    let (size, sign) = x.weighted_logsumexp(weights, 1)?;
+    assert_eq!([size.to_vec::<f32>()?, sign.to_vec()?], [[500.0, f32::NEG_INFINITY], [-1.0, 0.0]]);
+    let of_nothing = Tensor::zeros(gpu(), [0], DType::F32)?.weighted_logsumexp(1, 0)?.0;
+    assert_eq!(of_nothing.to_scalar::<f32>()?, f32::NEG_INFINITY);
+    Ok(())
+}
+
+#[test]
 fn complex_numbers_are_refused() -> Result<()> {
     let z = Tensor::ones(gpu(), [1], DType::C64)?;
     assert_refused(z.gamma(), ErrorKind::DType, &["gamma", "c64"]);
