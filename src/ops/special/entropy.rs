@@ -14,7 +14,7 @@ elementwise! {
             gradient: Derivative(|p| p.g.div(p.x.neg().add(1).mul(p.x))),
             module: special_entropy,
             scipy: "logit",
-            example: ([0.5, 0.75], "logit()", about [0.0, 1.0986]),
+            example: ([0.5_f32, 0.75], "logit()", about [0.0, 1.0986]),
         }
 
         /// The logarithm of `sigmoid`, with all its digits in both tails.
@@ -59,7 +59,7 @@ elementwise! {
             gradient: Derivative(|p| p.x.log().add(1).mul(p.g).neg()),
             module: special_entropy,
             scipy: "entr",
-            example: ([0.0, 0.5], "entr()", about [0.0, 0.3466]),
+            example: ([0.0_f32, 0.5], "entr()", about [0.0, 0.3466]),
         }
 
         /// `self * log(self / y)`: 0 where `self` is, and infinite where either is negative.

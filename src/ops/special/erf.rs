@@ -35,7 +35,7 @@ elementwise! {
             gradient: Derivative(|p| p.g.mul(1.0 / FRAC_2_SQRT_PI).mul(p.y.square().exp())),
             module: special_erf,
             scipy: "erfinv",
-            example: ([0.0, 0.5], "erfinv()", about [0.0, 0.4769]),
+            example: ([0.0_f32, 0.5], "erfinv()", about [0.0, 0.4769]),
         }
 
         /// The inverse of `erfc`, from 0 to 2.
@@ -44,7 +44,7 @@ elementwise! {
             gradient: Derivative(|p| p.g.mul(-1.0 / FRAC_2_SQRT_PI).mul(p.y.square().exp())),
             module: special_erf,
             scipy: "erfcinv",
-            example: ([1.0, 1e-20], "erfcinv()", about [0.0, 6.6016]),
+            example: ([1.0_f32, 1e-20], "erfcinv()", about [0.0, 6.6016]),
         }
 
         /// The standard normal distribution function.
@@ -53,7 +53,7 @@ elementwise! {
             gradient: Derivative(|p| p.x.square().mul(-0.5).exp().mul(PEAK).mul(p.g)),
             module: special_erf,
             scipy: "ndtr",
-            example: ([0.0, 1.96], "ndtr()", about [0.5, 0.975]),
+            example: ([0.0_f32, 1.96], "ndtr()", about [0.5, 0.975]),
         }
 
         /// The logarithm of `ndtr`, with all its digits in both tails.
@@ -71,7 +71,7 @@ elementwise! {
             gradient: Derivative(|p| p.g.mul(1.0 / PEAK).mul(p.y.square().mul(0.5).exp())),
             module: special_erf,
             scipy: "ndtri",
-            example: ([0.5, 0.975], "ndtri()", about [0.0, 1.96]),
+            example: ([0.5_f32, 0.975], "ndtri()", about [0.0, 1.96]),
         }
     }
 }

@@ -39,7 +39,7 @@ elementwise! {
             gradient: Zero,
             module: special_gamma,
             scipy: "gammasgn",
-            example: ([-1.5, -0.5], "gammasgn()", f32: [1.0, -1.0]),
+            example: ([-1.5_f32, -0.5], "gammasgn()", f32: [1.0, -1.0]),
         }
 
         /// The derivative of `gammaln`.
@@ -77,7 +77,7 @@ elementwise! {
             gradient: Derivative(derivatives::betaln),
             module: special_beta,
             scipy: "betaln",
-            example: ([1.0, 1e9], "betaln(2)", about [-0.6931, -41.4465]),
+            example: ([1.0_f32, 1e9], "betaln(2)", about [-0.6931, -41.4465]),
         }
 
         /// The regularised lower incomplete gamma function: the chance that a gamma variable of shape `self` is below `x`.
