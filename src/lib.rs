@@ -97,13 +97,16 @@ pub use ops::create::windows::Window;
 #[cfg(feature = "custom-op")]
 pub use ops::elementwise::custom::{CustomOp, OperandList};
 pub use ops::fft::{FftNorm, FftOptions};
-pub use ops::index::selection::Unique;
 pub use ops::linalg::{LeastSquares, MatrixNorm};
-pub use ops::order::histogram::Bins;
 pub use ops::order::search::Side;
+pub use ops::order::sets::Unique;
 pub use ops::random::{Factoring, Rng, RngState};
 pub use ops::reduce::variance::Correction;
 pub use ops::shape::extend::Pad;
+pub use ops::statistics::bin_rules::BinRule;
+pub use ops::statistics::convolve::ConvolveMode;
+pub use ops::statistics::histogram::Bins;
+pub use ops::statistics::quantile::QuantileMethod;
 pub use plan::Tuning;
 pub use plan::families::linalg::Triangle;
 #[doc(hidden)]

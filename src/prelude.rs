@@ -11,6 +11,7 @@
 //! ```
 
 use std::borrow::Borrow;
+use std::ops::RangeInclusive;
 
 #[cfg(feature = "ndarray")]
 use ndarray::{Array, Dimension};
@@ -21,9 +22,9 @@ use crate::{
 };
 #[doc(no_inline)]
 pub use crate::{
-    Attention, Conv, CrossEntropy, DType, Device, Element, FftNorm, FftOptions, Interpolate, Interpolation, MatrixNorm,
-    Pad, Params, Pool, Quantized, QuantizedFormat, Reduction, Rope, Side, Slice, Tensor, Triangle, assert_close, grad,
-    grad_with, keepdims, math, params, s, value_and_grad,
+    Attention, BinRule, Conv, ConvolveMode, CrossEntropy, DType, Device, Element, FftNorm, FftOptions, Interpolate,
+    Interpolation, MatrixNorm, Pad, Params, Pool, QuantileMethod, Quantized, QuantizedFormat, Reduction, Rope, Side,
+    Slice, Tensor, Triangle, assert_close, grad, grad_with, keepdims, math, params, s, value_and_grad,
 };
 
 // This defines `methods!`, from the signatures of `Tensor`'s.

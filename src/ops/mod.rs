@@ -13,3 +13,4 @@ pub mod random;
 pub mod reduce;
 pub mod shape;
 mod special;
+pub mod statistics;

@@ -7,34 +7,11 @@ use crate::error::{Result, ensure};
 use crate::layout::{Int, checked_len};
 use crate::op::Kinds;
 use crate::ops::order::search::Side;
-use crate::plan::{Reducer, Sorted};
+use crate::plan::Reducer;
 use crate::tensor::Tensor;
 #[cfg(not(target_family = "wasm"))]
 use crate::tensor::data_dependent::after_count;
 use crate::tensor::data_dependent::after_count_async;
-
-/// What [`Tensor::unique`] finds. Its indices count along the flattened tensor.
-///
-/// ```
-/// # use wgtensor::prelude::*;
-/// # let gpu = Device::new()?;
-/// let unique = Tensor::from_slice(&gpu, &[7, 3, 7], [3]).unique(true)?;
-/// assert_eq!(unique.values.take(&unique.inverse, 0).to_vec::<i32>()?, [7, 3, 7]);
-/// assert_eq!((unique.first_indices.to_vec::<i64>()?, unique.counts.to_vec::<i64>()?), (vec![1, 0], vec![1, 2]));
-/// # Ok::<(), wgtensor::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Unique {
-    /// Each value once, in the order of [`sort`](Tensor::sort).
-    pub values: Tensor,
-    /// The `i64` index at which each first occurs.
-    pub first_indices: Tensor,
-    /// For each element of the tensor, and in its shape, the `i64` index of its value among `values`.
-    pub inverse: Tensor,
-    /// How often each occurs, as `i64`.
-    pub counts: Tensor,
-}
 
 /// # Shapes that depend on the values
 ///
@@ -71,22 +48,6 @@ impl Tensor {
     #[doc = twin!("mask_select")]
     pub fn mask_select_async(&self, mask: &Self) -> impl Future<Output = Result<Self>> + use<> {
         after_count_async("mask_select_async", self.start_mask_select(mask))
-    }
-
-    /// The values that occur, with their places and counts. With `equal_nan`, as by default in NumPy, all NaN are one
-    /// value; otherwise each is its own. Of `0.0` and `-0.0`, the first stands for both.
-    #[doc = example!([7, 3, 7], "unique(true)?.values", i32: [3, 7])]
-    /// # Errors
-    ///
-    /// [As any op](Self#errors).
-    #[cfg(not(target_family = "wasm"))]
-    pub fn unique(&self, equal_nan: bool) -> Result<Unique> {
-        after_count("unique", self.start_unique(equal_nan))
-    }
-
-    #[doc = twin!("unique")]
-    pub fn unique_async(&self, equal_nan: bool) -> impl Future<Output = Result<Unique>> + use<> {
-        after_count_async("unique_async", self.start_unique(equal_nan))
     }
 
     /// As [`repeat`](Self::repeat), with a count for each entry of `axis`, or one for all.
@@ -130,28 +91,6 @@ impl Tensor {
         Ok((marks.total()?, move |count| marks.entries_of(&x, rank, count)))
     }
 
-    fn start_unique(&self, equal_nan: bool) -> Result<(Self, impl FnOnce(i64) -> Result<Unique> + use<>)> {
-        let (flat, len, shape) = (self.reshape(self.len())?, self.len(), self.shape().to_vec());
-        let order = flat.sorted_along(0, flat.whole_sort("unique", Sorted::Indices, false))?;
-        let (sorted, places) = (flat.take(&order, 0)?, Self::indices(&self.device, len)?);
-        let earlier = sorted.take_in_range(&places.maximum(1)?.sub(1)?, 0)?;
-        let repeats = if equal_nan { sorted.nan_eq(earlier)? } else { sorted.eq(earlier)? };
-        let marks = CountedMask::new("unique", &places.eq(0)?.bitwise_or(repeats.logical_not())?)?;
-        Ok((marks.total()?, move |count| {
-            let starts = marks.positions(count)?;
-            let unplaced = Self::filled(&sorted.device, &[len], 0.into(), DType::I64)?;
-            let numbers = marks.running.sub(1)?.converted(DType::I64)?;
-            Ok(Unique {
-                values: sorted.take(&starts, 0)?,
-                first_indices: order.take_in_range(&starts, 0)?,
-                inverse: unplaced
-                    .placed("unique", 0..1, &order.converted(DType::U32)?, &numbers, None)?
-                    .reshape(shape)?,
-                counts: starts.pad([(0, 1)], len)?.diff(1, 0)?.converted(DType::I64)?,
-            })
-        }))
-    }
-
     fn start_repeat<A: Int>(
         &self,
         counts: &Self,
@@ -177,32 +116,32 @@ impl Tensor {
 }
 
 /// A flattened mask, and its running count as `u32`.
-struct CountedMask {
+pub struct CountedMask {
     name: &'static str,
     mask: Tensor,
-    running: Tensor,
+    pub running: Tensor,
 }
 
 impl CountedMask {
-    fn new(name: &'static str, mask: &Tensor) -> Result<Self> {
+    pub fn new(name: &'static str, mask: &Tensor) -> Result<Self> {
         let mask = mask.converted(DType::Bool)?.reshape(mask.len())?;
         Ok(Self { name, running: mask.scan_to(name, Reducer::SUM, 0, DType::U32, DType::U32)?, mask })
     }
 
-    fn total(&self) -> Result<Tensor> {
+    pub fn total(&self) -> Result<Tensor> {
         if self.mask.is_empty() { self.mask.sum(..) } else { self.running.narrow(0, -1, 1)?.converted(DType::I64) }
     }
 
     /// The `count` marked entries of the first `rank` axes of `x`.
     ///
     /// Each entry is sent to the place of the number of marks before it. The last that comes to a place is the marked one.
-    fn entries_of(&self, x: &Tensor, rank: usize, count: i64) -> Result<Tensor> {
+    pub fn entries_of(&self, x: &Tensor, rank: usize, count: i64) -> Result<Tensor> {
         let shape = [&[count as usize], &x.shape()[rank..]].concat();
         let unplaced = Tensor::filled(&x.device, &shape, 0.into(), x.dtype())?;
         unplaced.placed(self.name, 0..1, &self.running.sub(&self.mask)?, x, None)
     }
 
-    fn positions(&self, count: i64) -> Result<Tensor> {
+    pub fn positions(&self, count: i64) -> Result<Tensor> {
         self.entries_of(&Tensor::indices(&self.mask.device, self.mask.len())?, 1, count)
     }
 }

@@ -116,6 +116,11 @@ impl Tensor {
         choices.picking_from(&table, name, 0, (1..=self.rank()).map(Some).collect(), move |bits| refusal(bits as u64))
     }
 
+    /// The same values, unless one of the bools `fails` is true: that spoils them with an error that says `why`.
+    pub(crate) fn refused_if(&self, fails: &Self, name: &'static str, why: &'static str) -> Result<Self> {
+        self.unless(&fails.any(..)?, name, move |_| error!(Value, "{why}"))
+    }
+
     /// `take`, for `u32` indices of rank 1 that the caller knows to be in range.
     pub(crate) fn take_in_range(&self, indices: &Self, axis: usize) -> Result<Self> {
         let mut shape = PerAxis::from_slice(self.shape());

@@ -1,6 +1,6 @@
-//! Sorting, searching and counting.
+//! Sorting, searching and sets.
 
-pub mod histogram;
-pub mod quantile;
+pub mod partition;
 pub mod search;
+pub mod sets;
 pub mod sort;

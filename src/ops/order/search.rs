@@ -4,6 +4,7 @@ use crate::IntoTensor;
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure};
 use crate::op::Kinds;
+use crate::ops::shape::extend::Pad;
 use crate::plan::{Search, Sorted};
 use crate::tensor::Tensor;
 
@@ -40,6 +41,29 @@ impl Tensor {
     pub fn searchsorted(&self, values: impl IntoTensor, side: Side) -> Result<Self> {
         let values = &values.into_tensor()?;
         composed("searchsorted", || self.ranks_of("searchsorted", values, side, DType::I64))
+    }
+
+    /// For each element, the `i64` number of its bin among those that the rising or falling `edges` make: from 0, before the
+    /// first edge, to their count. A bin holds its lower edge, or with `right` its upper one.
+    #[doc = example!([10, 20, 30], "digitize(&x, false)", i64: [1, 2, 3])]
+    /// # Errors
+    ///
+    /// If either is complex, or `edges` are no vector. Reading the result fails if they both rise and fall.
+    pub fn digitize(&self, edges: impl IntoTensor, right: bool) -> Result<Self> {
+        let edges = &edges.into_tensor()?;
+        composed("digitize", || self.bin_numbers(edges, if right { Side::Left } else { Side::Right }))
+    }
+
+    fn bin_numbers(&self, edges: &Self, side: Side) -> Result<Self> {
+        self.admitted(Kinds::NOT_COMPLEX).and(edges.admitted(Kinds::NOT_COMPLEX))?;
+        ensure!(edges.rank() == 1, Shape, "edges have to be a vector, not of shape {:?}", edges.shape());
+        let steps = edges.len().saturating_sub(1);
+        let (earlier, later) = (edges.part(0, 0, steps), edges.part(0, edges.len() - steps, steps));
+        let (rises, falls) = (earlier.lt(&later)?.any(..)?, earlier.gt(later)?.any(..)?);
+        let rising = falls.select(edges.flip(0), edges)?;
+        let rising = rising.refused_if(&rises.bitwise_and(&falls)?, "digitize", "the edges both rise and fall")?;
+        let ranks = rising.ranks_of("digitize", self, side, DType::U32)?;
+        falls.select(ranks.neg()?.add(edges.len()), ranks)?.converted(DType::I64)
     }
 
     /// Whether each element equals one in `set`, of any shape. NaN equals nothing.
@@ -83,9 +107,21 @@ impl Tensor {
     ///
     /// Unless `points` and `values` are vectors of one length, which is not 0, and this tensor and `points` are real.
     pub fn interp(&self, points: impl IntoTensor, values: impl IntoTensor) -> Result<Self> {
-        let points = &points.into_tensor()?;
-        let values = &values.into_tensor()?;
-        composed("interp", || {
+        self.interpolated("interp", &points.into_tensor()?, &values.into_tensor()?, None)
+    }
+
+    /// [`interp`](Self::interp) for a function that repeats after `period`, such as one of an angle. `points` may be in any
+    /// order.
+    #[doc = example!([0, 2], "add(7)?.interp_with(&x, &x, 4.0)", f32: [1.0, 1.0])]
+    /// # Errors
+    ///
+    /// As `interp`, and if `period` is 0.
+    pub fn interp_with(&self, points: impl IntoTensor, values: impl IntoTensor, period: f64) -> Result<Self> {
+        self.interpolated("interp_with", &points.into_tensor()?, &values.into_tensor()?, Some(period.abs()))
+    }
+
+    fn interpolated(&self, name: &'static str, points: &Self, values: &Self, period: Option<f64>) -> Result<Self> {
+        composed(name, || {
             let (given, known) = (points.shape(), values.shape());
             let fits = given == known && given.len() == 1 && !points.is_empty();
             ensure!(
@@ -98,10 +134,19 @@ impl Tensor {
             let real = dtype.computed_in().part();
             // Ints such as times may differ only in digits that `real` lacks.
             let exact = [self, points].iter().fold(real, |wide, own| searched_in(wide, own.dtype()).unwrap_or(wide));
-            let (x, points) = (self.reshape(self.len())?.converted(exact)?, points.converted(exact)?);
-            let values = values.converted(dtype.computed_in())?;
+            let (mut x, mut points) = (self.reshape(self.len())?.converted(exact)?, points.converted(exact)?);
+            let mut values = values.converted(dtype.computed_in())?;
+            if let Some(period) = period {
+                ensure!(period != 0.0, Value, "the period may not be 0");
+                // One period's points in order, between the last of the period before and the first of the next.
+                let (phases, places) = (points.remainder(period)?, Self::indices(&self.device, points.len() + 2)?);
+                let order = phases.argsort(0, false)?.pad([(1, 1)], Pad::Wrap)?;
+                let turns = places.gt(points.len())?.converted(exact)?.sub(places.eq(0))?;
+                points = turns.mul(period)?.add(phases.take(&order, 0))?;
+                (x, values) = (x.remainder(period)?, values.take(&order, 0)?);
+            }
 
-            let passed = points.ranks_of("interp", &x, Side::Right, DType::U32)?;
+            let passed = points.ranks_of(name, &x, Side::Right, DType::U32)?;
             let (before, after) = (passed.maximum(1)?.sub(1)?, passed.minimum(points.len() - 1)?);
             let (x0, x1) = (points.take_in_range(&before, 0)?, points.take_in_range(&after, 0)?);
             let is_beyond = before.eq(&after)?;

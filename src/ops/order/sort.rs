@@ -1,11 +1,12 @@
 //! Sorting, and the first few of a sorted row.
 
 use crate::dtype::DType;
-use crate::error::{Result, composed, ensure};
+use crate::error::{Result, composed, ensure, error};
 use crate::layout::{Int, Layout, PerAxis};
 use crate::op::{Gives, Kinds, Op};
 use crate::plan::{Sort, Sorted};
 use crate::tensor::Tensor;
+use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::promote::Operands;
 
 static SORT_KEY: Op = Op::new("sort_key", Kinds::ALL, Gives::Key);
@@ -35,6 +36,33 @@ impl Tensor {
     pub fn argsort(&self, axis: impl Int, descending: bool) -> Result<Self> {
         composed("argsort", || {
             self.sorted_along(self.axis(axis)?, self.whole_sort("argsort", Sorted::Indices, descending))
+        })
+    }
+
+    /// The `i64` indices along `axis` that put the last of `keys` in order, where that ties the one before it, and so on.
+    /// Each key has a dtype of its own.
+    ///
+    /// ```
+    /// # use wgtensor::prelude::*;
+    /// # let gpu = Device::new()?;
+    /// let (days, months) = (Tensor::from_slice(&gpu, &[9, 30, 2], [3])?, Tensor::from_slice(&gpu, &[5, 1, 5], [3])?);
+    /// assert_eq!(Tensor::lexsort(&[days, months], 0).to_vec::<i64>()?, [1, 2, 0]);
+    /// # Ok::<(), wgtensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no key, the shapes differ, or `axis` is out of range.
+    pub fn lexsort(keys: &[impl AsTensor], axis: impl Int) -> Result<Self> {
+        let keys = listed(keys)?;
+        composed("lexsort", || {
+            let (first, later) = keys.split_first().ok_or_else(|| error!(Value, "there has to be at least one key"))?;
+            let axis = first.axis(axis)?;
+            later.iter().try_fold(first.argsort(axis, false)?, |order, key| {
+                let shape = order.shape();
+                ensure!(key.shape() == shape, Shape, "keys of shapes {shape:?} and {:?} differ", key.shape());
+                order.take_along_axis(key.take_along_axis(&order, axis)?.argsort(axis, false), axis)
+            })
         })
     }
 
@@ -91,6 +119,12 @@ impl Tensor {
         self.shape()[self.rank() - 1] <= Sort::longest_short_row(&self.engine().capabilities)
     }
 
+    /// Whether the first `k` of each row in order are found without sorting it. No dtype holds the key of a `c128`.
+    pub(crate) fn selects(&self, k: usize) -> bool {
+        let is_few = k.saturating_mul(SHORTEST_SHARE) <= self.shape()[self.rank() - 1];
+        is_few && !self.has_short_rows() && self.dtype() != DType::C128
+    }
+
     fn first_k(&self, name: &'static str, k: usize, axis: usize, is_descending: bool) -> Result<(Self, Self)> {
         let shape = self.shape();
         ensure!(
@@ -107,13 +141,12 @@ impl Tensor {
     ///
     /// A long row is cut into groups. Its first `k` elements all lie in the `k` groups whose own first elements come
     /// first, so only those are looked at again. Groups of about the root of `len / k` make both steps alike in size.
-    fn first_indices(&self, name: &'static str, k: usize, is_descending: bool) -> Result<Self> {
+    pub(super) fn first_indices(&self, name: &'static str, k: usize, is_descending: bool) -> Result<Self> {
         let (outer, len) = (&self.shape()[..self.rank() - 1], self.shape()[self.rank() - 1]);
         if k == 0 || self.is_empty() {
             return self.narrow(-1, 0, k)?.sorted_rows(self.whole_sort(name, Sorted::Indices, is_descending), k);
         }
-        // No dtype holds the key of a `c128`.
-        if self.has_short_rows() || len / k < SHORTEST_SHARE || self.dtype() == DType::C128 {
+        if !self.selects(k) {
             return self.sorted_rows(self.whole_sort(name, Sorted::Indices, is_descending), k);
         }
         let rows = self.without_axes(&(0..outer.len()).filter(|&axis| outer[axis] == 1).collect::<PerAxis<_>>());

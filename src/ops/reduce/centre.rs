@@ -13,7 +13,7 @@ impl Tensor {
     /// Ints that have more digits than a float, as floats that are measured from a value amid those along `axes`. Any
     /// other dtype stays as it is.
     pub(crate) fn centred(&self, axes: &[usize]) -> Result<Self> {
-        let (dtype, float) = (self.dtype(), self.admitted(Kinds::FLOAT_VALUED)?);
+        let (dtype, float) = (self.dtype(), self.admitted(Kinds::FLOAT_VALUED_AND_COMPLEX)?);
         if dtype.kind() != Kind::Int || dtype.size_in_bytes() < float.size_in_bytes() || self.is_empty() {
             return Ok(self.clone());
         }

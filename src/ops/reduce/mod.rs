@@ -1,5 +1,6 @@
 //! Reductions along axes.
 
+pub mod calculus;
 pub mod centre;
 pub mod differences;
 pub mod nan;

@@ -62,7 +62,7 @@ impl Tensor {
         composed("std", || self.spread(Reducer::STD, &axes.into(), correction.number()))
     }
 
-    fn spread(&self, reducer: Reducer, axes: &Axes, correction: f64) -> Result<Self> {
+    pub(super) fn spread(&self, reducer: Reducer, axes: &Axes, correction: f64) -> Result<Self> {
         let (reduced, is_root) = (axes.resolve(self.shape())?, reducer == Reducer::STD);
         if self.dtype().kind() == Kind::Complex {
             let [re, im] = [self.real()?, self.imag()?].map(|part| part.spread(reducer, axes, correction));

@@ -123,6 +123,25 @@ fn moves() -> Vec<Check> {
     )
 }
 
+fn statistics() -> Vec<Check> {
+    fn holed(x: &Tensor) -> Result<Tensor> {
+        x.gt(0.75).select(f64::NAN, x)
+    }
+    let mut checks = checks!(F64:
+        "", |x [2, 12], q [3]| holed(x).nanquantile_with(q, 1, QuantileMethod::Hazen).add(holed(x).nanmedian(1));
+        "", |x [2, 12]| holed(x).nanstd(1, 1).add(holed(x).nanprod(1));
+        "", |x [2, 5], w [5]| x.average(w, 1)?.0.add(x.quantile_with(0.4, 1, QuantileMethod::Weighted(w.clone())));
+        "", |x [3, 5], w [5]| x.cov_with(1, Some(&w.add(1)?), Some(w)).add(x.corrcoef());
+        "", |x [2, 5], h [4]| x.gradient(h, 1, 2).add(x.trapezoid(h, 1).unsqueeze(1)).add(x.mul(20).unwrap_phase(1));
+        "", |x [6], at [4], y [4]| x.mul(3).interp_with(at, y, 1.0);
+        "", |x [9], w [9]| Ok(x.histogram_with(3, Some(w), true)?.0);
+    );
+    checks.extend(checks!(C128:
+        "", |a [4], b [7]| a.correlate(b, ConvolveMode::Same).mul(b.convolve(a, ConvolveMode::Valid).sum(0));
+    ));
+    checks
+}
+
 fn layers() -> Vec<Check> {
     checks!(F64:
         "Matmul", |a [2, 3, 4], b [4, 2], c [2, 1, 3]| c.matmul(&a.matmul(b)?);
@@ -182,13 +201,15 @@ fn second_orders() -> Vec<Check> {
     checks!(F64:
         "", |x [3, 4]| slope(x, |x| x.layer_norm(1, 0.01).softmax(1).matmul(&x.t()?));
         "", |x [4, 2]| slope(x, |x| x.take(ints(&[2, 0, 2], [3]), 0).slice(s![1..]).prod(0));
+        "", |x [7]| slope(x, |x| x.convolve(x.slice(s![..3]), ConvolveMode::Valid));
         "", |x [2, 3]| slope(x, |x| x.cumprod(1).prod(..));
         "", |x [3, 2]| slope(x, |x| x.scaled_dot_product_attention(x, x, Attention::default()));
     )
 }
 
 fn all() -> Vec<Check> {
-    [elementwise(), along_axes(), moves(), layers(), linear_algebra(), composed(), second_orders()].concat()
+    [elementwise(), along_axes(), moves(), statistics(), layers(), linear_algebra(), composed(), second_orders()]
+        .concat()
 }
 
 /// The real and imaginary parts, one after the other.

@@ -16,3 +16,4 @@ pub mod random;
 pub mod sliced_products;
 mod special;
 pub mod standard_forms;
+mod statistics;
