@@ -69,7 +69,7 @@ mod _native {
     #[pymodule_export]
     use crate::ops::Ops;
     #[pymodule_export]
-    use crate::order::{histogram, searchsorted, unique};
+    use crate::order::{histogram, histogram_bin_count, histogramdd, searchsorted, unique, weighted_quantile};
     #[pymodule_export]
     use crate::process::{after_fork, skip_wait_at_exit};
     #[pymodule_export]

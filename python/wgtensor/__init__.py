@@ -9,6 +9,7 @@ from math import e, inf, nan, pi
 
 from . import (
     _absent,
+    _calculus,
     _choosing,
     _creation,
     _device,
@@ -19,6 +20,7 @@ from . import (
     _functional,
     _gradients,
     _grids,
+    _histograms,
     _index_arrays,
     _inspection,
     _joining,
@@ -26,6 +28,7 @@ from . import (
     _manipulation,
     _memory,
     _methods,
+    _nan,
     _native,
     _parsing,
     _printing,
@@ -36,6 +39,7 @@ from . import (
     _running,
     _scalar_types,
     _scattering,
+    _sets,
     _sorting,
     _statistics,
     _ufunc,
@@ -47,6 +51,7 @@ from . import (
     random,
     special,
 )
+from ._calculus import *
 from ._choosing import *
 from ._creation import *
 from ._device import *
@@ -57,12 +62,14 @@ from ._float_errors import *
 from ._functional import *
 from ._gradients import *
 from ._grids import *
+from ._histograms import *
 from ._index_arrays import *
 from ._inspection import *
 from ._joining import *
 from ._logic import *
 from ._manipulation import *
 from ._memory import *
+from ._nan import *
 from ._native import Array
 from ._parsing import *
 from ._printing import *
@@ -72,6 +79,7 @@ from ._reductions import *
 from ._running import *
 from ._scalar_types import *
 from ._scattering import *
+from ._sets import *
 from ._sorting import *
 from ._statistics import *
 from ._ufunc import *
@@ -95,6 +103,7 @@ __all__ = [
     "random",
     "special",
 ]
+__all__ += _calculus.__all__
 __all__ += _choosing.__all__
 __all__ += _creation.__all__
 __all__ += _device.__all__
@@ -105,12 +114,14 @@ __all__ += _float_errors.__all__
 __all__ += _functional.__all__
 __all__ += _gradients.__all__
 __all__ += _grids.__all__
+__all__ += _histograms.__all__
 __all__ += _index_arrays.__all__
 __all__ += _inspection.__all__
 __all__ += _joining.__all__
 __all__ += _logic.__all__
 __all__ += _manipulation.__all__
 __all__ += _memory.__all__
+__all__ += _nan.__all__
 __all__ += _parsing.__all__
 __all__ += _printing.__all__
 __all__ += _products.__all__
@@ -119,6 +130,7 @@ __all__ += _reductions.__all__
 __all__ += _running.__all__
 __all__ += _scalar_types.__all__
 __all__ += _scattering.__all__
+__all__ += _sets.__all__
 __all__ += _sorting.__all__
 __all__ += _statistics.__all__
 __all__ += _ufunc.__all__

@@ -39,6 +39,12 @@ def check_like(like: Any) -> None:
     raise TypeError(f"`like` has to be an array, not a {type(like).__name__}")
 
 
+def checked(result: Array) -> Array:
+    """`result`, once the device has checked the values that it comes from. NumPy refuses bad ones at the call."""
+    bool(_native.ops.any(result, None, False))
+    return result
+
+
 def as_indices(given: ArrayLike) -> ArrayLike:
     """An empty list would otherwise be one of floats."""
     return _native.full("take", 0, 0, None, "C") if isinstance(given, (list, tuple, range)) and not given else given
@@ -91,3 +97,11 @@ def axis_in(op: str, axis: SupportsIndex, rank: int) -> int:
 
         raise AxisError(number, rank, op)
     return number % rank
+
+
+def axes_in(op: str, axes: Ints | None, rank: int) -> tuple[int, ...]:
+    """These axes counted from the start, or all of them."""
+    chosen = tuple(range(rank) if axes is None else (axis_in(op, axis, rank) for axis in ints(axes)))
+    if len(set(chosen)) < len(chosen):
+        raise ValueError(f"{op}: the axes {axes} name one twice")
+    return chosen

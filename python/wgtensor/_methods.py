@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from types import GenericAlias
 from typing import Any
 
@@ -48,6 +49,7 @@ class Methods(Operators, Protocols):
     any = _reductions.any
     argmax = _reductions.argmax
     argmin = _reductions.argmin
+    argpartition = _sorting.argpartition
     argsort = _sorting.argsort
     clip = _elementwise.clip
     cumprod = _reductions.cumprod
@@ -62,6 +64,7 @@ class Methods(Operators, Protocols):
     put = _scattering.put
     ravel = _manipulation.ravel
     repeat = _manipulation.repeat
+    searchsorted = _sorting.searchsorted
     squeeze = _manipulation.squeeze
     std = _reductions.std
     sum = _reductions.sum
@@ -227,11 +230,21 @@ class Methods(Operators, Protocols):
         """Assigns `value` to every element."""
         self[...] = value
 
-    def sort(self: Any, axis: int = -1, kind: str | None = None, *, stable: bool | None = None) -> None:
+    def sort(
+        self: Any,
+        axis: int = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        stable: bool | None = None,
+        descending: bool | None = None,
+    ) -> None:
         """Sorts this array, as `wgtensor.sort` does a copy."""
-        if axis is None:
-            raise TypeError("sort: `axis` has to be an integer")
-        self[...] = _sorting.sort(self, axis, kind)
+        self[...] = _sorting.sort(self, operator.index(axis), kind, order, stable=stable, descending=descending)
+
+    def partition(self: Any, kth: Ints, /, axis: int = -1, kind: str = "introselect", order: None = None) -> None:
+        """Partitions this array, as `wgtensor.partition` does a copy."""
+        self[...] = _sorting.partition(self, kth, operator.index(axis), kind, order)
 
     def round(self: Any) -> Array:
         """As `wgtensor.round`."""
