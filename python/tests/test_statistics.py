@@ -296,7 +296,7 @@ def test_each_method_of_quantile(method):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_each_rule_for_bins(rule):
-    assert_like_numpy(lambda m, x: m.histogram_bin_edges(x, rule), normal(1000) ** 2)
+    assert_like_numpy(lambda m, x: m.histogram_bin_edges(x, rule), np.abs(normal(1000)))
 
 
 @pytest.mark.parametrize("size, kth", [(9, [2, -2]), (9000, [1, 70]), (9000, -3)])

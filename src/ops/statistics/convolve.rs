@@ -120,13 +120,17 @@ fn convolution(name: &'static str, a: &Tensor, b: &Tensor, results: Range<usize>
 
 /// The sum of what each block of `taps` adds to the `results`.
 fn in_blocks(name: &'static str, x: &Tensor, taps: &Tensor, results: Range<usize>) -> Result<Tensor> {
-    // A few results would leave a block's pass idle. One pass over all taps splits them among its threads.
-    if taps.len() <= BLOCK || results.len() <= BLOCK {
+    if taps.len() <= BLOCK {
         return in_parts(name, x, taps, results);
     }
+    // A few results would leave a block's pass idle. One pass takes the taps that all of them have, and splits those.
+    let bounds = match results.len() {
+        ..=BLOCK => vec![0, results.end.saturating_sub(x.len()), results.start + 1, taps.len()],
+        _ => (0..taps.len()).step_by(BLOCK).chain([taps.len()]).collect(),
+    };
     let mut total = Tensor::filled(&x.device, &[results.len()], 0.into(), x.dtype())?;
-    for first in (0..taps.len()).step_by(BLOCK) {
-        let block = taps.part(0, first, BLOCK.min(taps.len() - first));
+    for pair in bounds.windows(2).filter(|pair| pair[0] < pair[1]) {
+        let (first, block) = (pair[0], taps.part(0, pair[0], pair[1] - pair[0]));
         let (start, end) = (results.start.max(first), results.end.min(first + x.len() + block.len() - 1));
         let share = in_parts(name, x, &block, start - first..end - first)?;
         total = total.add(share.pad([(start - results.start, results.end - end)], 0))?;

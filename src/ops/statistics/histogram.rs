@@ -284,7 +284,7 @@ impl Tensor {
                     "edges have to be a vector of 1 or more, not of shape {shape:?}"
                 );
                 if shape == [1] {
-                    return Ok(edges);
+                    return Ok(edges.clone());
                 }
                 let falls = edges.last_step_unless(|earlier, later| earlier.le(later))?;
                 return edges.unless(&falls, name, |at| error!(Value, "edge {at} is below the one before it, or NaN"));

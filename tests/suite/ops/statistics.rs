@@ -102,6 +102,14 @@ fn convolutions_of_long_ints_are_exact_in_every_mode() -> Result<()> {
 }
 
 #[test]
+fn the_gradient_by_a_short_filter_sums_a_long_signal() -> Result<()> {
+    let x = Tensor::arange(gpu(), 0..5000, DType::F32)?;
+    let by_taps = grad(|taps| x.convolve(&taps[0], ConvolveMode::Same).sum(0), &[vector([0.0_f32; 3])])?;
+    assert_holds(Ok(by_taps[0].clone()), [12_497_500.0_f32, 12_497_500.0, 12_492_501.0]);
+    Ok(())
+}
+
+#[test]
 fn an_infinite_tap_reaches_only_its_own_results() -> Result<()> {
     assert_holds(vector([1.0_f32, -1.0]).convolve(vector([1.0, 1.0, INF]), ConvolveMode::Full), [1.0, 0.0, INF, -INF]);
     let ones = Tensor::ones(gpu(), [20_000], DType::C64)?;
