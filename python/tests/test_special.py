@@ -39,8 +39,8 @@ def test_each_ufunc_has_scipys_operands_and_dtypes(name):
     "call",
     [
         lambda special, x: special.expit(x) + special.erf(x) + special.psi(x),
-        lambda special, x: special.gammaincc(3, x),
-        lambda special, x: special.betainc(x, 2, x[:, :1] / 8),
+        lambda special, x: special.gammaincc(x[:1], x),
+        lambda special, x: special.betainc(x, x[0], x[:, :1] / 8),
         lambda special, x: special.polygamma(1, x).astype(x.dtype),
         lambda special, x: special.zeta(x + 1, x),
     ],
