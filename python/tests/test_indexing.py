@@ -24,6 +24,7 @@ WITH_AN_ARRAY = [
     s[[True, False]],
     s[..., np.eye(3, 4, dtype=bool)],
     s[np.eye(2, 3, dtype=bool), None, [3, 1]],
+    s[np.zeros((2, 0), bool)],
     s[True],
     s[0, False, ..., 1],
 ]

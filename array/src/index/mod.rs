@@ -120,8 +120,11 @@ impl Selection {
                     picks.push(pick(part, indices, x.shape(), axis)?);
                     let taken = part.axes();
                     axes.extend(new_axis..new_axis + taken.max(1));
-                    slices.extend(std::iter::repeat_n(Slice::from(..), taken.saturating_sub(1)));
-                    (if taken == 0 { Slice::NEW_AXIS } else { Slice::from(..) }, taken, taken.max(1))
+                    // NumPy lets an empty axis of a mask stand for one of any size.
+                    let is_empty = |own: usize| indices.dtype == DType::Bool && indices.shape()[own] == 0;
+                    let range = |own: usize| if is_empty(own) { Slice::from(0..0) } else { Slice::from(..) };
+                    slices.extend((0..taken.saturating_sub(1)).map(range));
+                    (taken.checked_sub(1).map_or(Slice::NEW_AXIS, range), taken, taken.max(1))
                 }
             };
             slices.push(slice);
@@ -168,7 +171,7 @@ impl Selection {
 fn pick(part: &Index, indices: &Array, shape: &[usize], axis: usize) -> Result<Pick> {
     let (dtype, given, whole) = (indices.dtype, Sizes(indices.shape()), Sizes(shape));
     if dtype == DType::Bool {
-        let fits = shape[axis..].starts_with(given.0);
+        let fits = given.0.iter().zip(&shape[axis..]).all(|(&own, &size)| own == size || own == 0);
         ensure!(fits, Index, "a mask of shape {given} does not fit shape {whole} from axis {axis} on");
         let mask = indices.tensor()?;
         return Ok(Pick { indices: if mask.rank() == 0 { mask.unsqueeze(0)? } else { mask }, is_in_range: true });
