@@ -21,6 +21,11 @@ fn on_result(Method { name, conditions, generics, parameters, output, .. }: &Met
             output.replace("use<", "use<Self, "),
             format!("let started = tensor(self).map(|tensor| {call}); async {{ started?.await }}"),
         )
+    } else if output.starts_with("BoxedFuture<") {
+        (
+            output.clone(),
+            format!("tensor(self).map_or_else(|error| Box::pin(async {{ Err(error) }}) as {output}, |tensor| {call})"),
+        )
     } else if output.starts_with("Result<") {
         (output.clone(), format!("let tensor = tensor(self)?; {call}"))
     } else {

@@ -16,6 +16,7 @@ use std::ops::RangeInclusive;
 #[cfg(feature = "ndarray")]
 use ndarray::{Array, Dimension};
 
+use crate::sync::BoxedFuture;
 use crate::{
     AsTensor, Axes, Bins, Correction, Int, IntList, IntoTensor, IntoWeights, LeastSquares, Operand, Result, Shape,
     Unique,

@@ -23,7 +23,7 @@ impl ReentrantLock {
 }
 
 /// The future of a call that has started. An `impl Future` would seem to borrow whatever a generic argument does.
-#[cfg(all(feature = "npy", not(target_family = "wasm")))]
+#[cfg(not(target_family = "wasm"))]
 pub type BoxedFuture<T> = std::pin::Pin<Box<dyn Future<Output = T> + Send>>;
-#[cfg(all(feature = "npy", target_family = "wasm"))]
+#[cfg(target_family = "wasm")]
 pub type BoxedFuture<T> = std::pin::Pin<Box<dyn Future<Output = T>>>;

@@ -3,6 +3,7 @@
 use crate::DType;
 use crate::dtype::Kind;
 use crate::error::{Result, composed, ensure, named};
+use crate::sync::BoxedFuture;
 use crate::tensor::operand::Value;
 use crate::tensor::promote::Operands;
 use crate::tensor::{IntoTensor, Operand, Tensor};
@@ -59,15 +60,10 @@ impl Tensor {
     }
 
     #[doc = twin!("all_close")]
-    pub fn all_close_async<T: IntoTensor>(
-        &self,
-        other: T,
-        rtol: f64,
-        atol: f64,
-    ) -> impl Future<Output = Result<bool>> + 'static + use<T> {
+    pub fn all_close_async(&self, other: impl IntoTensor, rtol: f64, atol: f64) -> BoxedFuture<Result<bool>> {
         let all = other.into_tensor().and_then(|other| self.are_all_close("all_close_async", other, rtol, atol));
         let read = all.map(|all| all.future_of(Self::collect_scalar));
-        async { read?.await.map_err(|error| error.during("all_close_async")) }
+        Box::pin(async { read?.await.map_err(|error| error.during("all_close_async")) })
     }
 
     fn are_all_close(&self, op: &'static str, other: Self, rtol: f64, atol: f64) -> Result<Self> {

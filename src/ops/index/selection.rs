@@ -1,13 +1,13 @@
 //! Keeping the elements that a mask marks, and the ops that are made of that.
 
-#[cfg(not(target_family = "wasm"))]
 use crate::IntoTensor;
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
-use crate::layout::{Int, checked_len};
+use crate::layout::{Int, checked_len, resolve_axis};
 use crate::op::Kinds;
 use crate::ops::order::search::Side;
 use crate::plan::Reducer;
+use crate::sync::BoxedFuture;
 use crate::tensor::Tensor;
 #[cfg(not(target_family = "wasm"))]
 use crate::tensor::data_dependent::after_count;
@@ -46,8 +46,10 @@ impl Tensor {
     }
 
     #[doc = twin!("mask_select")]
-    pub fn mask_select_async(&self, mask: &Self) -> impl Future<Output = Result<Self>> + use<> {
-        after_count_async("mask_select_async", self.start_mask_select(mask))
+    pub fn mask_select_async(&self, mask: impl IntoTensor) -> BoxedFuture<Result<Self>> {
+        let started =
+            mask.into_tensor().map(|mask| after_count_async("mask_select_async", self.start_mask_select(&mask)));
+        Box::pin(async { started?.await })
     }
 
     /// As [`repeat`](Self::repeat), with a count for each entry of `axis`, or one for all.
@@ -59,12 +61,15 @@ impl Tensor {
     #[doc(alias = "repeat")]
     pub fn repeat_by<A: Int>(&self, counts: impl IntoTensor, axis: A) -> Result<Self> {
         let counts = &counts.into_tensor()?;
-        after_count("repeat_by", self.start_repeat(counts, axis))
+        after_count("repeat_by", self.start_repeat(counts, axis.widen()))
     }
 
     #[doc = twin!("repeat_by")]
-    pub fn repeat_by_async<A: Int>(&self, counts: &Self, axis: A) -> impl Future<Output = Result<Self>> + use<A> {
-        after_count_async("repeat_by_async", self.start_repeat(counts, axis))
+    pub fn repeat_by_async<A: Int>(&self, counts: impl IntoTensor, axis: A) -> BoxedFuture<Result<Self>> {
+        let started = counts
+            .into_tensor()
+            .map(|counts| after_count_async("repeat_by_async", self.start_repeat(&counts, axis.widen())));
+        Box::pin(async { started?.await })
     }
 
     fn start_nonzero(&self) -> Result<(Self, impl FnOnce(i64) -> Result<Vec<Self>> + use<>)> {
@@ -91,13 +96,9 @@ impl Tensor {
         Ok((marks.total()?, move |count| marks.entries_of(&x, rank, count)))
     }
 
-    fn start_repeat<A: Int>(
-        &self,
-        counts: &Self,
-        axis: A,
-    ) -> Result<(Self, impl FnOnce(i64) -> Result<Self> + use<A>)> {
+    fn start_repeat(&self, counts: &Self, axis: i128) -> Result<(Self, impl FnOnce(i64) -> Result<Self> + use<>)> {
         let x = if self.rank() == 0 { self.with_new_axis(0)? } else { self.clone() };
-        let axis = x.axis(axis)?;
+        let axis = resolve_axis(axis, x.rank(), x.shape())?;
         counts.admitted(Kinds::BOOL_AND_INTS)?;
         // Past this a count is refused anyway, and up to it no sum overflows.
         let counts = counts.saturated(DType::I64)?.minimum(u32::MAX)?;

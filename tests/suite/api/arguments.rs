@@ -89,6 +89,20 @@ fn an_option_may_be_a_result() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn an_async_twin_takes_a_result_and_borrows_nothing() -> Result<()> {
+    fn picked(x: &Tensor) -> Result<impl Future<Output = Result<Tensor>> + Send + 'static> {
+        Ok(x.mask_select_async(&x.gt(1)?))
+    }
+    let x = vector([1, 2]);
+    let repeated = x.neg().repeat_by_async(&x.flip(0)?, 0);
+    assert_holds(block_on_anywhere(repeated), [-1, -1, -2]);
+    assert_holds(block_on_anywhere(picked(&x)?), [2]);
+    assert_refused(block_on_anywhere(x.mask_select_async(x.sum(3))), ErrorKind::Axis, &["sum: "]);
+    assert_refused(block_on_anywhere(x.repeat_by_async(x.sum(3), 0)), ErrorKind::Axis, &["sum: "]);
+    Ok(())
+}
+
 #[cfg(all(feature = "npy", feature = "safetensors"))]
 #[test]
 fn a_result_may_be_saved() -> Result<()> {
