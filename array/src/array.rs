@@ -7,7 +7,7 @@ use wgtensor::{DType, Device, Result, Tensor};
 
 use crate::base::Base;
 use crate::error::Sizes;
-use crate::lens::{divided, multiplied};
+use crate::lens::{divided, multiplied, repeats};
 use crate::value::cast;
 use crate::{Casting, Value};
 
@@ -81,8 +81,11 @@ impl Array {
 
     /// Allows or forbids writes through this array, and the views that are made of it from now on.
     pub fn set_writeable(&mut self, is_writeable: bool) -> Result<()> {
-        let repeats = self.layout.distinct().len() != self.size() || self.layout.overlaps();
-        ensure!(!(is_writeable && repeats), Value, "a view that repeats elements cannot be made writeable");
+        ensure!(
+            !(is_writeable && repeats(&self.layout)),
+            Value,
+            "a view that repeats elements cannot be made writeable"
+        );
         self.is_writeable = is_writeable;
         Ok(())
     }
@@ -183,6 +186,7 @@ impl Array {
     pub fn copy_from(&self, source: &Value, mask: Option<&Array>, casting: Casting) -> Result<()> {
         renamed("copyto", || {
             let from = source.strong_dtype().unwrap_or_else(|| Value::common_dtype([source, &self.clone().into()]));
+            ensure!(!self.is_scalar, DType, "the destination has to be an array, not a scalar");
             casting.check("the source", from, self.dtype)?;
             let values = fitted(source.cast(self.device(), self.dtype)?, self.shape())?;
             self.write(values, mask.map(Self::as_mask).transpose()?.as_ref())

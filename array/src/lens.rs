@@ -34,6 +34,11 @@ pub fn reach(layout: &Layout, itemsize: usize) -> (i64, i64) {
     (first, last + itemsize as i64)
 }
 
+/// Whether it may name a place twice.
+pub fn repeats(layout: &Layout) -> bool {
+    !layout.is_empty() && (layout.distinct().len() != layout.len() || layout.overlaps())
+}
+
 /// How a view's elements lie in its base's.
 enum Lens {
     /// Each is the bits of one.

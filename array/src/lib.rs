@@ -5,15 +5,15 @@
 //!
 //! ```
 //! use wgtensor::prelude::*;
-//! use wgtensor_array::{Array, Checks, Index, Number, Ufunc};
+//! use wgtensor_array::{Array, Index, Number, Ufunc};
 //!
 //! let gpu = Device::builder().default_float(DType::F64).build()?;
-//! let (x, checks) = (Array::new(Tensor::zeros(&gpu, (2, 2), DType::I32)?), Checks::default());
+//! let x = Array::new(Tensor::zeros(&gpu, (2, 2), DType::I32)?);
 //! let add = Ufunc::all().find(|ufunc| ufunc.name() == "add").unwrap();
 //! pollster::block_on(async {
 //!     let row = x.clone().get(vec![Index::Int(0)]).await?; // row = x[0]
 //!     add.in_place(&row, Number::Int(2).into())?; // row += 2
-//!     x.transposed()?.assignment(vec![Index::Int(1)], Number::Int(5).into()).await?.apply(&checks) // x.T[1] = 5
+//!     x.transposed()?.assignment(vec![Index::Int(1)], Number::Int(5).into()).await?.apply() // x.T[1] = 5
 //! })?;
 //! assert_eq!(x.tensor().to_vec::<i32>()?, [2, 5, 0, 5]);
 //! # Ok::<(), wgtensor::Error>(())
@@ -32,7 +32,6 @@ mod error;
 mod array;
 mod base;
 mod bits;
-mod checks;
 mod functions;
 mod index;
 mod lens;
@@ -45,7 +44,6 @@ mod value;
 mod views;
 
 pub use array::Array;
-pub use checks::Checks;
 pub use functions::{alike, clip, is_close, matmul, select};
 pub use index::{Index, Write};
 pub use moments::{mean, std, var};

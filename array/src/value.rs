@@ -130,7 +130,7 @@ impl Value {
         }
     }
 
-    /// As an element of `dtype` takes it. For ints, a number has to be finite and to fit.
+    /// As an element of `dtype` takes it. For ints, a float has to be finite, and it and a weak int have to fit.
     pub fn assigned(&self, device: &Device, dtype: DType) -> Result<Tensor> {
         match self.number() {
             Some(Number::Float(float)) if dtype.kind() == Kind::Int => {
@@ -138,8 +138,7 @@ impl Value {
                 ensure!(float.abs() < 1e30, Overflow, "{float:e} does not fit {dtype}");
                 Tensor::full(device, (), float as i128, dtype)
             }
-            Some(number) => Self::Weak(number).cast(device, dtype),
-            None => self.cast(device, dtype),
+            _ => self.cast(device, dtype),
         }
     }
 }

@@ -5,7 +5,7 @@ use wgtensor::{DType, Result, Tensor};
 
 use crate::Array;
 use crate::error::Sizes;
-use crate::lens::reach;
+use crate::lens::{reach, repeats};
 use crate::promotion::part_of;
 
 impl Array {
@@ -26,8 +26,20 @@ impl Array {
         let Some(within) = within else { return Ok(Self::result(op(&self.tensor()?)?)) };
         let layout = self.layout.seen_through(&within).ok_or_else(|| error!(Driver, "a view has no strides"))?;
         let mut view = self.with_layout(layout)?;
-        view.is_writeable &= within.distinct().len() == within.len() && !within.overlaps();
+        view.is_writeable &= !repeats(&within);
         Ok(view)
+    }
+
+    /// `einsum` of it alone, which is a view if it sums over no label.
+    pub fn einsum(&self, formula: &str) -> Result<Self> {
+        let op = |x: &Tensor| Tensor::einsum(formula, &[x]);
+        let (inputs, output) =
+            formula.split_once("->").map_or((formula, None), |(inputs, output)| (inputs, Some(output)));
+        let is_kept = |label| output.map_or(inputs.matches(label).count() == 1, |output| output.contains(label));
+        if inputs.chars().filter(char::is_ascii_alphabetic).all(is_kept) {
+            return self.through(op);
+        }
+        Ok(Self::result(op(&self.tensor()?)?.contiguous()?))
     }
 
     /// The same view, which cannot be written to.
@@ -100,9 +112,9 @@ impl Array {
             let is_within = |(first, end)| first >= 0 && end <= bytes;
             let fits = layout.is_empty() || axes().all(is_near) && is_within(reach(&layout, itemsize));
             ensure!(fits, Value, "shape {sizes} with these strides reaches outside the {bytes} bytes of its base");
-            let repeats = Layout::new(layout.axes().chain([(itemsize, 1)]), 0).overlaps();
+            let bytes = Layout::new(layout.axes().chain([(itemsize, 1)]), 0);
             let mut view = self.with_layout(layout)?;
-            view.is_writeable &= !repeats && view.layout.distinct().len() == view.size();
+            view.is_writeable &= !repeats(&bytes);
             Ok(view)
         })
     }

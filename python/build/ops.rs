@@ -34,7 +34,7 @@ fn function(method: &Method, waits: bool, parsed: &[String]) -> Option<String> {
     };
     let call = format!("Tensor::{name}({})", arguments.join(", "));
     let result =
-        if waits { format!("crate::device::read(py, move || {call})") } else { format!("{call}.map_err(exception)") };
+        if waits { format!("crate::process::wait(py, move || {call})") } else { format!("{call}.map_err(exception)") };
     Some(format!(
         "#[staticmethod] #[allow(unused_variables, clippy::all)]
         fn {name}(py: Python<'_>, {declared}) -> PyResult<{output}> {{ {converted} {result}.map({wrap}) }}\n"

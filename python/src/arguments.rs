@@ -9,6 +9,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyRange, PyTuple};
 use pyo3::{intern, type_hint_identifier};
 use wgtensor::{Axes, DType, keepdims};
+use wgtensor_array::Order;
 
 use crate::errors::exception;
 
@@ -88,6 +89,20 @@ impl<T: FromStr<Err = wgtensor::Error>> FromPyObject<'_, '_> for Named<T> {
 
     fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         given.extract::<&str>()?.parse().map(Self).map_err(exception)
+    }
+}
+
+/// An `order`, for which `None` is the one with this letter.
+pub struct OrderOr<const DEFAULT: char>(pub Order);
+
+impl<const DEFAULT: char> FromPyObject<'_, '_> for OrderOr<DEFAULT> {
+    type Error = PyErr;
+
+    const INPUT_TYPE: PyStaticExpr = <Option<String> as FromPyObject>::INPUT_TYPE;
+
+    fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let order = if given.is_none() { DEFAULT.to_string().parse() } else { given.extract::<&str>()?.parse() };
+        order.map(Self).map_err(exception)
     }
 }
 

@@ -9,7 +9,7 @@ use wgtensor::Tensor;
 use wgtensor_array::{Array, Order};
 
 use crate::arguments::{Code, Ints};
-use crate::device::{CHECKS, finish};
+use crate::device::finish;
 use crate::errors::exception;
 use crate::keys::Key;
 use crate::operands::assigned;
@@ -181,6 +181,6 @@ impl PyArray {
     fn __setitem__(this: &Bound<'_, Self>, key: Key, value: &Bound<'_, PyAny>) -> PyResult<()> {
         let (py, array) = (this.py(), this.try_borrow()?.get()?.clone());
         let value = assigned(value, || Code(array.dtype()).into_bound_py_any(py))?;
-        finish(py, array.assignment(key.0, value))?.apply(&CHECKS).map_err(exception)
+        finish(py, array.assignment(key.0, value))?.apply().map_err(exception)
     }
 }

@@ -3,21 +3,19 @@
 use std::collections::HashMap;
 use std::ffi::CString;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::task::{Context, Poll, Waker};
 
 use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
 use wgtensor::prelude::*;
 use wgtensor::{DeviceBuilder, ErrorKind};
-use wgtensor_array::Checks;
 
 use crate::errors::exception;
 use crate::process::{check_not_forked, is_forked, next_device, wait, wait_within_op};
 
 /// One that is lost is never dropped, so that no call has to count references to the next.
 static DEVICE: RwLock<Option<&'static Device>> = RwLock::new(None);
-pub static CHECKS: LazyLock<Checks> = LazyLock::new(Checks::default);
 
 fn opened() -> Option<&'static Device> {
     *DEVICE.read().unwrap_or_else(PoisonError::into_inner)
@@ -51,7 +49,6 @@ fn open(builder: Option<DeviceBuilder>) -> wgtensor::Result<(&'static Device, bo
     let device = Box::leak(Box::new(builder.build()?));
     if DEVICE.write().unwrap_or_else(PoisonError::into_inner).replace(device).is_some() {
         next_device();
-        CHECKS.clear();
     }
     *options = asked;
     Ok((device, true))
@@ -109,19 +106,6 @@ pub fn adapters(py: Python<'_>) -> PyResult<Vec<(String, String, bool)>> {
     Ok(found.into_iter().map(|adapter| (adapter.name, adapter.backend, adapter.is_software)).collect())
 }
 
-/// `wait`, for work that brings values to the host. A write whose indices were out of range is reported first.
-pub fn read<T: Send + 'static>(
-    py: Python<'_>,
-    work: impl FnOnce() -> wgtensor::Result<T> + Send + 'static,
-) -> PyResult<T> {
-    wait(py, || {
-        if !CHECKS.is_empty() {
-            pollster::block_on(CHECKS.settle())?;
-        }
-        work()
-    })
-}
-
 /// The result of a call that seldom has to read.
 pub fn finish<T: Send + 'static>(
     py: Python<'_>,
@@ -130,7 +114,7 @@ pub fn finish<T: Send + 'static>(
     let mut call = Box::pin(call);
     match call.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => result.map_err(exception),
-        Poll::Pending => read(py, || pollster::block_on(call)),
+        Poll::Pending => wait(py, || pollster::block_on(call)),
     }
 }
 
@@ -152,7 +136,7 @@ pub fn device_name(py: Python<'_>) -> PyResult<String> {
 #[pyfunction]
 pub fn synchronize(py: Python<'_>) -> PyResult<()> {
     let device = device(py)?;
-    read(py, || device.synchronize())
+    wait(py, || device.synchronize())
 }
 
 /// The device's counters by name.

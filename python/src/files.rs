@@ -9,7 +9,7 @@ use wgtensor::binding::{FileContents, PendingSave};
 use wgtensor_array::Array;
 
 use crate::array::PyArray;
-use crate::device::{device, read};
+use crate::device::device;
 use crate::operands::{Input, tensors};
 use crate::process::{detached, wait};
 
@@ -43,7 +43,7 @@ pub fn save_named(py: Python<'_>, path: PathBuf, names: Vec<String>, values: Vec
 /// The worker outlives an interrupted wait, so the file belongs to this thread, and is gone before the exception is seen.
 fn save(py: Python<'_>, path: PathBuf, contents: FileContents) -> PyResult<()> {
     let pending = detached(py, || PendingSave::new(path))?;
-    read(py, pending.writing(contents))?;
+    wait(py, pending.writing(contents))?;
     py.check_signals()?;
     detached(py, || pending.commit())
 }

@@ -5,9 +5,9 @@ use wgtensor::binding::renamed;
 use wgtensor::{Pad, Tensor};
 use wgtensor_array::{Array, Casting, Index, Order, Value};
 
-use crate::arguments::{Code, Flag, Ints, Named, sizes};
+use crate::arguments::{Code, Flag, Ints, Named, OrderOr, sizes};
 use crate::array::{Output, PyArray, one};
-use crate::device::{CHECKS, device, finish};
+use crate::device::{device, finish};
 use crate::errors::{exception, unknown};
 use crate::keys::index;
 use crate::operands::{Destination, Given, Input, Mask, Source, assigned, values};
@@ -107,7 +107,7 @@ pub fn full(
     shape: Ints,
     value: Given,
     dtype: Option<Code>,
-    order: Named<Order>,
+    order: OrderOr<'C'>,
 ) -> PyResult<PyArray> {
     let (device, shape, value) = (device(py)?, sizes(op, shape)?, value.0);
     let dtype = dtype.map_or(value.dtype(), |dtype| dtype.0);
@@ -169,7 +169,7 @@ pub fn put_along_axis<'py>(
     let (py, x) = (values.py(), x.0.array);
     let key = Index::along_axis(&x, index(indices)?, axis).map_err(exception)?;
     let values = assigned(values, || Code(x.dtype()).into_pyobject(py))?;
-    finish(py, x.assignment(key, values))?.apply(&CHECKS).map_err(exception)
+    finish(py, x.assignment(key, values))?.apply().map_err(exception)
 }
 
 /// Plans the arrays together and queues their work.

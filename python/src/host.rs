@@ -9,10 +9,10 @@ use wgtensor_array::Array;
 
 use crate::arguments::Code;
 use crate::array::PyArray;
-use crate::device::{device, read};
+use crate::device::device;
 use crate::errors::exception;
 use crate::operands::Input;
-use crate::process::detached;
+use crate::process::{detached, wait};
 
 /// An array of the bytes of a contiguous NumPy vector of `uint8`, which are read where they lie. Its axes lie in `order`,
 /// from the slowest to the fastest.
@@ -37,7 +37,7 @@ pub fn upload(bytes: &Bound<'_, PyAny>, shape: Vec<usize>, dtype: Code, order: V
 /// An array's elements in row-major order.
 #[pyfunction]
 pub fn download(py: Python<'_>, x: Input) -> PyResult<HostBytes> {
-    read(py, move || x.0.to_bytes()).map(HostBytes)
+    wait(py, move || x.0.to_bytes()).map(HostBytes)
 }
 
 /// Bytes that NumPy takes over without a copy, and may write to.

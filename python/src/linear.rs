@@ -5,7 +5,7 @@ use pyo3::types::PyBytes;
 use wgtensor::Quantized;
 
 use crate::array::{Output, one};
-use crate::device::{device, read};
+use crate::device::device;
 use crate::errors::exception;
 use crate::operands::Input;
 use crate::process::{Unforked, detached, wait};
@@ -58,7 +58,7 @@ impl Blocks {
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let weights = self.weights()?.clone();
-        Ok(PyBytes::new(py, &read(py, move || weights.to_bytes())?))
+        Ok(PyBytes::new(py, &wait(py, move || weights.to_bytes())?))
     }
 
     fn dequantize(&self) -> PyResult<Output> {

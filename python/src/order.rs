@@ -5,9 +5,9 @@ use wgtensor::{BinRule, Bins, QuantileMethod, Side, Tensor};
 
 use crate::arguments::{Flag, Ints, Named, axes};
 use crate::array::{Output, many, one};
-use crate::device::read;
 use crate::errors::exception;
 use crate::operands::{Input, Term, optional, tensors};
+use crate::process::wait;
 
 fn two(result: wgtensor::Result<(Tensor, Tensor)>) -> PyResult<(Output, Output)> {
     result.map(|(first, second)| (Output(first), Output(second))).map_err(exception)
@@ -60,7 +60,7 @@ pub fn histogram_bin_count(
     range: Option<(f64, f64)>,
 ) -> PyResult<usize> {
     let (x, rule) = (x.0, rule.0);
-    read(py, move || x.histogram_bin_count(rule, range.map(|(low, high)| low..=high)))
+    wait(py, move || x.histogram_bin_count(rule, range.map(|(low, high)| low..=high)))
 }
 
 /// `quantile_with`, or with `skips_nan` `nanquantile_with`, by `weights`.
@@ -81,6 +81,6 @@ pub fn weighted_quantile(
 #[pyfunction]
 pub fn unique(py: Python<'_>, x: Input, equal_nan: bool, axis: Option<isize>) -> PyResult<Vec<Output>> {
     let x = x.0;
-    let found = read(py, move || axis.map_or_else(|| x.unique(equal_nan), |axis| x.unique_with(equal_nan, axis)))?;
+    let found = wait(py, move || axis.map_or_else(|| x.unique(equal_nan), |axis| x.unique_with(equal_nan, axis)))?;
     many(Ok(vec![found.values, found.first_indices, found.inverse, found.counts]))
 }

@@ -6,7 +6,7 @@ use wgtensor_array::{Casting, Number, Options, Reduction, Ufunc, Value};
 
 use crate::arguments::{Code, Flag, Ints, Named};
 use crate::array::PyArray;
-use crate::device::{CHECKS, device, finish};
+use crate::device::{device, finish};
 use crate::errors::exception;
 use crate::keys::Key;
 use crate::operands::{Destination, Given, Mask, Source, delivered, destination, values};
@@ -136,7 +136,7 @@ impl PyUfunc {
     }
 
     fn at(&self, py: Python<'_>, x: Destination, key: Key, value: Option<Given>) -> PyResult<()> {
-        finish(py, self.0.at(x.0.array, key.0, value.map(|value| value.0)))?.apply(&CHECKS).map_err(exception)
+        finish(py, self.0.at(x.0.array, key.0, value.map(|value| value.0)))?.apply().map_err(exception)
     }
 }
 

@@ -1,11 +1,10 @@
 //! Views and copies of one array.
 
 use pyo3::prelude::*;
-use wgtensor::Tensor;
 use wgtensor::binding::renamed;
-use wgtensor_array::{Array, Casting, Order};
+use wgtensor_array::{Array, Casting};
 
-use crate::arguments::{Code, Flag, Ints, Named, axes, sizes};
+use crate::arguments::{Code, Flag, Ints, Named, OrderOr, axes, sizes};
 use crate::array::PyArray;
 use crate::operands::{Input, Source};
 
@@ -27,22 +26,22 @@ impl Views {
     }
 
     #[staticmethod]
-    fn converted(x: Source, dtype: Option<Code>, order: Named<Order>, casting: Named<Casting>) -> PyResult<PyArray> {
+    fn converted(x: Source, dtype: Option<Code>, order: OrderOr<'K'>, casting: Named<Casting>) -> PyResult<PyArray> {
         x.derive(|x| x.converted(dtype.map_or(x.dtype(), |dtype| dtype.0), order.0, casting.0))
     }
 
     #[staticmethod]
-    fn like(x: Source, values: Input, order: Named<Order>) -> PyResult<PyArray> {
+    fn like(x: Source, values: Input, order: OrderOr<'K'>) -> PyResult<PyArray> {
         x.derive(|x| x.like(values.0, order.0))
     }
 
     #[staticmethod]
-    fn reshape(x: Source, shape: Ints, order: Named<Order>, copy: Option<bool>) -> PyResult<PyArray> {
+    fn reshape(x: Source, shape: Ints, order: OrderOr<'C'>, copy: Option<bool>) -> PyResult<PyArray> {
         x.derive(|x| x.reshape(&shape.0, order.0, copy))
     }
 
     #[staticmethod]
-    fn ravel(x: Source, order: Named<Order>, copy: bool) -> PyResult<PyArray> {
+    fn ravel(x: Source, order: OrderOr<'C'>, copy: bool) -> PyResult<PyArray> {
         x.derive(|x| x.ravel(order.0, copy))
     }
 
@@ -121,10 +120,9 @@ impl Views {
         x.derive(|x| x.through(|x| x.sliding_window(&window.0, axes.clone())).map(Array::read_only))
     }
 
-    /// `einsum` of one operand, which is a view where it sums nothing.
     #[staticmethod]
     fn einsum(formula: &str, x: Source) -> PyResult<PyArray> {
-        x.derive(|x| x.through(|x| Tensor::einsum(formula, &[x])))
+        x.derive(|x| x.einsum(formula))
     }
 
     #[staticmethod]

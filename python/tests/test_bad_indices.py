@@ -1,4 +1,4 @@
-"""A write through an index that is out of range changes nothing, and the next read says so."""
+"""A write through an index that is out of range changes nothing, and the next read of that array says so."""
 
 import pytest
 
@@ -23,18 +23,35 @@ def test_nothing_is_lost(write):
     x = xp.asarray([[0, 1, 2], [3, 4, 5]], "i4")
     with pytest.raises(IndexError, match="out of range"):
         exec(write, {"xp": xp, "x": x, "bad": xp.asarray([0, 2]) * 2, "good": xp.asarray([1, 0])})  # noqa: S102
-        xp.ones(1).tolist()
+        x.sum().tolist()
     assert (x + 0).tolist() == [[0, 1, 2], [3, 4, 5]]
 
 
-def test_one_among_many_writes_is_reported_once():
-    x, at = xp.zeros(3, "i4"), xp.asarray([0, 1])
-    for turn in range(150):
-        target = x if turn % 2 else xp.zeros(3, "i4")
-        target[at - 5 * (turn == 10)] += 1
-    with pytest.raises(IndexError, match=r"index -[45] .* size 3"):
+@pytest.mark.parametrize("rows", [3, 256])
+def test_some_among_many_writes_are_reported_once(rows):
+    x, at = xp.zeros(rows, "i4"), xp.arange(5000) % 2
+    for turn in range(40):
+        x[at - 500 * (turn % 4 == 1) * (xp.arange(5000) == 70)] += 1
+        xp.eval(x)
+    with pytest.raises(IndexError, match=f"index -500 .* size {rows}"):
         x.tolist()
-    assert x.tolist() == [75, 75, 0]
+    assert x[:3].tolist() == [30, 30, 0]
+
+
+def test_values_that_were_read_through_one_never_pass_for_right():
+    x, bad, good = xp.asarray([10, 20, 30], "i4"), xp.asarray([2, 7]), xp.asarray([0, 1])
+    x[bad], x[good] = x[good], x[bad]
+    for _ in range(3):
+        with pytest.raises(IndexError):
+            x.tolist()
+
+
+def test_the_check_costs_one_dispatch_and_no_read():
+    x, at = xp.asarray([1, 2, 3], "i4"), xp.asarray([0, 2])
+    before = xp.stats()
+    x[at] = 0
+    xp.eval(x)
+    assert (xp.stats().dispatches - before.dispatches, xp.stats().reads - before.reads) == (3, 0)
 
 
 def test_what_was_read_through_one_stays_an_error():

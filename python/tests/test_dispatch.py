@@ -45,6 +45,8 @@ def test_what_we_lack_runs_on_a_copy_that_refuses_writes():
     x = xp.asarray(HOST)
     assert np.where(x > 2, "big", "small").tolist() == [["small", "small"], ["big", "big"]]
     assert np.lib.scimath.sqrt(-x)[1, 1] == 2j
+    assert np.where(x > 2, x, None).tolist() == [[None, None], [3, 4]]
+    assert sorted(np.random.default_rng(0).permutation(x[0])) == [1, 2]
     with pytest.raises(TypeError, match="cannot write"):
         np.frompyfunc(abs, 1, 1).at(x, [0])
 
@@ -54,7 +56,7 @@ def test_a_mask_is_never_dropped():
     assert xp.mean(masked) == xp.sum(masked) == 1
     for result in (xp.log10(masked), x + masked, masked + x, np.add(x, masked), xp.clip(masked, x, 5)):
         assert result.mask.tolist() == [False, True]
-    for refused in (lambda: x.dot(masked), lambda: x.__iadd__(masked), lambda: xp.nn.relu(masked)):
+    for refused in (lambda: x.dot(masked), lambda: xp.nn.relu(masked)):
         with pytest.raises(TypeError, match=r"MaskedArray .* `asarray`"):
             refused()
     assert xp.asarray(masked).tolist() == [1, 100]
@@ -80,4 +82,6 @@ def test_a_type_with_its_own_ufuncs_keeps_the_call():
     x, column = xp.ones(2), Labelled(np.array([1.0, 10]))
     assert [type(each) for each in (xp.log10(column), x + column, xp.add(x, column))] == [Labelled] * 3
     x[Labelled(np.array([False, True]))] = Labelled(np.array([5.0]))
-    assert x.tolist() == [1, 5]
+    view = x[:]
+    x += np.ma.array([1.0, 1])
+    assert view.tolist() == [2, 6]

@@ -26,6 +26,7 @@ def test_it_shares_nothing():
     x[1] = 9
     for view in (first[...], first.reshape(1), xp.asarray(first), first[None]):
         view += 1
+    first.fill(3)
     assert first.item() == 1
     with pytest.raises(TypeError, match="scalar"):
         xp.add(1, 2, out=first)
@@ -62,6 +63,6 @@ def test_an_array_without_axes_changes_in_place():
 
 def test_it_serves_as_a_number():
     two, half = xp.arange(3).max(), xp.float64(2.5)
-    assert ({two: "peak"}[2], [0] * two, two * (1,), "ab"[:two] * two) == ("peak", [0, 0], (1, 1), "abab")
+    assert ({two: "peak"}[2], [0] * two, two * (1,), b"abc"[:two] * two) == ("peak", [0, 0], (1, 1), b"abab")
     assert (math.floor(half), math.ceil(half), f"{half}", f"{half:.2f}") == (2, 3, "2.5", "2.50")
     assert len({two, xp.int8(2), 2, xp.float32("nan")}) == 2

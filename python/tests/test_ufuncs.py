@@ -116,3 +116,10 @@ def test_mistakes_change_nothing(error, call):
         with pytest.raises(error):
             eval(call)
         assert x.tolist() == [[1] * 3] * 2
+
+
+def test_what_where_leaves_out_gets_no_gradient():
+    def logs(x):
+        return xp.log(x, out=xp.zeros_like(x), where=x > 0).sum()
+
+    assert xp.grad(logs)(xp.asarray([0, 1, 2], "f4")).tolist() == [0, 1, 0.5]

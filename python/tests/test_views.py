@@ -112,9 +112,11 @@ def test_helpers_rows_and_einsum_write_through():
         for row in x:
             row *= 2
         m.einsum("ii->i", x)[1:] = -1
+        m.einsum("ij->i", x[:, :1])[...] = 99
+        m.flip(x[:0], 0)[...] += 1
         x[m.argmax(x[:, 1])][0] = 7
         x.T.flat[::4] = [20, 30]
-        return x, first, x.T.flat[[1, -1]], x.ravel("K"), m.asfortranarray(x).ravel("K")
+        return x, x.flat == 7, first, x.T.flat[[1, -1]], x.ravel("K"), m.asfortranarray(x).ravel("K")
 
     assert_like_numpy(program, counting(3, 3))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import sys
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ._dtypes import DType
 from ._errors import Foreign, Unsupported
 from ._host import is_foreign
-from ._native import Array
+from ._native import Array, LinAlgError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -65,33 +66,32 @@ def leaving_foreign_types(function: Callable[..., Any], module: str, name: str) 
 def array_function(
     function: Callable[..., Any], types: Collection[type], arguments: tuple[Any, ...], keywords: dict[str, Any]
 ) -> Any:
-    import inspect
-
     import numpy as np
 
     if not all(kind is Array or issubclass(kind, np.ndarray) for kind in types):
         return NotImplemented
-    if (ours := _ours(function.__module__, function.__name__)) is not None:
-        ours, given = inspect.unwrap(ours), {name: each for name, each in keywords.items() if each is not np._NoValue}  # type: ignore[attr-defined, unused-ignore]
-        try:
-            result = ours(*arguments, **given)
-            return result.dtype if type(result) is DType else result
-        except Unsupported:
-            pass
-        except TypeError:
-            if _takes(ours, arguments, given):
-                raise
-    return on_host(getattr(function, "_implementation", function), arguments, keywords)
+    theirs = getattr(function, "_implementation", function)
+    if (ours := _ours(function.__module__, function.__name__)) is None:
+        return on_host(theirs, arguments, keywords)
+    given = {name: each for name, each in keywords.items() if each is not vars(np)["_NoValue"]}
+    result = _either(ours, theirs, arguments, given)
+    return result.dtype if type(result) is DType else result
 
 
-def _takes(function: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool:
-    import inspect
-
+def _either(
+    ours: Callable[..., Any], theirs: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]
+) -> Any:
+    """Our function's result, or NumPy's if only that takes these arguments."""
     try:
-        inspect.signature(function).bind(*arguments, **keywords)
-    except TypeError:
-        return False
-    return True
+        return getattr(ours, "__wrapped__", ours)(*arguments, **keywords)
+    except Unsupported:
+        pass
+    except (TypeError, ValueError) as refusal:
+        if not isinstance(refusal, LinAlgError):
+            with contextlib.suppress(TypeError, ValueError):
+                return on_host(theirs, arguments, keywords)
+        raise
+    return on_host(theirs, arguments, keywords)
 
 
 def array_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -109,14 +109,13 @@ def array_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords:
         # SciPy's `zeta` is a function that calls one of these.
         module, ours = "scipy.special", _ours("scipy.special", "zeta")
     ours = ours if method == "__call__" else getattr(ours, method, None)
-    if ours is not None and not others and not any(isinstance(each, np.ndarray) for each in written):
-        try:
-            return getattr(ours, "__wrapped__", ours)(*inputs, **keywords)
-        except TypeError as error:
-            # SciPy's functions take complex numbers too.
-            if not isinstance(error, Unsupported) and module != "scipy.special":
-                raise
-    if Array in map(type, written):
-        # `at` would write even to a read-only array.
-        raise TypeError(f"{name}: with these operands it runs on the host, and cannot write to an array on the GPU")
-    return on_host(getattr(ufunc, method), inputs, keywords)
+
+    def theirs(*operands: Any, **options: Any) -> Any:
+        if Array in map(type, written):
+            # `at` would write even to a read-only array.
+            raise TypeError(f"{name}: with these operands it runs on the host, and cannot write to an array on the GPU")
+        return getattr(ufunc, method)(*operands, **options)
+
+    if ours is None or others or any(isinstance(each, np.ndarray) for each in written):
+        return on_host(theirs, inputs, keywords)
+    return _either(ours, theirs, inputs, keywords)

@@ -57,7 +57,8 @@ class DType:
             if self.kind != "c":
                 raise TypeError(f"{self.name}: it takes one value")
             value = complex(value, imag)
-        return _native.element(self.name, value, self)
+        is_one = type(value) is _native.Array and value.dtype is self and value.ndim > 0
+        return _native.views.operand(value) if is_one else _native.element(self.name, value, self)
 
     def __getattr__(self, name: str) -> Any:
         if name == "__name__":

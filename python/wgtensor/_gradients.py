@@ -67,7 +67,8 @@ class _Call:
         self.aux: Any = None
 
     def __call__(self, inputs: list[Array]) -> list[Array]:
-        self.value = self.fun(*_filled(self.primals, inputs))
+        alike = (new if old._is_scalar else views.as_array(new) for old, new in zip(self.inputs, inputs, strict=True))
+        self.value = self.fun(*_filled(self.primals, alike))
         if self.has_aux:
             if not isinstance(self.value, (tuple, list)) or len(self.value) != 2:
                 kind = type(self.value).__name__

@@ -25,7 +25,14 @@ def shares_memory(a: ArrayLike, b: ArrayLike, /, max_work: int | None = None) ->
 
 def may_share_memory(a: ArrayLike, b: ArrayLike, /, max_work: int | None = None) -> bool:
     """Whether the stretches of memory that two arrays reach overlap."""
-    return views.shares_memory(a, b, bool(max_work))
+    # NumPy asks this of `numpy.asarray(x)` and `x`, to learn whether it has to copy before it writes.
+    return _is_download(a) or _is_download(b) or views.shares_memory(a, b, bool(max_work))
+
+
+def _is_download(given: Any) -> bool:
+    while type(given) is not Array and getattr(given, "base", None) is not None:
+        given = given.base
+    return type(given) is _native.HostBytes
 
 
 class Flags:
@@ -110,6 +117,24 @@ class Flat:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return self.copy().__array__(dtype, copy)
+
+    def __eq__(self, other: Any) -> Any:
+        return self.copy() == other
+
+    def __ne__(self, other: Any) -> Any:
+        return self.copy() != other
+
+    def __lt__(self, other: ArrayLike) -> Array:
+        return self.copy() < other
+
+    def __le__(self, other: ArrayLike) -> Array:
+        return self.copy() <= other
+
+    def __gt__(self, other: ArrayLike) -> Array:
+        return self.copy() > other
+
+    def __ge__(self, other: ArrayLike) -> Array:
+        return self.copy() >= other
 
     @property
     def coords(self) -> tuple[int, ...]:

@@ -170,7 +170,7 @@ class Methods(Operators, Protocols):
         self: Any, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
     ) -> Array:
         """A copy in `dtype`. Unless `copy`, it is the array itself if that has the dtype and the order already."""
-        if not copy and as_dtype(dtype) is self.dtype and _manipulation.lies_in(self, order):
+        if not copy and as_dtype(dtype) is self.dtype and (self.flags.forc if order == "A" else _manipulation.lies_in(self, order)):
             return views.operand(self)
         return views.converted(self, dtype, order, casting)
 
@@ -227,8 +227,8 @@ class Methods(Operators, Protocols):
         self._become(elements.reshape(shape, order=order))
 
     def fill(self: Any, value: ArrayLike) -> None:
-        """Assigns `value` to every element."""
-        self[...] = value
+        """Assigns `value` to every element. A scalar stays as it is."""
+        views.as_array(self)[...] = value
 
     def sort(
         self: Any,

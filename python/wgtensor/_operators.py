@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from . import _native, _ufuncs
 from ._arguments import ArrayLike
 from ._errors import Foreign, Unsupported
 from ._host import download, upload
-from ._native import Array
+from ._native import Array, views
 from ._ufunc import ufunc
 
 _Operator: TypeAlias = "Callable[[Any, ArrayLike], Array]"
-_LISTS = (list, tuple)
+_PLAIN = (Array, int, float)
 
 
 def _forward(call: _Operator) -> _Operator:
@@ -43,20 +43,26 @@ def _operators(function: ufunc) -> tuple[_Operator, _Operator, _Operator]:
     def in_place(self: Array, other: ArrayLike, /) -> Any:
         try:
             return change(self, other)
-        except Unsupported:
-            # Python would then bind the name to a new object, and leave this array and its views as they were.
-            if not self._is_scalar:
-                raise
-            return NotImplemented
+        except Foreign:
+            if self._is_scalar:
+                return NotImplemented
+        # Its type decides, on the host. To leave it to Python would bind the name anew and change no view.
+        import numpy as np
+
+        host = np.array(self)
+        result = getattr(np, function.__name__)(host, other, out=host)
+        self[...] = host
+        return self if result is host else result
 
     return _forward(call), _reflected(call), in_place
 
 
 def _product(a: ArrayLike, b: ArrayLike) -> Array:
-    # `[0] * count` repeats the list.
-    has_list = type(a) in _LISTS or type(b) in _LISTS
-    if has_list and any(type(each) is Array and each._is_scalar for each in (a, b)):
-        raise Unsupported
+    if type(a) not in _PLAIN or type(b) not in _PLAIN:
+        count, other = (a, b) if type(a) is Array else (b, a)
+        # `[0] * count` repeats the list.
+        if isinstance(other, Sequence) and hasattr(other, "__mul__") and views.operand(count)._is_scalar:
+            raise Unsupported
     return _multiply(a, b)
 
 

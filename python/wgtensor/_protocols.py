@@ -56,7 +56,7 @@ class Protocols:
         host.flags.writeable = bool(copy) or self._is_scalar
         return host
 
-    def to_numpy(self: Any, dtype: Any = None) -> NDArray[Any]:
+    def to_numpy(self: Any, dtype: Any = None, **_: object) -> NDArray[Any]:
         """A copy on the host, as `numpy.array` makes. matplotlib and pandas ask for it by this name."""
         return Protocols.__array__(self, dtype, copy=True)
 
@@ -117,7 +117,7 @@ class Protocols:
         return operator.index(_number(self))
 
     def __round__(self: Any, ndigits: int | None = None, /) -> Any:
-        return round(_number(self), ndigits)
+        return round(_number(self)) if ndigits is None or self.ndim else self.round(ndigits)
 
     def __floor__(self: Any, /) -> Any:
         return math.floor(_number(self))

@@ -21,7 +21,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
             atomicStore(&fault[1], index.x);
             atomicStore(&fault[2], index.y);
         }
-        picked = 0u;
+        picked = params.stand_in;
     }
     out_store(0u, row, col, table_block(picked, row, col));
 }

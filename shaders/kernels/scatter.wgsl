@@ -63,6 +63,9 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     if (goes_on != $Totals) | (last.destination >= params.destinations) {
         return;
     }
+    if params.is_guarded != 0u && entry(params.entries_last_col).destination >= params.destinations {
+        return;
+    }
 
 #if $Combine
     var totals = Totals(

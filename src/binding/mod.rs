@@ -1,10 +1,12 @@
 //! What this project's crate of arrays and its bindings need beside the public API. It may change in any release.
 
 mod failures;
+mod scatter;
 mod views;
 
-pub use failures::{error, renamed, unless, without_index_errors};
-pub use views::{Combine, assign, detached_part, layout_within, positions, scatter, strided};
+pub use failures::{error, renamed, unless};
+pub use scatter::{Combine, GuardedWrite, scatter};
+pub use views::{assign, detached_part, layout_within, positions, strided};
 
 use crate::DType;
 #[cfg(all(feature = "npy", feature = "safetensors", not(target_family = "wasm")))]

@@ -1,7 +1,7 @@
 //! Reading and writing through a layout over a tensor's elements in row-major order.
 
 use crate::layout::Layout;
-use crate::plan::{Assemble, Reducer};
+use crate::plan::Assemble;
 use crate::{Device, Result, Tensor};
 
 /// The view `layout` of `x`, unless no strides can express it. They always can on a [contiguous](Tensor::contiguous) `x`.
@@ -39,31 +39,4 @@ pub fn assign(x: &Tensor, layout: &Layout, values: &Tensor) -> Result<Tensor> {
     let assemble = Assemble { name: "slice_assign", has_base: true, parts: vec![layout.clone()] };
     let [updated] = x.apply(assemble, [values], [(x.dtype(), x.shape())])?;
     Ok(updated)
-}
-
-/// What a scatter makes of an element and its values.
-#[derive(Clone, Copy, Debug)]
-pub enum Combine {
-    /// The last value.
-    Replace,
-    /// Their sum.
-    Add,
-    /// Their product.
-    Multiply,
-    /// The largest.
-    Maximum,
-    /// The smallest.
-    Minimum,
-}
-
-/// `x` with `values` sent to these `u32` positions of its first axis. If they all are `u32::MAX`, nothing is written.
-pub fn scatter(x: &Tensor, positions: &Tensor, values: &Tensor, combine: Combine) -> Result<Tensor> {
-    let (name, reducer) = match combine {
-        Combine::Replace => ("scatter", None),
-        Combine::Add => ("scatter_add", Some(Reducer::SUM)),
-        Combine::Multiply => ("scatter_mul", Some(Reducer::PROD)),
-        Combine::Maximum => ("scatter_max", Some(Reducer::MAX)),
-        Combine::Minimum => ("scatter_min", Some(Reducer::MIN)),
-    };
-    x.scattered(name, 0..1, positions, values.into(), reducer)
 }

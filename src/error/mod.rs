@@ -1,11 +1,15 @@
 //! The crate's one error type.
 
+#[cfg(feature = "unstable-binding")]
+mod guard;
 mod spelling;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 use std::{fmt, io};
 
+#[cfg(feature = "unstable-binding")]
+pub use guard::Guard;
 pub(crate) use spelling::{CAST, Spelled};
 
 /// The result of every fallible call in this crate.
@@ -33,6 +37,8 @@ struct Details {
     message: String,
     #[cfg(feature = "unstable-binding")]
     numpy_message: String,
+    #[cfg(feature = "unstable-binding")]
+    guard: Option<Arc<Guard>>,
     source: Option<Arc<io::Error>>,
 }
 
@@ -101,6 +107,8 @@ impl Error {
             message: fmt::format(message),
             #[cfg(feature = "unstable-binding")]
             numpy_message: spelling::for_numpy(message),
+            #[cfg(feature = "unstable-binding")]
+            guard: None,
             source: None,
         }))
     }
@@ -118,6 +126,18 @@ impl Error {
         let mut error = Self::new(self.kind(), format_args!("{subject}: {self}"));
         Arc::make_mut(&mut error.0).source = self.0.source.clone();
         error
+    }
+
+    /// The write that it kept from happening, if it is about one of that one's indices.
+    #[cfg(feature = "unstable-binding")]
+    pub(crate) fn guard(&self) -> Option<&Guard> {
+        self.0.guard.as_deref()
+    }
+
+    #[cfg(feature = "unstable-binding")]
+    pub(crate) fn guarding(mut self, guard: &Arc<Guard>) -> Self {
+        Arc::make_mut(&mut self.0).guard = Some(Arc::clone(guard));
+        self
     }
 
     /// Names the op that failed, unless an earlier one is named already.

@@ -118,6 +118,8 @@ impl Engine {
         let mut status = Status::default();
         let inherited = step.stores.iter().map(|store| snapshot.status_of(&store.sources));
         let inherited = inherited.collect::<Result<SmallVec<[Status; 1]>>>()?;
+        #[cfg(feature = "unstable-binding")]
+        snapshot.tell_guard(step.stores[0].id, &inherited[0]);
         // No other thread may start on an update that happens in place, or it would add to the buffer a second time.
         let updated = step.donation.and_then(|_| Some(Arc::clone(&snapshot.entries[step.stores[0].id].as_ref()?.node)));
         let mut claim = updated.as_ref().and_then(|node| node.claim());
@@ -217,6 +219,23 @@ impl Snapshot {
         let mut status = Status::default();
         ids.iter().try_for_each(|&id| self.results(id).map(|results| status.inherit(&results[0].status)))?;
         Ok(status)
+    }
+
+    /// If `id` is a guarded scatter, tells its guard which checks come from its values.
+    #[cfg(feature = "unstable-binding")]
+    fn tell_guard(&self, id: Id, inherited: &Status) {
+        if let Some(State::Lazy(recipe)) = self.entries[id].as_ref().map(|entry| &entry.state)
+            && let Some(crate::plan::Family::Scatter(scatter)) =
+                recipe.primitive.routine().map(|routine| routine.family())
+            && let Some(guard) = &scatter.guard.0
+        {
+            let (beneath, mut base) =
+                (Self::beneath(recipe.views().take(1).map(|base| Arc::clone(&base.node))), Status::default());
+            (0..beneath.entries.len())
+                .filter_map(|id| beneath.results(id).ok())
+                .for_each(|stored| base.inherit(&stored[0].status));
+            inherited.cover(guard, &base);
+        }
     }
 
     fn fault_of(&self, id: Id) -> Result<Fault> {

@@ -7,8 +7,13 @@ use std::task::{Poll, Waker};
 
 use smallvec::SmallVec;
 
+#[cfg(feature = "unstable-binding")]
+use crate::error::Guard;
 use crate::error::{ErrorKind, Result};
 use crate::sync::lock;
+
+/// More than one is kept, since the first may yet be withdrawn.
+const MOST_ALIKE: usize = 4;
 
 /// The outcome of one allocation, batch, readback or range check. It is settled once.
 #[derive(Clone)]
@@ -130,12 +135,6 @@ impl Status {
         self.extend(&other.0);
     }
 
-    /// Without the checks that are known to have failed in this way.
-    #[cfg(feature = "unstable-binding")]
-    pub fn without(&self, kind: ErrorKind) -> Self {
-        Self(self.0.iter().filter(|check| !check.so_far().is_err_and(|error| error.kind() == kind)).cloned().collect())
-    }
-
     pub fn has(&self, check: &Check) -> bool {
         self.place_of(check).is_ok()
     }
@@ -154,11 +153,13 @@ impl Status {
                 self.0.insert(place, check.clone());
             }
         }
-        // One failure of each kind is enough, and keeps a long chain of failures from growing the list.
+        #[cfg(feature = "unstable-binding")]
+        self.drop_withdrawn();
+        // A few failures of each kind are enough, and keep a long chain of failures from growing the list.
         let mut kinds = SmallVec::<[ErrorKind; 2]>::new();
         self.0.retain(|check| match check.result() {
             None => true,
-            Some(Err(error)) if !kinds.contains(&error.kind()) => {
+            Some(Err(error)) if kinds.iter().filter(|&&kind| kind == error.kind()).count() < MOST_ALIKE => {
                 kinds.push(error.kind());
                 true
             }
@@ -190,10 +191,52 @@ impl Status {
         let mut refusal = Ok(());
         for check in &self.0 {
             match check.outcome().await {
+                #[cfg(feature = "unstable-binding")]
+                Err(error) if error.kind() == ErrorKind::Index => {
+                    if self.stands(check).await {
+                        return Err(error);
+                    }
+                }
                 Err(error) if error.kind() != ErrorKind::Driver => return Err(error),
                 other => refusal = refusal.and(other),
             }
         }
         refusal
+    }
+}
+
+/// The failures that a [`Guard`] withdraws.
+#[cfg(feature = "unstable-binding")]
+impl Status {
+    /// Tells `guard` what this, the status of its write's operands, has beside those of its `base`.
+    pub fn cover(&self, guard: &Guard, base: &Self) {
+        guard.cover(self.0.iter().filter(|check| !base.has(check)).map(|check| check.0.number));
+    }
+
+    fn failed_guards(&self) -> impl Iterator<Item = &Guard> {
+        self.0.iter().filter_map(|check| check.result()?.as_ref().err()?.guard())
+    }
+
+    fn is_withdrawn(&self, check: &Check) -> bool {
+        let Some(Err(error)) = check.result() else { return false };
+        let is_covered =
+            || error.kind() == ErrorKind::Index && self.failed_guards().any(|guard| guard.covers(check.0.number));
+        error.guard().map_or_else(is_covered, Guard::is_reported)
+    }
+
+    fn drop_withdrawn(&mut self) {
+        if self.failed_guards().next().is_some() {
+            self.0 = self.0.iter().filter(|check| !self.is_withdrawn(check)).cloned().collect();
+        }
+    }
+
+    /// Whether `check`, which has failed, is still to be reported. If so, the writes that failed count as reported with it.
+    async fn stands(&self, check: &Check) -> bool {
+        for other in &self.0 {
+            _ = other.outcome().await;
+        }
+        let stands = !self.is_withdrawn(check);
+        self.failed_guards().filter(|_| stands).for_each(Guard::note_reported);
+        stands
     }
 }

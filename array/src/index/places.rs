@@ -1,14 +1,12 @@
 //! Where in a base the elements lie that ints pick from a view.
 
 use wgtensor::Result;
-use wgtensor::binding::{self, Combine, Layout};
+use wgtensor::binding::{self, Combine, GuardedWrite, Layout};
 use wgtensor::prelude::*;
 
 use super::Selection;
 use crate::Array;
 use crate::array::fitted;
-use crate::checks::Witness;
-use crate::value::cast;
 
 /// The rows of a table that a key names. The table is the base, or where the view has another dtype, the view's values.
 pub(crate) struct Places {
@@ -22,7 +20,8 @@ pub(crate) struct Places {
     /// The shape of what the key reads, and the axes of the ints in that.
     shape: Vec<usize>,
     joint: std::ops::Range<usize>,
-    pub witnesses: Vec<Witness>,
+    /// With it, a row just past the end stands for ints that are out of range.
+    guard: Option<GuardedWrite>,
 }
 
 impl Places {
@@ -48,25 +47,22 @@ impl Places {
         let starts = Layout::new(between, layout.offset() / step);
         let mut rows =
             (split > indexed).then(|| binding::positions(view.device(), table[0], starts.clone())).transpose()?;
-        let mut witnesses = Vec::new();
+        let guard = selection.picks.iter().any(|pick| !pick.is_in_range).then(GuardedWrite::default);
+        let mut failures = Vec::new();
         for (axis, pick) in selection.picks.iter().enumerate() {
-            let (size, given) = (sizes[axis] as i64, &pick.indices);
-            let indices = if given.dtype() == DType::U64 {
-                given.saturating_cast(DType::I64)
-            } else {
-                cast(given.clone(), DType::I64)
-            }?;
-            if !pick.is_in_range {
-                let outside = indices.lt(-size).bitwise_or(indices.ge(size)).select(&indices, 0)?;
-                let index = if outside.len() == 1 {
-                    outside.reshape(())
-                } else {
-                    outside.cast(DType::U64).max(..).cast(DType::I64)
-                };
-                witnesses.push(Witness { index: index?, size: size.into() });
-            }
-            let spread = [indices.shape(), &vec![1; split - indexed]].concat();
-            let from_start = indices.lt(0).select(indices.add(size), &indices).cast(DType::U32).reshape(spread);
+            let (size, given) = (sizes[axis], &pick.indices);
+            let spread = [given.shape(), &vec![1; split - indexed]].concat();
+            let from_start = match guard.as_ref().filter(|_| !pick.is_in_range) {
+                Some(guard) => {
+                    let checked = guard.checked(given, size).reshape(spread)?;
+                    failures.push(checked.eq(size)?);
+                    checked
+                }
+                None => {
+                    let wrapped = given.cast(DType::U32)?;
+                    given.lt(0).select(wrapped.add(size), &wrapped).reshape(spread)?
+                }
+            };
             // Negative strides work by wrapping.
             let stride = (strides[axis] / step) as u32;
             rows = Some(match rows {
@@ -75,9 +71,10 @@ impl Places {
             });
         }
         let rows = rows.ok_or_else(|| error!(Index, "there are no indices"))?;
+        let rows = failures.iter().try_fold(rows, |rows, has_failed| has_failed.select(table[0], rows))?;
         let (before, after) = sizes[indexed..].split_at(selection.place);
         let (shape, joint) = ([before, &joint, after].concat(), before.len()..before.len() + joint.len());
-        Ok(Self { is_in_base, table, rows, shape, joint, witnesses, view: view.clone() })
+        Ok(Self { is_in_base, table, rows, shape, joint, guard, view: view.clone() })
     }
 
     /// `values`, broadcast to what the key reads, with their axes as those of `rows`.
@@ -89,14 +86,9 @@ impl Places {
         self.shape.contains(&0)
     }
 
-    pub fn row_count(&self) -> usize {
-        self.table[0]
-    }
-
     /// `table` with `values` sent to some of the `rows`, unless one of the ints is out of range.
     pub fn scatter(&self, table: &Tensor, rows: &Tensor, values: &Tensor, combine: Combine) -> Result<Tensor> {
-        let unless_failed = |rows: Tensor, witness: &Witness| witness.index.eq(0).select(rows, u32::MAX);
-        binding::scatter(table, &self.witnesses.iter().try_fold(rows.clone(), unless_failed)?, values, combine)
+        binding::scatter(table, rows, values, combine, self.guard.as_ref())
     }
 
     /// `base` with the table that `change` makes of the present one.

@@ -6,7 +6,7 @@ use wgtensor::prelude::*;
 
 use super::{Index, Places, Selection};
 use crate::array::fitted;
-use crate::{Array, Checks, Value};
+use crate::{Array, Value};
 
 /// Makes a new table of the old one.
 #[cfg(not(target_family = "wasm"))]
@@ -38,17 +38,15 @@ impl Write {
         Ok(Self::scattered(op, places, Box::new(scatter)))
     }
 
-    /// Writes. What can be checked only on the device is left in `checks`.
-    pub fn apply(self, checks: &Checks) -> Result<()> {
+    /// Writes. If an index on the device is out of range, nothing changes, and the next read of the array is an error.
+    pub fn apply(self) -> Result<()> {
         renamed(self.op, || match self.change {
             Change::None => Ok(()),
             Change::Dense { view, values, mask } => view.write(values, mask.as_ref()),
             Change::Scattered(places, scatter) => {
                 places.view.check_writeable()?;
-                if !places.is_empty() {
-                    places.view.base.update(|base| places.changed(base, |table| scatter(&places, table)))?;
-                }
-                checks.add(&places.view.base, places.witnesses)
+                let change = |base: &Tensor| places.changed(base, |table| scatter(&places, table));
+                if places.is_empty() { Ok(()) } else { places.view.base.update(change) }
             }
         })
     }

@@ -9,7 +9,7 @@ use super::rules::Grouping;
 use crate::error::Sizes;
 use crate::index::{Places, Selection};
 use crate::value::cast;
-use crate::{Array, Checks, Index, Value, Write};
+use crate::{Array, Index, Value, Write};
 
 impl Ufunc {
     /// Applies it to `x[key]`, with `value` if it takes two operands, as often as the key names each element.
@@ -20,6 +20,7 @@ impl Ufunc {
         let operands = Vec::from_iter([x.clone().into()].into_iter().chain(value.clone()));
         let selection = renamed(name, || {
             ensure!(operands.len() == self.arity(), Value, "`at` needs {} values after the indices", self.arity() - 1);
+            ensure!(!x.is_scalar, DType, "`at` changes an array, not a scalar");
             Selection::new(&x, &key)
         })?;
         if selection.picks.is_empty() {
@@ -31,23 +32,21 @@ impl Ufunc {
         let selection = selection.without_masks().await?;
         let dtype = if self.declared.is_test() && value.is_some() { DType::Bool } else { self.loop_dtype(&operands) };
         let values = renamed(name, || value.map(|value| value.cast(x.device(), dtype)).transpose())?;
-        // Sums and products of ints wrap, and those of floats keep their bound, so neither needs a cast after each value.
+        // Within a kind no cast is needed after each value: ints wrap, floats keep their bound, and an extreme saturates.
         let is_same_kind = dtype.kind() == x.dtype.kind() && dtype.kind() != Kind::Bool;
         match (self.rules.grouping, self.rules.combine, values) {
             (Grouping::Negated, _, Some(values)) if is_same_kind => {
                 Write::combining(name, Places::new(&selection, true)?, values.neg()?, Combine::Add)
             }
-            (_, Some(combine), Some(values)) if dtype == x.dtype || is_same_kind && self.rules.widens => {
+            (_, Some(combine), Some(values)) if dtype == x.dtype || is_same_kind => {
                 Write::combining(name, Places::new(&selection, true)?, values, combine)
             }
             (grouping, _, values) => {
+                let is_free = grouping == Grouping::Free && (dtype == x.dtype || is_same_kind);
+                let values = values.map(|values| cast(values, if is_free { x.dtype } else { dtype })).transpose()?;
                 let places = Places::new(&selection, false)?;
                 let runs = renamed(name, || Runs::new(&places, values))?;
-                if grouping == Grouping::Free && dtype == x.dtype {
-                    self.by_doubling(places, runs)
-                } else {
-                    self.by_rounds(places, runs).await
-                }
+                if is_free { self.by_doubling(places, runs) } else { self.by_rounds(places, runs).await }
             }
         }
     }
@@ -81,7 +80,9 @@ impl Ufunc {
     }
 
     fn applied_once(&self, places: &Places, table: &Tensor, rows: &Tensor, values: Option<Tensor>) -> Result<Tensor> {
-        let operands = Vec::from_iter([table.take(rows, 0)?].into_iter().chain(values).map(Value::from));
+        // The row for ints that are out of range is past the end.
+        let old = table.take(rows.minimum(table.len() - 1), 0)?;
+        let operands = Vec::from_iter([old].into_iter().chain(values).map(Value::from));
         places.scatter(table, rows, &cast(self.apply(table.device(), &operands)?, table.dtype())?, Combine::Replace)
     }
 
@@ -106,7 +107,7 @@ impl Ufunc {
         let others = rows.take(Tensor::arange(x.device(), 0..segments.len(), DType::I64).add(shifts), 0)?;
         let totals = Array::new(rows.take(&starts, 0)?);
         let key = vec![Index::Bounded(Array::new(segments), 0, starts.len() as i128 - 1)];
-        self.at(totals.clone(), key, Some(others.into())).await?.apply(&Checks::default())?;
+        self.at(totals.clone(), key, Some(others.into())).await?.apply()?;
         Ok(Array::new(totals.tensor().moveaxis(0, axis)?))
     }
 }
@@ -122,8 +123,7 @@ struct Runs {
 impl Runs {
     fn new(places: &Places, values: Option<Tensor>) -> Result<Self> {
         let len = places.rows.len();
-        // Those of ints that are out of range are read, though never written.
-        let unsorted = places.rows.reshape(len).minimum(places.row_count().saturating_sub(1))?;
+        let unsorted = places.rows.reshape(len)?;
         let order = unsorted.argsort(0, false)?;
         let values = values.map(|values| places.arranged(values).reshape(len).take(&order, 0)).transpose()?;
         let (rows, numbers) = (unsorted.take(&order, 0)?, Tensor::arange(order.device(), 0..len, DType::I64)?);

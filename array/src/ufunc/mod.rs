@@ -41,6 +41,18 @@ fn declaration(op: &'static Op) -> Option<&'static binding::Ufunc> {
     binding::ufuncs().find(|declared| std::ptr::eq(declared.op, op))
 }
 
+/// Operands that get no gradient where `mask` is false, which is often where that would be NaN.
+fn sheltered(operands: &[Value], mask: &Tensor) -> Result<Vec<Value>> {
+    let sheltered = |operand: &Value| match operand {
+        Value::Array(array) if array.is_traced() => {
+            let values = array.tensor()?;
+            mask.select(&values, values.stop_gradient()).map(Value::from)
+        }
+        constant => Ok(constant.clone()),
+    };
+    operands.iter().map(sheltered).collect()
+}
+
 impl Ufunc {
     fn new(declared: &'static binding::Ufunc) -> Self {
         let rules = RULES.iter().find(|(op, _)| std::ptr::eq(*op, declared.op)).map_or(PLAIN, |row| row.1);
@@ -91,11 +103,13 @@ impl Ufunc {
     /// A new array of its results, or else `options.out` with them.
     pub fn call(&self, device: &Device, operands: &[Value], options: &Options) -> Result<Array> {
         renamed(self.name(), || {
+            let mask = options.mask.as_ref().map(Array::as_mask).transpose()?;
+            let sheltered = mask.as_ref().map(|mask| sheltered(operands, mask)).transpose()?;
+            let operands = sheltered.as_deref().unwrap_or(operands);
             let result = match options.dtype {
                 None if options.casting == Casting::SameKind => self.apply(device, operands)?,
                 asked => self.apply_as(device, operands, asked, options.casting)?,
             };
-            let mask = options.mask.as_ref().map(Array::as_mask).transpose()?;
             match (&options.out, mask) {
                 (Some(out), mask) => out.store_where(result, mask.as_ref(), options.casting).map(|()| out.clone()),
                 // NumPy leaves the other elements unset.

@@ -6,7 +6,7 @@ use crate::IntoTensor;
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure};
 use crate::layout::Int;
-use crate::plan::{Reducer, Scatter, Sort, Sorted};
+use crate::plan::{Guarded, Reducer, Scatter, Sort, Sorted};
 use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::operand::Value;
 use crate::tensor::{Operand, Tensor};
@@ -140,7 +140,12 @@ impl Tensor {
         values: Operand,
         reducer: Option<Reducer>,
     ) -> Result<Self> {
-        let (dtype, shape) = (self.dtype(), self.shape());
+        self.scattered_by(Scatter { name, axes, reducer, guard: Guarded::default() }, positions, values)
+    }
+
+    /// The same for a scatter that may have a guard, and then positions just past the end.
+    pub(crate) fn scattered_by(&self, scatter: Scatter, positions: &Self, values: Operand) -> Result<Self> {
+        let (dtype, shape, &Scatter { name, ref axes, reducer, .. }) = (self.dtype(), self.shape(), &scatter);
         let spread = [&shape[..axes.start], positions.shape(), &shape[axes.end..]].concat();
         let values = match reducer {
             Some(reducer) => self.assigned(&spread, terms(values, reducer, dtype)?, dtype.computed_in())?,
@@ -156,11 +161,13 @@ impl Tensor {
         };
         let mut entries = positions.reshape(positions.len())?;
         if entries.len() > 1 {
-            let last = shape[axes.clone()].iter().product::<usize>().saturating_sub(1);
+            let last =
+                shape[axes.clone()].iter().product::<usize>().saturating_sub(usize::from(!scatter.guard.is_on()));
             let key_bytes = (last.max(1).ilog2() as usize / 8 + 1).min(4);
             entries = entries.sorted_along(0, Sort { name, gives: Sorted::Pairs, is_descending: false, key_bytes })?;
         }
-        self.placed(name, axes, &entries, &values.converted(merged_in)?, reducer)
+        let [updated] = self.apply(scatter, [&entries, &values.converted(merged_in)?], [(dtype, shape)])?;
+        Ok(updated)
     }
 
     /// The same for `entries` as [`Scatter`] takes them.
@@ -172,8 +179,11 @@ impl Tensor {
         values: &Self,
         reducer: Option<Reducer>,
     ) -> Result<Self> {
-        let [updated] =
-            self.apply(Scatter { name, axes, reducer }, [entries, values], [(self.dtype(), self.shape())])?;
+        let [updated] = self.apply(
+            Scatter { name, axes, reducer, guard: Guarded::default() },
+            [entries, values],
+            [(self.dtype(), self.shape())],
+        )?;
         Ok(updated)
     }
 }

@@ -186,8 +186,14 @@ impl Tensor {
         table_axes: PerAxis<Option<usize>>,
         refusal: impl Fn(i128) -> Error + Send + Sync + 'static,
     ) -> Result<Self> {
-        let gather =
-            Gather { name, axes, table_axes, is_signed: self.dtype().is_signed_int(), refusal: Box::new(refusal) };
+        let gather = Gather {
+            name,
+            axes,
+            table_axes,
+            is_signed: self.dtype().is_signed_int(),
+            has_spare: false,
+            refusal: Box::new(refusal),
+        };
         let [picked] = table.apply(gather, [self], [(table.dtype(), self.shape())])?;
         Ok(picked)
     }

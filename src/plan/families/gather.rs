@@ -21,13 +21,15 @@ pub struct Gather {
     /// For each axis of the result, the table's that runs along with it.
     pub table_axes: PerAxis<Option<usize>>,
     pub is_signed: bool,
+    /// Whether the last entry is no part of the axis, but what an index that is out of range picks.
+    pub has_spare: bool,
     /// The error for an index that is out of range.
     pub refusal: Box<dyn Fn(i128) -> Error + Send + Sync>,
 }
 
 impl Hash for Gather {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.name, &self.axes, &self.table_axes).hash(state);
+        (self.name, &self.axes, &self.table_axes, self.has_spare).hash(state);
     }
 }
 
@@ -57,7 +59,13 @@ impl Routine for Gather {
             let along = targets[0].layout.shape().iter().copied().zip(strides);
             Layout::new(table.axes().take(self.axes.end).skip(self.axes.start).chain(along), table.offset())
         };
-        plan.gather(&operands[0].values.clone().viewed(spread), operands[1].values.clone(), &epilogue, &targets[0]);
+        plan.gather(
+            &operands[0].values.clone().viewed(spread),
+            operands[1].values.clone(),
+            &epilogue,
+            &targets[0],
+            self.has_spare,
+        );
         Ok(())
     }
 
@@ -69,7 +77,14 @@ impl Routine for Gather {
 
 impl Plan<'_> {
     /// Stores `table[indices[at], at]` at each position `at` of `target`. `table` has the picked axes in front.
-    fn gather(&mut self, table: &Expression, indices: Expression, epilogue: &Expression, target: &Place) {
+    fn gather(
+        &mut self,
+        table: &Expression,
+        indices: Expression,
+        epilogue: &Expression,
+        target: &Place,
+        has_spare: bool,
+    ) {
         let (threads, shape) = (self.device.threads(), target.layout.shape());
         let signed = indices.program.dtype().is_signed_int();
         let indices = self.cast(indices, if signed { DType::I64 } else { DType::U64 });
@@ -89,11 +104,12 @@ impl Plan<'_> {
             1
         };
         let blocks_across = count(shape, cols).div_ceil(lanes);
-        let fault = self.add_fault();
+        let (fault, axis_len) = (self.add_fault(), count(&table.shape, picked) - usize::from(has_spare));
         Draft::new(self, &GATHER)
             .number("Cols", lanes)
             .flag("Signed", signed)
-            .param("axis_len", count(&table.shape, picked))
+            .param("axis_len", axis_len)
+            .param("stand_in", if has_spare { axis_len } else { 0 })
             .param("blocks_across", blocks_across)
             .own(fault, true)
             .reads("indices", &indices, Window { groups: [&[], rows, cols], block: [1, 1] })

@@ -1,5 +1,6 @@
 //! The scatters, once the entries of each destination are neighbours.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use crate::dtype::DType;
@@ -29,6 +30,23 @@ pub struct Scatter {
     pub axes: Range<usize>,
     /// What merges an element and its values, in their dtype. With `None`, the last value replaces it.
     pub reducer: Option<Reducer>,
+    pub guard: Guarded,
+}
+
+/// With a guard, a scatter writes nothing if its last destination is out of range.
+#[derive(Clone, Default)]
+pub struct Guarded(#[cfg(feature = "unstable-binding")] pub Option<std::sync::Arc<crate::error::Guard>>);
+
+impl Guarded {
+    pub fn is_on(&self) -> bool {
+        std::cfg_select! { feature = "unstable-binding" => { self.0.is_some() } _ => { false } }
+    }
+}
+
+impl Hash for Guarded {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.is_on().hash(state);
+    }
 }
 
 impl Routine for Scatter {
@@ -88,6 +106,7 @@ impl Routine for Scatter {
                 .flag("Paired", entries.program.dtype() == DType::U64)
                 .flag("Combine", self.reducer.is_some())
                 .flag("Totals", !is_last)
+                .param("is_guarded", usize::from(self.guard.is_on()))
                 .param("destinations", count(shape, window.groups[0]))
                 .param("units", units)
                 .param("blocks_across", cols / lanes)
