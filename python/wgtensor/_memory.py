@@ -118,10 +118,10 @@ class Flat:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return self.copy().__array__(dtype, copy)
 
-    def __eq__(self, other: Any) -> Any:
+    def __eq__(self, other: object) -> Any:
         return self.copy() == other
 
-    def __ne__(self, other: Any) -> Any:
+    def __ne__(self, other: object) -> Any:
         return self.copy() != other
 
     def __lt__(self, other: ArrayLike) -> Array:

@@ -170,7 +170,11 @@ class Methods(Operators, Protocols):
         self: Any, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
     ) -> Array:
         """A copy in `dtype`. Unless `copy`, it is the array itself if that has the dtype and the order already."""
-        if not copy and as_dtype(dtype) is self.dtype and (self.flags.forc if order == "A" else _manipulation.lies_in(self, order)):
+        if (
+            not copy
+            and as_dtype(dtype) is self.dtype
+            and (self.flags.forc if order == "A" else _manipulation.lies_in(self, order))
+        ):
             return views.operand(self)
         return views.converted(self, dtype, order, casting)
 

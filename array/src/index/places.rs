@@ -48,6 +48,8 @@ impl Places {
         let mut rows =
             (split > indexed).then(|| binding::positions(view.device(), table[0], starts.clone())).transpose()?;
         let guard = selection.picks.iter().any(|pick| !pick.is_in_range).then(GuardedWrite::default);
+        // Then the ints are the rows already, and no kernel has to map them.
+        let is_direct = split == 1 && sizes[0] == table[0] && (strides[0] == step || sizes[0] == 1);
         let mut failures = Vec::new();
         for (axis, pick) in selection.picks.iter().enumerate() {
             let (size, given) = (sizes[axis], &pick.indices);
@@ -55,7 +57,7 @@ impl Places {
             let from_start = match guard.as_ref().filter(|_| !pick.is_in_range) {
                 Some(guard) => {
                     let checked = guard.checked(given, size).reshape(spread)?;
-                    failures.push(checked.eq(size)?);
+                    failures.extend((!is_direct).then(|| checked.eq(size)).transpose()?);
                     checked
                 }
                 None => {
@@ -67,6 +69,7 @@ impl Places {
             let stride = (strides[axis] / step) as u32;
             rows = Some(match rows {
                 Some(rows) => from_start.mul_add(stride, rows)?,
+                None if is_direct => from_start,
                 None => from_start.mul_add(stride, starts.offset() as u32)?,
             });
         }
