@@ -92,6 +92,7 @@ def test_numpys_helper_modules():
     from wgtensor.typing import ArrayLike, NDArray
 
     assert_array_equal(xp.ones(2), np.ones(2), strict=True)
+    xp.testing.assert_equal(xp.ones(1, "D").dtype, xp.complex128)
     with pytest.raises(AssertionError):
         xp.testing.assert_allclose(xp.ones(2), [1, 2])
     with xp.testing.assert_raises(xp.exceptions.AxisError):

@@ -45,10 +45,10 @@ def find(name: str) -> Any:
     raise AttributeError(f"module 'wgtensor' has no attribute {name!r}" + (f": {_WHY[name]}" if name in _WHY else ""))
 
 
-def attribute(name: str) -> property:
+def attribute(name: str) -> Any:
     """One that NumPy's arrays have, and ours explain."""
 
-    def refuse(_: object) -> NoReturn:
+    def refuse(*_: object) -> NoReturn:
         raise AttributeError(f"an array of wgtensor has no attribute {name!r}: {_WHY[name]}")
 
-    return property(refuse, doc=f"Missing: {_WHY[name]}.")
+    return property(refuse, refuse, doc=f"Missing: {_WHY[name]}.")

@@ -196,7 +196,7 @@ def _like(
     shape: Ints | None,
     device: Device | None,
 ) -> Array:
-    x = views.operand(a)
+    x, order = views.operand(a), order or "K"
     values = _full(op, x.shape if shape is None else shape, value, x.dtype if dtype is None else dtype, "C", device)
     return values if order == "K" and x._is_row_major else views.like(x, values, order)
 

@@ -96,7 +96,7 @@ def column_stack(tup: Sequence[ArrayLike] | Array) -> Array:
 
 def append(arr: ArrayLike, values: ArrayLike, axis: int | None = None) -> Array:
     """A new array of `arr` and then `values`, along an axis or with both flattened."""
-    return concatenate((arr, values), axis)
+    return concatenate((views.operand(arr), views.operand(values)), axis)
 
 
 def _blocks(nest: Any, place: str) -> tuple[Any, int, int]:

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeGuard
 from . import _native
 from ._arguments import ArrayLike, Ints, Out, as_indices, axis_in, count, diagonal_offset, int64s, into, ints, sizes
 from ._dtypes import DTypeLike
+from ._inspection import promoted
 from ._native import Array, ops, views
 from ._positions import positions
 
@@ -131,6 +132,8 @@ def concatenate(
     """The arrays joined along an axis that they have. With `axis=None` they are flattened first."""
     parts = _listed("concatenate", arrays, out, dtype)
     if axis is None:
+        # Only here can a part be one of Python's numbers, which takes the dtype of the others.
+        parts = [*promoted("concatenate", parts)] if parts and dtype is None and out is None else parts
         parts, axis = [ops.reshape(each, -1) for each in parts], 0
     elif _is_block(arrays):
         shape = list(arrays.shape[1:])
@@ -169,7 +172,9 @@ def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
 def _cut(op: str, ary: ArrayLike, indices_or_sections: Ints, axis: int) -> list[Array]:
     x = views.operand(ary)
     axis = axis_in(op, axis, x.ndim)
-    cuts: Sequence[int] = ints(indices_or_sections)
+    # `len(x) / 2` is a float.
+    is_whole = isinstance(indices_or_sections, float) and indices_or_sections.is_integer()
+    cuts: Sequence[int] = ints(int(indices_or_sections) if is_whole else indices_or_sections)  # type: ignore[arg-type]
     if _is_one_int(indices_or_sections):
         if cuts[0] < 1:
             raise ValueError(f"{op}: an axis cannot be cut into {cuts[0]} parts")

@@ -30,20 +30,18 @@ from ._operators import Operators
 from ._protocols import Protocols
 
 
-def _of_scalars(name: str, kinds: str, doc: str) -> Any:
-    """An attribute that only scalars have, and that Python's number of the same value supplies."""
-
-    def get(self: Array) -> Any:
-        if not self._is_scalar or self.dtype.kind not in kinds:
-            raise AttributeError(f"an array of {self.dtype} and shape {self.shape} has no attribute {name!r}")
-        # Python's ints have `is_integer` only from 3.12 on.
-        return getattr(float(self.item()) if name == "is_integer" else self.item(), name)
-
-    return property(get, doc=doc)
+def _number(x: Array, attribute: str, kinds: str) -> Any:
+    """Python's number of the same value, for an attribute that only scalars of some kinds have."""
+    if not x._is_scalar or x.dtype.kind not in kinds:
+        raise AttributeError(f"an array of {x.dtype} and shape {x.shape} has no attribute {attribute!r}")
+    return x.item()
 
 
 class Methods(Operators, Protocols):
     """A part of `Array`, which is the type of every `self` here."""
+
+    # Dask asks the chunk with the highest for its functions. NumPy's have 0.
+    __array_priority__ = 1.0
 
     all = _reductions.all
     any = _reductions.any
@@ -74,15 +72,12 @@ class Methods(Operators, Protocols):
     trace = _products.trace
     var = _reductions.var
 
-    as_integer_ratio = _of_scalars("as_integer_ratio", "f", "Gives a float scalar as a fraction of two ints.")
-    bit_count = _of_scalars("bit_count", "iu", "Counts the ones in the magnitude of an int scalar.")
-    denominator = _of_scalars("denominator", "iu", "1, for an int scalar.")
-    hex = _of_scalars("hex", "f", "Gives a float scalar in hexadecimal.")
-    is_integer = _of_scalars("is_integer", "iuf", "Says whether a real scalar is a whole number.")
-    numerator = _of_scalars("numerator", "iu", "The value of an int scalar.")
-
     byteswap, ctypes, data = map(_absent.attribute, ("byteswap", "ctypes", "data"))
     dump, getfield, setfield = map(_absent.attribute, ("dump", "getfield", "setfield"))
+
+    @classmethod
+    def __class_getitem__(cls, parameters: Any) -> GenericAlias:
+        return GenericAlias(cls, parameters)
 
     @property
     def device(self) -> Device:
@@ -132,6 +127,36 @@ class Methods(Operators, Protocols):
     def flags(self: Any) -> Flags:
         """How the elements lie, and whether they can be written to."""
         return Flags(self)
+
+    @property
+    def as_integer_ratio(self: Any) -> Any:
+        """Gives a float scalar as a fraction of two ints."""
+        return _number(self, "as_integer_ratio", "f").as_integer_ratio
+
+    @property
+    def bit_count(self: Any) -> Any:
+        """Counts the ones in the magnitude of an int scalar."""
+        return _number(self, "bit_count", "iu").bit_count
+
+    @property
+    def denominator(self: Any) -> Any:
+        """1, for an int scalar."""
+        return _number(self, "denominator", "iu").denominator
+
+    @property
+    def hex(self: Any) -> Any:
+        """Gives a float scalar in hexadecimal."""
+        return _number(self, "hex", "f").hex
+
+    @property
+    def is_integer(self: Any) -> Any:
+        """Says whether a real scalar is a whole number."""
+        return float(_number(self, "is_integer", "iuf")).is_integer
+
+    @property
+    def numerator(self: Any) -> Any:
+        """The value of an int scalar."""
+        return _number(self, "numerator", "iu").numerator
 
     def setflags(self: Any, write: bool | None = None) -> None:
         """Sets `flags.writeable`."""
@@ -263,11 +288,8 @@ class Methods(Operators, Protocols):
 
 def complete_array() -> None:
     """Gives the native class these members. It cannot inherit them, since they call functions that make arrays."""
-    # For annotations such as `ndarray[Any, dtype[float64]]`.
-    Array.__class_getitem__ = classmethod(GenericAlias)  # type: ignore[attr-defined]
-    # Dask asks the chunk with the highest for its functions. NumPy's have 0.
-    Array.__array_priority__ = 1.0  # type: ignore[attr-defined]
     for part in (Protocols, Operators, Methods):
         for name, member in vars(part).items():
-            if not name.startswith("__") or (callable(member) and not name.startswith("__annotat")):
+            is_protocol = callable(member) or isinstance(member, (classmethod, float))
+            if not name.startswith("__") or (is_protocol and not name.startswith("__annotat")):
                 setattr(Array, name, member)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy.testing
 
 from ._dispatch import on_host
+from ._dtypes import DType
 
 _COMPARISONS = """assert_allclose assert_almost_equal assert_approx_equal assert_array_almost_equal
 assert_array_almost_equal_nulp assert_array_compare assert_array_equal assert_array_less assert_array_max_ulp
@@ -19,7 +20,9 @@ def _comparing_copies(comparison: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(comparison)
     def compare(*arguments: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True
-        return on_host(comparison, arguments, keywords)
+        # NumPy would take a complex dtype of ours for a complex number, since it has a `dtype`.
+        given = tuple(each.dtype if type(each) is DType else each for each in arguments)
+        return on_host(comparison, given, keywords)
 
     return compare
 
