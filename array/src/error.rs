@@ -10,7 +10,8 @@ macro_rules! error {
 
 macro_rules! ensure {
     ($condition:expr, $kind:ident, $($message:tt)*) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err(error!($kind, $($message)*));
         }
     };

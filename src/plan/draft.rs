@@ -238,7 +238,7 @@ impl Plan<'_> {
         if self.device.bindings_for(self.slots[slot]) == 1 {
             return None;
         }
-        let reached = places.filter(|place| place.slot == Some(slot) && place.layout.len() > 0).map(|place| {
+        let reached = places.filter(|place| place.slot == Some(slot) && !place.layout.is_empty()).map(|place| {
             let elements = place.layout.reach();
             place.dtype.bytes_for(elements.start)..place.dtype.bytes_for(elements.end)
         });

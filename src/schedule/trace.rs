@@ -148,7 +148,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
     }
 
     fn visit_root(&mut self, id: Id, layout: &Layout) -> Result<usize, TraceFailure> {
-        if layout.len() > 0 {
+        if !layout.is_empty() {
             return self.visit(id, layout.clone(), &PickIndices::new());
         }
         let (graph, mut unvisited) = (self.scheduler.graph, vec![id]);

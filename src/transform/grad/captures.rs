@@ -40,7 +40,7 @@ pub(super) fn forms(view: &View) -> [Use; 2] {
 
 /// Whether `view` is certainly within `part`, as are all views that ops make of it.
 fn covers(part: &Layout, view: &Layout) -> bool {
-    if part.len() == 0 || view.len() == 0 {
+    if part.is_empty() || view.is_empty() {
         return false;
     }
     let (part, view) = (part.in_memory_order(), view.in_memory_order());

@@ -275,7 +275,7 @@ const CALLS: &[(&str, Call)] = calls! { |c, x|
     x.interp(&c.tensor().reshape(-1)?, &c.tensor().reshape(-1)?);
     x.histogram(c.size(), c.rng.bool().then_some(x)).map(|(counts, _)| counts);
     x.histogram((c.size(), c.float()..=c.float()), None).map(|(_, edges)| edges);
-    x.histogram(&c.tensor(), None).map(|(counts, _)| counts);
+    x.histogram(c.tensor(), None).map(|(counts, _)| counts);
     x.gather(&c.list(Caller::indices).into_iter().collect::<Result<Vec<_>>>()?);
     any_method!(c, x, scatter scatter_add scatter_mul scatter_min, (&[c.indices()?], c.operand()));
     any_method!(c, x, put_along_axis index_add, (&c.indices()?, c.operand(), c.int()));

@@ -125,7 +125,7 @@ fn a_list_for_a_shape_and_further_keys_are_let_through() {
 
 #[test]
 fn a_saved_header_is_padded_to_64_bytes() {
-    let saved = npy::to_bytes(&Tensor::zeros(gpu(), [2, 0], DType::U8).unwrap()).unwrap();
+    let saved = npy::to_bytes(Tensor::zeros(gpu(), [2, 0], DType::U8).unwrap()).unwrap();
     let text = format!("{:117}\n", "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 0, ), }");
     assert_eq!(saved, [b"\x93NUMPY\x01\x00\x76\x00", text.as_bytes()].concat());
 }

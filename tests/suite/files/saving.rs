@@ -122,23 +122,23 @@ fn links_and_permissions_are_as_after_writing_in_place() {
     let [file, link, plain] = ["file", "link", "plain"].map(|name| folder.path().join(name));
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     fs::write(&plain, "").unwrap();
-    npy::save(&file, &vector(&[1])).unwrap();
+    npy::save(&file, vector(&[1])).unwrap();
     assert_eq!(mode(&file), mode(&plain));
 
     fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
     symlink(&file, &link).unwrap();
-    npy::save(&link, &vector(&[2])).unwrap();
+    npy::save(&link, vector(&[2])).unwrap();
     assert!(link.is_symlink());
     assert_eq!((npy::load(gpu(), &file).unwrap().to_vec::<i32>().unwrap(), mode(&file)), (vec![2], 0o640));
 
     fs::set_permissions(&file, PermissionsExt::from_mode(0o440)).unwrap();
-    assert_refused(npy::save(&file, &vector(&[3])), ErrorKind::Io, "read-only");
+    assert_refused(npy::save(&file, vector(&[3])), ErrorKind::Io, "read-only");
 
     fs::remove_file(&file).unwrap();
-    npy::save(&link, &vector(&[4])).unwrap();
+    npy::save(&link, vector(&[4])).unwrap();
     assert!(link.is_symlink() && file.is_file());
 
     fs::remove_file(&file).unwrap();
     symlink("link", &file).unwrap();
-    assert_refused(npy::save(&link, &vector(&[5])), ErrorKind::Io, "symbolic links");
+    assert_refused(npy::save(&link, vector(&[5])), ErrorKind::Io, "symbolic links");
 }

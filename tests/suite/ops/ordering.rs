@@ -150,10 +150,10 @@ fn counts_that_are_negative_or_too_many_are_refused() -> Result<()> {
 #[test]
 fn a_histogram_needs_edges_that_rise() -> Result<()> {
     let (x, weights) = (vector([0.0, 1.0, 4.0, 9.0, NAN]), vector([1, 2, 4, 8, 16]));
-    assert_holds(Ok(x.histogram(&vector([1.0_f32, 1.0, 4.0]), Some(&weights))?.0), [0, 6]);
+    assert_holds(Ok(x.histogram(vector([1.0_f32, 1.0, 4.0]), Some(&weights))?.0), [0, 6]);
     assert_near(Ok(vector([3.0_f32; 5]).histogram(2, None)?.1), [2.5, 3.0, 3.5]);
     assert_refused(x.histogram(2, None)?.0.to_bytes(), ErrorKind::Value, &["histogram: ", "not finite"]);
-    assert_refused(x.histogram(&vector([1.0_f32, 3.0, 2.0]), None)?.0.to_bytes(), ErrorKind::Value, &["edge 2"]);
+    assert_refused(x.histogram(vector([1.0_f32, 3.0, 2.0]), None)?.0.to_bytes(), ErrorKind::Value, &["edge 2"]);
     assert_refused(x.histogram((2, 1.0..=0.0), None), ErrorKind::Value, &["histogram: ", "from 1.0 to 0.0"]);
     assert_refused(x.histogram(0, None), ErrorKind::Value, &["histogram: ", "one bin"]);
     Ok(())
