@@ -162,7 +162,8 @@ impl Tensor {
                 let misses = forwards.ne(&y0)?.bitwise_or(forwards.signbit()?.ne(y0.signbit()));
                 let is_at_point = x.eq(&x0)?.bitwise_and(misses)?.bitwise_or(&is_beyond)?;
                 let line = forwards.is_nan()?.select(y0.eq(&y1)?.select(&y0, from(&x1, &y1)), forwards)?;
-                x.is_nan()?.select(x.converted(real), is_at_point.select(y0, line))
+                let found = x0.is_nan()?.select(f64::NAN, is_at_point.select(y0, line));
+                x.is_nan()?.select(x.converted(real), found)
             };
             let result = match dtype.kind() {
                 Kind::Complex => Self::complex(between(values.real()?), between(values.imag()?))?,

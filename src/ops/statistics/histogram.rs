@@ -191,9 +191,9 @@ impl Tensor {
     }
 
     fn density(&self, edges: &[Self]) -> Result<Self> {
-        let float = self.device.default_float();
-        let dtype = self.dtype().promote(float)?;
-        let mut density = self.converted(dtype)?.div(self.converted(dtype)?.sum(..))?;
+        let dtype = self.dtype().promote(self.device.default_float())?;
+        let mut density = self.converted(dtype)?;
+        let total = density.sum(..)?;
         for (axis, edges) in edges.iter().enumerate() {
             let is_int = edges.dtype().kind() < Kind::Float;
             let widths = edges.converted(if is_int { DType::U64 } else { edges.dtype().computed_in() })?.diff(1, 0)?;
@@ -201,7 +201,7 @@ impl Tensor {
             let spread = widths.layout().repeat_at(1, &self.shape()[axis + 1..]);
             density = density.div(widths.with_layout(spread))?;
         }
-        Ok(density)
+        density.div(total)
     }
 
     /// For each number from 0 to the greatest in this vector of ints, how often it occurs. The result has at least

@@ -181,6 +181,7 @@ fn slopes_are_exact_for_a_parabola() -> Result<()> {
     assert_near(x.trapezoid(x.diff(1, 0), 0), [24.5]);
     assert_holds(vector([0.0, NAN, 4.0]).gradient(vector([1, 1]), 0, 1), [NAN, 2.0, NAN]);
     assert_refused(x.gradient(&x, 0, 1), ErrorKind::Shape, &["gradient: ", "4 steps"]);
+    assert_holds(x.narrow(0, 0, 1).interp(vector([NAN, 1.0]), vector([0, 10])), [NAN]);
     assert_holds(vector([1_u8, 3, 0, 1]).unwrap_phase_with(0, 4, None), [1_u8, 3, 4, 5]);
     Ok(())
 }
