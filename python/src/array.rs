@@ -6,16 +6,17 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use pyo3::{IntoPyObjectExt, PyTypeInfo};
 use wgtensor::Tensor;
-use wgtensor_array::{Array, Order};
+use wgtensor_array::{Array, Number, Order, Value};
 
-use crate::arguments::{Code, Ints};
+use crate::arguments::{Code, Ints, OrderOr};
 use crate::device::finish;
 use crate::errors::exception;
+use crate::functions::full;
 use crate::keys::Key;
-use crate::operands::assigned;
+use crate::operands::{Given, assigned};
 use crate::process::Unforked;
 
-/// An array on the GPU. Make one with `asarray`, `zeros` and the like.
+/// An array on the GPU. Make one with `asarray`, `zeros` and the like. As in NumPy, calling the class is `empty`.
 ///
 /// Ops are lazy: they run when values are read, or on `eval`. Slices and reshapes are views, as in NumPy.
 #[pyclass(weakref, name = "Array", module = "wgtensor._native")]
@@ -68,9 +69,10 @@ pub fn many(result: wgtensor::Result<Vec<Tensor>>) -> PyResult<Vec<Output>> {
 #[pymethods]
 impl PyArray {
     #[new]
-    #[pyo3(signature = (*_arguments, **_keywords))]
-    fn refuse(_arguments: &Bound<'_, PyAny>, _keywords: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
-        Err(PyTypeError::new_err("an Array is made by `asarray`, `zeros` and the like"))
+    #[pyo3(signature = (shape, dtype = None, *, order = OrderOr(Order::C)))]
+    fn empty(py: Python<'_>, shape: Ints, dtype: Option<Code>, order: OrderOr<'C'>) -> PyResult<Self> {
+        let zero = Given(Value::Weak(Number::Float(0.0)));
+        full(py, "ndarray", shape, zero, dtype, order)
     }
 
     /// The length of each axis. Assigning to it reshapes this array, if that takes no copy.

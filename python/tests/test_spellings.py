@@ -297,13 +297,13 @@ def test_the_rows_of_one_array_join_in_one_kernel():
 
 def test_looser_forms_of_arguments():
     def program(ns, x):
-        blank = ns.empty((2, 0), dtype=x.dtype)
+        blank = ns.ndarray((2, 0), dtype=x.dtype), ns.ndarray(0), ns.ndarray([0], bool, order="F")
         return (
             ns.concatenate([x, 3.0], None),
             ns.append(x, 3.0),
             *ns.split(x, 4 / 2),
             ns.ones_like(x, order=None),
-            blank,
+            *blank,
         )
 
     assert_like_numpy(program, counting(4, dtype="float32"))
