@@ -39,11 +39,14 @@ require_wasm_target() {
 
 python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/wgtensor-python/bin
 
-# Makes an environment with the linters and pytest, and with what the Python package needs.
+# Makes an environment with the linters and pytest, and with what the Python package, its tests and its examples need.
+# One that was made for another list gets what it lacks.
 require_python_tools() {
-    [[ -x $python_tools/pytest ]] && compgen -G "${python_tools%/bin}/lib/*/site-packages/scipy" >/dev/null && return
-    python3 -m venv "${python_tools%/bin}" || { install_packages python3-venv && python3 -m venv "${python_tools%/bin}"; }
-    "$python_tools/pip" install --quiet ruff mypy numpy ml_dtypes pytest pytest-timeout scipy
+    local home=${python_tools%/bin}
+    local packages=(ruff mypy numpy ml_dtypes pytest pytest-timeout scipy 'dask[array]' distributed xarray matplotlib)
+    [[ -f $home/packages && $(<"$home/packages") == "${packages[*]}" ]] && return
+    [[ -x $python_tools/pip ]] || python3 -m venv "$home" || { install_packages python3-venv && python3 -m venv "$home"; }
+    "$python_tools/pip" install --quiet "${packages[@]}" && echo "${packages[*]}" >"$home/packages"
 }
 
 # Every test command names the same packages and features, since any other choice would build wgpu again.

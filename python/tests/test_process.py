@@ -28,7 +28,7 @@ def assert_prints(program: str, words: str, **environment: str) -> None:
 
 def test_importing_needs_neither_a_device_nor_numpy() -> None:
     program = """
-        print("numpy" in sys.modules)
+        print(any(name in sys.modules for name in ("numpy", "dask", "xarray")))
         try:
             xp.ones(1)
         except RuntimeError as error:

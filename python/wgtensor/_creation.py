@@ -8,7 +8,7 @@ from typing import Any, Literal
 from . import _dlpack, _host, _manipulation, _native
 from ._arguments import ArrayLike, Ints, check_like, count, diagonal_offset, int64s, ints, sizes
 from ._device import Device, check_device
-from ._dtypes import DType, DTypeLike, as_dtype, float64, int64
+from ._dtypes import DTypeLike, as_dtype, float64, int64
 from ._inspection import result_type
 from ._native import Array, ops, views
 
@@ -150,7 +150,7 @@ def _full(
 ) -> Array:
     check_device(device)
     check_like(like)
-    return _native.full(op, int64s(op, shape), value, dtype, order or "C")
+    return _native.full(op, int64s(op, shape), value, dtype, order)
 
 
 def full(
@@ -251,9 +251,6 @@ def empty_like(
     device: Device | None = None,
 ) -> Array:
     """The same as `zeros_like`."""
-    if dtype is not None and DType(dtype).names:
-        # Not `Unsupported`, which would move Dask's `argmax` to the host. After this error it does without records.
-        raise TypeError(f"empty_like: there are no records on the GPU, such as {dtype}")
     return _like("empty_like", a, 0, dtype, order, shape, device)
 
 

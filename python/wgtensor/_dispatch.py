@@ -70,6 +70,9 @@ def array_function(
 
     if not all(kind is Array or issubclass(kind, np.ndarray) for kind in types):
         return NotImplemented
+    # Dask's `argmax` does without records where they are refused, and so stays on the GPU.
+    if function is np.empty_like and np.dtype(keywords.get("dtype")).names:
+        return NotImplemented
     theirs = getattr(function, "_implementation", function)
     if (ours := _ours(function.__module__, function.__name__)) is None:
         return on_host(theirs, arguments, keywords)
