@@ -3,16 +3,11 @@
 use anyhow::{Context, Result};
 use pyo3_introspection::{introspect_cdylib, module_stub_files};
 
-/// PyO3 records nothing of an exception.
-const EXCEPTION: &str = "LinAlgError";
-
 fn main() -> Result<()> {
     let library = std::env::args_os().nth(1).context("usage: stub PATH_OF_THE_BUILT_MODULE")?;
     let mut module = introspect_cdylib(library, "_native")?;
     module.incomplete = false;
     module_stub_files(&module).values().for_each(|text| println!("{}", corrected(text)));
-    println!("class {EXCEPTION}(ValueError): ...");
-    println!("__all__ += [{EXCEPTION:?}]");
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use crate::array::{Output, PyArray, one};
 use crate::device::{device, finish};
 use crate::errors::{exception, unknown};
 use crate::keys::index;
-use crate::operands::{Destination, Given, Input, Mask, Source, assigned, values};
+use crate::operands::{Destination, Given, Input, Mask, Source, Term, assigned, values};
 use crate::process::wait;
 
 /// Runs `body`, whose errors then bear the name of the package's function `op`.
@@ -130,14 +130,22 @@ pub fn element(py: Python<'_>, op: &str, value: &Bound<'_, PyAny>, dtype: Code) 
         .map(Output)
 }
 
+/// `value` is the mode's constant, end value or number of entries.
 #[pyfunction]
-pub fn pad(x: Input, widths: Vec<(usize, usize)>, mode: &str, constant: Given) -> PyResult<Output> {
+pub fn pad(x: Input, widths: Vec<(usize, usize)>, mode: &str, value: &Bound<'_, PyAny>) -> PyResult<Output> {
     let mode = match mode {
-        "constant" => Pad::Constant(constant.0.assigned(x.0.device(), x.0.dtype()).into()),
+        "constant" | "empty" => Pad::Constant(value.extract::<Given>()?.0.assigned(x.0.device(), x.0.dtype()).into()),
         "edge" => Pad::Edge,
         "reflect" => Pad::Reflect,
         "symmetric" => Pad::Symmetric,
         "wrap" => Pad::Wrap,
+        "odd reflect" => Pad::OddReflect,
+        "odd symmetric" => Pad::OddSymmetric,
+        "linear_ramp" => Pad::LinearRamp(value.extract::<Term>()?.0),
+        "maximum" => Pad::Maximum(value.extract()?),
+        "minimum" => Pad::Minimum(value.extract()?),
+        "mean" => Pad::Mean(value.extract()?),
+        "median" => Pad::Median(value.extract()?),
         _ => return Err(unknown("pad", "mode", mode)),
     };
     one(x.0.pad(widths, mode))

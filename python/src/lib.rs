@@ -48,7 +48,7 @@ mod _native {
     #[pymodule_export]
     use crate::dlpack::{dlpack_dtype, set_dlpack_code};
     #[pymodule_export]
-    use crate::fft::fft_transform;
+    use crate::fft::{cosine_transform, fft_transform, window};
     #[pymodule_export]
     use crate::files::{load, save_named, save_npy};
     #[pymodule_export]
@@ -63,7 +63,7 @@ mod _native {
     #[pymodule_export]
     use crate::layers::{attention, conv, cross_entropy, interpolate, pool, rope};
     #[pymodule_export]
-    use crate::linalg::{LinAlgError, lstsq, matrix_norm, matrix_power, matrix_rank, pinv, solve, solve_triangular};
+    use crate::linalg::{lstsq, matrix_power, matrix_rank, pinv, polyfit, solve, solve_triangular};
     #[pymodule_export]
     use crate::linear::{Blocks, linear};
     #[pymodule_export]

@@ -1,19 +1,13 @@
 //! The crate's linear algebra.
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wgtensor::{Error, ErrorKind, MatrixNorm, Tensor, Triangle};
+use wgtensor::{Error, ErrorKind, LeastSquares, Tensor, Triangle};
 
 use crate::array::{Output, many};
 use crate::errors::{exception, message};
-use crate::operands::{Input, Term};
+use crate::operands::{Input, Term, optional};
 
-pyo3::create_exception!(
-    wgtensor.linalg,
-    LinAlgError,
-    PyValueError,
-    "A matrix is singular, not positive definite, not finite or not square, or its eigenvalues did not converge."
-);
+pyo3::import_exception!(numpy.linalg, LinAlgError);
 
 /// NumPy counts a shape without the matrices that a function needs as a `LinAlgError` too.
 fn refusal(error: Error, has_its_matrices: bool) -> PyErr {
@@ -53,7 +47,10 @@ pub fn solve_triangular(a: Input, b: Input, lower: bool, unit_diagonal: bool) ->
 pub fn lstsq(a: Input, b: Input, rtol: Option<Term>) -> PyResult<Vec<Output>> {
     let (a, b) = (&a.0, &b.0);
     let fit = rtol.map_or_else(|| a.lstsq(b), |rtol| a.lstsq_with(b, rtol.0));
-    let fit = fit.map_err(|error| refusal(error, a.rank() >= 2))?;
+    parts(fit.map_err(|error| refusal(error, a.rank() >= 2))?)
+}
+
+fn parts(fit: LeastSquares) -> PyResult<Vec<Output>> {
     many(Ok(vec![fit.solution, fit.residuals, fit.rank, fit.singular_values]))
 }
 
@@ -75,22 +72,6 @@ pub fn matrix_power(a: Input, exponent: i64) -> PyResult<Output> {
 }
 
 #[pyfunction]
-pub fn matrix_norm(a: Input, order: &str) -> PyResult<Output> {
-    of_matrices(
-        &a.0,
-        a.0.matrix_norm(match order {
-            "fro" => MatrixNorm::Frobenius,
-            "nuc" => MatrixNorm::Nuclear,
-            "1" => MatrixNorm::One,
-            "-1" => MatrixNorm::MinusOne,
-            "2" => MatrixNorm::Two,
-            "-2" => MatrixNorm::MinusTwo,
-            "inf" => MatrixNorm::Infinity,
-            "-inf" => MatrixNorm::MinusInfinity,
-            _ => {
-                let choices = "'fro', 'nuc', 1, -1, 2, -2, inf or -inf";
-                return Err(PyValueError::new_err(format!("matrix_norm: `ord` is {choices}, not {order}")));
-            }
-        }),
-    )
+pub fn polyfit(x: Input, y: Input, degree: usize, weights: Option<Input>, rtol: f64) -> PyResult<Vec<Output>> {
+    parts(x.0.polyfit(&y.0, degree, optional(&weights), Some(rtol)).map_err(exception)?)
 }

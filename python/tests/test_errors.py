@@ -73,7 +73,6 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (TypeError, "the dtype <U4 cannot", lambda x: xp.asarray(["text"])),
     (TypeError, "the dtype object cannot", lambda x: xp.asarray(np.array([1], object))),
     (TypeError, "a generator cannot", lambda x: xp.sum(row for row in x)),  # type: ignore[arg-type]
-    (TypeError, r"linspace: expected one number, not shape \(1,\)", lambda x: xp.linspace(x[0, :1], 2)),
     (TypeError, "cannot write", lambda x: np.add(x, np.array([1], object), out=x)),
     (TypeError, "float33", lambda x: xp.DType("float33")),
     (TypeError, "imaginary", lambda x: (x * 1j).astype(xp.float32)),

@@ -83,7 +83,7 @@ def test_bad_matrices_raise_at_the_call() -> None:
         xp.linalg.matrix_rank(TALL * np.nan)
     with pytest.raises(xp.linalg.LinAlgError, match=r"lstsq: .* not finite"):
         xp.linalg.lstsq(SQUARE * np.inf, SQUARE)
-    with pytest.raises(ValueError, match="matrix_norm: `ord` is"):
+    with pytest.raises(ValueError, match="matrix_norm: the order of a matrix norm is"):
         xp.linalg.matrix_norm(TALL, ord=3)
     with pytest.raises(TypeError, match="float16"):
         xp.linalg.qr(xp.ones((2, 2), dtype=xp.float16))

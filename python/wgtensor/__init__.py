@@ -26,14 +26,18 @@ from . import (
     _joining,
     _logic,
     _manipulation,
+    _mathematics,
     _memory,
     _methods,
     _nan,
     _native,
+    _padding,
     _parsing,
+    _polynomials,
     _printing,
     _products,
     _publishing,
+    _ranges,
     _rearranging,
     _reductions,
     _running,
@@ -68,12 +72,16 @@ from ._inspection import *
 from ._joining import *
 from ._logic import *
 from ._manipulation import *
+from ._mathematics import *
 from ._memory import *
 from ._nan import *
 from ._native import Array
+from ._padding import *
 from ._parsing import *
+from ._polynomials import *
 from ._printing import *
 from ._products import *
+from ._ranges import *
 from ._rearranging import *
 from ._reductions import *
 from ._running import *
@@ -120,11 +128,15 @@ __all__ += _inspection.__all__
 __all__ += _joining.__all__
 __all__ += _logic.__all__
 __all__ += _manipulation.__all__
+__all__ += _mathematics.__all__
 __all__ += _memory.__all__
 __all__ += _nan.__all__
+__all__ += _padding.__all__
 __all__ += _parsing.__all__
+__all__ += _polynomials.__all__
 __all__ += _printing.__all__
 __all__ += _products.__all__
+__all__ += _ranges.__all__
 __all__ += _rearranging.__all__
 __all__ += _reductions.__all__
 __all__ += _running.__all__

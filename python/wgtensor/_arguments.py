@@ -40,8 +40,9 @@ def check_like(like: Any) -> None:
 
 
 def checked(result: Array) -> Array:
-    """`result`, once the device has checked the values that it comes from. NumPy refuses bad ones at the call."""
-    bool(_native.ops.any(result, None, False))
+    """Waits for `result`, so that a bad value raises at the call. It reads at most one element."""
+    _native.evaluate([result])
+    _native.download(result[..., :0] if result.ndim else result)
     return result
 
 

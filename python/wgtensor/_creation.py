@@ -6,17 +6,16 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from . import _dlpack, _host, _manipulation, _native
-from ._arguments import ArrayLike, Ints, check_like, count, diagonal_offset, int64s, ints, sizes
+from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, ints, sizes
 from ._device import Device, check_device
 from ._dtypes import DTypeLike, as_dtype, float64, int64
-from ._inspection import result_type
 from ._native import Array, ops, views
 
 # fmt: off
 __all__ = [
     "arange", "array", "asanyarray", "asarray", "asarray_chkfinite", "ascontiguousarray", "asfortranarray", "astype",
     "copy", "diag", "diagflat", "empty", "empty_like", "eye", "from_dlpack", "full", "full_like", "identity",
-    "linspace", "meshgrid", "ones", "ones_like", "require", "tri", "tril", "triu", "zeros", "zeros_like",
+    "meshgrid", "ones", "ones_like", "require", "tri", "tril", "triu", "zeros", "zeros_like",
 ]
 # fmt: on
 
@@ -299,27 +298,6 @@ def _following(values: Array, bound: Array, slopes: Array) -> Array:
     return values + slopes * ops.select(ops.is_finite(zero), zero, 0).astype(values.dtype)
 
 
-def linspace(
-    start: complex,
-    stop: complex,
-    num: int = 50,
-    endpoint: bool = True,
-    *,
-    dtype: DTypeLike | None = None,
-    device: Device | None = None,
-) -> Array:
-    """`num` evenly spaced values from `start` to `stop`, which is the last of them if `endpoint` is true."""
-    check_device(device)
-    first, last, length = _number("linspace", start), _number("linspace", stop), count("linspace", "`num`", num)
-    wanted = result_type(start, stop, 1.0) if dtype is None else as_dtype(dtype)
-    with_end = length + (not endpoint)
-    spaced = ops.linspace(first, last, with_end, wanted)
-    for end, weights in ((start, (1, 0)), (stop, (0, 1))):
-        if isinstance(end, Array) and wanted.kind in "fc":
-            spaced = _following(spaced, end, ops.linspace(*weights, with_end, wanted))
-    return ops.narrow(spaced, 0, 0, length)
-
-
 def eye(
     N: int,
     M: int | None = None,
@@ -358,7 +336,7 @@ def diag(v: ArrayLike, k: int = 0) -> Array:
     k = diagonal_offset(k)
     sizes("diag", x.size + abs(k))
     # Entry `j` lies in column `j + k` above the main diagonal, and in column `j` below it.
-    row = _manipulation.pad(x, (max(k, 0), max(-k, 0)))
+    row = _native.pad(x, [(max(k, 0), max(-k, 0))], "constant", 0)
     return ops.select(eye(row.size, k=k, dtype=bool), row, zeros((), x.dtype))
 
 

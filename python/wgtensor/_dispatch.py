@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ._dtypes import DType
 from ._errors import Foreign, Unsupported
 from ._host import is_foreign
-from ._native import Array, LinAlgError
+from ._native import Array
 
 if TYPE_CHECKING:
     import numpy as np
@@ -90,6 +90,8 @@ def _either(
     except Unsupported:
         pass
     except (TypeError, ValueError) as refusal:
+        from numpy.linalg import LinAlgError
+
         if not isinstance(refusal, LinAlgError):
             with contextlib.suppress(TypeError, ValueError):
                 return on_host(theirs, arguments, keywords)

@@ -26,10 +26,11 @@ def imag(val: ArrayLike) -> Array:
     return views.imag(val)
 
 
-def angle(z: ArrayLike) -> Array:
-    """The angle in the complex plane, from -pi to pi."""
+def angle(z: ArrayLike, deg: bool = False) -> Array:
+    """The angle in the complex plane, from -pi to pi, or with `deg` in degrees."""
     z = views.operand(z)
-    return ops.angle(z) if z.dtype.kind == "c" else atan2(0, z)
+    radians = ops.angle(z) if z.dtype.kind == "c" else atan2(0, z)
+    return ops.rad2deg(radians) if deg else radians
 
 
 def i0(x: ArrayLike) -> Array:

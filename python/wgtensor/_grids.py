@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ._arguments import ArrayLike, as_indices, check_like, sizes
-from ._creation import _number, arange, asarray, linspace, meshgrid, zeros
+from ._creation import _number, arange, asarray, meshgrid, zeros
 from ._dtypes import DType, DTypeLike, int64
 from ._errors import Foreign
 from ._inspection import promoted, result_type
 from ._joining import with_rank
 from ._manipulation import concatenate, stack
 from ._native import Array, views
+from ._ranges import linspace
 
 __all__ = ["c_", "fromfunction", "index_exp", "indices", "ix_", "mgrid", "ogrid", "r_", "s_"]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, TypeGuard
+from typing import Any, TypeGuard
 
 from . import _native
 from ._arguments import ArrayLike, Ints, Out, as_indices, axis_in, count, diagonal_offset, int64s, into, ints, sizes
@@ -16,7 +16,7 @@ from ._positions import positions
 # fmt: off
 __all__ = [
     "array_split", "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat", "concatenate", "diagonal",
-    "expand_dims", "flip", "matrix_transpose", "moveaxis", "pad", "permute_dims", "ravel", "repeat", "reshape", "roll",
+    "expand_dims", "flip", "matrix_transpose", "moveaxis", "permute_dims", "ravel", "repeat", "reshape", "roll",
     "sliding_window_view", "split", "squeeze", "stack", "swapaxes", "take", "take_along_axis", "tile", "transpose",
     "unstack",
 ]
@@ -228,28 +228,6 @@ def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> Array:
     if not isinstance(repeats, int):
         return ops.repeat_by(x, as_indices(repeats), axis)
     return ops.repeat(x, count("repeat", "the count", repeats), axis)
-
-
-def _pair_of_widths(given: Ints) -> tuple[int, int]:
-    widths = sizes("pad", given)
-    if not 1 <= len(widths) <= 2:
-        raise ValueError(f"pad: an axis has one width or two, not {widths}")
-    return widths[0], widths[-1]
-
-
-def pad(
-    array: ArrayLike,
-    pad_width: int | Sequence[int] | Sequence[Sequence[int]],
-    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
-    *,
-    constant_values: complex | Array = 0,
-) -> Array:
-    """`array` extended before and after each axis: by one width, one pair of widths, or a pair for each axis."""
-    rows: Any = [pad_width] if _is_one_int(pad_width) or all(map(_is_one_int, pad_width)) else pad_width  # type: ignore[arg-type]
-    pairs = list(map(_pair_of_widths, rows))
-    if type(constant_values) not in (int, float) and (constant := views.operand(constant_values)).size != 1:
-        raise ValueError(f"pad: `constant_values` has to be one value, not shape {constant.shape}")
-    return _native.pad(array, pairs, mode, constant_values)
 
 
 def take(

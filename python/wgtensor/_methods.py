@@ -13,6 +13,7 @@ from . import (
     _creation,
     _elementwise,
     _manipulation,
+    _mathematics,
     _parsing,
     _products,
     _reductions,
@@ -62,6 +63,7 @@ class Methods(Operators, Protocols):
     put = _scattering.put
     ravel = _manipulation.ravel
     repeat = _manipulation.repeat
+    round = _mathematics.round
     searchsorted = _sorting.searchsorted
     squeeze = _manipulation.squeeze
     std = _reductions.std
@@ -274,10 +276,6 @@ class Methods(Operators, Protocols):
     def partition(self: Any, kth: Ints, /, axis: int = -1, kind: str = "introselect", order: None = None) -> None:
         """Partitions this array, as `wgtensor.partition` does a copy."""
         self[...] = _sorting.partition(self, kth, operator.index(axis), kind, order)
-
-    def round(self: Any) -> Array:
-        """As `wgtensor.round`."""
-        return _ufuncs.round(self)
 
     def conj(self: Any) -> Array:
         """As `wgtensor.conj`. An array of real numbers gives itself."""

@@ -27,6 +27,7 @@ __all__ = [
     "configure",
     "conv",
     "copy_to",
+    "cosine_transform",
     "cross_entropy",
     "device_name",
     "dlpack_dtype",
@@ -48,13 +49,13 @@ __all__ = [
     "load",
     "lstsq",
     "matmul",
-    "matrix_norm",
     "matrix_power",
     "matrix_rank",
     "mean",
     "ops",
     "pad",
     "pinv",
+    "polyfit",
     "pool",
     "put_along_axis",
     "result_type",
@@ -76,6 +77,7 @@ __all__ = [
     "upload",
     "views",
     "weighted_quantile",
+    "window",
 ]
 
 VERSION: Final[str]
@@ -450,6 +452,8 @@ class ops:
     @staticmethod
     def concat(tensors: SupportsGetItem[int, ArrayLike], axis: SupportsIndex) -> Array: ...
     @staticmethod
+    def cond(this: ArrayLike, norm: str) -> Array: ...
+    @staticmethod
     def conj(this: ArrayLike) -> Array: ...
     @staticmethod
     def contiguous(this: ArrayLike) -> Array: ...
@@ -735,6 +739,8 @@ class ops:
     def matmul(this: ArrayLike, other: ArrayLike) -> Array: ...
     @staticmethod
     def matmul_as(this: ArrayLike, other: ArrayLike, dtype: DTypeLike) -> Array: ...
+    @staticmethod
+    def matrix_norm(this: ArrayLike, norm: str) -> Array: ...
     @staticmethod
     def matrix_power(this: ArrayLike, exponent: SupportsIndex) -> Array: ...
     @staticmethod
@@ -1180,6 +1186,9 @@ def conv(
     """
 
 def copy_to(target: Out, source: ArrayLike, mask: ArrayLike, casting: str) -> None: ...
+def cosine_transform(
+    name: str, x: ArrayLike, kind: SupportsIndex, axis: SupportsIndex, len: SupportsIndex, norm: str
+) -> Array: ...
 def cross_entropy(
     x: ArrayLike,
     target: ArrayLike,
@@ -1287,14 +1296,20 @@ def load(path: str | PathLike[str]) -> Any:
 
 def lstsq(a: ArrayLike, b: ArrayLike, rtol: ArrayLike | None) -> list[Array]: ...
 def matmul(a: ArrayLike, b: ArrayLike, dtype: DTypeLike | None, casting: str) -> Array: ...
-def matrix_norm(a: ArrayLike, order: str) -> Array: ...
 def matrix_power(a: ArrayLike, exponent: SupportsIndex) -> Array: ...
 def matrix_rank(a: ArrayLike, rtol: ArrayLike | None) -> Array: ...
 def mean(x: ArrayLike, over: tuple[Ints | None, DTypeLike | None, Out | None, object, ArrayLike]) -> Array: ...
 def pad(
-    x: ArrayLike, widths: SupportsGetItem[int, tuple[SupportsIndex, SupportsIndex]], mode: str, constant: ArrayLike
-) -> Array: ...
+    x: ArrayLike, widths: SupportsGetItem[int, tuple[SupportsIndex, SupportsIndex]], mode: str, value: Any
+) -> Array:
+    """
+    `value` is the mode's constant, end value or number of entries.
+    """
+
 def pinv(a: ArrayLike, rtol: ArrayLike | None) -> Array: ...
+def polyfit(
+    x: ArrayLike, y: ArrayLike, degree: SupportsIndex, weights: ArrayLike | None, rtol: SupportsFloat | SupportsIndex
+) -> list[Array]: ...
 def pool(
     name: str,
     x: ArrayLike,
@@ -1389,6 +1404,4 @@ def weighted_quantile(
     `quantile_with`, or with `skips_nan` `nanquantile_with`, by `weights`.
     """
 
-class LinAlgError(ValueError): ...
-
-__all__ += ["LinAlgError"]
+def window(name: str, len: SupportsIndex, beta: SupportsFloat | SupportsIndex) -> Array: ...

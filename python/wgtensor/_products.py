@@ -4,15 +4,31 @@ from __future__ import annotations
 
 import operator
 import string
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 from . import _native, _ufuncs
-from ._arguments import ArrayLike, Ints, Out, count, diagonal_offset, into
+from ._arguments import ArrayLike, Ints, Out, count, diagonal_offset, into, ints
 from ._dtypes import DTypeLike
 from ._native import Array, alike, ops, views
 
-__all__ = ["dot", "einsum", "kron", "matmul", "outer", "tensordot", "trace", "vecdot"]
+__all__ = [
+    "cross",
+    "dot",
+    "einsum",
+    "inner",
+    "kron",
+    "matmul",
+    "matvec",
+    "outer",
+    "tensordot",
+    "trace",
+    "vdot",
+    "vecdot",
+    "vecmat",
+]
+
+_Axes: TypeAlias = Sequence[Ints] | None
 
 # The letter of each of NumPy's numbered labels.
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
@@ -40,6 +56,7 @@ def einsum(
     *operands: Any,
     out: Out | None = None,
     dtype: DTypeLike | None = None,
+    order: str = "K",
     casting: str = "safe",
     optimize: object = False,
 ) -> Array:
@@ -51,7 +68,28 @@ def einsum(
     formula, *arrays = operands if operands and isinstance(operands[0], str) else _lettered(operands)
     if len(arrays) == 1 and dtype is None:
         return into("einsum", views.einsum(formula, arrays[0]), out, casting)
-    return into("einsum", _native.einsum(formula, arrays, dtype, casting), out, casting)
+    return into("einsum", _in_order(_native.einsum(formula, arrays, dtype, casting), order), out, casting)
+
+
+def _in_order(result: Array, order: str) -> Array:
+    return result if order == "K" else views.converted(result, None, order, "no")
+
+
+def _over_axes(
+    op: str, product: Callable[[Array, Array], Array], operands: Sequence[ArrayLike], ranks: Ints, axes: _Axes
+) -> Array:
+    """`product`, which works on the last `ranks` axes of each operand and of its result, on `axes` of them instead."""
+    (a, b), ranks = map(views.operand, operands), ints(ranks)
+    if a.ndim < ranks[0] or b.ndim < ranks[1]:
+        raise ValueError(f"{op}: shapes {a.shape} and {b.shape} do not have {ranks[0]} and {ranks[1]} axes")
+    if axes is None:
+        return product(a, b)
+    chosen = [*map(ints, axes), *[()] * (len(axes) == 2)]
+    if tuple(map(len, chosen)) != ranks:
+        raise ValueError(f"{op}: `axes` has to list {ranks} axes of the operands and the result, not {axes}")
+    last = [range(-rank, 0) for rank in ranks]
+    result = product(ops.moveaxis(a, chosen[0], last[0]), ops.moveaxis(b, chosen[1], last[1]))
+    return ops.moveaxis(result, last[2], chosen[2])
 
 
 def matmul(
@@ -60,14 +98,62 @@ def matmul(
     /,
     out: Out | None = None,
     *,
+    axes: _Axes = None,
     dtype: DTypeLike | None = None,
     casting: str = "same_kind",
+    order: str = "K",
+    subok: bool = True,
 ) -> Array:
-    """`x1 @ x2`: the product of the matrices in the last two axes, or of vectors. Other axes broadcast.
+    """`x1 @ x2`: the product of the matrices in the last two axes, or in `axes`, or of vectors. Other axes broadcast.
 
     It is computed in `dtype`. Narrow floats for `float32`, and narrow ints for `int32`, are read as they are.
     """
-    return into("matmul", _native.matmul(x1, x2, dtype, casting), out, casting)
+    if axes is None:
+        return into("matmul", _in_order(_native.matmul(x1, x2, dtype, casting), order), out, casting)
+    rows, columns = (min(views.operand(each).ndim, 2) for each in (x1, x2))
+    ranks = (rows, columns, rows + columns - 2)
+    result = _over_axes("matmul", lambda a, b: _native.matmul(a, b, dtype, casting), (x1, x2), ranks, axes)
+    return into("matmul", _in_order(result, order), out, casting)
+
+
+def matvec(
+    x1: ArrayLike,
+    x2: ArrayLike,
+    /,
+    out: Out | None = None,
+    *,
+    axes: _Axes = None,
+    dtype: DTypeLike | None = None,
+    casting: str = "same_kind",
+    order: str = "K",
+    subok: bool = True,
+) -> Array:
+    """Each matrix of `x1` times the vector of `x2`, in their last axes or in `axes`. Other axes broadcast."""
+
+    def product(matrices: Array, vectors: Array) -> Array:
+        return ops.squeeze(_native.matmul(matrices, vectors[..., None], dtype, casting), -1, False)
+
+    return into("matvec", _in_order(_over_axes("matvec", product, (x1, x2), (2, 1, 1), axes), order), out, casting)
+
+
+def vecmat(
+    x1: ArrayLike,
+    x2: ArrayLike,
+    /,
+    out: Out | None = None,
+    *,
+    axes: _Axes = None,
+    dtype: DTypeLike | None = None,
+    casting: str = "same_kind",
+    order: str = "K",
+    subok: bool = True,
+) -> Array:
+    """Each vector of `x1`, conjugated, times the matrix of `x2`, in their last axes or in `axes`. Other axes broadcast."""
+
+    def product(vectors: Array, matrices: Array) -> Array:
+        return ops.squeeze(_native.matmul(vectors.conj()[..., None, :], matrices, dtype, casting), -2, False)
+
+    return into("vecmat", _in_order(_over_axes("vecmat", product, (x1, x2), (1, 2, 1), axes), order), out, casting)
 
 
 def tensordot(a: ArrayLike, b: ArrayLike, axes: int | Sequence[Ints] = 2) -> Array:
@@ -93,10 +179,56 @@ def dot(a: ArrayLike, b: ArrayLike, out: Out | None = None) -> Array:
     return into("dot", ops.tensordot(left, right, -1, axis), out, "no")
 
 
-def vecdot(x1: ArrayLike, x2: ArrayLike, /, out: Out | None = None, *, axis: int = -1) -> Array:
+def vecdot(
+    x1: ArrayLike,
+    x2: ArrayLike,
+    /,
+    out: Out | None = None,
+    *,
+    axes: _Axes = None,
+    axis: int = -1,
+    keepdims: bool = False,
+    dtype: DTypeLike | None = None,
+    casting: str = "same_kind",
+    order: str = "K",
+    subok: bool = True,
+) -> Array:
     """The dot products of the vectors along an axis, with those of `x1` conjugated. The other axes broadcast."""
-    a, b = alike("vecdot", (x1, x2))
-    return into("vecdot", ops.vecdot(a, b, axis), out)
+    operands = alike("vecdot", (x1, x2), dtype, casting)
+    chosen = [axis, axis] if axes is None else axes[: 2 if keepdims else None]
+    result = _over_axes("vecdot", lambda a, b: ops.vecdot(a, b, -1), operands, (1, 1, 0), chosen)
+    if keepdims:
+        result = ops.unsqueeze(result, ints(axes[2])[0] if axes and len(axes) > 2 else axis)
+    return into("vecdot", _in_order(result, order), out, casting)
+
+
+def inner(a: ArrayLike, b: ArrayLike, /) -> Array:
+    """The sum of products over the last axis of each. Scalars multiply."""
+    left, right = alike("inner", (a, b))
+    if left.ndim == 0 or right.ndim == 0:
+        return _ufuncs.multiply(left, right)
+    if left.shape[-1] != right.shape[-1]:
+        raise ValueError(f"inner: the last axes of shapes {left.shape} and {right.shape} differ")
+    return ops.tensordot(left, right, -1, -1)
+
+
+def vdot(a: ArrayLike, b: ArrayLike, /) -> Array:
+    """The dot product of the flattened arrays, with `a` conjugated."""
+    left, right = alike("vdot", (a, b))
+    if left.size != right.size:
+        raise ValueError(f"vdot: shapes {left.shape} and {right.shape} differ in size")
+    return ops.vecdot(left.reshape(-1), right.reshape(-1), 0)
+
+
+def cross(
+    a: ArrayLike, b: ArrayLike, axisa: int = -1, axisb: int = -1, axisc: int = -1, axis: int | None = None
+) -> Array:
+    """The cross products of the vectors of size 3 along `axisa` and `axisb`, along `axisc`. `axis` stands for all three."""
+    if axis is not None:
+        axisa = axisb = axisc = axis
+    return _over_axes(
+        "cross", lambda a, b: ops.cross(a, b, -1), alike("cross", (a, b)), (1, 1, 1), (axisa, axisb, axisc)
+    )
 
 
 def outer(a: ArrayLike, b: ArrayLike, out: Out | None = None) -> Array:

@@ -16,7 +16,7 @@ def publish(name: str) -> None:
     members["__dir__"] = lambda: {*module.__all__, *(each for each in members if each.startswith("__"))}
     wrapped: dict[object, Callable[..., Any]] = {}
     for own in module.__all__:
-        member = members[own]
+        member = members.get(own)
         if isinstance(member, ModuleType):
             publish(member.__name__)
             continue

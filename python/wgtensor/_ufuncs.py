@@ -22,6 +22,7 @@ __all__ = [
     "atan2",
     "atanh",
     "bitwise_and",
+    "bitwise_count",
     "bitwise_invert",
     "bitwise_left_shift",
     "bitwise_not",
@@ -35,23 +36,31 @@ __all__ = [
     "copysign",
     "cos",
     "cosh",
+    "deg2rad",
+    "degrees",
     "divide",
     "equal",
     "exp",
     "exp2",
     "expm1",
+    "fabs",
+    "float_power",
     "floor",
     "floor_divide",
     "fmax",
     "fmin",
     "fmod",
+    "gcd",
     "greater",
     "greater_equal",
+    "heaviside",
     "hypot",
     "invert",
     "isfinite",
     "isinf",
     "isnan",
+    "lcm",
+    "ldexp",
     "left_shift",
     "less",
     "less_equal",
@@ -60,6 +69,7 @@ __all__ = [
     "log2",
     "log10",
     "logaddexp",
+    "logaddexp2",
     "logical_and",
     "logical_not",
     "logical_or",
@@ -74,14 +84,17 @@ __all__ = [
     "positive",
     "pow",
     "power",
+    "rad2deg",
+    "radians",
     "reciprocal",
     "remainder",
     "right_shift",
-    "round",
+    "rint",
     "sign",
     "signbit",
     "sin",
     "sinh",
+    "spacing",
     "sqrt",
     "square",
     "subtract",
@@ -110,6 +123,7 @@ arctan2: Binary = atan2
 atanh: Unary = Unary("atanh", "The inverse hyperbolic tangent.")
 arctanh: Unary = atanh
 bitwise_and: Binary = Binary("bitwise_and", "`x1 & x2`, for bool and ints.")
+bitwise_count: Unary = Unary("bitwise_count", "The number of set bits in the magnitude of ints, as `u8`.")
 bitwise_or: Binary = Binary("bitwise_or", "`x1 | x2`, for bool and ints.")
 bitwise_xor: Binary = Binary("bitwise_xor", "`x1 ^ x2`, for bool and ints.")
 cbrt: Unary = Unary("cbrt", "The real cube root, which is exact for a perfect cube.")
@@ -119,6 +133,8 @@ conjugate: Unary = conj
 copysign: Binary = Binary("copysign", "The magnitude of `x1` with the sign of `x2`, float-valued.")
 cos: Unary = Unary("cos", "The cosine, of radians.")
 cosh: Unary = Unary("cosh", "The hyperbolic cosine.")
+deg2rad: Unary = Unary("deg2rad", "Degrees as radians, of real numbers.")
+radians: Unary = deg2rad
 divide: Binary = Binary(
     "divide", "`x1 / x2`, float-valued or complex. Complex is within 8 ULP, and overflows only where the result does."
 )
@@ -127,6 +143,8 @@ equal: Binary = Binary("equal", "`x1 == x2`, as bool.")
 exp: Unary = Unary("exp", "e to the power `x`.")
 exp2: Unary = Unary("exp2", "2 to the power `x`. For complex numbers, the bound holds up to an imaginary part of 1e15.")
 expm1: Unary = Unary("expm1", "`exp(x) - 1`, accurate near zero.")
+fabs: Unary = Unary("fabs", "[`abs`](Self::abs) of real numbers, float-valued.")
+float_power: Binary = Binary("float_power", "[`pow`](Self::pow) in `f64`, or in `c128` if either operand is complex.")
 floor: Unary = Unary("floor", "Rounds down, for ints and floats.")
 floor_divide: Binary = Binary(
     "floor_divide",
@@ -137,8 +155,10 @@ fmin: Binary = Binary("fmin", "The smaller of the two. NaN loses.")
 fmod: Binary = Binary(
     "fmod", "The remainder with the sign of `x1`, as Rust's `%`, for ints and floats. An int by zero gives 0."
 )
+gcd: Binary = Binary("gcd", "The greatest common divisor. That of two zeros is 0.")
 greater: Binary = Binary("greater", "`x1 > x2`, as bool.")
 greater_equal: Binary = Binary("greater_equal", "`x1 >= x2`, as bool.")
+heaviside: Binary = Binary("heaviside", "0 below zero, `x2` there, and 1 above, float-valued. NaN stays NaN.")
 hypot: Binary = Binary("hypot", "`sqrt(self² + other²)` without overflow.")
 invert: Unary = Unary("invert", "`!x`, for bool and ints.")
 bitwise_invert: Unary = invert
@@ -146,6 +166,8 @@ bitwise_not: Unary = invert
 isfinite: Unary = Unary("isfinite", "Whether it is neither infinite nor NaN.")
 isinf: Unary = Unary("isinf", "Whether it, or a part of it, is infinite.")
 isnan: Unary = Unary("isnan", "Whether it is NaN.")
+lcm: Binary = Binary("lcm", "The least common multiple, and 0 if either is.")
+ldexp: Binary = Binary("ldexp", "`x1` times 2 to the power `x2`, which is an int and has no say in the dtype.")
 left_shift: Binary = Binary(
     "left_shift", "`x1 << x2`, for ints. A count that is negative or at least the width shifts everything out."
 )
@@ -159,6 +181,7 @@ log2: Unary = Unary("log2", "The logarithm to base 2.")
 logaddexp: Binary = Binary(
     "logaddexp", "`log(exp(x1) + exp(x2))` without overflow, within 4 ULP of the result or of 1."
 )
+logaddexp2: Binary = Binary("logaddexp2", "[`logaddexp`](Self::logaddexp) to base 2.")
 logical_and: Binary = Binary("logical_and", "Whether both are nonzero.")
 logical_not: Unary = Unary("logical_not", "Whether it is zero.")
 logical_or: Binary = Binary("logical_or", "Whether either is nonzero.")
@@ -178,6 +201,8 @@ pow: Binary = Binary(
     "pow", "`x1` to the power `x2`, for ints, floats (within 4 ULP, with C99's special cases) and complex."
 )
 power: Binary = pow
+rad2deg: Unary = Unary("rad2deg", "Radians as degrees, of real numbers.")
+degrees: Unary = rad2deg
 reciprocal: Unary = Unary("reciprocal", "`1 / x`, float-valued or complex (within 8 ULP).")
 remainder: Binary = Binary(
     "remainder", "The remainder with the sign of `x2`, as Python's `%`, for ints and floats. An int by zero gives 0."
@@ -188,17 +213,18 @@ right_shift: Binary = Binary(
     "`x1 >> x2`, for ints, keeping the sign. A count that is negative or at least the width shifts everything out.",
 )
 bitwise_right_shift: Binary = right_shift
-round: Unary = Unary(
-    "round",
-    "Rounds to the nearest whole number, and halves to the even one, for ints, floats and each part of complex "
-    "numbers.",
-)
+rint: Unary = Unary("rint", "[`round`](Self::round), float-valued or complex.")
 sign: Unary = Unary(
     "sign", "-1, 0 or 1 for ints and floats, and `x / abs(x)` for complex numbers (within 8 ULP). NaN stays NaN."
 )
 signbit: Unary = Unary("signbit", "Whether the sign bit is set, float-valued.")
 sin: Unary = Unary("sin", "The sine, of radians.")
 sinh: Unary = Unary("sinh", "The hyperbolic sine.")
+spacing: Unary = Unary(
+    "spacing",
+    "The step from `x` to the next float away from zero, and NaN for an infinity. As in NumPy, the step of an `f16`"
+    " is upwards instead.",
+)
 sqrt: Unary = Unary("sqrt", "The square root, correctly rounded.")
 square: Unary = Unary("square", "`x * x`, for ints, floats and complex (within 4 ULP).")
 subtract: Binary = Binary("subtract", "`x1 - x2`, for ints, floats and complex.")

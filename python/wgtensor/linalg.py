@@ -1,20 +1,26 @@
-"""Linear algebra: the array API standard's extension, with `lu`, `solve_triangular` and `lstsq`.
+"""Linear algebra: `numpy.linalg` and the array API standard's extension, with SciPy's `expm`, `lu` and `solve_triangular`.
 
 The last two axes are the matrix, and any before them are batches. Bools and ints are computed as `float64`.
 """
 
 from __future__ import annotations
 
+import functools
+import math
 import operator
-from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from . import _manipulation, _native, _products
-from ._arguments import ArrayLike, Ints, int64s
-from ._dtypes import DTypeLike, float64
+from ._arguments import ArrayLike, Ints, Out, axis_in, checked, int64s, into, ints
+from ._dtypes import DTypeLike, bool_, float32, float64, int8
 from ._manipulation import matrix_transpose
-from ._native import Array, LinAlgError, alike, ops, views
+from ._native import Array, alike, ops, views
 from ._products import matmul, tensordot, vecdot
+
+if TYPE_CHECKING:
+    from numpy.linalg import LinAlgError
 
 __all__ = [
     "EigResult",
@@ -25,6 +31,7 @@ __all__ = [
     "SVDResult",
     "SlogdetResult",
     "cholesky",
+    "cond",
     "cross",
     "det",
     "diagonal",
@@ -32,6 +39,7 @@ __all__ = [
     "eigh",
     "eigvals",
     "eigvalsh",
+    "expm",
     "inv",
     "lstsq",
     "lu",
@@ -40,6 +48,8 @@ __all__ = [
     "matrix_power",
     "matrix_rank",
     "matrix_transpose",
+    "multi_dot",
+    "norm",
     "outer",
     "pinv",
     "qr",
@@ -49,6 +59,8 @@ __all__ = [
     "svd",
     "svdvals",
     "tensordot",
+    "tensorinv",
+    "tensorsolve",
     "trace",
     "vecdot",
     "vector_norm",
@@ -100,6 +112,21 @@ class SVDResult(NamedTuple):
 
 
 _Factors = TypeVar("_Factors")
+_Order: TypeAlias = float | Literal["fro", "nuc"] | None
+
+
+def __getattr__(name: str) -> Any:
+    """`LinAlgError` is NumPy's own class, so that either name catches it. NumPy is imported only once it is asked for."""
+    if name != "LinAlgError":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import numpy as np
+
+    return np.linalg.LinAlgError
+
+
+def _refusal(message: str) -> LinAlgError:
+    error: LinAlgError = __getattr__("LinAlgError")(message)
+    return error
 
 
 def _floating(given: ArrayLike) -> Array:
@@ -119,15 +146,23 @@ def _factors(method: Callable[[Array], _Factors], given: ArrayLike) -> _Factors:
     except ValueError as error:
         # NumPy counts a shape without the matrices that a function needs as a `LinAlgError` too.
         if x.ndim < 2 or x.shape[-2] != x.shape[-1]:
-            raise LinAlgError(*error.args) from None
+            raise _refusal(str(error)) from None
         raise
 
 
-def _checked(result: Array) -> Array:
-    """Waits for `result`, so that a bad matrix raises at the call. It reads at most one element."""
-    _native.evaluate([result])
-    _native.download(result[..., :0] if result.ndim else result)
-    return result
+def _order(order: _Order) -> str:
+    return order if isinstance(order, str) else "fro" if order is None else f"{float(order):.17g}"
+
+
+def _mirrored(given: ArrayLike, is_hermitian: bool) -> Array:
+    """The matrices, or if they are said to be Hermitian, those that their lower triangles stand for."""
+    x = _floating(given)
+    if not is_hermitian:
+        return x
+    if x.ndim < 2 or x.shape[-2] != x.shape[-1]:
+        raise _refusal(f"the matrices of shape {x.shape} are not square, so they cannot be Hermitian")
+    below = ops.tril(x, -1)
+    return below + below.mT.conj() + ops.tril(ops.triu(x.real, 0), 0)
 
 
 def _lower(op: str, x: ArrayLike, triangle: str) -> Array:
@@ -142,7 +177,15 @@ def _lower(op: str, x: ArrayLike, triangle: str) -> Array:
 
 def cholesky(x: ArrayLike, /, *, upper: bool = False) -> Array:
     """The lower or upper factor of Hermitian matrices, from that triangle. Waits, and raises if one is not definite."""
-    return _checked(_factors(ops.cholesky_upper if upper else ops.cholesky, x))
+    return checked(_factors(ops.cholesky_upper if upper else ops.cholesky, x))
+
+
+def cond(x: ArrayLike, p: _Order = None) -> Array:
+    """Each matrix's norm `p` times that of its inverse, and `inf` if it is singular. By default the norm is 2."""
+    matrices, order = _floating(x), _order(2 if p is None else p)
+    if 0 in matrices.shape[-2:]:
+        raise _refusal(f"cond: the matrices of shape {matrices.shape} are empty")
+    return _factors(lambda x: ops.cond(x, order), matrices)
 
 
 def cross(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:
@@ -150,9 +193,9 @@ def cross(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:
     return ops.cross(*_alike(x1, x2), axis)
 
 
-def det(x: ArrayLike, /) -> Array:
+def det(a: ArrayLike) -> Array:
     """The determinant."""
-    return _factors(ops.det, x)
+    return _factors(ops.det, a)
 
 
 def diagonal(x: ArrayLike, /, *, offset: int = 0) -> Array:
@@ -160,30 +203,37 @@ def diagonal(x: ArrayLike, /, *, offset: int = 0) -> Array:
     return _manipulation.diagonal(x, offset, -2, -1)
 
 
-def eig(x: ArrayLike, /) -> EigResult:
+def eig(a: ArrayLike) -> EigResult:
     """The eigenvalues, and eigenvectors of length 1 as columns. Both are always complex. Waits for the values."""
-    values, vectors = _factors(ops.eig, x)
-    return EigResult(_checked(values), vectors)
+    values, vectors = _factors(ops.eig, a)
+    return EigResult(checked(values), vectors)
 
 
-def eigh(x: ArrayLike, /, UPLO: Literal["L", "U"] = "L") -> EighResult:
+def eigh(a: ArrayLike, UPLO: Literal["L", "U"] = "L") -> EighResult:
     """The rising eigenvalues and orthonormal eigenvectors of Hermitian matrices, from their lower or upper triangle."""
-    return EighResult(*_factors(ops.eigh, _lower("eigh", x, UPLO)))
+    return EighResult(*_factors(ops.eigh, _lower("eigh", a, UPLO)))
 
 
-def eigvals(x: ArrayLike, /) -> Array:
+def eigvals(a: ArrayLike) -> Array:
     """The eigenvalues of `eig`."""
-    return _checked(_factors(ops.eigvals, x))
+    return checked(_factors(ops.eigvals, a))
 
 
-def eigvalsh(x: ArrayLike, /, UPLO: Literal["L", "U"] = "L") -> Array:
+def eigvalsh(a: ArrayLike, UPLO: Literal["L", "U"] = "L") -> Array:
     """The eigenvalues of `eigh`."""
-    return _factors(ops.eigvalsh, _lower("eigvalsh", x, UPLO))
+    return _factors(ops.eigvalsh, _lower("eigvalsh", a, UPLO))
 
 
-def inv(x: ArrayLike, /) -> Array:
+def expm(A: ArrayLike) -> Array:
+    """The exponential of each square matrix, as in SciPy. A 1-norm of 2**48, or 2**32 in 32 bits, is an error on reading."""
+    x = _floating(A)
+    x = x.reshape(1, 1) if x.ndim < 2 and x.size == 1 else x
+    return _factors(ops.expm, ops.cast(x, float32) if x.dtype.itemsize < 4 else x)
+
+
+def inv(a: ArrayLike) -> Array:
     """The inverse. Waits, and raises if a matrix is singular."""
-    return _checked(_factors(ops.inv, x))
+    return checked(_factors(ops.inv, a))
 
 
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:
@@ -196,7 +246,7 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array
         rcond = None
     matrices, sides = _alike(_floating(a), _floating(b))
     solution, residuals, rank, values = _native.lstsq(matrices, sides, rcond)
-    rank, (rows, cols) = _checked(rank), matrices.shape[-2:]
+    rank, (rows, cols) = checked(rank), matrices.shape[-2:]
     if matrices.ndim == 2 and (rows <= cols or int(rank) < cols):
         residuals = residuals[..., :0]
     return solution, residuals, rank, values
@@ -207,27 +257,66 @@ def lu(x: ArrayLike, /) -> LUResult:
     return LUResult(*_factors(ops.lu, x))
 
 
-def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro") -> Array:
+def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: _Order = "fro") -> Array:
     """A norm of each matrix. `ord` is 'fro', 'nuc', or 1, 2 or `inf` with either sign."""
-    order = "fro" if ord is None else ord if isinstance(ord, str) else f"{ord:.17g}"
-    norms = _native.matrix_norm(_floating(x), order)
-    return norms[..., None, None] if keepdims else norms
+    return norm(x, ord, (-2, -1), keepdims)
 
 
-def matrix_power(x: ArrayLike, n: int, /) -> Array:
+def matrix_power(a: ArrayLike, n: int) -> Array:
     """The product of `n` copies of each matrix. A negative `n` takes the inverse, and waits as `inv` does."""
-    (n,) = int64s("matrix_power", operator.index(n))
+    x, (n,) = views.operand(a), int64s("matrix_power", operator.index(n))
     if n < 0:
-        return _checked(_native.matrix_power(_floating(x), n))
-    return _native.matrix_power(x, n)
+        return checked(_native.matrix_power(_floating(x), n))
+    if x.dtype is not bool_:
+        return _native.matrix_power(x, n)
+    power = ops.cast(_native.matrix_power(ops.cast(x, int8), 0), bool_)
+    for digit in f"{n:b}":
+        power = power @ power @ x if digit == "1" else power @ power
+    return power
 
 
-def matrix_rank(x: ArrayLike, /, *, rtol: float | ArrayLike | None = None) -> Array:
-    """How many singular values are above `rtol` times the largest. By default that is `eps` times the longer side.
+def matrix_rank(
+    A: ArrayLike, tol: ArrayLike | None = None, hermitian: bool = False, *, rtol: ArrayLike | None = None
+) -> Array:
+    """How many singular values are above `tol`, or `rtol` times the largest. By default that is `eps` times the longer side.
 
-    Waits, and raises if a matrix is not finite.
+    Waits, and raises if a matrix is not finite. With `hermitian`, it reads only the lower triangles.
     """
-    return _checked(_native.matrix_rank(_floating(x), rtol))
+    if tol is not None and rtol is not None:
+        raise ValueError("matrix_rank: give `tol` or `rtol`, not both")
+    x = views.operand(A)
+    if x.ndim < 2:
+        return ops.count_nonzero(x.any(), None, False)
+    x = _mirrored(x, hermitian)
+    if tol is None:
+        return checked(_native.matrix_rank(x, rtol))
+    if not ops.is_finite(x).all():
+        raise _refusal("matrix_rank: a matrix is not finite")
+    return ops.count_nonzero(svdvals(x) > views.operand(tol)[..., None], -1, False)
+
+
+def multi_dot(arrays: Iterable[ArrayLike], *, out: Out | None = None) -> Array:
+    """The product of a chain of matrices, in the cheapest order. The first and the last may be vectors."""
+    factors = alike("multi_dot", list(arrays))
+    if len(factors) == 2:
+        return _products.dot(factors[0], factors[1], out)
+    for at, factor in enumerate(factors if len(factors) > 2 else []):
+        if factor.ndim != 2 and not (factor.ndim == 1 and at in (0, len(factors) - 1)):
+            raise _refusal(f"multi_dot: factor {at} of shape {factor.shape} is no matrix")
+    are_bools = len(factors) > 2 and factors[0].dtype is bool_
+    return into("multi_dot", functools.reduce(matmul, factors) if are_bools else ops.multi_dot(factors), out, "no")
+
+
+def norm(x: ArrayLike, ord: _Order = None, axis: Ints | None = None, keepdims: bool = False) -> Array:
+    """`vector_norm` along one axis, or `matrix_norm` over two. With neither `ord` nor `axis`, the 2-norm of all elements."""
+    x = _floating(x)
+    axes = range(x.ndim) if axis is None else [axis_in("norm", each, x.ndim) for each in ints(axis)]
+    if len(axes) == 1 or (axis is None and ord is None):
+        return vector_norm(x, axis=axes, keepdims=keepdims, ord=ord)
+    if len(set(axes)) != 2 or len(axes) != 2:
+        raise ValueError(f"norm: axes {tuple(axes)} of shape {x.shape} are neither one axis nor two")
+    norms = ops.matrix_norm(ops.moveaxis(x, axes, (-2, -1)), _order(ord))
+    return ops.reshape(norms, [1 if each in axes else size for each, size in enumerate(x.shape)]) if keepdims else norms
 
 
 def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
@@ -238,40 +327,57 @@ def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     return _products.outer(a, b)
 
 
-def pinv(x: ArrayLike, /, *, rtol: float | ArrayLike | None = None) -> Array:
-    """The pseudo-inverse, from the singular values that `matrix_rank` counts."""
-    return _native.pinv(_floating(x), rtol)
+def pinv(
+    a: ArrayLike, rcond: ArrayLike | None = None, hermitian: bool = False, *, rtol: ArrayLike | None = None
+) -> Array:
+    """The pseudo-inverse, from the singular values that `matrix_rank` counts. `rcond` is another name for `rtol`."""
+    if rcond is not None and rtol is not None:
+        raise ValueError("pinv: give `rcond` or `rtol`, not both")
+    return _native.pinv(_mirrored(a, hermitian), rtol if rcond is None else rcond)
 
 
-def qr(x: ArrayLike, /, mode: Literal["reduced", "complete"] = "reduced") -> QRResult:
-    """Orthonormal columns `Q` and an upper triangle `R` whose product is `x`. With 'complete', `Q` is square."""
-    if mode not in ("reduced", "complete"):
-        raise ValueError(f"qr: `mode` is 'reduced' or 'complete', not {mode!r}")
-    return QRResult(*_factors(ops.qr_complete if mode == "complete" else ops.qr, x))
+def qr(a: ArrayLike, mode: str = "reduced") -> Any:
+    """Orthonormal columns `Q` and an upper triangle `R` whose product is `a`.
+
+    With 'complete', `Q` is square, and 'r' gives `R` alone. 'raw' gives the Householder reflections as LAPACK stores them: a
+    transposed matrix with `R` in it, and their factors `tau`.
+    """
+    if mode in ("full", "f", "economic", "e"):
+        warnings.warn(f"qr: mode {mode!r} is deprecated; use 'reduced' or 'raw'", DeprecationWarning, stacklevel=3)
+        return qr(a) if mode[0] == "f" else _factors(ops.qr_raw, a)[0]
+    if mode == "raw":
+        packed, tau = _factors(ops.qr_raw, a)
+        return packed.mT, tau
+    if mode not in ("reduced", "complete", "r"):
+        raise ValueError(f"qr: `mode` is 'reduced', 'complete', 'r' or 'raw', not {mode!r}")
+    factors = QRResult(*_factors(ops.qr_complete if mode == "complete" else ops.qr, a))
+    return factors.R if mode == "r" else factors
 
 
-def slogdet(x: ArrayLike, /) -> SlogdetResult:
+def slogdet(a: ArrayLike) -> SlogdetResult:
     """The determinant's sign, and the logarithm of its magnitude."""
-    return SlogdetResult(*_factors(ops.slogdet, x))
+    return SlogdetResult(*_factors(ops.slogdet, a))
 
 
-def solve(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """The `x` for which `x1 @ x` is the vector or matrices `x2`. Waits, and raises if a matrix is singular."""
-    return _checked(_native.solve(*_alike(_floating(x1), _floating(x2))))
+def solve(a: ArrayLike, b: ArrayLike) -> Array:
+    """The `x` for which `a @ x` is the vector or matrices `b`. Waits, and raises if a matrix is singular."""
+    return checked(_native.solve(*_alike(_floating(a), _floating(b))))
 
 
 def solve_triangular(a: ArrayLike, b: ArrayLike, *, lower: bool = False, unit_diagonal: bool = False) -> Array:
     """`solve` for the upper or lower triangle of `a`, as in SciPy."""
     matrices, sides = _alike(_floating(a), _floating(b))
-    return _checked(_native.solve_triangular(matrices, sides, bool(lower), bool(unit_diagonal)))
+    return checked(_native.solve_triangular(matrices, sides, bool(lower), bool(unit_diagonal)))
 
 
-def svd(x: ArrayLike, /, full_matrices: bool = True) -> SVDResult:
-    """`U`, the falling singular values `S`, and `Vh`, for which `x` is `U * S @ Vh`.
+def svd(a: ArrayLike, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
+    """`U`, the falling singular values `S`, and `Vh`, for which `a` is `U * S @ Vh`; or unless `compute_uv`, `S` alone.
 
-    With `full_matrices`, `U` and `Vh` are square, and that product takes only their first columns and rows.
+    With `full_matrices`, `U` and `Vh` are square, and that product takes only their first columns and rows. With
+    `hermitian`, it reads only the lower triangles.
     """
-    return SVDResult(*_factors(ops.svd if full_matrices else ops.svd_reduced, x))
+    x = _mirrored(a, hermitian)
+    return SVDResult(*_factors(ops.svd if full_matrices else ops.svd_reduced, x)) if compute_uv else svdvals(x)
 
 
 def svdvals(x: ArrayLike, /) -> Array:
@@ -279,11 +385,34 @@ def svdvals(x: ArrayLike, /) -> Array:
     return _factors(ops.svdvals, x)
 
 
+def tensorinv(a: ArrayLike, ind: int = 2) -> Array:
+    """The inverse of `a` as a matrix whose rows are its first `ind` axes. Those axes come last in it."""
+    if ind <= 0:
+        raise ValueError(f"tensorinv: `ind` has to be positive, not {ind}")
+    x = views.operand(a)
+    rows, columns = x.shape[:ind], x.shape[ind:]
+    return ops.reshape(inv(x.reshape(math.prod(rows), math.prod(columns))), columns + rows)
+
+
+def tensorsolve(a: ArrayLike, b: ArrayLike, axes: Sequence[int] | None = None) -> Array:
+    """The `x` for which `tensordot(a, x, x.ndim)` is `b`, once these `axes` of `a` have been moved to its end."""
+    matrix, side = views.operand(a), views.operand(b)
+    if axes is not None:
+        matrix = ops.moveaxis(matrix, axes, range(-len(axes), 0))
+    shape = matrix.shape[side.ndim :]
+    unknowns = math.prod(shape)
+    if matrix.size != unknowns**2:
+        raise _refusal(f"tensorsolve: shape {matrix.shape} is no square matrix for a right side of shape {side.shape}")
+    return ops.reshape(solve(matrix.reshape(unknowns, unknowns), side.reshape(-1)), shape)
+
+
 def trace(x: ArrayLike, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
     """The sum of a diagonal of each matrix. Without a `dtype`, bools and ints give 64 bits."""
     return _products.trace(x, offset, -2, -1, dtype)
 
 
-def vector_norm(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False, ord: float = 2) -> Array:
+def vector_norm(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False, ord: _Order = 2) -> Array:
     """The norm of order `ord` over these axes, or over all. It overflows only where its value does."""
-    return ops.vector_norm(_floating(x), ord, axis, keepdims)
+    if isinstance(ord, str):
+        raise ValueError(f"vector_norm: {ord!r} is no order for vectors")  # noqa: TRY004
+    return ops.vector_norm(_floating(x), 2 if ord is None else ord, axis, keepdims)

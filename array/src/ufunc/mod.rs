@@ -126,6 +126,11 @@ impl Ufunc {
         Ok(target.is_scalar.then_some(result))
     }
 
+    /// The operands that are brought to one dtype.
+    fn promoted<'v>(&self, operands: &'v [Value]) -> &'v [Value] {
+        if self.rules.ints == Ints::Scale { operands.get(..1).unwrap_or_default() } else { operands }
+    }
+
     /// The dtype that it computes in for these operands.
     pub(crate) fn loop_dtype(&self, operands: &[Value]) -> DType {
         let dtype = self.numpys_loop_dtype(operands);
@@ -134,9 +139,16 @@ impl Ufunc {
     }
 
     fn numpys_loop_dtype(&self, operands: &[Value]) -> DType {
-        let common = Value::common_dtype(operands);
+        let common = Value::common_dtype(self.promoted(operands));
         match self.rules.ints {
+            Ints::Widest => promote(common, DType::F64),
             _ if common.kind() >= Kind::Float => common,
+            Ints::Scale => match (operands[0].strong_dtype(), operands.last().and_then(Value::strong_dtype)) {
+                (Some(own), _) => float_valued(own),
+                // Beside an array of ints, NumPy takes a plain int for the narrowest there is.
+                (None, Some(exponents)) if exponents.kind() == Kind::Int => DType::F16,
+                _ => DType::F64,
+            },
             Ints::Double => DType::F64,
             Ints::Usual if self.declared.is_float_valued() && !self.declared.is_test() => {
                 let strong = || operands.iter().filter_map(Value::strong_dtype);
@@ -196,12 +208,14 @@ impl Ufunc {
         let keeps_loop = |asked: DType| usual.as_ref().is_ok_and(|usual| usual.dtype() == asked);
         let new_loop = asked.filter(|&asked| !keeps_loop(asked));
         let dtype = new_loop.unwrap_or(usual_loop);
-        for operand in operands {
+        let (promoted, others) = operands.split_at(self.promoted(operands).len());
+        for operand in promoted {
             let weak = || crate::result_type([dtype], operand.dtype().kind());
             casting.check("an operand", operand.strong_dtype().unwrap_or_else(weak), dtype)?;
         }
         let Some(dtype) = new_loop else { return usual };
-        let operands = operands.iter().map(|operand| operand.cast(device, dtype).map(Value::from));
+        let operands = promoted.iter().map(|operand| operand.cast(device, dtype).map(Value::from));
+        let operands = operands.chain(others.iter().cloned().map(Ok));
         let result = self.apply(device, &operands.collect::<Result<Vec<_>>>()?)?;
         ensure!(result.dtype() == dtype, DType, "it has no form that gives {dtype}");
         Ok(result)
@@ -221,6 +235,10 @@ impl Ufunc {
                     _ => operand(exponent),
                 };
                 call(&base.cast(device, dtype)?, &mut || exponent.clone())
+            }
+            ([x, exponent], _) if self.rules.ints == Ints::Scale => {
+                let exponent = exponent.operand(device, exponent.dtype())?;
+                call(&x.cast(device, dtype)?, &mut || exponent.clone())
             }
             // A number on the right needs no tensor.
             ([number, array @ Value::Array(_)], Some(mirror)) if number.number().is_some() => {

@@ -39,6 +39,10 @@ pub enum Ints {
     Kept,
     /// Their own, and the second operand cannot be negative.
     Exponent,
+    /// `f64`, to which narrower floats are widened too.
+    Widest,
+    /// As usual for the first operand. The second stays an int, and has no say.
+    Scale,
 }
 
 /// How a run of operands can be put together.
@@ -149,6 +153,11 @@ pub static RULES: &[(&Op, Rules)] = &[
     (&op::bitwise_xor, free(ZERO)),
     (&op::logical_xor, free(ZERO)),
     (&op::hypot, free(ZERO)),
+    (&op::gcd, free(ZERO)),
+    (&op::lcm, free(None)),
+    (&op::logaddexp2, free(Some(Number::Float(f64::NEG_INFINITY)))),
+    (&op::float_power, Rules { ints: Ints::Widest, ..PLAIN }),
+    (&op::ldexp, Rules { ints: Ints::Scale, ..PLAIN }),
     (&op::sub, Rules { grouping: Grouping::Negated, ..PLAIN }),
     (&op::div, Rules { ints: Ints::Double, ..PLAIN }),
     (&op::recip, Rules { ints: Ints::Kept, call: Some(reciprocal), ..PLAIN }),

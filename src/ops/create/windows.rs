@@ -24,6 +24,8 @@ pub enum Window {
     Hamming,
     /// `0.5 + 0.5 cos(πt)`, NumPy's `hanning`.
     Hann,
+    /// `i0(β sqrt(1 - t²)) / i0(β)` for this β, with the Bessel function [`i0`](Tensor::i0).
+    Kaiser(f64),
 }
 
 impl Tensor {
@@ -55,8 +57,15 @@ impl Tensor {
                 Window::Blackman => cosine(1.0).mul(0.5).add(0.42).add(cosine(2.0).mul(0.08)),
                 Window::Hamming => cosine(1.0).mul(0.46).add(0.54),
                 Window::Hann => cosine(1.0).mul(0.5).add(0.5),
+                Window::Kaiser(beta) => kaiser(&t, beta.abs()),
             }
             .cast(dtype)
         })
     }
+}
+
+/// By the scaled Bessel function, since the plain one overflows for a large `beta`.
+fn kaiser(t: &Tensor, beta: f64) -> Result<Tensor> {
+    let x = t.square().neg().add(1).sqrt().mul(beta)?;
+    x.i0e().div(Tensor::full(t.device(), (), beta, t.dtype()).i0e()).mul(x.sub(beta).exp())
 }

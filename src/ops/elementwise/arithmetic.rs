@@ -147,6 +147,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Share(magnitude),
             formula: |x| x[0].abs(),
+            numpy: "fabs",
             example: ([-2, 3], "fabs()", f32: [2.0, 3.0]),
         }
 
@@ -155,6 +156,7 @@ elementwise! {
             dtypes: FLOAT_VALUED_AND_COMPLEX => Same,
             gradient: Derivative(pow::derivative),
             composed: pow::in_f64,
+            numpy: "float_power",
             example: ([2, 4], "float_power(-1)", f64: [0.5, 0.25]),
         }
 
@@ -163,6 +165,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Share(|p| if p.at == 0 { p.g.zeros_like() } else { p.other.eq(0).select(p.g, 0) }),
             formula: |x| x[0].eq(0).select(x[1], x[0].sign().relu()),
+            numpy: "heaviside",
             example: ([-2, 0, 3], "heaviside(0.5)", f32: [0.0, 0.5, 1.0]),
         }
     }

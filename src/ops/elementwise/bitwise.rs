@@ -82,6 +82,8 @@ elementwise! {
             dtypes: INTS => Count,
             gradient: Zero,
             formula: |x| x[0].abs().count_ones(),
+            numpy: "bitwise_count",
+            numpy_bools: AsInts,
             example: ([7_i16, -1], "bitwise_count()", u8: [3, 1]),
         }
     }

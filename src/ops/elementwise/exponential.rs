@@ -114,6 +114,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Derivative(|p| gap(p.x, p.other).mul(LN_2).sigmoid().mul(p.g)),
             formula: |x| gap(x[0], x[1]).abs().neg().exp2().log1p().div(LN_2).add(x[0].maximum(x[1])),
+            numpy: "logaddexp2",
             example: ([0, 100], "logaddexp2(0)", about [1.0, 100.0]),
         }
 

@@ -24,6 +24,7 @@ elementwise! {
             gradient: Share(|p| if p.at == 0 { apply(&op::ldexp, [p.g.into(), p.other.into()]) } else { p.g.zeros_like() }),
             module: exponents,
             composed: scaled,
+            numpy: "ldexp",
             example: ([3.0_f32, 0.5], "ldexp(4)", f32: [48.0, 8.0]),
         }
 
@@ -33,6 +34,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Zero,
             composed: step_to_next,
+            numpy: "spacing",
             example: ([1.0_f32, -2.0], "spacing()", f32: [f32::EPSILON, -2.0 * f32::EPSILON]),
         }
     }

@@ -10,6 +10,7 @@ elementwise! {
             dtypes: INTS => Same,
             gradient: Zero,
             module: gcd,
+            numpy: "gcd",
             example: ([12, -9, 0], "gcd(6)", i32: [6, 3, 6]),
         }
 
@@ -18,6 +19,7 @@ elementwise! {
             dtypes: INTS => Same,
             gradient: Zero,
             formula: |x| x[0].floor_div(x[0].gcd(x[1])).abs().mul(x[1].abs()),
+            numpy: "lcm",
             example: ([4, -9, 0], "lcm(6)", i32: [12, 18, 0]),
         }
     }

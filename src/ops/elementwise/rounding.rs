@@ -37,8 +37,6 @@ elementwise! {
             dtypes: NUMBERS => Same,
             gradient: Zero,
             complex: complex_functions::round,
-            numpy: "round",
-            numpy_bools: Kept,
             example: ([0.5_f32, 1.5, 2.6], "round()", f32: [0.0, 2.0, 3.0]),
         }
 
@@ -57,6 +55,7 @@ elementwise! {
             dtypes: FLOAT_VALUED_AND_COMPLEX => Same,
             gradient: Zero,
             formula: |x| x[0].round(),
+            numpy: "rint",
             example: ([2, -3], "rint()", f32: [2.0, -3.0]),
         }
     }

@@ -135,6 +135,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Share(|p| p.g.deg2rad()),
             formula: |x| x[0].mul(PI / 180.0),
+            numpy: "deg2rad radians",
             example: ([180, -90], "deg2rad()", about [3.1416, -1.5708]),
         }
 
@@ -143,6 +144,7 @@ elementwise! {
             dtypes: FLOAT_VALUED => Same,
             gradient: Share(|p| p.g.rad2deg()),
             formula: |x| x[0].mul(180.0 / PI),
+            numpy: "rad2deg degrees",
             example: ([0, 1], "rad2deg()", about [0.0, 57.2958]),
         }
 

@@ -1,7 +1,9 @@
 //! Norms of vectors and matrices.
 
+use std::str::FromStr;
+
 use super::{Scale, Tensor};
-use crate::error::{Result, composed, ensure};
+use crate::error::{Error, Result, composed, ensure, error};
 use crate::transform::grad::linalg as rules;
 use crate::{Axes, keepdims};
 
@@ -34,6 +36,30 @@ pub enum MatrixNorm {
     Infinity,
     /// The smallest such sum.
     MinusInfinity,
+}
+
+/// From NumPy's `ord`: `fro`, `nuc`, or `1`, `2` or `inf` with either sign.
+impl FromStr for MatrixNorm {
+    type Err = Error;
+
+    fn from_str(order: &str) -> Result<Self> {
+        Ok(match order {
+            "fro" | "f" => Self::Frobenius,
+            "nuc" => Self::Nuclear,
+            "1" => Self::One,
+            "-1" => Self::MinusOne,
+            "2" => Self::Two,
+            "-2" => Self::MinusTwo,
+            "inf" => Self::Infinity,
+            "-inf" => Self::MinusInfinity,
+            _ => {
+                return Err(error!(
+                    Value,
+                    "the order of a matrix norm is fro, nuc, 1, -1, 2, -2, inf or -inf, not {order}"
+                ));
+            }
+        })
+    }
 }
 
 /// # Norms

@@ -60,6 +60,8 @@ fn the_ends_of_a_range_may_be_tensors() {
 fn windows_are_symmetric() {
     assert_near(Tensor::window(gpu(), Window::Hamming, 4, F64), [0.08, 0.77, 0.77, 0.08]);
     assert_near(Tensor::window(gpu(), Window::Blackman, 5, F64), [0.0, 0.34, 1.0, 0.34, 0.0]);
+    assert_near(Tensor::window(gpu(), Window::Kaiser(2.0), 3, F64).narrow(0, 0, 2), [1.0 / 2.279_585_302_336_067, 1.0]);
+    assert_holds(Tensor::window(gpu(), Window::Kaiser(800.0), 3, F64), [0.0, 1.0, 0.0]);
     assert_holds(Tensor::window(gpu(), Window::Hann, 1, F32), [1.0_f32]);
 }
 
