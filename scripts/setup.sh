@@ -43,7 +43,7 @@ python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/wgtensor-python/bin
 # One that was made for another list gets what it lacks.
 require_python_tools() {
     local home=${python_tools%/bin}
-    local packages=(ruff mypy numpy ml_dtypes pytest pytest-timeout scipy 'dask[array]' distributed xarray matplotlib)
+    local packages=(ruff mypy numpy ml_dtypes pytest pytest-timeout scipy 'dask[array]' distributed xarray pandas matplotlib)
     [[ -f $home/packages && $(<"$home/packages") == "${packages[*]}" ]] && return
     [[ -x $python_tools/pip ]] || python3 -m venv "$home" || { install_packages python3-venv && python3 -m venv "$home"; }
     "$python_tools/pip" install --quiet "${packages[@]}" && echo "${packages[*]}" >"$home/packages"

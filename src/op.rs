@@ -1,5 +1,8 @@
 //! What the engine knows of an elementwise op, and the dtypes that ops take and give.
 
+use std::any::Any;
+use std::hash::{Hash, Hasher};
+
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, error};
 use crate::modules::Module;
@@ -16,6 +19,24 @@ pub struct Op {
     pub has_short_form: bool,
     /// Where its WGSL is, if not in the common library.
     pub module: Option<&'static Module>,
+    pub own_rule: OwnRule,
+}
+
+/// The gradient of an op that has a module, in a type of the layers above. A table of all gradients would link every module.
+#[derive(Clone, Copy, Debug)]
+pub struct OwnRule(pub Option<&'static (dyn Any + Send + Sync)>);
+
+// It has no bearing on a kernel.
+impl PartialEq for OwnRule {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for OwnRule {}
+
+impl Hash for OwnRule {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// The kinds of dtype that an op accepts after promotion.
@@ -56,7 +77,7 @@ pub const SUB: &Op = &Op::new("sub", Kinds::NUMBERS, Gives::Same);
 
 impl Op {
     pub const fn new(name: &'static str, accepts: Kinds, gives: Gives) -> Self {
-        Self { name, accepts, gives, has_short_form: false, module: None }
+        Self { name, accepts, gives, has_short_form: false, module: None, own_rule: OwnRule(None) }
     }
 
     /// How many of its first operands are conditions, which are not promoted.

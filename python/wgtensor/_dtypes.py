@@ -63,6 +63,9 @@ class DType:
     def __getattr__(self, name: str) -> Any:
         if name == "__name__":
             return self.name
+        if name in ("real", "imag") and self.kind == "c":
+            # `numpy.testing` takes whatever has a complex `dtype` for numbers, and compares its parts.
+            return self.dtype if name == "real" else 0
         if name not in _NUMPYS_ATTRIBUTES:
             raise AttributeError(f"a dtype has no attribute {name!r}")
         return getattr(self.dtype, name)

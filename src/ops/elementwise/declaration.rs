@@ -8,7 +8,7 @@ use crate::op::Op;
 use crate::tensor::operand::Value;
 use crate::tensor::promote::Operands;
 
-/// The gradient is no part of the `Op`, so that a program links it only if it takes gradients.
+/// Unless an op has a module, its gradient is no part of the `Op`, so that a program links it only if it takes gradients.
 pub struct Declaration {
     pub op: &'static Op,
     pub gradient: Gradient,
@@ -64,6 +64,15 @@ impl Ufunc {
     }
 }
 
+macro_rules! if_given {
+    ([] $given:expr, $otherwise:expr) => {
+        $otherwise
+    };
+    ([$field:tt] $given:expr, $otherwise:expr) => {
+        $given
+    };
+}
+
 macro_rules! first_of {
     ($first:expr $(, $other:expr)*) => {
         $first
@@ -108,16 +117,25 @@ macro_rules! elementwise {
         // Spelled as the method and the WGSL function are, so that one search finds all three.
         #[allow(non_upper_case_globals, missing_docs)]
         pub mod op {
-            use $crate::op::{Gives, Kinds, Op};
+            use $crate::op::{Gives, Kinds, Op, OwnRule};
 
             $(pub static $name: Op = Op {
                 has_short_form: first_of!($($has_short_form,)? false),
                 module: first_of!($(Some(&$crate::modules::$module),)? None),
+                own_rule: OwnRule(if_given!([$($module)?] Some(&super::Gradients::$name), None)),
                 ..Op::new(stringify!($name), Kinds::$accepts, Gives::$gives)
             };)*
         }
 
-        pub const DECLARATIONS: &[super::Declaration] = &[$(super::Declaration { op: &op::$name, gradient: $gradient }),*];
+        struct Gradients;
+
+        #[allow(non_upper_case_globals)]
+        impl Gradients {
+            $(const $name: super::Gradient = $gradient;)*
+        }
+
+        pub const DECLARATIONS: &[Option<super::Declaration>] =
+            &[$(if_given!([$($module)?] None, Some(super::Declaration { op: &op::$name, gradient: Gradients::$name }))),*];
 
         #[cfg(feature = "unstable-binding")]
         pub const UFUNCS: &[super::Ufunc] = &[$(super::Ufunc {
@@ -142,8 +160,8 @@ macro_rules! elementwise {
                     [self.into(), $($operand.into()),*],
                     first_of!(
                         $($composed,)?
-                        $(|op, operands| super::declaration::by_formula(op, &operands, $formula, $gradient),)?
-                        $(|op, operands| super::declaration::real_or_complex(op, operands, $complex, $gradient),)?
+                        $(|op, operands| super::declaration::by_formula(op, &operands, $formula, Gradients::$name),)?
+                        $(|op, operands| super::declaration::real_or_complex(op, operands, $complex, Gradients::$name),)?
                         |op, operands| operands.apply(op)
                     ),
                 )

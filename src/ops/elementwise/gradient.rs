@@ -56,8 +56,10 @@ pub fn gradient_of_step(step: &Step, call: &Backward) -> Result<Shares> {
         }
         Function::Bitcast if step.computed_in == step.dtype => call.each(|_| call.cotangent(0)),
         Function::Op(op) => {
-            let declared = DECLARATIONS.iter().copied().flatten().find(|declared| std::ptr::eq(declared.op, op));
-            declared.ok_or_else(|| missing(op.name))?.gradient.shares(op.gives, call)
+            let mut declared = DECLARATIONS.iter().copied().flatten().flatten();
+            let listed = || Some(&declared.find(|declared| std::ptr::eq(declared.op, op))?.gradient);
+            let gradient = op.own_rule.0.and_then(|rule| rule.downcast_ref::<Gradient>()).or_else(listed);
+            gradient.ok_or_else(|| missing(op.name))?.shares(op.gives, call)
         }
         ref other => Err(missing(other.name())),
     }

@@ -42,7 +42,7 @@ macro_rules! groups {
             $(pub use super::$group::op::*;)*
         }
 
-        const DECLARATIONS: &[&[Declaration]] = &[$($group::DECLARATIONS,)* &[complex::FROM_PARTS]];
+        const DECLARATIONS: &[&[Option<Declaration>]] = &[$($group::DECLARATIONS,)* &[Some(complex::FROM_PARTS)]];
 
         /// What a binding needs to know of each op.
         #[cfg(feature = "unstable-binding")]
