@@ -7,7 +7,7 @@ use wgtensor::{DType, Device, Result, Tensor};
 
 use crate::base::Base;
 use crate::error::Sizes;
-use crate::lens::{divided, multiplied, repeats};
+use crate::lens::{divided, repeats};
 use crate::value::cast;
 use crate::{Casting, Value};
 
@@ -18,7 +18,7 @@ use crate::{Casting, Value};
 pub struct Array {
     pub(crate) base: Arc<Base>,
     /// In bytes, over the base's elements in row-major order.
-    pub(crate) layout: Layout,
+    pub(crate) layout: Arc<Layout>,
     pub(crate) dtype: DType,
     pub(crate) is_writeable: bool,
     pub(crate) is_scalar: bool,
@@ -28,7 +28,7 @@ impl Array {
     /// An array with a base of its own.
     pub fn new(tensor: Tensor) -> Self {
         let dtype = tensor.dtype();
-        let layout = multiplied(&Layout::contiguous(tensor.shape()), dtype.size_in_bytes());
+        let layout = Arc::new(Layout::with_step(tensor.shape(), dtype.size_in_bytes() as i64));
         Self { base: Arc::new(Base::new(tensor)), layout, dtype, is_writeable: true, is_scalar: false }
     }
 

@@ -9,11 +9,6 @@ use crate::base::strided;
 use crate::bits::{joined, same_bits, split, unsigned};
 use crate::promotion::part_of;
 
-pub fn multiplied(layout: &Layout, factor: usize) -> Layout {
-    let factor = factor as i64;
-    Layout::new(layout.axes().map(|(size, stride)| (size, stride * factor)), layout.offset() * factor)
-}
-
 /// The same places in units of `bytes`, a power of two, if it names only whole ones.
 pub fn divided(layout: &Layout, bytes: usize) -> Option<Layout> {
     let shift = bytes.trailing_zeros();
@@ -51,7 +46,7 @@ enum Lens {
 
 impl Array {
     fn lens(&self) -> Lens {
-        let (layout, base) = (&self.layout, self.base.dtype);
+        let (layout, base) = (&*self.layout, self.base.dtype);
         let (size, base_size) = (self.dtype.size_in_bytes(), base.size_in_bytes());
         if let Some(elements) = divided(layout, size).filter(|_| size == base_size) {
             return Lens::Elements(elements);

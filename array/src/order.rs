@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use wgtensor::binding::{Layout, renamed};
+use wgtensor::binding::renamed;
 use wgtensor::{DType, Error, Result, Tensor};
 
 use crate::error::Sizes;
@@ -87,11 +87,11 @@ impl Array {
     /// A new array of `values`, whose axes lie in this order from the slowest to the fastest.
     pub fn lying(values: Tensor, axes: &[usize]) -> Result<Self> {
         if axes.is_sorted() {
-            return Ok(Self::new(values));
+            return Ok(Self::new(values.contiguous()?));
         }
-        let stored = Self::new(values.permute(axes)?);
+        let stored = Self::new(values.permute(axes)?.contiguous()?);
         let places = (0..axes.len()).filter_map(|axis| axes.iter().position(|&other| other == axis));
-        Ok(Self { layout: stored.layout.pick(places), ..stored })
+        Ok(Self { layout: stored.layout.pick(places).into(), ..stored })
     }
 
     /// A new array of `values` that lies in `order`, which may be that of this one.
@@ -110,10 +110,8 @@ impl Array {
         renamed("astype", || {
             casting.check("the array", self.dtype, dtype)?;
             let values = cast(self.tensor()?, dtype)?;
-            let copy = self.like(values, order)?;
-            let (values, version) = copy.base.current();
-            copy.base.refresh(version, values.contiguous()?);
-            Ok(Self { is_scalar: self.is_scalar, ..copy })
+            let axes = if order != Order::F && self.is_row_major() { Vec::new() } else { self.axes_in(order) };
+            Ok(Self { is_scalar: self.is_scalar, ..Self::lying(values, &axes)? })
         })
     }
 
@@ -121,8 +119,8 @@ impl Array {
     pub fn reshape(&self, shape: &[isize], order: Order, copy: Option<bool>) -> Result<Self> {
         renamed("reshape", || {
             ensure!(order != Order::K, Value, "`order` cannot be 'K'");
-            let reshaped = Tensor::zeros(self.device(), self.shape(), self.dtype)?.reshape(shape)?;
-            let (shape, is_reversed) = (reshaped.shape(), order != Order::C && !self.axes_in(order).is_sorted());
+            let shape = &self.layout.infer_shape(&Vec::from_iter(shape.iter().map(|&size| size as i128)))?;
+            let is_reversed = order != Order::C && !self.axes_in(order).is_sorted();
             if is_reversed || order == Order::F {
                 let reversed: Vec<usize> = shape.iter().rev().copied().collect();
                 return self.transposed()?.in_shape(&reversed, copy)?.transposed();
@@ -142,7 +140,7 @@ impl Array {
 
     /// Its elements along one axis. It is a view if they lie side by side in `order`, and `copy` is false.
     pub fn ravel(&self, order: Order, copy: bool) -> Result<Self> {
-        let ordered = self.with_layout(Layout::pick(&self.layout, self.axes_in(order)))?;
+        let ordered = self.with_layout(self.layout.pick(self.axes_in(order)))?;
         ordered.in_shape(&[self.size()], Some(copy || !ordered.is_row_major()))
     }
 }

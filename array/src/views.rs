@@ -13,7 +13,7 @@ impl Array {
     pub(crate) fn with_layout(&self, layout: Layout) -> Result<Self> {
         let base = if self.is_scalar { Self::new(self.tensor()?).base } else { self.base.clone() };
         let is_scalar = self.is_scalar && layout.rank() == 0;
-        Ok(Self { base, layout, dtype: self.dtype, is_writeable: self.is_writeable, is_scalar })
+        Ok(Self { base, layout: layout.into(), dtype: self.dtype, is_writeable: self.is_writeable, is_scalar })
     }
 
     /// What `op` gives for its values: a view where that is one for tensors, and else a new array.

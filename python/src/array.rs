@@ -177,6 +177,9 @@ impl PyArray {
 
     fn __getitem__(this: &Bound<'_, Self>, key: Key) -> PyResult<Self> {
         let array = this.try_borrow()?.get()?.clone();
+        if let Some(rows) = array.rows(&key.0) {
+            return rows.map(Self::new).map_err(exception);
+        }
         Self::derived(this, finish(this.py(), array.get(key.0))?)
     }
 

@@ -19,6 +19,7 @@ mod dlpack;
 mod errors;
 mod fft;
 mod files;
+mod function;
 mod functions;
 mod gradients;
 mod host;
@@ -51,6 +52,8 @@ mod _native {
     use crate::fft::{cosine_transform, fft_transform, window};
     #[pymodule_export]
     use crate::files::{load, save_named, save_npy};
+    #[pymodule_export]
+    use crate::function::Function;
     #[pymodule_export]
     use crate::functions::{
         alike, can_cast, clip, copy_to, einsum, element, evaluate, full, is_close, join, matmul, pad, put_along_axis,

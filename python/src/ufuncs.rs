@@ -37,7 +37,7 @@ fn reduction((axes, dtype, out, keepdims, mask): Over<'_>) -> (Reduction, Option
 
 impl PyUfunc {
     fn plainly(&self, py: Python<'_>, operands: &[Value]) -> PyResult<PyArray> {
-        self.0.call(device(py)?, operands, &Options::default()).map(PyArray::new).map_err(exception)
+        self.0.plainly(device(py)?, operands).map(PyArray::new).map_err(exception)
     }
 }
 

@@ -88,3 +88,19 @@ def test_bad_matrices_raise_at_the_call() -> None:
     with pytest.raises(TypeError, match="float16"):
         xp.linalg.qr(xp.ones((2, 2), dtype=xp.float16))
     assert [part.tolist() for part in xp.linalg.slogdet(singular)] == [[1, 0], [0, -xp.inf]]
+
+
+def test_a_fit_over_years_in_32_bits() -> None:
+    def program(m, years):
+        a, b = m.stack([years, m.ones_like(years)], 1), 2 * years - 3000
+        solution, _, rank, _ = m.linalg.lstsq(a, b)
+        return solution, rank, m.linalg.pinv(a)
+
+    assert_like_numpy(program, np.arange(2000, 2008, dtype="f4"), rtol=1e-4)
+
+
+def test_a_real_matrix_has_real_eigenvalues_and_vectors_where_it_can() -> None:
+    values, vectors = xp.linalg.eig(xp.asarray([[0.9, 0, 0.4], [0.1, 0.7, 0], [0, 0.3, 0.6]], "f4"))
+    steady, pair = vectors[:, values.imag == 0].real, values[values.imag != 0]
+    np.testing.assert_allclose(np.asarray(steady), np.array([[12], [4], [3]]) / 13, rtol=1e-5)
+    assert pair.sum().imag == 0

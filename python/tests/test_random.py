@@ -80,7 +80,7 @@ def test_seeds() -> None:
     ],
 )
 def test_shapes_and_dtypes_are_numpys(draw: Draw) -> None:
-    ours, theirs = draw(xp.random.default_rng(0)), np.asarray(draw(np.random.default_rng(0)))
+    ours, theirs = np.asarray(draw(xp.random.default_rng(0))), np.asarray(draw(np.random.default_rng(0)))
     assert (ours.shape, ours.dtype.name) == (theirs.shape, theirs.dtype.name)
 
 
@@ -171,7 +171,7 @@ def test_a_law_takes_and_refuses_what_numpys_does(name: str) -> None:
     spread = [np.full((2,) + (1,) * place, each) for place, each in enumerate(good)]
     for given, size in [(good, None), (good, (3, 0)), (spread, None), (spread, (3, 2, 2, 2))]:
         got, want = ours(*given, size=size), np.asarray(theirs(*given, size=size))
-        assert (got.shape, got.dtype.name) == (want.shape, want.dtype.name)
+        assert (np.shape(got), xp.result_type(got).name) == (want.shape, want.dtype.name)
     before = rng.bit_generator.state
     for given in bad:
         for law in (theirs, ours):
@@ -311,4 +311,13 @@ def test_the_modules_functions_share_one_generator() -> None:
     for source in (xp.random, legacy, xp.random):
         assert [source.rand(2, 4).tolist(), source.randint(3, 9, 5).tolist()] == expected
         xp.random.set_state(start)
-    assert (xp.random.randn().shape, xp.random.ranf(2).shape, legacy.tomaxint(3).dtype) == ((), (2,), xp.int64)
+    assert (type(xp.random.randn()), xp.random.ranf(2).shape, legacy.tomaxint(3).dtype) == (float, (2,), xp.int64)
+
+
+def test_one_draw_is_a_number_that_widens_nothing() -> None:
+    def kinds(m):
+        rng = m.random.default_rng(0)
+        draws = [rng.random(), rng.normal(), m.random.rand(), m.random.randint(5), rng.integers(5), rng.random(())]
+        return [str((m.ones(1, "f4") * each).dtype) for each in draws]
+
+    assert kinds(xp) == kinds(np)

@@ -147,9 +147,13 @@ def _full(
     device: Device | None,
     like: Any = None,
 ) -> Array:
-    check_device(device)
-    check_like(like)
-    return _native.full(op, int64s(op, shape), value, dtype, order)
+    if device is not None or like is not None:
+        check_device(device)
+        check_like(like)
+    try:
+        return _native.full(op, shape, value, dtype, order)
+    except OverflowError:
+        return _native.full(op, int64s(op, shape), value, dtype, order)
 
 
 def full(

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ._dtypes import DType
 from ._errors import Foreign, Unsupported
 from ._host import is_foreign
-from ._native import Array
+from ._native import Array, Function
 
 if TYPE_CHECKING:
     import numpy as np
@@ -51,16 +51,12 @@ def leaving_foreign_types(function: Callable[..., Any], module: str, name: str) 
     if theirs is None:
         return function
 
-    @functools.wraps(function)
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            return function(*arguments, **keywords)
-        except Foreign:
-            if (numpys := getattr(importlib.import_module(theirs), name, None)) is None:
-                raise
-        return on_host(numpys, arguments, keywords)
+    def fallback(refusal: Foreign, arguments: tuple[Any, ...], keywords: dict[str, Any] | None) -> Any:
+        if (numpys := getattr(importlib.import_module(theirs), name, None)) is None:
+            raise refusal
+        return on_host(numpys, arguments, keywords or {})
 
-    return call
+    return functools.update_wrapper(Function(function, fallback), function)
 
 
 def array_function(

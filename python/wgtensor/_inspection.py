@@ -72,26 +72,27 @@ def _dtype_of(given: Any) -> DType:
     return found if type(found) is DType else as_dtype(found.newbyteorder("="))
 
 
-def finfo(type: DTypeLike | Array, /) -> FloatInfo:
+def finfo(dtype: DTypeLike | Array) -> FloatInfo:
     """The limits of a float dtype, or of the parts of a complex one."""
     import ml_dtypes
 
-    dtype = _dtype_of(type)
+    dtype = _dtype_of(dtype)
     if dtype.kind not in "fc":
         raise ValueError(f"finfo: {dtype} is no float")
     info = ml_dtypes.finfo(dtype.dtype)  # type: ignore[no-untyped-call, unused-ignore]
     floats = "eps epsneg max min resolution smallest_normal smallest_subnormal tiny".split()
     ints = "bits iexp machep maxexp minexp negep nexp nmant precision".split()
     return FloatInfo(
-        **{name: float(getattr(info, name)) for name in floats},
+        # The standard asks for floats. NumPy's `float64` is one, and unlike a plain one it widens what it meets.
+        **{name: getattr(info, name) if info.bits == 64 else float(getattr(info, name)) for name in floats},
         **{name: int(getattr(info, name)) for name in ints},
         dtype=as_dtype(info.dtype),
     )
 
 
-def iinfo(type: DTypeLike | Array, /) -> IntInfo:
+def iinfo(int_type: DTypeLike | Array) -> IntInfo:
     """The limits of an int dtype."""
-    dtype = _dtype_of(type)
+    dtype = _dtype_of(int_type)
     if dtype.kind not in "iu":
         raise ValueError(f"iinfo: {dtype} is no int")
     bits = 8 * dtype.itemsize

@@ -32,7 +32,10 @@ def lies_in(x: Array, order: str | None) -> bool:
 
 def reshape(a: ArrayLike, /, shape: Ints, order: str = "C", *, copy: bool | None = None) -> Array:
     """The elements in a new shape, of which one size may be -1. It is a view where it can be, unless `copy` says."""
-    return views.reshape(a, int64s("reshape", shape), order, copy)
+    try:
+        return views.reshape(a, shape, order, copy)
+    except OverflowError:
+        return views.reshape(a, int64s("reshape", shape), order, copy)
 
 
 def ravel(a: ArrayLike, order: str = "C") -> Array:

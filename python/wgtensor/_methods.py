@@ -160,8 +160,10 @@ class Methods(Operators, Protocols):
         """The value of an int scalar."""
         return _number(self, "numerator", "iu").numerator
 
-    def setflags(self: Any, write: bool | None = None) -> None:
-        """Sets `flags.writeable`."""
+    def setflags(self: Any, write: bool | None = None, align: bool | None = None, uic: bool | None = None) -> None:
+        """Sets `flags.writeable`. Elements are always aligned, whatever `align` says, and never written back."""
+        if uic:
+            raise ValueError("setflags: `uic` cannot be set")
         if write is not None:
             self.flags.writeable = write
 

@@ -13,6 +13,7 @@ __all__ = [
     "VERSION",
     "Array",
     "Blocks",
+    "Function",
     "HostBytes",
     "Profiler",
     "Pullback",
@@ -167,6 +168,21 @@ class Blocks:
     def shape(self, /) -> tuple[int, int]: ...
     def take(self, /, indices: ArrayLike) -> Array: ...
     def to_bytes(self, /) -> bytes: ...
+
+@final
+class Function:
+    """
+    Calls a function, and where that meets a foreign type, `fallback(refusal, arguments, keywords)`.
+
+    A wrapper in Python would cost each call as much as a small op does.
+    """
+    def __call__(self, /, *_arguments: Any, **_keywords: Any) -> Any: ...
+    def __get__(self, _instance: Any, _owner: Any | None = None, /) -> Function:
+        """
+        With this, `help` takes it for a function. Like NumPy's, it does not bind to an instance.
+        """
+    def __new__(cls, /, function: Any, fallback: Any) -> Function: ...
+    def __reduce__(self, /) -> str: ...
 
 @final
 class HostBytes:

@@ -36,6 +36,8 @@ def _pairs(what: str, given: Any, rank: int) -> list[Any]:
 
 
 def _widths(given: Any, rank: int) -> list[tuple[int, int]]:
+    if type(given) is int and 0 <= given < 1 << 63:
+        return [(given, given)] * rank
     import numpy as np
 
     if isinstance(given, Mapping):
@@ -90,7 +92,7 @@ def pad(
     if not isinstance(mode, str) or mode not in _KEYWORDS:
         raise ValueError(f"pad: `mode` is a function or one of {sorted(_KEYWORDS)}, not {mode!r}")
     keyword = _KEYWORDS[mode]
-    if strays := kwargs.keys() - {keyword}:
+    if kwargs and (strays := kwargs.keys() - {keyword}):
         raise ValueError(f"pad: mode {mode!r} does not take {sorted(strays)}")
     value = kwargs.get(keyword or "", 0)
     if keyword == "stat_length":
@@ -105,4 +107,4 @@ def pad(
         padded = ops.contiguous(x)
         for axis, values in enumerate(_pairs("value", value, x.ndim)):
             padded = _each_side(padded, axis, widths[axis], mode, values)
-    return views.like(x, padded, "A")
+    return padded if x._is_row_major else views.like(x, padded, "A")

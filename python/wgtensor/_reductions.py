@@ -17,6 +17,8 @@ __all__ = [
 ]
 # fmt: on
 
+_sum = _ufuncs.add._worker.reduce
+
 
 def sum(
     a: ArrayLike,
@@ -28,7 +30,7 @@ def sum(
     where: ArrayLike = True,
 ) -> Array:
     """The sum over these axes, or over all. Without a `dtype`, bools and ints give 64 bits."""
-    return _ufuncs.add._worker.reduce(a, (axis, dtype, out, keepdims, where), initial)
+    return _sum(a, (axis, dtype, out, keepdims, where), initial)
 
 
 def prod(

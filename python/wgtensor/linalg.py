@@ -236,17 +236,26 @@ def inv(a: ArrayLike) -> Array:
     return checked(_factors(ops.inv, a))
 
 
+def _doubled(x: Array) -> Array:
+    """In 32 bits, the default cutoff would drop the singular values of an ordinary fit, such as one over years."""
+    return ops.cast(x, _native.result_type([x.dtype, float64], []))
+
+
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:
     """The shortest least-squares solution, its squared residuals, and the rank and singular values of `a`.
 
     Waits, and raises if a matrix is not finite. As in NumPy, the residuals of one matrix are empty unless it is tall and
-    of full rank. A negative `rcond` stands for the default.
+    of full rank. A negative `rcond` stands for the precision. Without one, it is computed in 64 bits.
     """
-    if isinstance(rcond, (int, float)) and rcond < 0:
-        rcond = None
     matrices, sides = _alike(_floating(a), _floating(b))
-    solution, residuals, rank, values = _native.lstsq(matrices, sides, rcond)
-    rank, (rows, cols) = checked(rank), matrices.shape[-2:]
+    is_negative = isinstance(rcond, (int, float)) and rcond < 0
+    if rcond is None or is_negative:
+        *fit, rank, values = _native.lstsq(_doubled(matrices), _doubled(sides), 2.0**-53 if is_negative else None)
+        solution, residuals = ops.cast(fit[0], matrices.dtype), ops.cast(fit[1], matrices.real.dtype)
+        values = ops.cast(values, residuals.dtype)
+    else:
+        solution, residuals, rank, values = _native.lstsq(matrices, sides, rcond)
+    rank, (rows, cols) = checked(ops.cast(rank, "int32")), matrices.shape[-2:]
     if matrices.ndim == 2 and (rows <= cols or int(rank) < cols):
         residuals = residuals[..., :0]
     return solution, residuals, rank, values
@@ -330,10 +339,16 @@ def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
 def pinv(
     a: ArrayLike, rcond: ArrayLike | None = None, hermitian: bool = False, *, rtol: ArrayLike | None = None
 ) -> Array:
-    """The pseudo-inverse, from the singular values that `matrix_rank` counts. `rcond` is another name for `rtol`."""
+    """The pseudo-inverse, from the singular values above `rtol` (or `rcond`) times the largest.
+
+    Without either it is computed in 64 bits, and the share is their `eps` times the longer side.
+    """
     if rcond is not None and rtol is not None:
         raise ValueError("pinv: give `rcond` or `rtol`, not both")
-    return _native.pinv(_mirrored(a, hermitian), rtol if rcond is None else rcond)
+    x = _floating(_mirrored(a, hermitian))
+    if rcond is None and rtol is None:
+        return ops.cast(_native.pinv(_doubled(x), None), x.dtype)
+    return _native.pinv(x, rtol if rcond is None else rcond)
 
 
 def qr(a: ArrayLike, mode: str = "reduced") -> Any:

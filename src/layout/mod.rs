@@ -92,11 +92,18 @@ pub fn broadcast_shapes(a: &[usize], b: &[usize]) -> Result<PerAxis<usize>> {
 impl Layout {
     /// Row-major, for a shape that passed [`checked_len`].
     pub fn contiguous(shape: &[usize]) -> Self {
-        let mut strides = PerAxis::from_elem(1, shape.len());
-        for axis in (1..shape.len()).rev() {
-            strides[axis - 1] = strides[axis] * shape[axis] as i64;
+        Self::with_step(shape, 1)
+    }
+
+    /// The same for elements that are `step` apart.
+    pub fn with_step(shape: &[usize], mut step: i64) -> Self {
+        let mut strides = PerAxis::from_elem(0, shape.len());
+        if !shape.contains(&0) {
+            for (stride, &size) in strides.iter_mut().zip(shape).rev().filter(|(_, size)| **size != 1) {
+                (*stride, step) = (step, step * size as i64);
+            }
         }
-        Self::new(shape.iter().copied().zip(strides), 0)
+        Self { shape: PerAxis::from_slice(shape), strides, offset: 0 }
     }
 
     /// From each axis's size and stride.

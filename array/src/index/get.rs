@@ -1,16 +1,26 @@
 //! Reading through a key.
 
-use wgtensor::Result;
 use wgtensor::binding::renamed;
+use wgtensor::{Kind, Result};
 
 use super::{Index, Selection};
 use crate::Array;
 
 impl Array {
+    /// [`get`](Self::get), if the key is only an array of ints. That is common, never waits, and needs no taking apart.
+    pub fn rows(&self, key: &[Index]) -> Option<Result<Self>> {
+        let [Index::Array(rows)] = key else { return None };
+        let fits = rows.dtype.kind() == Kind::Int && rows.rank() > 0 && self.rank() > 0;
+        fits.then(|| renamed("indexing", || self.tensor()?.take(rows.tensor()?, 0)).map(Self::new))
+    }
+
     /// `x[key]`: a scalar for an int in every axis, a copy if the key has an array, and else a view.
     ///
     /// It waits for the count of a mask, and for an int scalar that a view depends on.
     pub async fn get(self, key: Vec<Index>) -> Result<Self> {
+        if let Some(rows) = self.rows(&key) {
+            return rows;
+        }
         let is_int = |part: &Index| matches!(part, Index::Int(_)) || part.int_scalar().is_some();
         let is_element = key.len() == self.rank() && key.iter().all(is_int);
         if !is_element && key.iter().all(|part| part.array().is_none() || is_int(part)) {

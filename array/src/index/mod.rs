@@ -130,13 +130,13 @@ impl Selection {
             slices.push(slice);
             (axis, new_axis) = (axis + taken, new_axis + given);
         }
-        Ok(Self { view: Array { layout: x.layout.slice(&slices)?, ..x.clone() }, picks, axes, place })
+        Ok(Self { view: Array { layout: x.layout.slice(&slices)?.into(), ..x.clone() }, picks, axes, place })
     }
 
     /// The view with the indexed axes first.
     pub fn moved(&self) -> Array {
         let others = (0..self.view.rank()).filter(|axis| !self.axes.contains(axis));
-        Array { layout: self.view.layout.pick(self.axes.iter().copied().chain(others)), ..self.view.clone() }
+        Array { layout: self.view.layout.pick(self.axes.iter().copied().chain(others)).into(), ..self.view.clone() }
     }
 
     /// Its mask, if it has nothing else.

@@ -119,6 +119,11 @@ impl Ufunc {
         })
     }
 
+    /// [`call`](Self::call) without options, as an operator makes it.
+    pub fn plainly(&self, device: &Device, operands: &[Value]) -> Result<Array> {
+        self.apply(device, operands).map(Array::result).or_else(|error| renamed(self.name(), || Err(error)))
+    }
+
     /// An operator such as `+=`. It changes an array, and for a scalar gives the new one.
     pub fn in_place(&self, target: &Array, other: Value) -> Result<Option<Array>> {
         let options = Options { out: (!target.is_scalar).then(|| target.clone()), ..Options::default() };

@@ -54,9 +54,10 @@ impl Reduction {
     /// `result` as a new array, or in `out`.
     pub(crate) fn deliver(&self, op: &'static str, result: Tensor) -> Result<Array> {
         let result = Array::result(result);
-        self.out
-            .as_ref()
-            .map_or(Ok(result.clone()), |out| out.store(op, &result, Casting::Unsafe).map(|()| out.clone()))
+        match &self.out {
+            Some(out) => out.store(op, &result, Casting::Unsafe).map(|()| out.clone()),
+            None => Ok(result),
+        }
     }
 }
 
@@ -80,7 +81,7 @@ impl Ufunc {
 
     /// The elements along some axes, put together from the left.
     pub fn reduce(&self, x: &Array, options: &Reduction) -> Result<Array> {
-        let name = self.rules.reduce.map_or(self.name(), |(name, _)| name);
+        let name = self.rules.reduce.map_or_else(|| self.name(), |(name, _)| name);
         let result = renamed(name, || {
             self.check_binary("reduce")?;
             let dtype = self.running_dtype(x, options.dtype, options.out.as_ref());

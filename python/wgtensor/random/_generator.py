@@ -6,7 +6,7 @@ from .._arguments import ArrayLike, Ints, axis_in, into, sizes
 from .._dtypes import DTypeLike, int64
 from .._native import Array, Rng, views
 from ._distributions import Distributions
-from ._parameters import draw, drawn_shape, parameter, refuse_if, shape_of
+from ._parameters import Drawn, draw, drawn_shape, parameter, refuse_if, shape_of
 from ._state import Philox, Seed, stream_of
 
 
@@ -41,11 +41,11 @@ class Generator(Distributions):
         size: Ints | None = None,
         dtype: DTypeLike = int64,
         endpoint: bool = False,
-    ) -> Array:
+    ) -> Drawn:
         """Ints from `low` to below `high`, or with `endpoint` up to it. With one bound, from 0 to that."""
         return self._integers(low, high, size, dtype, endpoint)
 
-    def bernoulli(self, p: ArrayLike = 0.5, size: Ints | None = None) -> Array:
+    def bernoulli(self, p: ArrayLike = 0.5, size: Ints | None = None) -> Drawn:
         """Bools that are true with probability `p`."""
         return draw(self._rng, Rng.bernoulli, [parameter(p)], size)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from .._arguments import ArrayLike, Ints
-from .._dtypes import DTypeLike, int64
-from .._native import Array
+from .._dtypes import DTypeLike
 from ._distributions import Distributions
+from ._parameters import Drawn
 from ._state import Philox, Seed, key_of, stream_of
 
 
@@ -34,24 +34,25 @@ class RandomState(Distributions):
             raise ValueError("set_state: a tuple is the state of NumPy's Mersenne Twister, not of a Philox")  # noqa: TRY004
         self._bit_generator.state = state
 
-    def random_sample(self, size: Ints | None = None) -> Array:
+    def random_sample(self, size: Ints | None = None) -> Drawn:
         """Floats from 0 to below 1."""
         return self.random(size)
 
-    def rand(self, *args: int) -> Array:
+    def rand(self, *args: int) -> Drawn:
         """Floats from 0 to below 1, in the shape that the arguments give."""
-        return self.random(args)
+        return self.random(args or None)
 
-    def randn(self, *args: int) -> Array:
+    def randn(self, *args: int) -> Drawn:
         """Standard normal floats, in the shape that the arguments give."""
-        return self.standard_normal(args)
+        return self.standard_normal(args or None)
 
     def randint(
-        self, low: ArrayLike, high: ArrayLike | None = None, size: Ints | None = None, dtype: DTypeLike = int64
-    ) -> Array:
+        self, low: ArrayLike, high: ArrayLike | None = None, size: Ints | None = None, dtype: DTypeLike = int
+    ) -> Drawn:
         """Ints from `low` to below `high`. With one bound, from 0 to that."""
-        return self._integers(low, high, size, dtype, endpoint=False)
+        drawn = self._integers(low, high, size, dtype, endpoint=False)
+        return drawn.item() if size is None and drawn.ndim == 0 and dtype in (int, bool) else drawn
 
-    def tomaxint(self, size: Ints | None = None) -> Array:
+    def tomaxint(self, size: Ints | None = None) -> Drawn:
         """Ints from 0 to the largest `int64`."""
         return self.randint(1 << 63, size=size)

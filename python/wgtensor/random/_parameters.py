@@ -6,7 +6,7 @@ import itertools
 import math
 import warnings
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .. import _native
 from .._arguments import ArrayLike, Ints, sizes
@@ -17,6 +17,9 @@ from .._native import Array, views
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+# An array, or without a size, one of Python's numbers.
+Drawn: TypeAlias = Any
 
 _NUMBERS = (bool, int, float, complex)
 # More elements than this are left to the check on the GPU.
@@ -87,13 +90,15 @@ def size_for(op: str, size: Ints | None, dtype: DTypeLike, out: Array | None) ->
     return out.shape
 
 
-def draw(rng: _native.Rng, law: Callable[..., Array], given: list[Any], size: Ints | None, *dtype: DTypeLike) -> Array:
+def draw(rng: _native.Rng, law: Callable[..., Array], given: list[Any], size: Ints | None, *dtype: DTypeLike) -> Drawn:
     """A draw of `law`, which is a method of `rng`, for elementwise `parameter`s."""
     shape = drawn_shape(law.__name__, size, *map(shape_of, given))
     if any(map(is_on_host, given)) and not any(type(each) is Array for each in given):
         for numbers in _extremes(law.__name__, given):
             law(_native.Rng(0, 0, 0), *numbers, (0,), *dtype)
-    return law(rng, *given, shape, *dtype)
+    drawn = law(rng, *given, shape, *dtype)
+    # As in NumPy, one value is a number of Python's, which does not widen what it meets.
+    return drawn.item() if size is None and not shape and not drawn._is_traced else drawn
 
 
 def _extremes(op: str, given: list[Any]) -> list[tuple[Any, ...]]:

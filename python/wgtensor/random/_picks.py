@@ -9,7 +9,7 @@ from .. import _host
 from .._arguments import ArrayLike, Ints, axis_in, count
 from .._dtypes import DTypeLike, int64, uint64
 from .._native import Array, Rng, ops, views
-from ._parameters import draw, drawn_shape, is_on_host, parameter, refuse_if, shape_of, whole
+from ._parameters import Drawn, draw, drawn_shape, is_on_host, parameter, refuse_if, shape_of, whole
 from ._state import Philox
 
 
@@ -35,7 +35,7 @@ class Picks:
 
     def _integers(
         self, low: ArrayLike, high: ArrayLike | None, size: Ints | None, dtype: DTypeLike, endpoint: bool
-    ) -> Array:
+    ) -> Drawn:
         first, end = (0, whole(low)) if high is None else (whole(low), whole(high))
         if endpoint:
             is_narrow = hasattr(end, "dtype") and end.dtype.kind in "biu" and end.dtype.name != uint64.name

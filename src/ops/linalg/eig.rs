@@ -3,9 +3,9 @@
 use super::Tensor;
 use super::balance::Balanced;
 use crate::error::{Result, composed};
-use crate::keepdims;
 use crate::plan::families::linalg::{Eigenvectors, Form, Schur};
 use crate::transform::grad::linalg as rules;
+use crate::{Operand, keepdims};
 
 /// The reduction drops entries whose squares are near underflow, which a graded matrix needs. So it gets a matrix whose largest
 /// entry has this exponent. The squares of a side of 1,024 still sum to less than the largest `f32`.
@@ -19,8 +19,8 @@ impl Tensor {
     ///
     /// The matrix is first permuted to be block triangular, and the rows and columns of each block are scaled to similar
     /// lengths. So the eigenvalues of a triangular matrix are its diagonal. The others are exact for a block within
-    /// `eps * (16 + 4 n)` of the scaled one. A real matrix is treated as a complex one, so its eigenvalues are real, or
-    /// come in conjugate pairs, only to that accuracy.
+    /// `eps * (16 + 4 n)` of the scaled one. Those of a real matrix are exactly real, or exact conjugates, unless they are
+    /// ill-conditioned; and the largest entry of each of its vectors is real.
     #[doc = example!([2.0_f32, 1.0, 0.0, 3.0] in [2, 2], "eig()?.1.abs()", about [1.0, 0.70711, 0.0, 0.70711])]
     /// # Errors
     ///
@@ -64,13 +64,35 @@ impl Tensor {
         }
         let [both] = start.converted(dtype)?.apply(Schur { name, batch: batch.to_vec() }, [], [(dtype, &shape)])?;
         let (basis, triangle) = (both.part(1, 0, side), both.part(1, shape[1] - side, side));
-        let values = balanced.values(&triangle)?.times_real(&one_or_nan.without_axes(&[2]))?.in_batches(batch)?;
+        let mut values = balanced.values(&triangle)?.times_real(&one_or_nan.without_axes(&[2]))?;
+        // A real matrix has been treated as a complex one. So short a move keeps the bound.
+        if a.dtype().is_float() {
+            let slack = values.abs()?.max(keepdims(1))?.mul(dtype.eps().unwrap_or(0.0) * (4 + side) as f64)?;
+            values = values.in_conjugate_pairs(slack.into())?;
+        }
+        let values = values.in_batches(batch)?;
         if !with_vectors {
             return Ok((values, both));
         }
         let balanced = balanced.with_bounded_couplings(name)?;
         let [own] =
             balanced.schur_form(&triangle, &basis)?.apply(Eigenvectors { name }, [], [(dtype, triangle.shape())])?;
-        Ok((values, balanced.vectors(&basis.matmul(&own)?)?.times_real(&one_or_nan)?))
+        let mut vectors = balanced.vectors(&basis.matmul(&own)?)?;
+        if a.dtype().is_float() {
+            let largest = vectors.take_along_axis(vectors.abs()?.argmax(keepdims(1))?, 1)?;
+            vectors = vectors.mul(largest.conj()?.div(largest.abs())?)?;
+        }
+        Ok((values, vectors.times_real(&one_or_nan)?))
+    }
+
+    /// The eigenvalues of a real matrix, along the last axis, are mirror images only within their error. Each moves halfway to
+    /// the image that is nearest, which may be its own, if that choice is mutual and the image within `slack`.
+    pub(crate) fn in_conjugate_pairs(&self, slack: Operand) -> Result<Self> {
+        let images = self.conj()?;
+        let nearest = self.unsqueeze(-1)?.sub(images.unsqueeze(-2))?.abs()?.argmin(-1)?;
+        let is_mutual = nearest.take_along_axis(&nearest, -1)?.eq(self.indices_along(self.rank() - 1))?;
+        let image = images.take_along_axis(&nearest, -1)?;
+        let moves = is_mutual.bitwise_and(image.ne(self))?.bitwise_and(image.sub(self)?.abs()?.le(slack))?;
+        moves.select(self.mul(0.5)?.add(image.mul(0.5)), self)
     }
 }

@@ -23,7 +23,11 @@ impl Tensor {
             let below = Self::shifted_eye(&self.device, degree, degree, -1, p.dtype())?;
             let top = p.part(0, 1, degree).div(p.part(0, 0, 1)).neg();
             let roots = below.indices_along(0).eq(0).select(top, below).eigvals()?;
-            let roots = if p.dtype().kind() == Kind::Complex { roots } else { in_conjugate_pairs(&roots)? };
+            let roots = if p.dtype().kind() == Kind::Complex {
+                roots
+            } else {
+                roots.in_conjugate_pairs(f64::INFINITY.into())?
+            };
             let roots = roots.sort(0, true)?;
             roots.take(roots.abs().argsort(0, true), 0)
         })
@@ -44,15 +48,6 @@ impl Tensor {
             if dtype.kind() == Kind::Complex { p } else { p.real().cast(dtype) }
         })
     }
-}
-
-/// The eigenvalues of a real matrix are mirror images only within their error. Each moves halfway to the image that is
-/// nearest, which may be its own, if that choice is mutual.
-fn in_conjugate_pairs(values: &Tensor) -> Result<Tensor> {
-    let images = values.conj()?;
-    let nearest = values.unsqueeze(1).sub(&images).abs().argmin(1)?;
-    let is_mutual = nearest.take(&nearest, 0).eq(values.indices_along(0));
-    is_mutual.select(values.mul(0.5).add(images.take(&nearest, 0).mul(0.5)), values)
 }
 
 /// Multiplies the factors in pairs, and then those products, so the launches grow with the logarithm of their number.

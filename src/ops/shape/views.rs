@@ -18,7 +18,7 @@ impl Tensor {
     /// If `shape` holds another number of elements, or has a negative size other than one -1.
     pub fn reshape(&self, shape: impl IntList) -> Result<Self> {
         named("reshape", || {
-            let shape = self.infer_shape(&shape.widen_all())?;
+            let shape = self.layout().infer_shape(&shape.widen_all())?;
             if let Some(layout) = self.layout().reshape(&shape) {
                 return Ok(self.with_layout(layout));
             }
@@ -54,26 +54,6 @@ impl Tensor {
     #[doc(alias = "ascontiguousarray")]
     pub fn contiguous(&self) -> Result<Self> {
         named("contiguous", || if self.view.is_compact() { Ok(self.clone()) } else { self.copied() })
-    }
-
-    fn infer_shape(&self, wanted: &[i128]) -> Result<PerAxis<usize>> {
-        let refusal = |why: &str| error!(Shape, "shape {:?} cannot become {wanted:?}: {why}", self.shape());
-        let sizes = wanted.iter().map(|&size| usize::try_from(if size == -1 { 1 } else { size }));
-        let mut shape = sizes.collect::<Result<PerAxis<_>, _>>().map_err(|_| refusal("a size is out of range"))?;
-        let known = shape.iter().fold(1_usize, |len, &size| len.saturating_mul(size));
-        let mut open = (0..wanted.len()).filter(|&axis| wanted[axis] == -1);
-        match (open.next(), open.next()) {
-            (Some(_), Some(_)) => return Err(refusal("only one size can be -1")),
-            (Some(axis), None) => {
-                shape[axis] =
-                    self.len().checked_div(known).ok_or_else(|| refusal("beside a 0, the -1 could be any size"))?;
-            }
-            _ => {}
-        }
-        if checked_len(&shape)? != self.len() {
-            return Err(refusal(&format!("it has {} elements", self.len())));
-        }
-        Ok(shape)
     }
 
     /// The axes in another order: axis `i` of the result is axis `axes[i]` of this tensor.
@@ -225,5 +205,28 @@ impl Tensor {
     /// Drops axes of size 1.
     pub(crate) fn without_axes(&self, axes: &[usize]) -> Self {
         self.with_layout(self.layout().pick((0..self.rank()).filter(|axis| !axes.contains(axis))))
+    }
+}
+
+impl Layout {
+    /// The shape of its length that `wanted` stands for, in which one size may be -1.
+    pub fn infer_shape(&self, wanted: &[i128]) -> Result<PerAxis<usize>> {
+        let refusal = |why: &str| error!(Shape, "shape {:?} cannot become {wanted:?}: {why}", self.shape());
+        let sizes = wanted.iter().map(|&size| usize::try_from(if size == -1 { 1 } else { size }));
+        let mut shape = sizes.collect::<Result<PerAxis<_>, _>>().map_err(|_| refusal("a size is out of range"))?;
+        let known = shape.iter().fold(1_usize, |len, &size| len.saturating_mul(size));
+        let mut open = (0..wanted.len()).filter(|&axis| wanted[axis] == -1);
+        match (open.next(), open.next()) {
+            (Some(_), Some(_)) => return Err(refusal("only one size can be -1")),
+            (Some(axis), None) => {
+                shape[axis] =
+                    self.len().checked_div(known).ok_or_else(|| refusal("beside a 0, the -1 could be any size"))?;
+            }
+            _ => {}
+        }
+        if checked_len(&shape)? != self.len() {
+            return Err(refusal(&format!("it has {} elements", self.len())));
+        }
+        Ok(shape)
     }
 }
