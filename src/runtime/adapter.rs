@@ -5,7 +5,9 @@ use super::Gpu;
 use super::browser::Adapters;
 #[cfg(not(target_family = "wasm"))]
 use super::search::Adapters;
-use crate::error::{Error, Result, error};
+#[cfg(not(target_family = "wasm"))]
+use crate::error::error;
+use crate::error::{Error, Result};
 
 /// What the caller asked for. The environment fills in what is left open.
 #[derive(Clone, Debug, Default)]
@@ -81,11 +83,11 @@ async fn request(adapter: &wgpu::Adapter, options: &AdapterOptions) -> Result<Gp
         // SAFETY: the one experimental feature serves generated kernels, each of which is checked before its first use.
         descriptor.experimental_features = unsafe { wgpu::ExperimentalFeatures::enabled() };
     }
+    let opened = adapter.request_device(&descriptor).await;
     #[cfg(target_family = "wasm")]
-    let opened = super::browser::with_known_limits(|| adapter.request_device(&descriptor));
+    let (device, queue) = opened.map_err(|cause| super::browser::refusal(&cause))?;
     #[cfg(not(target_family = "wasm"))]
-    let opened = adapter.request_device(&descriptor);
-    let (device, queue) = opened.await.map_err(|cause| error!(NoAdapter, "{cause}"))?;
+    let (device, queue) = opened.map_err(|cause| error!(NoAdapter, "{cause}"))?;
     let mut gpu = Gpu::owned(device, queue);
     gpu.matrix_size = matrix_size;
     Ok(gpu)

@@ -1,7 +1,6 @@
-//! Finds a browser's adapters, and opens them also where the browser is older than wgpu.
+//! Finds a browser's adapters, and asks it what wgpu does not.
 
-use wasm_bindgen_futures::js_sys::{self, Array, Function, Object, Proxy, Reflect};
-use wasm_bindgen_futures::wasm_bindgen::closure::Closure;
+use wasm_bindgen_futures::js_sys::{self, Reflect};
 use wasm_bindgen_futures::wasm_bindgen::{JsCast, JsValue};
 
 use super::adapter::AdapterOptions;
@@ -45,37 +44,9 @@ impl Adapters {
     }
 }
 
-/// Runs `request`, whose call of `requestDevice` then asks only for limits that the adapter has.
-///
 /// wgpu asks for every limit that it knows by name, and a browser refuses a request with a name that it does not know.
-/// wgpu has no way to leave one out, and does not hand over its adapter. So the method is wrapped for just this call,
-/// during which no other script can run.
-pub fn with_known_limits<T>(request: impl FnOnce() -> T) -> T {
-    let prototype = property(&property(&js_sys::global(), "GPUAdapter"), "prototype");
-    let original = property(&prototype, "requestDevice");
-    if !original.is_function() {
-        return request();
-    }
-    let apply = Closure::<dyn Fn(Function, JsValue, Array) -> Result<JsValue, JsValue>>::new(request_known_limits);
-    let (handler, name) = (Object::new(), JsValue::from("requestDevice"));
-    // Where a page has frozen the prototype, the request goes as it is.
-    let _ = Reflect::set(&handler, &"apply".into(), apply.as_ref());
-    let _ = Reflect::set(&prototype, &name, &Proxy::new(&original, &handler));
-    let requested = request();
-    let _ = Reflect::set(&prototype, &name, &original);
-    requested
-}
-
-fn request_known_limits(original: Function, adapter: JsValue, arguments: Array) -> Result<JsValue, JsValue> {
-    let known = property(&adapter, "limits");
-    if let Some(asked) = property(&arguments.get(0), "requiredLimits").dyn_ref::<Object>() {
-        for name in Object::keys(asked).iter() {
-            if !Reflect::has(&known, &name)? {
-                Reflect::delete_property(asked, &name)?;
-            }
-        }
-    }
-    original.apply(&adapter, &arguments)
+pub fn refusal(cause: &wgpu::RequestDeviceError) -> Error {
+    error!(NoAdapter, "an old browser refuses limits that it does not know, so update yours. It said: {cause}")
 }
 
 /// Whether the browser's WGSL has the extension of this name. wgpu knows only some.

@@ -27,7 +27,7 @@ const TESTS = /** @type {const} */ ([
   ["sizes_past_32_bits_do_not_wrap"],
   ["each_take_of_a_batch_keeps_its_own_fault"],
   ["a_profile_spans_awaits"],
-  ["a_device_opens_after_a_refusal_and_in_a_browser_that_lacks_a_limit"],
+  ["a_device_opens_after_a_refusal_and_a_browser_that_lacks_a_limit_is_told_to_update"],
   ["a_refused_allocation_fails_each_read_that_depends_on_it", REFUSED_BUFFER],
   ["a_dropped_batch_never_gives_stale_data", REFUSED_BUFFER],
   ["a_refused_upload_fails_the_end_of_a_long_chain", REFUSED_BUFFER],

@@ -116,10 +116,12 @@ pub async fn a_lost_device_fails_every_read() -> Outcome {
 }
 
 #[wasm_bindgen]
-pub async fn a_device_opens_after_a_refusal_and_in_a_browser_that_lacks_a_limit() -> Outcome {
+pub async fn a_device_opens_after_a_refusal_and_a_browser_that_lacks_a_limit_is_told_to_update() -> Outcome {
     refuse_next_device();
     assert_eq!(first(&filled(&Device::request().await?, 100, 1)?).await?, 1);
     forget_limit("maxBindGroupsPlusVertexBuffers");
-    assert_eq!(first(&filled(&Device::request().await?, 100, 2)?).await?, 2);
+    let refusal = Device::request().await.unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::NoAdapter);
+    assert!(refusal.to_string().contains("update yours"), "{refusal}");
     Ok(())
 }
