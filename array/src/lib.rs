@@ -29,13 +29,17 @@
 #[macro_use]
 mod error;
 
+mod arranging;
 mod array;
 mod base;
 mod bits;
 mod functions;
 mod index;
 mod lens;
+pub mod linalg;
 mod moments;
+pub mod namespace;
+mod numerics;
 mod order;
 mod overlap;
 mod promotion;
@@ -43,10 +47,12 @@ mod ufunc;
 mod value;
 mod views;
 
+pub use arranging::{cut, diag, diff, expand_dims, full, lies_in, sections};
 pub use array::Array;
 pub use functions::{alike, clip, is_close, matmul, select};
 pub use index::{Index, Write};
 pub use moments::{mean, std, var};
+pub use numerics::{average, biased, dot, interp, softmax, variables};
 pub use order::Order;
 pub use promotion::{Casting, promote, result_type};
 pub use ufunc::{Options, Reduction, Ufunc};

@@ -130,6 +130,14 @@ impl Value {
         }
     }
 
+    /// As an operand of the tensor crate, which then promotes by its own rules.
+    pub fn plain(&self, device: &Device) -> Result<Operand> {
+        match self {
+            Self::Weak(number) => number.beside(DType::F64),
+            _ => Ok(self.tensor(device)?.into()),
+        }
+    }
+
     /// As an element of `dtype` takes it. For ints, a float has to be finite, and it and a weak int have to fit.
     pub fn assigned(&self, device: &Device, dtype: DType) -> Result<Tensor> {
         match self.number() {

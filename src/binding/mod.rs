@@ -10,7 +10,9 @@ pub use views::{assign, detached_part, layout_within, positions, strided};
 
 use crate::DType;
 #[cfg(all(feature = "npy", feature = "safetensors", not(target_family = "wasm")))]
-pub use crate::formats::binding::{FileContents, PendingSave};
+pub use crate::formats::binding::PendingSave;
+#[cfg(all(feature = "npy", feature = "safetensors"))]
+pub use crate::formats::contents::FileContents;
 pub use crate::graph::unobserved;
 pub use crate::layout::{Layout, broadcast_shapes};
 pub use crate::op::Op;

@@ -2,32 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
+use super::contents::{FileContents, format_of};
 use super::disk::{self, Replacement};
-use super::signatures::{FileFormat, Signature};
-use super::{NamedTensors, npy, npz, safetensors};
+use super::signatures::FileFormat;
+use super::{npy, npz, safetensors};
+use crate::Device;
 use crate::error::Result;
-use crate::{Device, Tensor};
-
-/// What a file of each format holds.
-#[derive(Debug)]
-#[allow(missing_docs)]
-pub enum FileContents {
-    Npy(Tensor),
-    Npz(NamedTensors),
-    Safetensors(NamedTensors),
-}
 
 impl FileContents {
     /// Loads a file of the format that its first bytes show.
     pub fn load(device: &Device, path: &Path) -> Result<Self> {
-        disk::at_path("load", path, |path| {
-            let signature = Signature::read(disk::open(path)?)?;
-            match signature.format().ok_or_else(|| signature.mismatch("a .npy, .npz or safetensors file"))? {
-                FileFormat::Npy => npy::read_file(device, path).map(Self::Npy),
-                FileFormat::Npz => npz::Reader::parse(disk::open(path)?)?.load_all(device).map(Self::Npz),
-                FileFormat::Safetensors => {
-                    safetensors::Reader::parse(disk::open(path)?)?.load_all(device).map(Self::Safetensors)
-                }
+        disk::at_path("load", path, |path| match format_of(disk::open(path)?)? {
+            FileFormat::Npy => npy::read_file(device, path).map(Self::Npy),
+            FileFormat::Npz => npz::Reader::parse(disk::open(path)?)?.load_all(device).map(Self::Npz),
+            FileFormat::Safetensors => {
+                safetensors::Reader::parse(disk::open(path)?)?.load_all(device).map(Self::Safetensors)
             }
         })
     }

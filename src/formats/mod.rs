@@ -4,6 +4,8 @@
 pub mod binding;
 #[cfg(any(feature = "npy", feature = "safetensors"))]
 mod causes;
+#[cfg(all(feature = "unstable-binding", feature = "npy", feature = "safetensors"))]
+pub mod contents;
 #[cfg(all(any(feature = "npy", feature = "safetensors"), not(target_family = "wasm")))]
 mod disk;
 #[cfg(any(feature = "npy", feature = "safetensors"))]

@@ -9,7 +9,7 @@ pub(crate) mod argument;
 #[cfg(feature = "wgpu-31")]
 mod buffer;
 pub(crate) mod data_dependent;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(not(target_family = "wasm"), feature = "unstable-binding"))]
 mod display;
 pub mod formula;
 mod lazy;

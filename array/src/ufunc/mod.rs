@@ -4,6 +4,8 @@ mod at;
 mod reduce;
 mod rules;
 
+use std::sync::OnceLock;
+
 pub use reduce::Reduction;
 use rules::{Call, Ints, PLAIN, RULES, Rules};
 
@@ -73,6 +75,15 @@ impl Ufunc {
         let rules = Rules { call: Some(rules::positive), ..PLAIN };
         let positive = Self::of(&op::neg).map(|negative| Self { names: "positive", rules, ..negative });
         binding::ufuncs().filter(|declared| !declared.names.is_empty()).map(Self::new).chain(positive)
+    }
+
+    /// Those, and then the tensor crate's other elementwise ops under their own names.
+    pub fn with_the_crates() -> &'static [Self] {
+        static TABLE: OnceLock<Vec<Ufunc>> = OnceLock::new();
+        let own = |declared: &'static binding::Ufunc| Self { names: declared.op.name, ..Self::new(declared) };
+        TABLE.get_or_init(|| {
+            Self::all().chain(binding::ufuncs().filter(|declared| declared.names.is_empty()).map(own)).collect()
+        })
     }
 
     /// Its first name.

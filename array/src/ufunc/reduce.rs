@@ -165,6 +165,20 @@ impl Ufunc {
         options.deliver(name, result)
     }
 
+    /// The standard's form of that, which needs no axis for a vector and may start with the identity.
+    pub fn cumulative(&self, x: &Array, axis: Option<isize>, has_initial: bool, options: &Reduction) -> Result<Array> {
+        let shape = Sizes(x.shape());
+        ensure!(axis.is_some() || x.rank() <= 1, Value, "shape {shape} has several axes, so `axis` has to name one");
+        let (x, axis) =
+            (if x.rank() == 0 { Array::new(x.tensor()?.reshape(1)?) } else { x.clone() }, axis.unwrap_or(0));
+        let (true, Some(identity)) = (has_initial, self.identity()) else { return self.accumulate(&x, axis, options) };
+        let running = self.accumulate(&x, axis, &Reduction { out: None, ..options.clone() })?.tensor()?;
+        let mut widths = vec![(0, 0); x.rank()];
+        widths[axis_of(x.shape(), axis)?].0 = 1;
+        let first = Value::Weak(identity).tensor(x.device()).cast(running.dtype());
+        options.deliver(self.name(), running.pad(widths, Pad::Constant(first.into()))?)
+    }
+
     fn running(&self, mut rows: Tensor) -> Result<Tensor> {
         // This refuses a dtype that it does not keep, even for a single row.
         _ = self.step(&rows, &rows)?;

@@ -4,6 +4,7 @@ mod digits;
 mod floats;
 mod nesting;
 
+#[cfg(not(target_family = "wasm"))]
 use std::fmt;
 
 use super::Tensor;
@@ -33,6 +34,7 @@ const MOST_SHOWN: usize = 1 << 20;
 /// assert_eq!(long.to_string(), "[   0    1    2 ... 4997 4998 4999]");
 /// # Ok::<(), wgtensor::Error>(())
 /// ```
+#[cfg(not(target_family = "wasm"))]
 impl fmt::Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.text(f.precision(), f.width().unwrap_or(0)) {
@@ -44,6 +46,7 @@ impl fmt::Display for Tensor {
 }
 
 /// `Formatter::pad`, but for the precision, which that would take for the length of the text.
+#[cfg(not(target_family = "wasm"))]
 fn aligned(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let spare = f.width().unwrap_or(0).saturating_sub(text.len());
     let before = match f.align() {
@@ -57,22 +60,46 @@ fn aligned(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
 }
 
 impl Tensor {
+    #[cfg(not(target_family = "wasm"))]
     fn text(&self, precision: Option<usize>, width: usize) -> Result<String> {
         if self.is_empty() {
             return Ok("[]".into());
         }
-        let axes: Vec<_> = self.shape().iter().map(|&size| Axis::new(size, self.len() > SUMMARY_THRESHOLD)).collect();
-        let (shown, dtype) = (self.shown_part(&axes), self.dtype());
+        Ok(self.text_of(&self.shown_values()?.wait_for(Self::collect_bytes)?, precision, width))
+    }
+
+    /// What `Display` prints on native, for bindings that cannot block.
+    #[cfg(feature = "unstable-binding")]
+    #[doc(hidden)]
+    pub fn text_async(x: &Self) -> impl Future<Output = Result<String>> + use<> {
+        let (x, read) = (x.clone(), x.shown_values().map(|shown| shown.future_of(Self::collect_bytes)));
+        async move { Ok(x.text_of(&read?.await?, None, 0)) }
+    }
+
+    fn shown_axes(&self) -> Vec<Axis> {
+        self.shape().iter().map(|&size| Axis::new(size, self.len() > SUMMARY_THRESHOLD)).collect()
+    }
+
+    fn shown_values(&self) -> Result<Self> {
+        let shown = if self.is_empty() { self.clone() } else { self.shown_part(&self.shown_axes()) };
         ensure!(shown.len() <= MOST_SHOWN, Limit, "{} values to print are past the limit of {MOST_SHOWN}", shown.len());
-        let bytes = shown.converted(dtype.computed_in())?.wait_for(Self::collect_bytes)?;
+        shown.converted(self.dtype().computed_in())
+    }
+
+    /// `bytes` are those of its shown values.
+    fn text_of(&self, bytes: &[u8], precision: Option<usize>, width: usize) -> String {
+        if self.is_empty() {
+            return "[]".into();
+        }
+        let (axes, dtype) = (self.shown_axes(), self.dtype());
         let style = Style { dtype: dtype.part(), precision, alone: axes.is_empty() };
         let words = match dtype.kind() {
-            Kind::Bool => bools(&bytes, style.alone),
-            Kind::Int => ints(&bytes, dtype),
-            Kind::Float => style.reals(&float_values(&bytes, style.dtype)),
-            Kind::Complex => style.complexes(&float_values(&bytes, style.dtype)),
+            Kind::Bool => bools(bytes, style.alone),
+            Kind::Int => ints(bytes, dtype),
+            Kind::Float => style.reals(&float_values(bytes, style.dtype)),
+            Kind::Complex => style.complexes(&float_values(bytes, style.dtype)),
         };
-        Ok(nested(&Vec::from_iter(words.iter().map(|word| format!("{word:>width$}"))), &axes))
+        nested(&Vec::from_iter(words.iter().map(|word| format!("{word:>width$}"))), &axes)
     }
 
     /// The shown elements as one view, in which an axis with a gap has become two: which end, and where in that end.
