@@ -1,0 +1,4 @@
+// The layers of neural networks, under the names and arguments of `torch.nn.functional`.
+
+export * from "./generated/nn.js";
+export { Quantized } from "./quantized.js";

@@ -1,0 +1,14 @@
+// The examples of docs/javascript.md, each with the lines that its comments say it prints.
+
+import { readFileSync } from "node:fs";
+
+const MANUAL = readFileSync(new URL("../../docs/javascript.md", import.meta.url), "utf8");
+
+export function examples(language) {
+  return [...MANUAL.matchAll(/^```(.*)\n([^]*?)^```/gm)]
+    .filter(([, own]) => own === language)
+    .map(([, , code]) => ({
+      code,
+      printed: [...code.matchAll(/(?:console\.log\(.*\); |^)\/\/ (.*)/gm)].map(([, line]) => line),
+    }));
+}
