@@ -24,6 +24,19 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Installs the packages from $2 on from conda-forge into the folder $1, unless that has been done.
+install_from_conda_forge() {
+    local prefix=$1 conda
+    [[ ! -e $prefix/installed ]] || return 0
+    if ! conda=$(type -P micromamba || type -P mamba || type -P conda); then
+        echo "This needs micromamba, mamba or conda on the PATH. Install one of them and run it again." >&2
+        return 1
+    fi
+    echo "Installing from conda-forge into $prefix: ${*:2}" >&2
+    "$conda" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >/dev/null
+    touch "$prefix/installed"
+}
+
 require_cargo() {
     command -v cargo >/dev/null && return
     echo "This needs Rust, and cargo is not on the PATH. Install it from https://rustup.rs and run this again." >&2
@@ -37,6 +50,16 @@ require_wasm_target() {
     [[ -d $(rustc --print target-libdir --target $wasm) ]] || rustup target add $wasm
 }
 
+swiftshader=${SWIFTSHADER_ICD:-/usr/lib/chromium/vk_swiftshader_icd.json}
+
+require_swiftshader() {
+    [[ -f $swiftshader ]] || install_packages chromium
+}
+
+make_python_environment() {
+    python3 -m venv "$1" || { install_packages python3-venv && python3 -m venv "$1"; }
+}
+
 python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/wgtensor-python/bin
 
 # Makes an environment with the linters and pytest, and with what the Python package, its tests and its examples need.
@@ -45,7 +68,7 @@ require_python_tools() {
     local home=${python_tools%/bin}
     local packages=(ruff mypy numpy ml_dtypes pytest pytest-timeout scipy 'dask[array]' distributed xarray pandas matplotlib)
     [[ -f $home/packages && $(<"$home/packages") == "${packages[*]}" ]] && return
-    [[ -x $python_tools/pip ]] || python3 -m venv "$home" || { install_packages python3-venv && python3 -m venv "$home"; }
+    [[ -x $python_tools/pip ]] || make_python_environment "$home"
     "$python_tools/pip" install --quiet "${packages[@]}" && echo "${packages[*]}" >"$home/packages"
 }
 
