@@ -112,7 +112,12 @@ pub use plan::families::linalg::Triangle;
 #[doc(hidden)]
 pub use tensor::formula;
 pub use tensor::{AsTensor, IntoTensor, Operand, OptionalTensor, Params, Tensor, Visitor};
+pub use transform::checkpoint::checkpoint;
+pub use transform::custom_vjp::custom_vjp;
 pub use transform::grad::{Loss, Pullback, grad, grad_with, value_and_grad, vjp};
+pub use transform::jacobians::{hessian, jacfwd, jacrev};
+pub use transform::jvp::jvp;
+pub use transform::vmap::{BatchAxes, vmap};
 /// The version of wgpu whose types this crate takes and gives.
 #[cfg(feature = "wgpu-31")]
 #[doc(no_inline)]

@@ -74,6 +74,11 @@ impl Array {
         self.dtype.kind() >= wgtensor::Kind::Float && Tensor::is_being_differentiated(&self.base.current().0)
     }
 
+    /// Whether it stands for the examples of a `vmap`, and so cannot be read.
+    pub fn is_placeholder(&self) -> bool {
+        binding::is_placeholder(&self.base.current().0)
+    }
+
     /// Whether it can be written to.
     pub fn is_writeable(&self) -> bool {
         self.is_writeable

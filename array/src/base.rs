@@ -12,6 +12,8 @@ pub struct Base {
     pub device: Device,
     pub dtype: DType,
     pub len: usize,
+    /// The moment of its making.
+    made: u64,
     state: Mutex<State>,
 }
 
@@ -26,7 +28,13 @@ struct State {
 impl Base {
     pub fn new(tensor: Tensor) -> Self {
         let (device, dtype, len) = (tensor.device().clone(), tensor.dtype(), tensor.len());
-        Self { device, dtype, len, state: Mutex::new(State { tensor, version: 0, index: None }) }
+        Self {
+            device,
+            dtype,
+            len,
+            made: binding::moment(),
+            state: Mutex::new(State { tensor, version: 0, index: None }),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -50,6 +58,7 @@ impl Base {
     /// Replaces its tensor with what `change` makes of that. If another thread was quicker, it starts again from that
     /// one's result, so neither write is lost.
     pub fn update(&self, change: impl Fn(&Tensor) -> Result<Tensor>) -> Result<()> {
+        binding::check_write(self.made)?;
         loop {
             let (old, version) = self.current();
             let tensor = change(&old)?;

@@ -144,6 +144,11 @@ impl PyArray {
     }
 
     #[getter]
+    fn _is_placeholder(&self) -> PyResult<bool> {
+        Ok(self.get()?.is_placeholder())
+    }
+
+    #[getter]
     fn _is_row_major(&self) -> bool {
         self.array.is_row_major()
     }

@@ -23,7 +23,9 @@ pub fn exception(error: Error) -> PyErr {
         ErrorKind::Axis => AxisError::new_err(message),
         ErrorKind::Overflow => PyOverflowError::new_err(message),
         ErrorKind::TooLarge | ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
-        ErrorKind::Shape | ErrorKind::Value | ErrorKind::Limit | ErrorKind::Format => PyValueError::new_err(message),
+        ErrorKind::Shape | ErrorKind::Value | ErrorKind::Limit | ErrorKind::Format | ErrorKind::Shader => {
+            PyValueError::new_err(message)
+        }
         ErrorKind::DType => PyTypeError::new_err(message),
         ErrorKind::Index => PyIndexError::new_err(message),
         ErrorKind::LinAlg => LinAlgError::new_err(message),

@@ -1,8 +1,8 @@
 //! The array crate's promotion, its functions of several operands, and its writes that have no key.
 
 use pyo3::prelude::*;
-use wgtensor::binding::renamed;
-use wgtensor::{Pad, Tensor};
+use wgtensor::binding::{error, renamed, unless};
+use wgtensor::{ErrorKind, Pad, Tensor};
 use wgtensor_array::{Array, Casting, Index, Order, Value};
 
 use crate::arguments::{Code, Flag, Ints, Named, OrderOr, sizes};
@@ -160,6 +160,12 @@ pub fn store<'py>(
     casting: Named<Casting>,
 ) -> PyResult<Bound<'py, PyArray>> {
     out.0.array.store(op, &result.array, casting.0).map(|()| out.0.object).map_err(exception)
+}
+
+/// The same values, unless the bool `fails` is true: then reading them is an error with this `message`.
+#[pyfunction]
+pub fn spoilt_if(x: Input, fails: Input, message: String) -> PyResult<Output> {
+    one(unless(&x.0, &fails.0, "vmap", move |_| error(ErrorKind::Value, format_args!("{message}"))))
 }
 
 #[pyfunction]

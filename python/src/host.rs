@@ -5,6 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wgtensor::Tensor;
+use wgtensor::binding::{is_placeholder, renamed};
 use wgtensor_array::Array;
 
 use crate::arguments::Code;
@@ -34,9 +35,14 @@ pub fn upload(bytes: &Bound<'_, PyAny>, shape: Vec<usize>, dtype: Code, order: V
     values.and_then(|values| Array::lying(values, &order)).map(PyArray::new).map_err(exception)
 }
 
-/// An array's elements in row-major order.
+/// An array's elements in row-major order. `op` is the call that reads them.
 #[pyfunction]
-pub fn download(py: Python<'_>, x: Input) -> PyResult<HostBytes> {
+#[pyo3(signature = (x, op = "asarray"))]
+pub fn download(py: Python<'_>, x: Input, op: &str) -> PyResult<HostBytes> {
+    // Any other failure has the name of its cause.
+    if is_placeholder(&x.0) {
+        return renamed(op, || x.0.to_bytes()).map(HostBytes).map_err(exception);
+    }
     wait(py, move || x.0.to_bytes()).map(HostBytes)
 }
 

@@ -14,6 +14,7 @@ macro_rules! by_name {
 
 mod arguments;
 mod array;
+mod custom_op;
 mod device;
 mod dlpack;
 mod errors;
@@ -21,7 +22,6 @@ mod fft;
 mod files;
 mod function;
 mod functions;
-mod gradients;
 mod host;
 mod keys;
 mod layers;
@@ -32,6 +32,7 @@ mod ops;
 mod order;
 mod process;
 mod random;
+mod transformations;
 mod ufuncs;
 mod views;
 
@@ -45,6 +46,8 @@ mod _native {
     #[pymodule_export]
     use crate::array::PyArray;
     #[pymodule_export]
+    use crate::custom_op::CustomOp;
+    #[pymodule_export]
     use crate::device::{Profiler, adapters, configure, device_name, stats, synchronize};
     #[pymodule_export]
     use crate::dlpack::{dlpack_dtype, set_dlpack_code};
@@ -57,10 +60,8 @@ mod _native {
     #[pymodule_export]
     use crate::functions::{
         alike, can_cast, clip, copy_to, einsum, element, evaluate, full, is_close, join, matmul, pad, put_along_axis,
-        result_type, select, store,
+        result_type, select, spoilt_if, store,
     };
-    #[pymodule_export]
-    use crate::gradients::{Pullback, grad};
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
     #[pymodule_export]
@@ -77,6 +78,8 @@ mod _native {
     use crate::process::{after_fork, skip_wait_at_exit};
     #[pymodule_export]
     use crate::random::Generator;
+    #[pymodule_export]
+    use crate::transformations::{Pullback, blocks, checkpoint, custom_vjp, grad, jvp, vmap};
     #[pymodule_export]
     use crate::ufuncs::{PyUfunc, mean, spread, ufuncs};
     #[pymodule_export]

@@ -30,7 +30,7 @@ static IDLE_WORKERS: Mutex<Vec<Sender<Job>>> = Mutex::new(Vec::new());
 thread_local! {
     /// Whether this thread is in the crate without the GIL.
     static IS_DETACHED: Cell<bool> = const { Cell::new(false) };
-    /// The exception that ended a wait within an op, until that op has returned its error.
+    /// The exception that ended a wait or a call of Python within an op, until that op has returned its error.
     static INTERRUPTION: Cell<Option<PyErr>> = const { Cell::new(None) };
 }
 
@@ -148,6 +148,12 @@ pub fn wait_within_op<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stat
         return Some(work());
     }
     Python::attach(|py| wait(py, || Ok(work()))).map_err(|exception| INTERRUPTION.set(Some(exception))).ok()
+}
+
+/// The error that takes `exception` through the crate, to be raised on the other side.
+pub fn interrupted_by(exception: PyErr) -> wgtensor::Error {
+    INTERRUPTION.set(Some(exception));
+    wgtensor::binding::error(wgtensor::ErrorKind::Value, format_args!("the function raised an exception"))
 }
 
 pub fn take_interruption() -> Option<PyErr> {

@@ -1,11 +1,13 @@
 """The programs in examples/python."""
 
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import least_squares
 
 import wgtensor as xp
 
@@ -46,3 +48,17 @@ def test_two_workers_keep_their_blocks_on_their_devices():
     # Those of both matrices, and copies that the other worker needed.
     assert sum(int(place[2]) for place in places) >= 2 * 16
     assert total == "sum of squares: 48.00"
+
+
+def test_the_ode_fit_finds_what_scipy_finds():
+    ours = runpy.run_path(str(EXAMPLES / "fit_ode.py"))
+    values, errors, costs = map(np.asarray, ours["fit"](4, 10))
+    source = (EXAMPLES / "fit_ode.py").read_text(encoding="utf-8")
+    theirs = {"__name__": "fit_ode"}
+    exec(source.replace("import wgtensor as xp", "import numpy as xp"), theirs)  # noqa: S102
+    want = least_squares(theirs["misfit"], np.log(values) + 0.01, xtol=1e-12)
+    np.testing.assert_allclose(values, np.exp(want.x), rtol=1e-3)
+    np.testing.assert_allclose(np.nanmin(costs), want.cost, rtol=1e-5)
+    # SciPy's Jacobian leaves out the model's curvature, which the Hessian has.
+    spread = np.sqrt(np.diag(np.linalg.inv(want.jac.T @ want.jac)) * 2 * want.cost / (42 - 6))
+    np.testing.assert_allclose(errors / values, spread, rtol=0.15)

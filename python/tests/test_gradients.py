@@ -1,8 +1,6 @@
 """The signatures of JAX. The rules themselves are tested in the crate."""
 
-import re
 from collections import namedtuple
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,11 +8,6 @@ import pytest
 import wgtensor as xp
 
 Point = namedtuple("Point", "x y")
-
-
-def test_the_example_of_the_docs_runs() -> None:
-    page = (Path(__file__).parents[2] / "docs/gradients.md").read_text()
-    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})  # noqa: S102
 
 
 def test_gradients_are_nested_as_their_arguments() -> None:

@@ -55,7 +55,9 @@ def test_a_failed_block_ends_its_profile() -> None:
     assert profile.kernels == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/linalg.md", "docs/dask.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/linalg.md", "docs/gradients.md", "docs/custom-ops.md", "docs/dask.md"]
+)
 def test_the_docs_print_what_they_say(page: str, capsys: pytest.CaptureFixture[str]) -> None:
     programs = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert programs

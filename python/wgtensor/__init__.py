@@ -12,6 +12,7 @@ from . import (
     _calculus,
     _choosing,
     _creation,
+    _custom_op,
     _device,
     _dtypes,
     _elementwise,
@@ -46,6 +47,8 @@ from . import (
     _sets,
     _sorting,
     _statistics,
+    _transformations,
+    _trees,
     _ufunc,
     _ufuncs,
     fft,
@@ -58,6 +61,7 @@ from . import (
 from ._calculus import *
 from ._choosing import *
 from ._creation import *
+from ._custom_op import *
 from ._device import *
 from ._dtypes import *
 from ._elementwise import *
@@ -90,6 +94,8 @@ from ._scattering import *
 from ._sets import *
 from ._sorting import *
 from ._statistics import *
+from ._transformations import *
+from ._trees import *
 from ._ufunc import *
 from ._ufuncs import *
 
@@ -114,6 +120,7 @@ __all__ = [
 __all__ += _calculus.__all__
 __all__ += _choosing.__all__
 __all__ += _creation.__all__
+__all__ += _custom_op.__all__
 __all__ += _device.__all__
 __all__ += _dtypes.__all__
 __all__ += _elementwise.__all__
@@ -145,6 +152,8 @@ __all__ += _scattering.__all__
 __all__ += _sets.__all__
 __all__ += _sorting.__all__
 __all__ += _statistics.__all__
+__all__ += _transformations.__all__
+__all__ += _trees.__all__
 __all__ += _ufunc.__all__
 __all__ += _ufuncs.__all__
 

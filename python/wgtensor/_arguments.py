@@ -40,10 +40,29 @@ def check_like(like: Any) -> None:
 
 
 def checked(result: Array) -> Array:
-    """Waits for `result`, so that a bad value raises at the call. It reads at most one element."""
+    """Waits for `result`, so that a bad value raises at the call. It reads at most one element.
+
+    Within `vmap` there is nothing to wait for, and reading the mapped function's result raises.
+    """
+    if result._is_placeholder:
+        return result
     _native.evaluate([result])
     _native.download(result[..., :0] if result.ndim else result)
     return result
+
+
+def unless(fails: Array, refusal: Exception, result: Array) -> Array:
+    """Waits, and raises `refusal` if any of `fails` is true. Within `vmap` that spoils `result` instead."""
+    if fails._is_placeholder:
+        return _native.spoilt_if(result, fails.any(), str(refusal))
+    if fails.any():
+        raise refusal
+    return result
+
+
+def truth(flag: Array) -> bool:
+    """A `bool`, but within `vmap` the array."""
+    return flag if flag._is_placeholder else bool(flag)  # type: ignore[return-value]
 
 
 def as_indices(given: ArrayLike) -> ArrayLike:

@@ -9,7 +9,7 @@ from ._arguments import ArrayLike, Out, axis_in, into
 from ._inspection import promoted
 from ._manipulation import broadcast_arrays, broadcast_shapes, stack
 from ._native import Array, ops, views
-from ._positions import brought_within, integers, stray
+from ._positions import brought_within, integers, within
 
 __all__ = ["choose", "compress", "extract", "select"]
 
@@ -21,8 +21,10 @@ def choose(a: ArrayLike, choices: Sequence[ArrayLike] | Array, out: Out | None =
     table = choices if isinstance(choices, Array) else stack(broadcast_arrays(*promoted("choose", choices)))
     numbers, count = integers("choose", a), len(table)
     shape = broadcast_shapes(numbers.shape, table.shape[1:])
-    if mode == "raise" and 0 not in shape and (number := stray(a, numbers, 0, count)) is not None:
-        raise ValueError(f"choose: {number} names none of the {count} choices")
+    if mode == "raise" and 0 not in shape:
+        numbers = within(
+            a, numbers, range(count), lambda at: ValueError(f"choose: {at} names none of the {count} choices")
+        )
     numbers = views.broadcast_to(brought_within("choose", numbers, count, mode), (1, *shape))
     table = table[(slice(None), *[None] * (len(shape) + 1 - table.ndim))]
     return into("choose", ops.take_along_axis(table, numbers, 0)[0].copy(), out, "unsafe")

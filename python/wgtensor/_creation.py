@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from . import _dlpack, _host, _manipulation, _native
-from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, ints, sizes
+from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, ints, sizes, unless
 from ._device import Device, check_device
 from ._dtypes import DTypeLike, as_dtype, float64, int64
 from ._native import Array, ops, views
@@ -89,9 +89,8 @@ def asanyarray(
 def asarray_chkfinite(a: Any, dtype: DTypeLike | None = None, order: str | None = None) -> Array:
     """As `asarray`, but NaN or an infinity is an error. It waits to learn that."""
     x = asarray(a, dtype, order)
-    if x.dtype.kind in "fc" and not ops.is_finite(x).all():
-        raise ValueError("asarray_chkfinite: the array holds NaN or an infinity")
-    return x
+    refusal = ValueError("asarray_chkfinite: the array holds NaN or an infinity")
+    return unless(~ops.is_finite(x), refusal, x) if x.dtype.kind in "fc" else x
 
 
 def require(

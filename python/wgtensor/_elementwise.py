@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import overload
 
 from . import _native
-from ._arguments import ArrayLike, Out, into
+from ._arguments import ArrayLike, Out, into, truth
 from ._dtypes import DTypeLike
 from ._native import Array, ops, views
 from ._ufunc import Pair
@@ -87,4 +87,4 @@ def allclose(
     a: ArrayLike, b: ArrayLike, rtol: ArrayLike = 1e-5, atol: ArrayLike = 1e-8, equal_nan: bool = False
 ) -> bool:
     """Whether `isclose` holds everywhere."""
-    return bool(isclose(a, b, rtol, atol, equal_nan).all())
+    return truth(isclose(a, b, rtol, atol, equal_nan).all())

@@ -13,6 +13,8 @@ from ._disk import File, is_path, replacing
 from ._dispatch import copied
 from ._host import upload
 from ._native import Array
+from ._tree_files import as_members, from_members, is_tree
+from ._trees import Tree
 
 __all__ = ["load", "save", "savez", "savez_compressed"]
 
@@ -111,7 +113,8 @@ def load(
     *,
     max_header_size: int = 10000,
 ) -> Any:
-    """The array in a `.npy` file, or a mapping of those in a `.npz` or safetensors file, in the file's order.
+    """The array in a `.npy` file, or a mapping of those in a `.npz` or safetensors file, in the file's order. A nest
+    that `save` wrote comes back as it was.
 
     The contents decide which, whatever the name. A safetensors file has to be given by its path. The mapping has `files`
     and serves in a `with`; for a path to numbers alone it is a dict. Nothing is ever unpickled or mapped: `mmap_mode`
@@ -123,7 +126,7 @@ def load(
     loaded = _load_path(os.fsdecode(file), options) if is_path(file) else _load_with_numpy(file, options)
     if mmap_mode == "r" and type(loaded) is Array:
         loaded.flags.writeable = False
-    return loaded
+    return from_members(loaded) if isinstance(loaded, Archive) else loaded
 
 
 class _Member:
@@ -141,9 +144,10 @@ class _Member:
         return host
 
 
-def save(file: File, arr: ArrayLike | Mapping[str, ArrayLike], allow_pickle: bool = True) -> None:
+def save(file: File, arr: ArrayLike | Tree, allow_pickle: bool = True) -> None:
     """Writes an array to a `.npy` or open file, or a mapping of names to arrays to a `.npz` or `.safetensors` file.
 
+    Those two also take arrays nested in lists, tuples and dicts, and name each by its path, as in `layers.0.w`.
     As in NumPy, `.npy` is added to the name for one array if it is not there. Endings may be in any case. A save to a
     path that fails or is interrupted leaves no file, and an older one as it was.
     """
@@ -157,10 +161,11 @@ def save(file: File, arr: ArrayLike | Mapping[str, ArrayLike], allow_pickle: boo
     path = os.fsdecode(file)
     lowercase = path.lower()
     names_several = lowercase.endswith((".npz", ".safetensors"))
-    if isinstance(arr, Mapping) != names_several:
+    if not is_tree(arr) if names_several else isinstance(arr, Mapping):
         raise ValueError(f"save: a mapping goes in a .npz or .safetensors file and one array in .npy, unlike {path!r}")
-    if isinstance(arr, Mapping):
-        _native.save_named(path, list(arr), list(arr.values()), is_npz=lowercase.endswith(".npz"))
+    if names_several:
+        members = as_members(arr)
+        _native.save_named(path, list(members), list(members.values()), is_npz=lowercase.endswith(".npz"))
     else:
         _native.save_npy(path if lowercase.endswith(".npy") else path + ".npy", arr)
 

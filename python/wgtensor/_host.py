@@ -113,10 +113,10 @@ def _row(given: Any, dtype: DType | None) -> Any:
     return upload(given, None) if dtype is None else _native.element("asarray", given, dtype)
 
 
-def download(x: Array) -> NDArray[Any]:
+def download(x: Array, op: str = "asarray") -> NDArray[Any]:
     """A copy on the host, which lies in column-major order if `x` does."""
     import numpy as np
 
     if not x._is_row_major and x._is_column_major:
-        return download(views.transposed(x)).T
-    return np.asarray(_native.download(x)).view(x.dtype.dtype).reshape(x.shape)
+        return download(views.transposed(x), op).T
+    return np.asarray(_native.download(x, op)).view(x.dtype.dtype).reshape(x.shape)

@@ -11,7 +11,7 @@ from ._arguments import ArrayLike, Ints, sizes
 from ._creation import arange, ones, tri, zeros
 from ._dtypes import bool_, int64
 from ._native import Array, views
-from ._positions import brought_within, integers, stray
+from ._positions import brought_within, integers, within
 
 # fmt: off
 __all__ = [
@@ -78,6 +78,10 @@ def _slowest_first(op: str, shape: Ints, order: str) -> list[tuple[int, int]]:
     return list(enumerate(given))[:: -1 if order in ("F", "f") else 1]
 
 
+def _in_range(op: str, given: Any, indices: Array, size: int, what: str) -> Array:
+    return within(given, indices, range(size), lambda at: ValueError(f"{op}: index {at} is out of range for {what}"))
+
+
 def _coordinates(op: str, given: Any) -> Array:
     if isinstance(given, (list, tuple)) and not given:
         raise TypeError(f"{op}: an empty list holds floats; give an empty array of ints")
@@ -97,8 +101,8 @@ def ravel_multi_index(
     for axis, size in axes:
         given = multi_index[axis]
         along = _coordinates(op, given)
-        if (modes[axis] == "raise" or not size) and (index := stray(given, along, 0, size)) is not None:
-            raise ValueError(f"{op}: index {index} is out of range for axis {axis} of size {size}")
+        if modes[axis] == "raise" or not size:
+            along = _in_range(op, given, along, size, f"axis {axis} of size {size}")
         flat = flat * size + brought_within(op, along, size, modes[axis])
     return flat
 
@@ -110,8 +114,7 @@ def unravel_index(indices: ArrayLike, shape: Ints, order: str = "C") -> tuple[Ar
     if not axes and flat.ndim:
         raise ValueError(f"{op}: shape () takes one index, not an array of them")
     stride = math.prod(size for _, size in axes)
-    if (index := stray(indices, flat, 0, stride)) is not None:
-        raise ValueError(f"{op}: index {index} is out of range for {stride} elements")
+    flat = _in_range(op, indices, flat, stride, f"{stride} elements")
     found = {}
     for axis, size in axes:
         stride //= max(size, 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ._arguments import ArrayLike, Ints, axis_in, ints
+from ._arguments import ArrayLike, Ints, axis_in, ints, truth
 from ._manipulation import broadcast_shapes
 from ._native import Array, views
 from ._positions import is_on_gpu
@@ -92,4 +92,4 @@ def _all_equal(a1: Any, a2: Any, equal_nan: bool) -> bool:
         return a1 is a2
     x, y = views.operand(a1), views.operand(a2)
     same = (x == y) | ((x != x) & (y != y)) if equal_nan else x == y  # noqa: PLR0124
-    return bool(same.all())
+    return truth(same.all())

@@ -176,7 +176,7 @@ class Methods(Operators, Protocols):
 
     def tolist(self: Any) -> Any:
         """The elements as nested lists of Python scalars."""
-        return download(self).tolist()
+        return download(self, "tolist").tolist()
 
     def tobytes(self: Any, order: str = "C") -> bytes:
         """The elements in this order."""
@@ -189,7 +189,7 @@ class Methods(Operators, Protocols):
             return (self.flat[index[0]] if len(index) == 1 else self[index]).item()
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} has {self.size} elements, not one")
-        return download(self).item()
+        return download(self, "item").item()
 
     def copy(self: Any, order: str = "C") -> Array:
         """An array that shares nothing with this one. It holds its own elements alone."""

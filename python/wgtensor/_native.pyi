@@ -13,6 +13,7 @@ __all__ = [
     "VERSION",
     "Array",
     "Blocks",
+    "CustomOp",
     "Function",
     "HostBytes",
     "Profiler",
@@ -23,13 +24,16 @@ __all__ = [
     "after_fork",
     "alike",
     "attention",
+    "blocks",
     "can_cast",
+    "checkpoint",
     "clip",
     "configure",
     "conv",
     "copy_to",
     "cosine_transform",
     "cross_entropy",
+    "custom_vjp",
     "device_name",
     "dlpack_dtype",
     "download",
@@ -46,6 +50,7 @@ __all__ = [
     "interpolate",
     "is_close",
     "join",
+    "jvp",
     "linear",
     "load",
     "lstsq",
@@ -69,6 +74,7 @@ __all__ = [
     "skip_wait_at_exit",
     "solve",
     "solve_triangular",
+    "spoilt_if",
     "spread",
     "stats",
     "store",
@@ -77,6 +83,7 @@ __all__ = [
     "unique",
     "upload",
     "views",
+    "vmap",
     "weighted_quantile",
     "window",
 ]
@@ -100,6 +107,8 @@ class Array(Methods):
         """
     @property
     def _is_column_major(self, /) -> bool: ...
+    @property
+    def _is_placeholder(self, /) -> bool: ...
     @property
     def _is_row_major(self, /) -> bool: ...
     @property
@@ -168,6 +177,11 @@ class Blocks:
     def shape(self, /) -> tuple[int, int]: ...
     def take(self, /, indices: ArrayLike) -> Array: ...
     def to_bytes(self, /) -> bytes: ...
+
+@final
+class CustomOp:
+    def __new__(cls, /, name: str, wgsl: str, rule: Any | None) -> CustomOp: ...
+    def apply(self, /, operands: SupportsGetItem[int, ArrayLike]) -> Array: ...
 
 @final
 class Function:
@@ -1172,7 +1186,13 @@ def attention(
     is_causal: bool,
     scale: SupportsFloat | SupportsIndex | None,
 ) -> Array: ...
+def blocks(name: str, function: Any, inputs: SupportsGetItem[int, ArrayLike]) -> list[Array]:
+    """
+    The blocks of `jacfwd`, `jacrev` or `hessian`.
+    """
+
 def can_cast(from_: DTypeLike, to: DTypeLike, casting: str) -> bool: ...
+def checkpoint(function: Any, inputs: SupportsGetItem[int, ArrayLike]) -> list[Array]: ...
 def clip(x: ArrayLike, low: ArrayLike | None, high: ArrayLike | None) -> Array: ...
 def configure(
     adapter: SupportsIndex | str | None,
@@ -1213,6 +1233,11 @@ def cross_entropy(
     reduction: str,
     label_smoothing: SupportsFloat | SupportsIndex,
 ) -> Array: ...
+def custom_vjp(forward: Any, backward: Any, inputs: SupportsGetItem[int, ArrayLike]) -> list[Array]:
+    """
+    `forward` gives its results and what to save. `backward` takes that and the cotangents.
+    """
+
 def device_name() -> str:
     """
     The adapter's name and backend.
@@ -1223,9 +1248,9 @@ def dlpack_dtype(capsule: CapsuleType) -> tuple[int, int]:
     The `DLDataTypeCode` and the bits of the elements.
     """
 
-def download(x: ArrayLike) -> HostBytes:
+def download(x: ArrayLike, op: str = "asarray") -> HostBytes:
     """
-    An array's elements in row-major order.
+    An array's elements in row-major order. `op` is the call that reads them.
     """
 
 def dtype_names() -> list[str]:
@@ -1304,6 +1329,13 @@ def join(
     `concat`, or with `is_new_axis` `stack`.
     """
 
+def jvp(
+    function: Any, inputs: SupportsGetItem[int, ArrayLike], tangents: SupportsGetItem[int, ArrayLike]
+) -> list[Array]:
+    """
+    The tangents of the results.
+    """
+
 def linear(x: ArrayLike, weights: Any) -> Array: ...
 def load(path: str | PathLike[str]) -> Any:
     """
@@ -1373,6 +1405,11 @@ def skip_wait_at_exit() -> None:
 
 def solve(a: ArrayLike, b: ArrayLike) -> Array: ...
 def solve_triangular(a: ArrayLike, b: ArrayLike, lower: bool, unit_diagonal: bool) -> Array: ...
+def spoilt_if(x: ArrayLike, fails: ArrayLike, message: str) -> Array:
+    """
+    The same values, unless the bool `fails` is true: then reading them is an error with this `message`.
+    """
+
 def spread(
     x: ArrayLike,
     over: tuple[Ints | None, DTypeLike | None, Out | None, object, ArrayLike],
@@ -1411,6 +1448,13 @@ def upload(
     """
     An array of the bytes of a contiguous NumPy vector of `uint8`, which are read where they lie. Its axes lie in `order`,
     from the slowest to the fastest.
+    """
+
+def vmap(
+    function: Any, inputs: SupportsGetItem[int, ArrayLike], in_axes: SupportsGetItem[int, SupportsIndex | None]
+) -> list[Array]:
+    """
+    `function` gives its results, and an axis for each.
     """
 
 def weighted_quantile(

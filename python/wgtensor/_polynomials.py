@@ -185,7 +185,7 @@ def polyfit(
         rcond = len(points) * finfo(result_type(points, 1.0)).eps
     points = ops.cast(points, result_type(points, float64))
     p, residuals, rank, singular_values = _native.polyfit(points, values, degree, weights, rcond)
-    is_full_rank, freedom = int(checked(rank)) > degree, len(points) - degree - 1
+    is_full_rank, freedom = rank._is_placeholder or int(checked(rank)) > degree, len(points) - degree - 1
     residuals = residuals if is_full_rank and freedom > 0 else residuals[:0]
     if full:
         return p, residuals, rank, singular_values, rcond

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from . import _native
-from ._arguments import as_indices
+from ._arguments import as_indices, unless
 from ._dtypes import int64
 from ._host import _holds_arrays
 from ._native import Array, views
@@ -23,10 +24,12 @@ def integers(op: str, given: Any) -> Array:
     return x.astype(int64, copy=False)
 
 
-def stray(given: Any, indices: Array, least: int, end: int) -> int | None:
-    """One of `indices`, which were made of `given`, outside `range(least, end)`. For those on the GPU it waits."""
+def within(given: Any, indices: Array, bounds: range, refusal: Callable[[object], Exception]) -> Array:
+    """`indices`, which were made of `given`, unless one is outside `bounds`. For those on the GPU it waits."""
     if not indices.size:
-        return None
+        return indices
+    if indices._is_placeholder:
+        return unless((indices < bounds.start) | (indices >= bounds.stop), refusal("(of an example)"), indices)
     if is_on_gpu(given):
         low, high = _native.join([indices.min(), indices.max()], 0, True, None, "no").tolist()
     else:
@@ -34,7 +37,9 @@ def stray(given: Any, indices: Array, least: int, end: int) -> int | None:
 
         host = np.asarray(given)
         low, high = int(host.min()), int(host.max())
-    return low if low < least else high if high >= end else None
+    if low < bounds.start or high >= bounds.stop:
+        raise refusal(low if low < bounds.start else high)
+    return indices
 
 
 def brought_within(op: str, indices: Array, size: int, mode: str) -> Array:
@@ -53,6 +58,11 @@ def positions(op: str, given: Any, size: int, mode: str) -> Array:
     indices = integers(op, given)
     if indices.size and not size:
         raise IndexError(f"{op}: there are no entries to index")
-    if mode == "raise" and not is_on_gpu(given) and (index := stray(given, indices, -size, size)) is not None:
-        raise IndexError(f"{op}: index {index} is out of range for {size} entries")
+    if mode == "raise" and not is_on_gpu(given):
+        within(
+            given,
+            indices,
+            range(-size, size),
+            lambda at: IndexError(f"{op}: index {at} is out of range for {size} entries"),
+        )
     return brought_within(op, indices, size, mode)

@@ -31,10 +31,10 @@ def _check_constant(x: Array, wanted: str) -> None:
         )
 
 
-def _number(x: Array) -> Any:
+def _number(x: Array, op: str = "item") -> Any:
     if x.ndim != 0:
         raise TypeError(f"only an array of shape () is a scalar, not one of shape {x.shape}")
-    return x.item()
+    return download(x, op).item()
 
 
 class Protocols:
@@ -98,23 +98,23 @@ class Protocols:
     def __bool__(self: Any, /) -> bool:
         if self.size != 1:
             raise ValueError(f"the truth of an array of shape {self.shape} is ambiguous; use `any` or `all`")
-        return bool(self.item())
+        return bool(download(self, "bool").item())
 
     def __int__(self: Any, /) -> int:
-        return int(_number(self))
+        return int(_number(self, "int"))
 
     def __float__(self: Any, /) -> float:
         _check_constant(self, "a float")
-        return float(_number(self))
+        return float(_number(self, "float"))
 
     def __complex__(self: Any, /) -> complex:
         _check_constant(self, "a complex number")
-        return complex(_number(self))
+        return complex(_number(self, "complex"))
 
     def __index__(self: Any, /) -> int:
         if self.dtype.kind not in "iu":
             raise TypeError(f"only an array of ints is an index, not one of {self.dtype}")
-        return operator.index(_number(self))
+        return operator.index(_number(self, "index"))
 
     def __round__(self: Any, ndigits: int | None = None, /) -> Any:
         return round(_number(self)) if ndigits is None or self.ndim else self.round(ndigits)
@@ -129,15 +129,19 @@ class Protocols:
         return math.trunc(_number(self))
 
     def __str__(self: Any) -> str:
-        return str(as_printed(self))
+        return repr(self) if self._is_placeholder else str(as_printed(self))
 
     def __repr__(self: Any) -> str:
+        if self._is_placeholder:
+            return f"<mapped array of shape {self.shape} and dtype {self.dtype}>"
         return repr(as_printed(self))
 
     def __format__(self: Any, spec: str, /) -> str:
         if spec and self.ndim:
             raise TypeError(f"the format {spec!r} is for one number, not for an array of shape {self.shape}")
-        return format(self.item(), spec) if spec else format(as_printed(self))
+        if spec:
+            return format(self.item(), spec)
+        return repr(self) if self._is_placeholder else format(as_printed(self))
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         return _pickling.reduce_array(self)

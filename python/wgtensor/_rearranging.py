@@ -13,7 +13,7 @@ from ._creation import arange, asarray, full, zeros
 from ._joining import with_rank
 from ._manipulation import concatenate
 from ._native import Array, ops, views
-from ._positions import integers, stray
+from ._positions import integers, within
 
 __all__ = ["delete", "fliplr", "flipud", "insert", "resize", "rollaxis", "rot90"]
 
@@ -35,9 +35,9 @@ def _places(op: str, obj: Any, least: int, end: int) -> Array:
     if given.dtype.kind not in "iu" and (given.size or hasattr(obj, "dtype")):
         raise IndexError(f"{op}: indices are ints or bools, not {given.dtype}")
     indices = integers(op, given if given.size else obj)
-    if (index := stray(obj, indices, least, end)) is not None:
-        raise IndexError(f"{op}: index {index} is out of range for {-least} entries")
-    return indices
+    return within(
+        obj, indices, range(least, end), lambda at: IndexError(f"{op}: index {at} is out of range for {-least} entries")
+    )
 
 
 def delete(arr: ArrayLike, obj: slice | ArrayLike, axis: int | None = None) -> Array:

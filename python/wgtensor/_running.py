@@ -8,16 +8,17 @@ from types import SimpleNamespace
 
 from . import _native
 from ._native import Array
+from ._trees import Tree, arrays_in, keys_of
 
 __all__ = ["Profile", "Stats", "eval", "profile", "stats", "synchronize"]
 
 
-def eval(*arrays: Array) -> None:
-    """Plans the arrays together and queues their work, without waiting for it."""
-    for array in arrays:
-        if type(array) is not Array:
-            raise TypeError(f"eval: each argument has to be an array, not {type(array).__name__}")
-    _native.evaluate(arrays)
+def eval(*trees: Tree) -> None:
+    """Plans the arrays together and queues their work, without waiting for it. They may be in lists, tuples and dicts."""
+    for tree in trees:
+        if tree is not None and keys_of(tree) is None and type(tree) is not Array:
+            raise TypeError(f"eval: each argument has to be an array or a nest of them, not {type(tree).__name__}")
+    _native.evaluate(arrays_in(trees))
 
 
 def synchronize() -> None:

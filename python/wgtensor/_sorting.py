@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from . import _native
-from ._arguments import ArrayLike, Ints, as_indices, axes_in, axis_in, count, ints
+from ._arguments import ArrayLike, Ints, as_indices, axes_in, axis_in, count, ints, unless
 from ._dtypes import complex64, complex128, int64
 from ._errors import Unsupported
 from ._native import Array, ops, views
@@ -149,9 +149,8 @@ def searchsorted(
             raise TypeError(f"searchsorted: `sorter` has to be a vector of ints, not {order.dtype} {order.shape}")
         if order.shape != ordered.shape:
             raise ValueError(f"searchsorted: a `sorter` of shape {order.shape} does not fit shape {ordered.shape}")
-        if ((order < 0) | (order >= order.size)).any():
-            raise ValueError(f"searchsorted: `sorter` has an index that is out of range for shape {ordered.shape}")
-        ordered = ops.take(ordered, order, 0)
+        refusal = ValueError(f"searchsorted: `sorter` has an index that is out of range for shape {ordered.shape}")
+        ordered = ops.take(ordered, unless((order < 0) | (order >= order.size), refusal, order), 0)
     return _native.searchsorted(ordered, v, side == "right")
 
 

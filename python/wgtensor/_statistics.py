@@ -6,7 +6,7 @@ import operator
 from typing import Any
 
 from . import _native
-from ._arguments import ArrayLike, Ints, Out, axes_in, checked, into
+from ._arguments import ArrayLike, Ints, Out, axes_in, checked, into, unless
 from ._dtypes import DTypeLike, as_dtype, float64
 from ._native import Array, alike, ops, result_type, views
 
@@ -192,8 +192,7 @@ def average(
         given = _weights("average", x, weights, axis)
         dtype = result_type([x.dtype, given.dtype, float64 if x.dtype.kind in "biu" else x.dtype], [])
         mean, total = ops.average(ops.cast(x, dtype), ops.cast(given, dtype), axis, keepdims)
-        if not total.all():
-            raise ZeroDivisionError("average: the sum of the weights is 0")
+        mean = unless(total == 0, ZeroDivisionError("average: the sum of the weights is 0"), mean)
     return (mean, total) if returned else mean
 
 
@@ -235,14 +234,14 @@ def cov(
     if len(x) == 0 or (fweights is None and aweights is None):
         return ops.squeeze(ops.cov(x, correction), None, False)
     counts, trust = (None if given is None else ops.cast(given, float64) for given in (fweights, aweights))
-    if counts is not None and (counts != ops.floor(counts)).any():
-        raise TypeError("cov: `fweights` have to be whole numbers")
+    if counts is not None:
+        counts = unless(counts != ops.floor(counts), TypeError("cov: `fweights` have to be whole numbers"), counts)
     for weights in (counts, trust):
         if weights is not None and weights.shape != x.shape[1:]:
             raise RuntimeError(f"cov: weights of shape {weights.shape} are not for {x.shape[1]} observations")
     result = checked(ops.cov_with(ops.cast(x, result_type([x.dtype, float64], [])), correction, counts, trust))
-    if not ops.logical_and(ops.ones_like(x[0]) if counts is None else counts, True if trust is None else trust).any():
-        raise ZeroDivisionError("cov: the sum of the weights is 0")
+    counted = ops.logical_and(ops.ones_like(x[0]) if counts is None else counts, True if trust is None else trust)
+    result = unless(~counted.any(), ZeroDivisionError("cov: the sum of the weights is 0"), result)
     return ops.squeeze(result, None, False)
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from . import _manipulation, _native, _products
-from ._arguments import ArrayLike, Ints, Out, axis_in, checked, int64s, into, ints
+from ._arguments import ArrayLike, Ints, Out, axis_in, checked, int64s, into, ints, unless
 from ._dtypes import DTypeLike, bool_, float32, float64, int8
 from ._manipulation import matrix_transpose
 from ._native import Array, alike, ops, views
@@ -256,7 +256,7 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array
     else:
         solution, residuals, rank, values = _native.lstsq(matrices, sides, rcond)
     rank, (rows, cols) = checked(ops.cast(rank, "int32")), matrices.shape[-2:]
-    if matrices.ndim == 2 and (rows <= cols or int(rank) < cols):
+    if matrices.ndim == 2 and (rows <= cols or (not rank._is_placeholder and int(rank) < cols)):
         residuals = residuals[..., :0]
     return solution, residuals, rank, values
 
@@ -299,8 +299,7 @@ def matrix_rank(
     x = _mirrored(x, hermitian)
     if tol is None:
         return checked(_native.matrix_rank(x, rtol))
-    if not ops.is_finite(x).all():
-        raise _refusal("matrix_rank: a matrix is not finite")
+    x = unless(~ops.is_finite(x), _refusal("matrix_rank: a matrix is not finite"), x)
     return ops.count_nonzero(svdvals(x) > views.operand(tol)[..., None], -1, False)
 
 

@@ -34,8 +34,8 @@ fn bin_of(x: $T, span: Span) -> u32 {
         return OUTSIDE;
     }
     let guess = min(U32_from_F32((F32_from_$T(x) - span.start) * span.bins_per_unit), params.bins - 1u);
-    if key_lt(key, sorted_key(guess)) | !key_lt(key, sorted_key(guess + 1u)) {
-        return rank(key, params.bins, true) - 1u;
+    if key_lt(key, sorted_key(0u, guess)) | !key_lt(key, sorted_key(0u, guess + 1u)) {
+        return rank(0u, key, params.bins, true) - 1u;
     }
     return guess;
 }
@@ -56,7 +56,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
 #if $Edges
     let start = F32_from_$T(sorted_block(0u, 0u, 0u)[0]);
     let width = F32_from_$T(sorted_block(0u, 0u, params.bins)[0]) - start;
-    let span = Span(sorted_key(0u), sorted_key(params.bins), start, f32(params.bins) / width);
+    let span = Span(sorted_key(0u, 0u), sorted_key(0u, params.bins), start, f32(params.bins) / width);
 #end
 
     // A streak of one bin is added at once, so that equal elements do not queue for it.

@@ -15,6 +15,11 @@ pub fn renamed<T>(op: &str, body: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// The same values, unless an element of the unsigned `witness` is not 0: that spoils them with its `refusal`.
-pub fn unless(values: &Tensor, witness: &Tensor, op: &'static str, refusal: fn(u64) -> Error) -> Result<Tensor> {
+pub fn unless(
+    values: &Tensor,
+    witness: &Tensor,
+    op: &'static str,
+    refusal: impl Fn(u64) -> Error + Send + Sync + 'static,
+) -> Result<Tensor> {
     values.unless(witness, op, refusal)
 }

@@ -20,9 +20,20 @@ use crate::ops::elementwise::UFUNCS;
 pub use crate::ops::elementwise::{NumpyBools, Ufunc, op};
 #[cfg(not(target_family = "wasm"))]
 pub use crate::runtime::search::{AdapterSummary, adapters};
+pub use crate::transform::trace::check_write;
 
 // This defines `ALIASES`.
 include!(concat!(env!("OUT_DIR"), "/aliases.rs"));
+
+/// A time, for [`check_write`].
+pub fn moment() -> u64 {
+    crate::graph::Node::moment()
+}
+
+/// Whether `x` stands for the examples of a `vmap`, and so cannot be read.
+pub fn is_placeholder(x: &crate::Tensor) -> bool {
+    x.view.is_placeholder()
+}
 
 /// Every elementwise op.
 pub fn ufuncs() -> impl Iterator<Item = &'static Ufunc> {
@@ -42,6 +53,7 @@ pub fn axis_of(shape: &[usize], axis: isize) -> crate::Result<usize> {
 /// The name of an op in Python, where the options of a `_with` form are keywords.
 pub fn op_name(op: &str) -> &str {
     let op = match op {
+        "CustomOp::new" => "custom_op",
         "Quantized::new" => "quantize",
         "Quantized::from_bytes" => "frombytes",
         _ => op.strip_suffix("_with").or(op.strip_suffix("_async")).unwrap_or(op),

@@ -23,7 +23,7 @@ impl GuardedWrite {
         };
         let table_axes = PerAxis::from_elem(None, indices.rank());
         let gather =
-            Gather { name: "scatter", axes: 0..1, table_axes, is_signed, has_spare: true, refusal: Box::new(refusal) };
+            Gather { name: "scatter", axes: 0..1, table_axes, is_signed, has_spare: true, refusal: Arc::new(refusal) };
         let [checked] =
             Tensor::indices(indices.device(), size + 1)?.apply(gather, [indices], [(DType::U32, indices.shape())])?;
         Ok(checked)
@@ -61,5 +61,5 @@ pub fn scatter(
         Combine::Minimum => ("scatter_min", Some(Reducer::MIN)),
     };
     let guard = Guarded(guard.map(|write| Arc::clone(&write.0)));
-    x.scattered_by(Scatter { name, axes: 0..1, reducer, guard }, positions, values.into())
+    x.scattered_by(Scatter { guard, ..Scatter::new(name, 0..1, reducer) }, positions, values.into())
 }

@@ -29,7 +29,7 @@ impl Engine {
         let bindings: usize = views.map(|view| device.bindings_for(view.node.bytes)).sum();
         let view = self.add_node(Primitive::Elementwise(step), arguments, &[(dtype, shape)])?;
         // An op with more operands than one kernel binds is refused now. Only planning tells, since lazy ones may share.
-        if bindings >= device.bindings {
+        if bindings >= device.bindings && !view.is_placeholder() {
             let mut snapshot = Snapshot::beneath([Arc::clone(&view.node)]);
             snapshot.defer(|node| node.serial == view.node.serial);
             snapshot.with_graph(|graph| self.schedule(graph)).0?;
@@ -44,15 +44,26 @@ impl Engine {
         operands: impl IntoIterator<Item = &'v View>,
         results: [(DType, &[usize]); N],
     ) -> Result<[View; N]> {
+        let all = self.call_shared(Arc::new(routine), &mut operands.into_iter(), &results)?;
+        Ok(std::array::from_fn(|number| self.result_of(&all, &results, number)))
+    }
+
+    /// The node that has all of them.
+    pub fn call_shared(
+        &self,
+        routine: Arc<dyn Routine>,
+        operands: &mut dyn Iterator<Item = &View>,
+        results: &[(DType, &[usize])],
+    ) -> Result<View> {
         let device = &self.capabilities;
-        for (dtype, shape) in results {
-            match N == 1 && routine.narrowing_room(device).is_some() {
+        for &(dtype, shape) in results {
+            match results.len() == 1 && routine.narrowing_room(device).is_some() {
                 true => device.narrowest_bytes(dtype, shape)?,
                 false => device.stored_bytes(dtype, shape)?,
             };
         }
         let (mut arguments, mut base) = (Arguments::new(), None);
-        for (operand, given) in operands.into_iter().enumerate() {
+        for (operand, given) in operands.enumerate() {
             let mut view = given.clone().resolved();
             // The node may get a copy of it instead.
             super::uses::note(&view);
@@ -68,15 +79,18 @@ impl Engine {
             let is_base = routine.updates() && operand > 0 && Arc::as_ptr(&view.node) == base;
             arguments.push(Argument::View(if is_base { view.compacted(false) } else { view }));
         }
-        let all = self.add_node(Primitive::Routine(Arc::new(routine)), arguments, &results)?;
-        Ok(std::array::from_fn(|number| match (N, results[number]) {
-            (1, _) => all.clone(),
-            (_, (dtype, shape)) => {
-                let own = View::lazy(Primitive::Sibling(number), smallvec![Argument::View(all.clone())], dtype, shape);
-                self.backlog.note_read(&all.node);
-                own
-            }
-        }))
+        self.add_node(Primitive::Routine(routine), arguments, results)
+    }
+
+    /// One of the `results` of the node that has `all`.
+    pub fn result_of(&self, all: &View, results: &[(DType, &[usize])], number: usize) -> View {
+        if results.len() == 1 {
+            return all.clone();
+        }
+        let (dtype, shape) = results[number];
+        let own = View::lazy(Primitive::Sibling(number), smallvec![Argument::View(all.clone())], dtype, shape);
+        self.backlog.note_read(&all.node);
+        own
     }
 
     /// The node of `primitive` on `arguments`, as a view of the first of its `results`.

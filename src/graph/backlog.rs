@@ -73,6 +73,9 @@ impl Backlog {
 impl Engine {
     /// Notes a new node, and evaluates what has grown too deep or too large.
     pub(super) fn admit(&self, node: &Arc<Node>, is_routine: bool) -> Result<()> {
+        if node.awaits().is_some() {
+            return Ok(());
+        }
         let has_grown = self.has_grown();
         if has_grown || node.depth() >= MOST_DEPTH {
             let evaluation = Evaluation { node: Arc::clone(node), has_grown };

@@ -36,7 +36,7 @@ impl Engine {
         let whole = view.clone().resolved();
         let (node, device) = (&whole.node, &self.capabilities);
         let is_most = || node.bytes <= SMALL_BYTES || whole.layout.distinct().len() >= node.len() / SMALL_SHARE;
-        if node.bytes <= device.max_tensor_bytes && (!node.fuses() || is_most()) {
+        if node.bytes <= device.max_tensor_bytes && (!node.fuses() || is_most()) || whole.is_placeholder() {
             return Ok(whole);
         }
         if !node.fuses() {
@@ -63,6 +63,7 @@ impl Engine {
 
     /// A buffer that holds the elements of `view` in row-major order, and their bytes in it.
     pub fn contiguous(&self, view: &View) -> Result<(Storage, Range<u64>)> {
+        view.check_has_values()?;
         let dtype = view.node.dtype;
         let bytes = self.capabilities.stored_bytes(dtype, view.layout.shape())?;
         // Where a part is contiguous in its source, it is so in its copy too.
@@ -81,6 +82,7 @@ impl Engine {
     /// The WGSL of the kernels that compute `view` from what is stored.
     #[cfg(feature = "source")]
     pub fn sources(&self, view: &View) -> Result<Vec<String>> {
+        view.check_has_values()?;
         let lazy = if view.is_whole() && view.node.is_lazy() { view.clone() } else { view.copied() };
         let steps = Snapshot::beneath([lazy.node]).with_graph(|graph| self.schedule(graph)).0?;
         steps.iter().flat_map(|step| &step.launches).map(|launch| self.source(launch)).collect()

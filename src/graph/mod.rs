@@ -20,8 +20,10 @@ mod readers;
 mod run;
 mod snapshot;
 mod tape;
+mod trace;
 mod uses;
 mod view;
+mod watchers;
 
 pub use backlog::Delegate;
 #[cfg(feature = "unstable-binding")]
@@ -30,7 +32,8 @@ pub use engine::Engine;
 #[cfg(not(target_family = "wasm"))]
 pub use matrix_units::KernelVerdicts;
 pub use node::{Argument, Arguments, Node};
-pub use tape::{Origin, Record, Tape};
+pub use tape::{AnyRule, Origin, Record, Recording, Tape};
+pub use trace::{Action, Source, Trace, TraceLog, TraceStep};
 #[cfg(feature = "unstable-binding")]
 pub use uses::unobserved;
 pub use uses::{Use, observed};

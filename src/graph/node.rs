@@ -1,14 +1,14 @@
 //! A node: a run of elements that is stored, or the recipe for one.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use smallvec::SmallVec;
 
 use super::View;
 use super::node_list::{NodeList, is_lazy};
-use super::tape::{Tape, Tapes};
-use crate::dtype::{Constant, DType};
+use super::watchers::Watchers;
+use crate::dtype::{Constant, DType, Kind};
 use crate::layout::PerAxis;
 use crate::primitive::Primitive;
 use crate::runtime::Storage;
@@ -45,8 +45,10 @@ pub struct Node {
 /// What few nodes have. It is kept apart, so that the others are the smaller for it.
 struct NodeExtras {
     siblings: Siblings,
-    tapes: Tapes,
+    watchers: Watchers,
 }
+
+static CREATED: AtomicU64 = AtomicU64::new(0);
 
 /// The further results of a routine that has several.
 type Siblings = Box<[(DType, PerAxis<usize>)]>;
@@ -56,6 +58,13 @@ pub(super) enum State {
     /// A buffer for each of its results.
     Stored(Arc<[Storage]>),
     Lazy(Arc<Recipe>),
+}
+
+impl State {
+    /// That of a node without values, of which nothing may be computed.
+    pub fn unknown() -> Self {
+        Self::Stored(Arc::new([]))
+    }
 }
 
 pub(super) struct Recipe {
@@ -96,16 +105,34 @@ impl Argument {
 
 impl Node {
     pub(super) fn new(recipe: Recipe, dtype: DType, shape: &[usize], siblings: Siblings, is_part: bool) -> Arc<Self> {
-        let (tapes, is_update) = (recipe.tapes_for(dtype), recipe.base().is_some());
-        let plain = Self::plain(State::Lazy(Arc::new(recipe)), dtype, shape);
-        let node = Self { is_part, is_update, ..plain.with_extras(siblings, tapes) }.linked();
-        node.enter();
+        let (mut watchers, is_update) = (Watchers::of(recipe.views()), recipe.base().is_some());
+        // No gradient flows through ints and bools.
+        if dtype.kind() < Kind::Float {
+            watchers.tapes = Box::default();
+        }
+        let recipe = Arc::new(recipe);
+        let watched = (!watchers.is_empty()).then(|| Arc::clone(&recipe));
+        let state = if watchers.without_values().is_some() { State::unknown() } else { State::Lazy(recipe) };
+        let node =
+            Self { is_part, is_update, ..Self::plain(state, dtype, shape).with_extras(siblings, watchers) }.linked();
+        watched.iter().for_each(|recipe| node.enter(recipe));
         node
     }
 
-    /// A node on `tapes`, which are not told of it.
-    pub(super) fn on_tapes(state: State, dtype: DType, shape: &[usize], tapes: Tapes) -> Arc<Self> {
-        Self::plain(state, dtype, shape).with_extras(Siblings::default(), tapes).linked()
+    /// A node of `watchers`, which are not told of it.
+    pub(super) fn watched(state: State, dtype: DType, shape: &[usize], watchers: Watchers) -> Arc<Self> {
+        Self::plain(state, dtype, shape).with_extras(Siblings::default(), watchers).linked()
+    }
+
+    /// A number that is above those of all nodes so far.
+    pub(super) fn next_serial() -> u64 {
+        CREATED.fetch_add(1, Ordering::Relaxed)
+    }
+
+    /// The next such number, which this call leaves unused.
+    #[cfg(feature = "unstable-binding")]
+    pub fn moment() -> u64 {
+        CREATED.load(Ordering::Relaxed)
     }
 
     /// Tells its operands of it.
@@ -123,19 +150,18 @@ impl Node {
         node
     }
 
-    /// What a tape needs to know of it where no rule reads its values. It has no buffer, and nothing may be computed of it.
+    /// What a tape needs to know of it where no rule reads its values.
     pub(super) fn outline(&self) -> Arc<Self> {
-        Arc::new(Self { serial: self.serial, ..Self::plain(State::Stored(Arc::new([])), self.dtype, &self.shape) })
+        Arc::new(Self { serial: self.serial, ..Self::plain(State::unknown(), self.dtype, &self.shape) })
     }
 
     fn plain(state: State, dtype: DType, shape: &[usize]) -> Self {
-        static CREATED: AtomicU64 = AtomicU64::new(0);
         let depth = if let State::Lazy(recipe) = &state { recipe.depth() } else { 0 };
         Self {
             dtype,
             shape: PerAxis::from_slice(shape),
             bytes: dtype.bytes_for(shape.iter().product()),
-            serial: CREATED.fetch_add(1, Ordering::Relaxed),
+            serial: Self::next_serial(),
             state: Mutex::new(state),
             depth: depth.into(),
             times_fused: 0.into(),
@@ -149,19 +175,19 @@ impl Node {
         }
     }
 
-    fn with_extras(self, siblings: Siblings, tapes: Tapes) -> Self {
-        let has_any = !siblings.is_empty() || !tapes.is_empty();
+    fn with_extras(self, siblings: Siblings, watchers: Watchers) -> Self {
+        let has_any = !siblings.is_empty() || !watchers.is_empty();
         let bytes =
             siblings.iter().fold(self.bytes, |sum, (dtype, shape)| sum + dtype.bytes_for(shape.iter().product()));
-        Self { bytes, extras: has_any.then(|| Box::new(NodeExtras { siblings, tapes })), ..self }
+        Self { bytes, extras: has_any.then(|| Box::new(NodeExtras { siblings, watchers })), ..self }
     }
 
     pub(super) fn siblings(&self) -> &[(DType, PerAxis<usize>)] {
         self.extras.as_ref().map_or(&[], |extras| &extras.siblings)
     }
 
-    pub(super) fn tapes(&self) -> &[Weak<Tape>] {
-        self.extras.as_ref().map_or(&[], |extras| &extras.tapes)
+    pub(super) fn watchers(&self) -> Option<&Watchers> {
+        self.extras.as_ref().map(|extras| &extras.watchers)
     }
 
     pub fn shape(&self) -> &[usize] {

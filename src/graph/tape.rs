@@ -8,19 +8,25 @@ use std::sync::{Arc, Mutex, Weak};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::node::{Recipe, State};
-use super::{Argument, Arguments, Node, View};
-use crate::dtype::{DType, Kind};
+use super::watchers::Watchers;
+use super::{Action, Argument, Arguments, Node, View};
 use crate::kernel::Step;
 use crate::primitive::Primitive;
 use crate::sync::lock;
 
-/// Records in the order of their making. It ends when its one owner drops it.
-#[derive(Default)]
-pub struct Tape(Mutex<Vec<Record>>);
+/// It ends when its one owner drops it.
+pub struct Tape {
+    pub(super) start: u64,
+    recording: Mutex<Recording>,
+}
 
-/// The tapes that a node is on. Those that have ended are passed over.
-pub(super) type Tapes = Box<[Weak<Tape>]>;
+#[derive(Clone, Default)]
+pub struct Recording {
+    /// In the order of their making.
+    pub records: Vec<Record>,
+    /// The nodes that have no record, since a later [trace](super::Trace) answers for them.
+    pub hidden: Vec<u64>,
+}
 
 #[derive(Clone)]
 pub struct Record {
@@ -33,103 +39,91 @@ pub struct Record {
 #[derive(Clone)]
 pub enum Origin {
     Primitive(Primitive),
-    /// An op of many nodes, with whatever tells its gradient.
-    Composite(Arc<dyn Any + Send + Sync>),
+    /// An op of many nodes.
+    Composite(AnyRule),
 }
 
+/// Whatever tells the gradient of a composite op.
+pub type AnyRule = Arc<dyn Any + Send + Sync>;
+
 impl Tape {
-    /// The same values as a new node on this tape, which is the start of what it records.
-    pub fn watch(self: &Arc<Self>, view: &View) -> View {
-        let outer = tapes_of([view]);
-        let watched = view.stand_in(outer.iter().cloned().chain([Arc::downgrade(self)]).collect());
-        let copy = Primitive::Elementwise(Step::cast(view.node.dtype, view.node.dtype));
-        let arguments = smallvec![Argument::View(view.clone())];
-        record(&outer, Record { results: smallvec![watched.clone()], arguments, origin: Origin::Primitive(copy) });
-        watched
+    pub fn begin() -> Arc<Self> {
+        Arc::new(Self { start: Node::next_serial(), recording: Mutex::default() })
     }
 
-    pub fn finish(self: Arc<Self>) -> Vec<Record> {
-        std::mem::take(&mut lock(&self.0))
+    /// The same values as a new node on this tape, which is the start of what it records.
+    pub fn watch(self: &Arc<Self>, view: &View) -> View {
+        view.continued(Watchers::of([view]), Some(Arc::downgrade(self)))
+    }
+
+    pub fn finish(self: Arc<Self>) -> Recording {
+        std::mem::take(&mut lock(&self.recording))
     }
 
     /// `results` as nodes that follow from `operands` by `rule` alone.
-    pub fn joining(operands: &[View], results: &[View], rule: Arc<dyn Any + Send + Sync>) -> SmallVec<[View; 1]> {
-        let tapes = tapes_of(operands);
-        let results: SmallVec<_> = results.iter().map(|result| result.stand_in(tapes.clone())).collect();
-        let arguments = operands.iter().cloned().map(Argument::View).collect();
-        record(&tapes, Record { results: results.clone(), arguments, origin: Origin::Composite(rule) });
-        results
+    pub fn joining(operands: &[View], results: &[View], rule: AnyRule) -> SmallVec<[View; 1]> {
+        let both = || operands.iter().chain(results);
+        let watchers = Watchers { tapes: Watchers::of(operands).tapes, ..Watchers::of(both()) };
+        let joined: SmallVec<_> = results.iter().map(|result| result.stand_in(watchers.clone())).collect();
+        let all = Vec::from_iter(both().cloned().map(Argument::View));
+        watchers.trace(&Action::Join(Arc::clone(&rule)), &all, &joined);
+        let arguments = all[..operands.len()].into();
+        watchers.tape(&Record { results: joined.clone(), arguments, origin: Origin::Composite(rule) });
+        joined
     }
-}
 
-fn tapes_of<'v>(views: impl IntoIterator<Item = &'v View>) -> Tapes {
-    let mut tapes: Vec<Weak<Tape>> = Vec::new();
-    for tape in views.into_iter().flat_map(|view| view.node.tapes()) {
-        if tape.strong_count() > 0 && !tapes.iter().any(|known| known.ptr_eq(tape)) {
-            tapes.push(tape.clone());
-        }
+    /// The same values, as constants for the innermost gradient that is being taken of any, but not for those around it.
+    pub fn leaving_innermost(views: &[&View]) -> Vec<View> {
+        let start = |tape: &Weak<Self>| tape.upgrade().map(|tape| tape.start);
+        let innermost = Watchers::of(views.iter().copied()).tapes.iter().filter_map(start).max();
+        let left = |view: &&View| {
+            let own = Watchers::of([*view]);
+            let tapes: Box<[_]> = own.tapes.iter().filter(|tape| start(tape) != innermost).cloned().collect();
+            if tapes.is_empty() { view.detached() } else { view.continued(Watchers { tapes, ..own }, None) }
+        };
+        views.iter().map(left).collect()
     }
-    tapes.into()
-}
 
-fn record(tapes: &[Weak<Tape>], record: Record) {
-    tapes.iter().filter_map(Weak::upgrade).for_each(|tape| lock(&tape.0).push(record.clone()));
-}
-
-impl Recipe {
-    /// Nothing flows through ints and bools.
-    pub(super) fn tapes_for(&self, dtype: DType) -> Tapes {
-        if dtype.kind() >= Kind::Float { tapes_of(self.views()) } else { Tapes::default() }
+    /// Whether `view` is on a tape that none of `others` is on.
+    pub fn has_other_source(view: &View, others: &[&View]) -> bool {
+        let known = Watchers::of(others.iter().copied()).tapes;
+        Watchers::of([view]).tapes.iter().any(|tape| !known.iter().any(|known| known.ptr_eq(tape)))
     }
-}
 
-impl Node {
-    /// Tells its tapes how it was made.
-    pub(super) fn enter(self: &Arc<Self>) {
-        if let Some(State::Lazy(recipe)) = (!self.tapes().is_empty()).then(|| self.state()) {
-            // A loop of assignments then stays in place, and the tape keeps none of its earlier states.
-            let only_moves =
-                recipe.primitive.is_copy() || recipe.primitive.routine().is_some_and(|routine| routine.only_moves());
-            let kept = |node: &Arc<Self>| View::of(if only_moves { node.outline() } else { Arc::clone(node) });
-            let arguments = recipe.arguments.iter().map(|argument| match argument {
-                Argument::View(view) if only_moves => Argument::View(kept(&view.node).with_layout(view.layout.clone())),
-                other => other.clone(),
-            });
-            let origin = Origin::Primitive(recipe.primitive.clone());
-            record(self.tapes(), Record { results: smallvec![kept(self)], arguments: arguments.collect(), origin });
+    pub(super) fn add(&self, record: &Record, is_hidden: bool) {
+        let mut recording = lock(&self.recording);
+        match is_hidden {
+            true => recording.hidden.extend(record.results.iter().map(View::node_id)),
+            false => recording.records.push(record.clone()),
         }
     }
 }
 
 impl View {
-    /// How its node is to be made, unless that is stored.
-    pub fn recipe(&self) -> Option<(Primitive, Arguments)> {
-        let State::Lazy(recipe) = self.node.state() else { return None };
-        Some((recipe.primitive.clone(), recipe.arguments.clone()))
-    }
-
     pub fn is_on_a_tape(&self) -> bool {
-        self.node.tapes().iter().any(|tape| tape.strong_count() > 0)
+        self.node.watchers().is_some_and(|own| own.tapes.iter().any(|tape| tape.strong_count() > 0))
     }
 
     /// The same values on no tape.
     pub fn detached(&self) -> Self {
-        if self.is_on_a_tape() { self.stand_in(Tapes::default()) } else { self.clone() }
+        if !self.is_on_a_tape() {
+            return self.clone();
+        }
+        let watchers = Watchers { tapes: Box::default(), ..Watchers::of([self]) };
+        let detached = self.stand_in(watchers.clone());
+        watchers.trace(&Action::Detach, &[Argument::View(self.clone())], std::slice::from_ref(&detached));
+        detached
     }
 
-    /// The same values as the whole of a new node on `tapes`, which are not told of it. It shares a buffer that it fills.
-    fn stand_in(&self, tapes: Tapes) -> Self {
-        let (Self { node, layout, .. }, dtype) = (self, self.node.dtype);
-        let is_whole = layout.len() == node.len() && layout.distinct().len() == node.len() && !layout.overlaps();
-        match node.state() {
-            stored @ State::Stored(_) if is_whole => {
-                Self::of(Node::on_tapes(stored, dtype, &node.shape, tapes)).with_layout(layout.clone())
-            }
-            _ => {
-                let arguments = smallvec![Argument::View(self.clone().resolved())];
-                let copy = Recipe { primitive: Primitive::Elementwise(Step::cast(dtype, dtype)), arguments };
-                Self::of(Node::on_tapes(State::Lazy(Arc::new(copy)), dtype, layout.shape(), tapes))
-            }
-        }
+    /// The same values as a new node, which `watchers` take for a copy, and from which a `new` tape starts.
+    pub(super) fn continued(&self, watchers: Watchers, new: Option<Weak<Tape>>) -> Self {
+        let tapes = watchers.tapes.iter().cloned().chain(new).collect();
+        let results = smallvec![self.stand_in(Watchers { tapes, ..watchers.clone() })];
+        let copy = Primitive::Elementwise(Step::cast(self.node.dtype, self.node.dtype));
+        let arguments = smallvec![Argument::View(self.clone())];
+        let mut record = Record { results, arguments, origin: Origin::Primitive(copy) };
+        watchers.trace(&Action::Same, &record.arguments, &record.results);
+        watchers.tape(&record);
+        record.results.swap_remove(0)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use smallvec::smallvec;
 
 use super::node::{Recipe, State};
+use super::watchers::Watchers;
 use super::{Argument, Arguments, Engine, Node};
 use crate::dtype::{Constant, DType};
 use crate::error::Result;
@@ -31,7 +32,7 @@ impl View {
     }
 
     pub fn stored(storage: Storage, dtype: DType, shape: &[usize]) -> Self {
-        Self::of(Node::on_tapes(State::Stored([storage].into()), dtype, shape, Box::default()))
+        Self::of(Node::watched(State::Stored([storage].into()), dtype, shape, Watchers::default()))
     }
 
     /// `0..len` as `u32`.
@@ -48,6 +49,12 @@ impl View {
     /// What tells its node from every other.
     pub fn node_id(&self) -> u64 {
         self.node.serial
+    }
+
+    /// How its node is to be made, unless that is stored.
+    pub fn recipe(&self) -> Option<(Primitive, Arguments)> {
+        let State::Lazy(recipe) = self.node.state() else { return None };
+        Some((recipe.primitive.clone(), recipe.arguments.clone()))
     }
 
     /// Whether it is all of its buffer, in row-major order.

@@ -194,6 +194,11 @@ impl Layout {
         Self::new(self.axes().take(axis).chain(new).chain(self.axes().skip(axis)), self.offset)
     }
 
+    /// The same view of each of `count` runs of `len` elements, along a new first axis.
+    pub fn stacked(&self, count: usize, len: usize) -> Self {
+        Self::new([(count, len as i64)].into_iter().chain(self.axes()), self.offset)
+    }
+
     /// With `len` elements of `axis`, from index `first` in steps of `step`.
     pub fn narrow(&self, axis: usize, first: usize, len: usize, step: i64) -> Self {
         let axes = self.axes().enumerate().map(|(at, old)| if at == axis { (len, old.1 * step) } else { old });

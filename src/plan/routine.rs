@@ -4,9 +4,10 @@ use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 
 use super::budgets::{KERNEL_CODE, THREAD_TRIPS};
+use super::families::linalg::{Elimination, Reflect, Schur};
 use super::{
-    Assemble, Attend, Capabilities, Convolution, Cumulative, Expression, Fourier, Gather, Matmul, Place, Plan,
-    QuantizedProduct, Reduce, Scatter, Sort,
+    Assemble, Attend, AttendBackwards, Capabilities, Convolution, Count, Cumulative, Expression, Fourier, Gather,
+    Matmul, Place, Plan, QuantizedProduct, Reduce, Scatter, Sort,
 };
 use crate::error::Result;
 use crate::kernel::Weight;
@@ -18,7 +19,7 @@ pub trait Routine: Fingerprint + Send + Sync {
     /// What its errors start with.
     fn name(&self) -> &'static str;
 
-    /// Which it is, for its gradient.
+    /// Which it is, for its gradient and its batch rule.
     fn family(&self) -> Family<'_>;
 
     /// How much elementwise work it computes in reading an operand, given that its results leave `bindings` free. With
@@ -61,21 +62,29 @@ pub trait Routine: Fingerprint + Send + Sync {
     }
 }
 
-/// The routines that have a gradient. That is no method of theirs, so that a program links it only if it takes gradients.
+/// What the tables of gradients and of batch rules are matched on, so that a routine compiles only with a row in each. Those
+/// rules are no methods of theirs, so that a program links them only if it uses them.
 pub enum Family<'a> {
     Assemble(&'a Assemble),
     Attend(&'a Attend),
+    AttendBackwards(&'a AttendBackwards),
     Convolution(&'a Convolution),
+    Count(&'a Count),
     Cumulative(&'a Cumulative),
+    Elimination(&'a Elimination),
     Fourier(&'a Fourier),
     Gather(&'a Gather),
     Matmul(&'a Matmul),
+    /// Another step of a factorisation. Its operands and results start with an axis of matrices, each of which it takes alone.
+    Matrices,
     QuantizedProduct(&'a QuantizedProduct),
     Reduce(&'a Reduce),
+    Reflect(&'a Reflect),
+    Rejection,
     Scatter(&'a Scatter),
+    Schur(&'a Schur),
+    Search,
     Sort(&'a Sort),
-    /// It gives only ints, or runs beneath a rule for the whole of an op, as those of `linalg` do.
-    Other,
 }
 
 /// The room that a kernel leaves for a fused expression.

@@ -166,7 +166,7 @@ fn the_results_of_one_routine_are_siblings() {
         }
 
         fn family(&self) -> Family<'_> {
-            Family::Other
+            Family::Matrices
         }
 
         fn plan(&self, plan: &mut Plan, call: Call) -> Result<()> {

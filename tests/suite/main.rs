@@ -14,3 +14,4 @@ mod ops;
 mod runtime;
 mod shaders;
 mod support;
+mod transform;

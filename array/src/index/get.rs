@@ -16,15 +16,17 @@ impl Array {
 
     /// `x[key]`: a scalar for an int in every axis, a copy if the key has an array, and else a view.
     ///
-    /// It waits for the count of a mask, and for an int scalar that a view depends on.
+    /// It waits for the count of a mask, and for an int scalar that a view depends on. Where that differs between the examples
+    /// of a `vmap` there is no such view, so it gives a copy that is read-only.
     pub async fn get(self, key: Vec<Index>) -> Result<Self> {
         if let Some(rows) = self.rows(&key) {
             return rows;
         }
         let is_int = |part: &Index| matches!(part, Index::Int(_)) || part.int_scalar().is_some();
         let is_element = key.len() == self.rank() && key.iter().all(is_int);
-        if !is_element && key.iter().all(|part| part.array().is_none() || is_int(part)) {
-            for scalar in key.iter().filter_map(Index::int_scalar) {
+        let is_view = !is_element && key.iter().all(|part| part.array().is_none() || is_int(part));
+        if is_view {
+            for scalar in key.iter().filter_map(Index::int_scalar).filter(|scalar| !scalar.is_placeholder()) {
                 scalar.base.index().await?;
             }
         }
@@ -38,7 +40,7 @@ impl Array {
             moved?.mask_select_async(mask).await?
         } else if let ([pick], true) = (&selection.picks[..], selection.axes == [place]) {
             let taken = renamed("indexing", || selection.view.tensor()?.take(&pick.indices, place))?;
-            return Ok(copy_for(&key, taken));
+            return Ok(copy_for(&key, taken, is_view));
         } else {
             let selection = selection.without_masks().await?;
             renamed("indexing", || {
@@ -48,10 +50,11 @@ impl Array {
         };
         let joint = 0..picked.rank() - rest;
         let places = Vec::from_iter(joint.clone().map(|axis| axis + place));
-        Ok(copy_for(&key, picked.moveaxis(Vec::from_iter(joint), places)?))
+        Ok(copy_for(&key, picked.moveaxis(Vec::from_iter(joint), places)?, is_view))
     }
 }
 
-fn copy_for(key: &[Index], picked: wgtensor::Tensor) -> Array {
-    if key.iter().any(|part| matches!(part, Index::Ellipsis)) { Array::new(picked) } else { Array::result(picked) }
+fn copy_for(key: &[Index], picked: wgtensor::Tensor, is_for_view: bool) -> Array {
+    let has_ellipsis = key.iter().any(|part| matches!(part, Index::Ellipsis));
+    Array { is_writeable: !is_for_view, ..if has_ellipsis { Array::new(picked) } else { Array::result(picked) } }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::error::{Result, ensure, error, named};
+use crate::error::{CAST, Result, ensure, error, named};
 use crate::graph::Arguments;
 use crate::kernel::{Custom, Function, Step};
 use crate::tensor::operand::Value;
@@ -132,7 +132,7 @@ impl CustomOp {
                 Value::Tensor(tensor) => ensure!(
                     tensor.dtype().promote(parameter).is_ok_and(|both| both == parameter),
                     DType,
-                    "operand {position} is {}, but its parameter is {parameter}; `cast` it first",
+                    "operand {position} is {}, but its parameter is {parameter}; `{CAST}` it first",
                     tensor.dtype()
                 ),
                 Value::Scalar(scalar) => ensure!(

@@ -6,7 +6,7 @@ use crate::IntoTensor;
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure};
 use crate::layout::Int;
-use crate::plan::{Guarded, Reducer, Scatter, Sort, Sorted};
+use crate::plan::{Reducer, Scatter, Sort, Sorted};
 use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::operand::Value;
 use crate::tensor::{Operand, Tensor};
@@ -140,7 +140,7 @@ impl Tensor {
         values: Operand,
         reducer: Option<Reducer>,
     ) -> Result<Self> {
-        self.scattered_by(Scatter { name, axes, reducer, guard: Guarded::default() }, positions, values)
+        self.scattered_by(Scatter::new(name, axes, reducer), positions, values)
     }
 
     /// The same for a scatter that may have a guard, and then positions just past the end.
@@ -179,11 +179,8 @@ impl Tensor {
         values: &Self,
         reducer: Option<Reducer>,
     ) -> Result<Self> {
-        let [updated] = self.apply(
-            Scatter { name, axes, reducer, guard: Guarded::default() },
-            [entries, values],
-            [(self.dtype(), self.shape())],
-        )?;
+        let [updated] =
+            self.apply(Scatter::new(name, axes, reducer), [entries, values], [(self.dtype(), self.shape())])?;
         Ok(updated)
     }
 }

@@ -1,6 +1,7 @@
 //! Picking elements by index.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::IntoTensor;
 use crate::dtype::{DType, Kind};
@@ -192,7 +193,7 @@ impl Tensor {
             table_axes,
             is_signed: self.dtype().is_signed_int(),
             has_spare: false,
-            refusal: Box::new(refusal),
+            refusal: Arc::new(refusal),
         };
         let [picked] = table.apply(gather, [self], [(table.dtype(), self.shape())])?;
         Ok(picked)

@@ -16,8 +16,8 @@ pub use norms::MatrixNorm;
 use crate::dtype::{DType, Kind};
 use crate::error::{Result, composed, ensure, error};
 use crate::layout::checked_len;
-use crate::tensor::Tensor;
-use crate::transform::grad::{Backward, Results, Shares};
+use crate::tensor::{Params, Tensor};
+use crate::transform::grad::{Backward, Shares};
 
 /// Powers of two that bring some magnitudes near 1, and back, without rounding.
 struct Scale {
@@ -49,7 +49,7 @@ impl Scale {
 
 impl Tensor {
     /// The op `name`, whose gradient is `rule`.
-    fn with_rule<Y: Results>(
+    fn with_rule<Y: Params>(
         &self,
         name: &'static str,
         rule: impl Fn(&Backward) -> Result<Shares> + Send + Sync + 'static,

@@ -43,6 +43,7 @@ use stream::Stream;
 use crate::error::{Result, composed, ensure};
 use crate::tensor::operand::Value;
 use crate::tensor::{Operand, Tensor};
+use crate::transform::trace::check_draw;
 use crate::{DType, Device};
 
 /// A generator of random tensors, named after NumPy's `Generator`.
@@ -127,7 +128,7 @@ impl Rng {
     ) -> Result<Tensor> {
         operands.iter().try_for_each(|operand| operand.check(op))?;
         let mut stream = self.0.clone();
-        let drawn = composed(op, || body(&mut stream))?;
+        let drawn = composed(op, || check_draw().and_then(|()| body(&mut stream)))?;
         self.0 = stream;
         Ok(drawn)
     }

@@ -32,7 +32,7 @@ impl Routine for Count {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Count(self)
     }
 
     fn operand_room(&self, operand: usize, device: &Capabilities, bindings: usize) -> Option<Room> {

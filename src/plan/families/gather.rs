@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::dtype::DType;
 use crate::error::{Error, Result};
@@ -24,7 +25,7 @@ pub struct Gather {
     /// Whether the last entry is no part of the axis, but what an index that is out of range picks.
     pub has_spare: bool,
     /// The error for an index that is out of range.
-    pub refusal: Box<dyn Fn(i128) -> Error + Send + Sync>,
+    pub refusal: Arc<dyn Fn(i128) -> Error + Send + Sync>,
 }
 
 impl Hash for Gather {

@@ -68,7 +68,7 @@ impl Routine for Rejection {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Rejection
     }
 
     fn operand_room(&self, operand: usize, _: &Capabilities, _: usize) -> Option<Room> {

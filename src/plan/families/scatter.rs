@@ -31,6 +31,15 @@ pub struct Scatter {
     /// What merges an element and its values, in their dtype. With `None`, the last value replaces it.
     pub reducer: Option<Reducer>,
     pub guard: Guarded,
+    /// No destination has more entries than this. The passes of a batch then follow from one example's.
+    pub longest_run: usize,
+}
+
+impl Scatter {
+    /// One without a guard, whose entries may all have one destination.
+    pub fn new(name: &'static str, axes: Range<usize>, reducer: Option<Reducer>) -> Self {
+        Self { name, axes, reducer, guard: Guarded::default(), longest_run: usize::MAX }
+    }
 }
 
 /// With a guard, a scatter writes nothing if its last destination is out of range.
@@ -132,7 +141,7 @@ impl Routine for Scatter {
             );
         };
         let mut widest_span = 1;
-        while self.reducer.is_some() && len.div_ceil(widest_span) > FEW_SPANS {
+        while self.reducer.is_some() && len.min(self.longest_run).div_ceil(widest_span) > FEW_SPANS {
             launch(widest_span * FAN_IN, widest_span);
             widest_span *= FAN_IN;
         }

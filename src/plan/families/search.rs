@@ -7,11 +7,13 @@ use crate::layout::PerAxis;
 use crate::plan::budgets::{LIGHT_CODE, SHORT_TRIPS, UNROLLED_CODE};
 use crate::plan::draft::Draft;
 use crate::plan::window::Window;
-use crate::plan::{ACCESS_WORK, Call, Capabilities, Family, Plan, Room, Routine};
+use crate::plan::{ACCESS_WORK, Call, Capabilities, Family, Plan, Room, Routine, count};
 
 static SEARCH: Strategy = strategy!("search", "parts/bisection", "parts/keys");
 
 /// For each element of its second operand, how many of its first, a sorted vector of that dtype, come before it.
+///
+/// The first may also be a matrix, with such a vector for each entry of the second's first axis.
 #[derive(Hash)]
 pub struct Search {
     pub name: &'static str,
@@ -32,7 +34,7 @@ impl Routine for Search {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Search
     }
 
     fn operand_room(&self, operand: usize, device: &Capabilities, bindings: usize) -> Option<Room> {
@@ -48,13 +50,16 @@ impl Routine for Search {
         let (sorted, x, target) = (&operands[0].values, &operands[1].values, &targets[0]);
         let axes: PerAxis<usize> = (0..x.shape.len()).collect();
         let window = Window { groups: [&[], &[], &axes], block: [1, 1] };
-        let (len, steps) = (target.layout.len(), (sorted.shape[0] + 1).ilog2() as usize + 1);
+        let (rows, cols) = [0, 1][..sorted.shape.len()].split_at(sorted.shape.len() - 1);
+        let (len, entries) = (target.layout.len(), count(&sorted.shape, cols));
+        let steps = (entries + 1).ilog2() as usize + 1;
         let (epilogue, threads) = (plan.taking(epilogue, DType::U32), plan.device.threads());
         Draft::new(plan, &SEARCH)
             .ordering(x.program.dtype())
-            .param("len", sorted.shape[0])
+            .param("len", entries)
+            .param("values_a_row", len / count(&sorted.shape, rows))
             .param("after_ties", self.after_ties.into())
-            .picks("sorted", sorted, Window { groups: [&[], &[], &[0]], ..window }, len.saturating_mul(steps))
+            .picks("sorted", sorted, Window { groups: [&[], rows, cols], ..window }, len.saturating_mul(steps))
             .reads("x", x, window)
             .writes(&epilogue, target, window)
             .finish(

@@ -1,12 +1,13 @@
 //! The pass over a tape, from its last record to its first.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::cotangents::{Cotangents, Entries};
 use super::{Pullback, Tensor, rules};
 use crate::dtype::{DType, Kind};
-use crate::error::{Result, error};
-use crate::graph::{Argument, Origin, Record, View};
+use crate::error::{Result, ensure, error};
+use crate::graph::{AnyRule, Argument, Origin, Record, Recording, View};
 
 /// For each input of a call, what it adds to that one's gradient. `None` is zeros.
 ///
@@ -14,7 +15,12 @@ use crate::graph::{Argument, Origin, Record, View};
 pub type Shares = Vec<Option<Tensor>>;
 
 /// The rule of a composite op.
-pub(super) type Rule = Box<dyn Fn(&Backward) -> Result<Shares> + Send + Sync>;
+type Rule = Box<dyn Fn(&Backward) -> Result<Shares> + Send + Sync>;
+
+/// `rule` in the form in which tapes and traces keep it.
+pub fn any_rule(rule: impl Fn(&Backward) -> Result<Shares> + Send + Sync + 'static) -> AnyRule {
+    Arc::new(Box::new(rule) as Rule)
+}
 
 /// One step of a function, as its rule sees it.
 pub struct Backward {
@@ -24,7 +30,7 @@ pub struct Backward {
     pub cotangents: Vec<Option<Tensor>>,
     pub wanted: Vec<bool>,
     /// For a step of several outputs, how often each of their elements was read on the way to the result.
-    reads: Vec<Option<Tensor>>,
+    pub reads: Vec<Option<Tensor>>,
 }
 
 impl Backward {
@@ -43,6 +49,10 @@ impl Backward {
         Ok([widened(&self.inputs[0])?, widened(&self.outputs[0])?, widened(&self.cotangent(0)?)?])
     }
 
+    pub fn shares_by(&self, rule: &AnyRule) -> Result<Shares> {
+        rule.downcast_ref::<Rule>().ok_or_else(|| error!(Driver, "a tape lost a rule"))?(self)
+    }
+
     /// The `share` of each input that wants one.
     pub fn each(&self, mut share: impl FnMut(usize) -> Result<Tensor>) -> Result<Shares> {
         self.wanted.iter().enumerate().map(|(input, wanted)| wanted.then(|| share(input)).transpose()).collect()
@@ -55,9 +65,11 @@ pub fn widened(x: &Tensor) -> Result<Tensor> {
 
 impl Pullback {
     /// Each record is dropped once it is passed, which frees what only it holds.
-    pub(super) fn run(self, seeds: &[Tensor]) -> Result<Vec<Tensor>> {
-        let Self { inputs, outputs, mut records } = self;
+    pub(in crate::transform) fn run(self, seeds: &[Tensor]) -> Result<Vec<Tensor>> {
+        let Self { inputs, outputs, recording: Recording { mut records, hidden } } = self;
         let Some(any) = inputs.first() else { return Ok(Vec::new()) };
+        let hidden = HashSet::from_iter(hidden);
+        refuse_hidden(&outputs, &hidden)?;
         let made = records.iter().flat_map(|record| &record.results);
         let on_tape: HashSet<u64> = inputs.iter().map(|input| &input.view).chain(made).map(View::node_id).collect();
         let siblings = records.iter().filter(|record| record.results.len() > 1).flat_map(|record| &record.results);
@@ -86,6 +98,7 @@ impl Pullback {
                 Argument::Constant(value) => View::constant(value, outputs[0].shape()),
             });
             let inputs: Vec<Tensor> = views.map(|view| Tensor::on(device, view)).collect();
+            refuse_hidden(&inputs, &hidden)?;
             let wanted =
                 inputs.iter().map(|input| on_tape.contains(&input.view.node_id()) && !input.is_empty()).collect();
             let read = outputs.iter().map(|output| reads.take(output)).collect::<Result<_>>()?;
@@ -106,9 +119,7 @@ impl Pullback {
                     }
                     None => rules::of(primitive, &call)?,
                 },
-                Origin::Composite(rule) => {
-                    rule.downcast_ref::<Rule>().ok_or_else(|| error!(Driver, "a tape lost a rule"))?(&call)?
-                }
+                Origin::Composite(rule) => call.shares_by(rule)?,
             };
             for ((input, share), wanted) in call.inputs.iter().zip(shares).zip(call.wanted) {
                 if let Some(share) = share.filter(|_| wanted) {
@@ -121,8 +132,18 @@ impl Pullback {
     }
 }
 
+/// A gradient would end unseen at a node that has no record.
+fn refuse_hidden(tensors: &[Tensor], hidden: &HashSet<u64>) -> Result<()> {
+    ensure!(
+        !tensors.iter().any(|tensor| hidden.contains(&tensor.view.node_id())),
+        Value,
+        "the result depends on a value that the function of a checkpoint or vmap made but did not return; return it"
+    );
+    Ok(())
+}
+
 /// `share` in the shape and dtype of `input`: summed over what was broadcast, and of a real input its real part.
-fn fitted(mut share: Tensor, input: &Tensor) -> Result<Tensor> {
+pub fn fitted(mut share: Tensor, input: &Tensor) -> Result<Tensor> {
     let (shape, dtype): (_, DType) = (input.shape(), input.dtype());
     if share.dtype().kind() == Kind::Complex && dtype.kind() != Kind::Complex {
         share = share.real()?;

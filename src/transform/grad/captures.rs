@@ -12,7 +12,7 @@ impl Pullback {
     pub(super) fn refuse_captures(&self, given: &[[Use; 2]], uses: &[Use]) -> Result<()> {
         let results = Vec::from_iter(self.outputs.iter().map(|output| output.view.clone().resolved()));
         // The tape also has what other threads did.
-        let recorded = self.records.iter().flat_map(|record| &record.arguments).filter_map(Argument::view);
+        let recorded = self.recording.records.iter().flat_map(|record| &record.arguments).filter_map(Argument::view);
         let views = recorded.chain(&results).chain(self.outputs.iter().map(|output| &output.view));
         let mut layouts: HashMap<u64, Vec<&Layout>> = HashMap::new();
         let all =

@@ -172,7 +172,7 @@ pub fn assembled(base: Option<&Tensor>, parts: Vec<(Layout, Tensor)>, shape: &[u
 
 impl Tensor {
     /// The view `layout` of these elements as if they were stored in row-major order.
-    pub(super) fn seen_as(&self, layout: &Layout) -> Result<Self> {
+    pub(in crate::transform) fn seen_as(&self, layout: &Layout) -> Result<Self> {
         if layout.is_contiguous() && layout.len() == self.len() {
             return self.reshape(layout.shape());
         }

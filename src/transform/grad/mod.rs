@@ -8,13 +8,14 @@ mod rules;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use backward::{Backward, Shares, widened};
+pub(crate) use backward::{Backward, Shares, any_rule, fitted, widened};
+pub(crate) use rules::attention::backwards_in_blocks as attention_backwards_in_blocks;
 pub(crate) use rules::{axes::pooled_maxima, axes::surprisal, linalg};
 pub(crate) use rules::{conjugated, missing, over, range};
 
 use crate::dtype::Kind;
 use crate::error::{Error, Result, composed, ensure};
-use crate::graph::{Record, Tape, observed};
+use crate::graph::{AnyRule, Recording, Tape, observed};
 use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::{Params, Tensor};
 
@@ -137,15 +138,16 @@ pub fn vjp<Y: AsRef<[Tensor]>>(
     f: impl FnOnce(&[Tensor]) -> Result<Y>,
     inputs: &[impl AsTensor],
 ) -> Result<(Y, Pullback)> {
-    recorded("vjp", f, Y::as_ref, &listed(inputs)?)
+    let inputs = listed(inputs)?;
+    recorded("vjp", f, Y::as_ref, &inputs, &inputs)
 }
 
 /// What [`vjp`] gives, and shows an example of. It keeps the values that `f` computed alive.
 #[derive(Clone)]
 pub struct Pullback {
-    inputs: Vec<Tensor>,
-    outputs: Vec<Tensor>,
-    records: Vec<Record>,
+    pub(super) inputs: Vec<Tensor>,
+    pub(super) outputs: Vec<Tensor>,
+    recording: Recording,
 }
 
 impl Pullback {
@@ -162,6 +164,13 @@ impl Pullback {
             self.clone().run(cotangents.as_ref())
         })
     }
+
+    /// That of a function of the crate's own, whose inputs need no checks.
+    pub(super) fn of(f: impl FnOnce(&[Tensor]) -> Result<Vec<Tensor>>, inputs: &[Tensor]) -> Result<Self> {
+        let tape = Tape::begin();
+        let inputs = Vec::from_iter(inputs.iter().map(|input| input.with_view(tape.watch(&input.view))));
+        Ok(Self { outputs: f(&inputs)?, inputs, recording: tape.finish() })
+    }
 }
 
 impl fmt::Debug for Pullback {
@@ -177,18 +186,19 @@ impl AsRef<[Self]> for Tensor {
     }
 }
 
-fn recorded<Y, E: From<Error>>(
+/// Runs `f` on a tape. It must not capture the `originals` in place of what it gets for the `given` inputs.
+pub(super) fn recorded<Y, E: From<Error>>(
     name: &'static str,
     f: impl FnOnce(&[Tensor]) -> Result<Y, E>,
     outputs_of: impl FnOnce(&Y) -> &[Tensor],
     given: &[&Tensor],
+    originals: &[&Tensor],
 ) -> Result<(Y, Pullback), E> {
-    let (tape, originals) =
-        (Arc::new(Tape::default()), Vec::from_iter(given.iter().map(|input| captures::forms(&input.view))));
+    let (tape, originals) = (Tape::begin(), Vec::from_iter(originals.iter().map(|input| captures::forms(&input.view))));
     let inputs = composed(name, || watched(&tape, given))?;
     let (result, uses) = observed(|| f(&inputs));
     let result = result?;
-    let pullback = Pullback { inputs, outputs: outputs_of(&result).to_vec(), records: tape.finish() };
+    let pullback = Pullback { inputs, outputs: outputs_of(&result).to_vec(), recording: tape.finish() };
     composed(name, || uses.map_or(Ok(()), |uses| pullback.refuse_captures(&originals, &uses)))?;
     Ok((result, pullback))
 }
@@ -208,7 +218,7 @@ fn scalar_pass<Y: Loss, E: From<Error>>(
     f: impl FnOnce(&[Tensor]) -> Result<Y, E>,
     inputs: &[&Tensor],
 ) -> Result<(Y, Vec<Tensor>), E> {
-    let (result, pullback) = recorded(name, f, |result| result.loss().as_ref(), inputs)?;
+    let (result, pullback) = recorded(name, f, |result| result.loss().as_ref(), inputs, inputs)?;
     let gradients = composed(name, || {
         let value = result.loss();
         let (dtype, shape) = (value.dtype(), value.shape());
@@ -250,7 +260,7 @@ impl Tensor {
     }
 
     /// What `compute` makes of `inputs`, with `rule` as its gradient in place of those of its steps.
-    pub(crate) fn by_rule<Y: Results>(
+    pub(crate) fn by_rule<Y: Params>(
         inputs: &[&Self],
         rule: impl Fn(&Backward) -> Result<Shares> + Send + Sync + 'static,
         compute: impl FnOnce(&[&Self]) -> Result<Y>,
@@ -260,34 +270,22 @@ impl Tensor {
         }
         let detached = inputs.iter().map(|input| input.stop_gradient()).collect::<Result<Vec<_>>>()?;
         let mut results = compute(&Vec::from_iter(&detached))?;
-        let operands = Vec::from_iter(inputs.iter().map(|input| input.view.clone()));
-        let rule: backward::Rule = Box::new(rule);
-        let views = Vec::from_iter(results.each().into_iter().map(|result| result.view.clone()));
-        let joined = Tape::joining(&operands, &views, Arc::new(rule));
-        results.each().into_iter().zip(joined).for_each(|(result, view)| result.view = view);
+        Self::join_in_place(inputs, any_rule(rule), results.tensors_mut());
         Ok(results)
     }
-}
 
-/// What an op with a rule of its own may give.
-pub(crate) trait Results {
-    fn each(&mut self) -> Vec<&mut Tensor>;
-}
-
-impl Results for Tensor {
-    fn each(&mut self) -> Vec<&mut Tensor> {
-        vec![self]
+    /// `results`, with `rule` as their gradient by `inputs`.
+    pub(super) fn joined_by(inputs: &[Self], rule: AnyRule, mut results: Vec<Self>) -> Vec<Self> {
+        if inputs.iter().any(Self::is_traced) {
+            Self::join_in_place(&Vec::from_iter(inputs), rule, results.iter_mut().collect());
+        }
+        results
     }
-}
 
-impl Results for (Tensor, Tensor) {
-    fn each(&mut self) -> Vec<&mut Tensor> {
-        vec![&mut self.0, &mut self.1]
-    }
-}
-
-impl Results for (Tensor, Tensor, Tensor) {
-    fn each(&mut self) -> Vec<&mut Tensor> {
-        vec![&mut self.0, &mut self.1, &mut self.2]
+    fn join_in_place(inputs: &[&Self], rule: AnyRule, results: Vec<&mut Self>) {
+        let operands = Vec::from_iter(inputs.iter().map(|input| input.view.clone()));
+        let views = Vec::from_iter(results.iter().map(|result| result.view.clone()));
+        let joined = Tape::joining(&operands, &views, rule);
+        results.into_iter().zip(joined).for_each(|(result, view)| *result = result.with_view(view));
     }
 }

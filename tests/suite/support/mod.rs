@@ -2,6 +2,7 @@
 
 pub mod borrowed;
 pub mod common;
+pub mod functions;
 pub mod heap;
 pub mod kernels;
 pub mod literals;

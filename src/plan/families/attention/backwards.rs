@@ -58,7 +58,7 @@ impl Routine for AttendBackwards {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::AttendBackwards(self)
     }
 
     fn operand_room(&self, operand: usize, device: &Capabilities, _: usize) -> Option<Room> {

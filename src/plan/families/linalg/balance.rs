@@ -26,7 +26,7 @@ impl Routine for Balance {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
@@ -64,7 +64,7 @@ impl Routine for BlockOffsets {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {

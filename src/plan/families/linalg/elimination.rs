@@ -115,7 +115,7 @@ impl Routine for Elimination {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Elimination(self)
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {

@@ -48,7 +48,7 @@ impl Routine for Reflect {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Reflect(self)
     }
 
     fn operand_room(&self, operand: usize, _: &Capabilities, bindings: usize) -> Option<Room> {

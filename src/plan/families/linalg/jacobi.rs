@@ -58,7 +58,7 @@ impl Routine for Jacobi {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {

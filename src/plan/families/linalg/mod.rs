@@ -152,7 +152,7 @@ impl<'d> Plan<'d> {
 }
 
 /// Refuses matrices that kernels would have to change in place across two bindings.
-fn check_bindable(device: &Capabilities, dtype: DType, shape: &[usize]) -> Result<()> {
+pub fn check_bindable(device: &Capabilities, dtype: DType, shape: &[usize]) -> Result<()> {
     let bytes = shape.iter().fold(dtype.bytes_for(1), |bytes, &size| bytes.saturating_mul(size as u64));
     let limit = device.max_partial_bytes();
     ensure!(

@@ -36,7 +36,7 @@ impl Routine for SmallQr {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
@@ -68,7 +68,7 @@ impl Routine for BlockedQr {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn operand_room(&self, _: usize, _: &Capabilities, bindings: usize) -> Option<Room> {

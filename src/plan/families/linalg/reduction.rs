@@ -63,7 +63,7 @@ impl Routine for Condense {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn operand_room(&self, _: usize, _: &Capabilities, bindings: usize) -> Option<Room> {

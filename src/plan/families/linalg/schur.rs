@@ -39,7 +39,7 @@ impl Routine for Schur {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Schur(self)
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {
@@ -85,7 +85,7 @@ impl Routine for Eigenvectors {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {

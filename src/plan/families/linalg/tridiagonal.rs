@@ -43,7 +43,7 @@ impl Routine for Tridiagonal {
     }
 
     fn family(&self) -> Family<'_> {
-        Family::Other
+        Family::Matrices
     }
 
     fn plan(&self, plan: &mut Plan, Call { operands, targets, .. }: Call) -> Result<()> {

@@ -32,6 +32,20 @@ pub fn attention(attend: &Attend, call: &Backward) -> Result<Shares> {
     })
 }
 
+/// The results of [`AttendBackwards`] on `operands` that its kernels do not take.
+pub fn backwards_in_blocks(attend: &Attend, mut inputs: Vec<Tensor>) -> Result<Vec<Tensor>> {
+    let (cotangents, outputs) = (vec![Some(inputs.remove(4))], vec![inputs.remove(3)]);
+    let (wanted, heads) = ((0..inputs.len()).map(|at| at < 3).collect(), outputs[0].rank() - 2);
+    let call = Backward { inputs, outputs, cotangents, wanted, reads: vec![None] };
+    let shares = Vec::from_iter(in_blocks(attend, &call)?.into_iter().flatten());
+    let padded = shares[1..].iter().map(|share| {
+        let [keys, len] = [2, 1].map(|back| share.shape()[share.rank() - back]);
+        let widths = [vec![(0, 0); heads + 1], vec![(0, len.next_multiple_of(4) - len)]].concat();
+        share.reshape([&call.outputs[0].shape()[..heads], &[keys, len]].concat()).pad(widths, 0)
+    });
+    Ok(vec![shares[0].clone(), Tensor::concat(&Vec::from_iter(padded), -1)?])
+}
+
 fn in_blocks(attend: &Attend, call: &Backward) -> Result<Shares> {
     let [queries, y, g] = call.widened()?;
     let (heads, scale) = (&queries.shape()[..queries.rank() - 2], attend.computed_in.number_in(attend.scale));

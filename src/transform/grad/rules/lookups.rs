@@ -2,7 +2,7 @@
 
 use super::Backward;
 use crate::error::{Result, error};
-use crate::layout::PerAxis;
+use crate::layout::{Layout, PerAxis};
 use crate::plan::{Family, Gather};
 use crate::prelude::*;
 use crate::primitive::Primitive;
@@ -31,11 +31,17 @@ fn gather(gather: &Gather, call: &Backward) -> Result<Entries> {
         along.is_none_or(|along| indices.layout().strides()[axis] == 0 && table.shape()[along] == g.shape()[axis])
     });
     if takes_whole_entries {
+        // A batch of indices has its axis before all of the table's.
+        let place = |axis: usize| gather.table_axes[axis].unwrap_or(axes.start);
+        let order = (0..table.rank()).flat_map(|along| (0..g.rank()).filter(move |&axis| place(axis) == along));
+        let values = g.with_layout(g.layout().pick(order));
         let positions = in_range(&indices.with_layout(indices.layout().pick(own)))?;
-        return Ok(Entries { axes, positions, values: g });
+        return Ok(Entries { axes, positions, values });
     }
-    // The one picked axis may be missing from the result.
-    let [indices, values] =
-        [in_range(indices)?, g].map(|x| if own.is_empty() { x.unsqueeze(axes.start) } else { Ok(x) });
-    Ok(Entries { axes: 0..table.rank(), positions: table.positions_along(&indices?, axes.start)?, values: values? })
+    let whole = Layout::contiguous(table.shape());
+    let strides = gather.table_axes.iter().map(|along| along.map_or(0, |along| whole.strides()[along]));
+    let firsts =
+        Tensor::indices(g.device(), table.len())?.with_layout(Layout::new(g.shape().iter().copied().zip(strides), 0));
+    let positions = in_range(indices).mul_add(table.shape()[axes.end..].iter().product::<usize>(), firsts)?;
+    Ok(Entries { axes: 0..table.rank(), positions, values: g })
 }

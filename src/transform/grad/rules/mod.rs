@@ -1,6 +1,6 @@
 //! The table of rules. Each is written with tensor ops, so it fuses, and has a gradient itself.
 
-mod attention;
+pub mod attention;
 pub mod axes;
 mod determinant;
 mod factors;
@@ -41,7 +41,16 @@ fn of_routine(routine: &dyn Routine, call: &Backward) -> Result<Shares> {
         Family::Reduce(own) => axes::reduction(own, call),
         Family::Scatter(own) => indexing::scatter(own, call),
         Family::Sort(own) => indexing::sort(own, call),
-        Family::Gather(_) | Family::Other => Err(missing(routine.name())),
+        // These give only ints, or run beneath a rule for the whole of an op. A gather is a lookup.
+        Family::AttendBackwards(_)
+        | Family::Count(_)
+        | Family::Elimination(_)
+        | Family::Gather(_)
+        | Family::Matrices
+        | Family::Reflect(_)
+        | Family::Rejection
+        | Family::Schur(_)
+        | Family::Search => Err(missing(routine.name())),
     }
 }
 
