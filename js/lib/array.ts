@@ -6,7 +6,7 @@ import { ASSIGNMENTS, METHODS, type Methods, STORE } from "./generated/methods.j
 import * as members from "./generated/ndarray.js";
 import * as np from "./generated/numpy.js";
 import { native } from "./native.js";
-import { handleOf, Resource, resumed, scope } from "./scope.js";
+import { handleOf, queue, Resource, resumed, scope } from "./scope.js";
 import type { ArrayLike, Key, Loose, TypedArray } from "./types.js";
 import { written } from "./ufunc.js";
 
@@ -170,7 +170,7 @@ export class NDArray extends Resource {
 
   /** Queues the work for its values, without waiting for it. */
   eval(): this {
-    native("eval", (wasm) => wasm.evaluate([this]));
+    queue([this]);
     return this;
   }
 

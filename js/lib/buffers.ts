@@ -45,7 +45,7 @@ export function within<T>(op: string, body: () => T): T {
     return scope(body);
   } catch (caught) {
     if (!(caught instanceof WgtensorError)) throw caught;
-    throw new WgtensorError(caught.kind, op, caught.message.slice(caught.op.length + 2));
+    throw new WgtensorError(caught.kind, op, caught.message.slice(caught.op.length + 2), { cause: caught.cause });
   }
 }
 

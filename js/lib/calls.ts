@@ -38,7 +38,8 @@ export function binder(op: string, { positional, keywords, hasRest }: Signature)
     if (options) count -= 1;
     const values = defaults.slice();
     if (hasRest) values[most - 1] = given.slice(most - 1, count);
-    else if (count > most) throw refusal(`it takes ${most} arguments and an object of options, not ${count}`);
+    else if (count > most)
+      throw refusal(`it takes ${most} argument${most === 1 ? "" : "s"} before its options, not ${count}`);
     const placed = hasRest ? Math.min(count, most - 1) : count;
     for (let at = 0; at < placed; at += 1) if (given[at] !== undefined) values[at] = given[at];
     for (const name in options) {

@@ -7,7 +7,7 @@ import instantiate, * as wasm from "./generated/wasm.js";
 import { host } from "./host.js";
 import { markOpen, native } from "./native.js";
 import { lender, realm, type Source, sourceOf } from "./realm.js";
-import { resourcesIn, resumed } from "./scope.js";
+import { queue, resourcesIn, resumed } from "./scope.js";
 import type { Loose, Platform } from "./types.js";
 
 /** WebGPU's `GPUDevice`. */
@@ -166,7 +166,7 @@ export async function init(options?: InitOptions): Promise<DeviceInfo> {
 function evaluate(...arrays: unknown[]): void {
   const stray = arrays.findIndex((each) => Object(each) !== each || each instanceof Promise);
   if (stray >= 0) throw new WgtensorError("Value", "eval", `it takes arrays, not ${describe(arrays[stray])}`);
-  native("eval", (wasm) => wasm.evaluate(resourcesIn(arrays).filter((each) => each instanceof NDArray)));
+  queue(resourcesIn(arrays).filter((each) => each instanceof NDArray));
 }
 
 export { evaluate as eval };

@@ -26,8 +26,8 @@ export class WgtensorError extends Error {
   /** The function that failed. An error that a read reports has the one that caused it. */
   readonly op: string;
 
-  constructor(kind: ErrorKind, op: string, text: string, options?: { cause?: unknown }) {
-    super(`${op}: ${text}`, options);
+  constructor(kind: ErrorKind, op: string, text: string, { cause }: { cause?: unknown } = {}) {
+    super(`${op}: ${text}`, cause === undefined ? {} : { cause });
     this.kind = kind;
     this.op = op;
   }
@@ -49,12 +49,18 @@ const METHODS: Record<string, string> = { indexing: "get", assignment: "set" };
 const ADVICE =
   "; wrap each turn of a loop in `scope`, or `dispose` arrays, since the garbage collector frees them late";
 
-/** The error for what the call `op` caught. One that comes late may be about an earlier call. */
-export function translated(caught: unknown, op: string, isLate = false): unknown {
+/**
+ * The error for what the call `op` caught. One that comes late gets the stack of that call's `site`, and may be about an
+ * earlier call.
+ */
+export function translated(caught: unknown, op: string, site?: Error): unknown {
   if (!(caught instanceof Failure)) return caught;
-  const cause = isLate && caught.op ? (METHODS[caught.op] ?? camelCase(caught.op)) : op;
+  const cause = site && caught.op ? (METHODS[caught.op] ?? camelCase(caught.op)) : op;
   const text = caught.text.replace(/`\w+`/g, camelCase);
-  return new WgtensorError(caught.kind, cause, caught.kind === "OutOfMemory" ? text + ADVICE : text);
+  const error = new WgtensorError(caught.kind, cause, caught.kind === "OutOfMemory" ? text + ADVICE : text);
+  // Only V8 starts a stack with the message.
+  if (site) error.stack = site.stack?.replace(/^Error\b/, () => String(error));
+  return error;
 }
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {

@@ -5,7 +5,7 @@ import { binder } from "./calls.js";
 import { describe, isPlainObject, WgtensorError } from "./errors.js";
 import { stopGradient as stopped } from "./generated/ndarray.js";
 import { asarray } from "./generated/numpy.js";
-import { native } from "./native.js";
+import { catchUp, native } from "./native.js";
 import { alike, filled, leavesOf, mapped } from "./nests.js";
 import { DISPOSE, handleOf, Resource } from "./scope.js";
 import type { Loose } from "./types.js";
@@ -19,7 +19,13 @@ export interface GradOptions {
 /** What may be given for a parameter of this type. */
 export type Given<X> = X extends NDArray ? NDArray | number : X;
 
-type Callable = (...given: Loose[]) => unknown;
+/** A function that takes a number for an array too. Its last form is the one that a further transformation sees. */
+export interface Transformed<X, Others extends unknown[], Result> {
+  (x: Given<X>, ...others: Others): Result;
+  (x: X, ...others: Others): Result;
+}
+
+export type Callable = (...given: Loose[]) => unknown;
 
 /** @internal A call of a user's function on lists of arrays, which keeps what that returned. */
 export class Call {
@@ -50,6 +56,7 @@ export class Call {
     }
     const outputs = leavesOf(this.op, value).map((leaf) => (leaf instanceof NDArray ? leaf : asarray(leaf as number)));
     this.value = filled(value, outputs);
+    catchUp();
     return outputs;
   };
 }
@@ -110,7 +117,7 @@ function slopes(call: Call): unknown[] {
  */
 export function grad<X = NDArray, Others extends unknown[] = NDArray[]>(
   f: (x: X, ...others: Others) => NDArray,
-): (x: Given<X>, ...others: Others) => X;
+): Transformed<X, Others, X>;
 export function grad<Arguments extends unknown[] = NDArray[]>(
   f: (...given: Arguments) => unknown,
   options: GradOptions | GradOptions["argnums"],
@@ -125,7 +132,7 @@ export function grad(...given: unknown[]): unknown {
 /** As `grad`, but the function gives `[value, gradient]`, or with `hasAux` `[[value, aux], gradient]`. */
 export function valueAndGrad<X = NDArray, Others extends unknown[] = NDArray[]>(
   f: (x: X, ...others: Others) => NDArray,
-): (x: Given<X>, ...others: Others) => [NDArray, X];
+): Transformed<X, Others, [NDArray, X]>;
 export function valueAndGrad<Arguments extends unknown[] = NDArray[]>(
   f: (...given: Arguments) => unknown,
   options: GradOptions | GradOptions["argnums"],

@@ -9,9 +9,23 @@ export function markOpen(): void {
   isOpen = true;
 }
 
+let postponed: number | undefined;
+
+/** Has an `eval` wait for the next call, or for {@link catchUp}. */
+export function postpone(arrays: unknown[]): void {
+  postponed = native("eval", (wasm) => wasm.evaluation(arrays));
+}
+
+export function catchUp(): void {
+  const evaluation = postponed;
+  postponed = undefined;
+  if (evaluation !== undefined) native("eval", (wasm) => wasm.evaluate(evaluation));
+}
+
 /** @internal */
 export function loaded(op: string): typeof wasm {
   if (!isOpen) throw new WgtensorError("Uninitialized", op, "call `await init()` first");
+  catchUp();
   return wasm;
 }
 

@@ -9,7 +9,7 @@ import { resumed } from "./scope.js";
 import type { Platform } from "./types.js";
 import { arrayHandle } from "./ufunc.js";
 
-/** A canvas that has no context yet, or one of WebGPU. */
+/** A canvas of a page or a worker. */
 export type Canvas = Platform<"HTMLCanvasElement"> | Platform<"OffscreenCanvas">;
 
 /** What `fromImage` takes. */
@@ -28,22 +28,28 @@ const [TEXTURE_COPY_SRC, TEXTURE_COPY_DST, RENDER_ATTACHMENT] = [1, 2, 16];
 /** A copy between a buffer and a texture takes rows of a multiple of 256 bytes. */
 const ROW_PIXELS = 64;
 
+/** `within` names the function. */
+const refusal = (text: string, cause?: unknown) => new WgtensorError("Value", "", text, { cause });
+
 function checkSize(device: GPUDevice, width: number, height: number): void {
   const { maxTextureDimension2D: side, maxBufferSize } = device.limits;
   if (Math.max(width, height) <= side && 4 * (width + ROW_PIXELS) * height <= maxBufferSize) return;
-  throw new WgtensorError(
-    "TooLarge",
-    "",
-    `${width} by ${height} pixels are past the device's limits, of ${side} a side`,
-  );
+  throw new WgtensorError("TooLarge", "", `${width} by ${height} pixels are past the device's ${side} a side`);
 }
 
-function copied(image: Record<string, number>): NDArray {
-  const width = image.displayWidth ?? image.videoWidth ?? image.naturalWidth ?? image.width;
+/** Not every browser copies video to a texture, but each draws it. */
+function still(video: CanvasImageSource, width: number, height: number): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("2d")?.drawImage(video, 0, 0, width, height);
+  return canvas;
+}
+
+function copied(image: ImageBitmap & Partial<VideoFrame & HTMLVideoElement & HTMLImageElement>): NDArray {
+  const videoWidth = image.displayWidth ?? image.videoWidth;
+  const width = videoWidth ?? image.naturalWidth ?? image.width;
   const height = image.displayHeight ?? image.videoHeight ?? image.naturalHeight ?? image.height;
-  if (!(width > 0 && height > 0)) {
-    throw new WgtensorError("Value", "", `it takes an image that has loaded and is not closed, not ${describe(image)}`);
-  }
+  const isReady = width > 0 && height > 0 && image.complete !== false && (image.readyState ?? 2) >= 2;
+  if (!isReady) throw refusal(`it takes an image that has loaded and is not closed, not ${describe(image)}`);
   const [device, size, padded] = [gpuDevice(""), [width, height], Math.ceil(width / ROW_PIXELS) * ROW_PIXELS];
   checkSize(device, width, height);
   const usage = TEXTURE_COPY_SRC | TEXTURE_COPY_DST | RENDER_ATTACHMENT;
@@ -51,9 +57,10 @@ function copied(image: Record<string, number>): NDArray {
   const buffer = device.createBuffer({ size: 4 * padded * height, usage: COPY_SRC | COPY_DST });
   try {
     try {
-      device.queue.copyExternalImageToTexture({ source: image as unknown as ImageBitmap }, { texture }, size);
+      const source = videoWidth ? still(image, width, height) : image;
+      device.queue.copyExternalImageToTexture({ source }, { texture }, size);
     } catch (cause) {
-      throw new WgtensorError("Value", "", `the browser refused the image: ${cause}`, { cause });
+      throw refusal(`the browser refused the image: ${cause}`, cause);
     }
     const encoder = device.createCommandEncoder();
     encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * padded }, size);
@@ -68,10 +75,49 @@ function copied(image: Record<string, number>): NDArray {
 /** The pixels of an image, a canvas, a bitmap or a video's frame: `uint8` of shape `[height, width, 4]`, for RGBA. */
 export function fromImage(image: ImageSource): NDArray {
   return within("fromImage", () => {
-    if (Object(image) !== image) throw new WgtensorError("Value", "", `it takes an image, not ${describe(image)}`);
-    if (!("data" in image)) return copied(image as unknown as Record<string, number>);
-    return array(image.data).reshape([image.height, image.width, 4]);
+    if (Object(image) !== image) throw refusal(`it takes an image, not ${describe(image)}`);
+    return "data" in image ? array(image.data).reshape([image.height, image.width, 4]) : copied(image as ImageBitmap);
   });
+}
+
+/** Submits the copy of `pixels` to a context of WebGPU. */
+function present(pixels: NDArray, context: GPUCanvasContext, hasAlpha: boolean): Promise<unknown> {
+  const device = gpuDevice("");
+  const buffer = device.createBuffer({ size: pixels.nbytes, usage: COPY_SRC | COPY_DST });
+  try {
+    const done = copyOut("", pixels, buffer, 0);
+    const usage = TEXTURE_COPY_DST | RENDER_ATTACHMENT;
+    context.configure({ device, format: "rgba8unorm", usage, alphaMode: hasAlpha ? "premultiplied" : "opaque" });
+    const [encoder, texture] = [device.createCommandEncoder(), context.getCurrentTexture()];
+    encoder.copyBufferToTexture({ buffer, bytesPerRow: pixels.strides[0] }, { texture }, [
+      texture.width,
+      texture.height,
+    ]);
+    device.queue.submit([encoder.finish()]);
+    return done;
+  } finally {
+    buffer.destroy();
+  }
+}
+
+/** What a 2D canvas gets its picture by way of. */
+let relay: OffscreenCanvas | undefined;
+
+function draw(x: NDArray, canvas: OffscreenCanvas): Promise<unknown> {
+  const pixels: NDArray = native("", (wasm) => wasm.pixels(arrayHandle("", x)));
+  const [height, width, channels] = x.shape;
+  checkSize(gpuDevice(""), width, height);
+  const [own, flat] = [canvas?.getContext?.("webgpu"), canvas?.getContext?.("2d")];
+  if (!own && !flat) throw refusal(`it takes a canvas that has no WebGL context, not ${describe(canvas)}`);
+  if (flat) relay ??= new OffscreenCanvas(width, height);
+  const target = (flat && relay) || canvas;
+  for (const each of [canvas, target]) {
+    if (each.width !== width || each.height !== height) Object.assign(each, { width, height });
+  }
+  const done = present(pixels, target.getContext("webgpu") as GPUCanvasContext, channels === 4);
+  flat?.clearRect(0, 0, width, height);
+  flat?.drawImage(target, 0, 0);
+  return done;
 }
 
 /**
@@ -81,34 +127,9 @@ export function fromImage(image: ImageSource): NDArray {
  * The call submits all the work. The promise tells whether the values were right.
  */
 export function toCanvas(x: NDArray, canvas: Canvas): Promise<void> {
-  const draw = () => {
-    const pixels: NDArray = native("", (wasm) => wasm.pixels(arrayHandle("", x)));
-    const [device, [height, width, channels]] = [gpuDevice(""), x.shape];
-    checkSize(device, width, height);
-    const context = (canvas as OffscreenCanvas)?.getContext?.("webgpu") as GPUCanvasContext | null;
-    if (!context)
-      throw new WgtensorError(
-        "Value",
-        "",
-        `it takes a canvas that has no 2D or WebGL context, not ${describe(canvas)}`,
-      );
-    const buffer = device.createBuffer({ size: pixels.nbytes, usage: COPY_SRC | COPY_DST });
-    try {
-      const done = copyOut("", pixels, buffer, 0);
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      const [usage, alphaMode] = [
-        TEXTURE_COPY_DST | RENDER_ATTACHMENT,
-        channels === 4 ? "premultiplied" : "opaque",
-      ] as const;
-      context.configure({ device, format: "rgba8unorm", usage, alphaMode });
-      const [encoder, texture] = [device.createCommandEncoder(), context.getCurrentTexture()];
-      encoder.copyBufferToTexture({ buffer, bytesPerRow: pixels.strides[0] }, { texture }, [width, height]);
-      device.queue.submit([encoder.finish()]);
-      // In an object, or the scope would last until the GPU is done.
-      return { done };
-    } finally {
-      buffer.destroy();
-    }
-  };
-  return started(() => resumed("toCanvas", within("toCanvas", draw).done, () => {}));
+  return started(() => {
+    // In a list, or the scope would last until the GPU is done.
+    const [done] = within("toCanvas", () => [draw(x, canvas as OffscreenCanvas)]);
+    return resumed("toCanvas", done, () => {});
+  });
 }

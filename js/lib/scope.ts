@@ -4,6 +4,7 @@
 
 import { describe, translated, WgtensorError } from "./errors.js";
 import { free } from "./generated/wasm.js";
+import { catchUp, postpone } from "./native.js";
 
 const forgotten = new FinalizationRegistry(free);
 
@@ -15,6 +16,9 @@ class Scope {
 }
 
 let current: Scope | undefined;
+
+/** How many calls of `scope` are on the stack. */
+let depth = 0;
 
 /** That scope, or the nearest around it that has not ended. */
 function open(scope: Scope | undefined): Scope | undefined {
@@ -95,7 +99,7 @@ function close(scope: Scope, result?: unknown): void {
  * promise, run in the scope of the call.
  */
 export function resumed<T, U>(op: string, promise: PromiseLike<T>, finish: (result: T) => U): Promise<U> {
-  const scope = current;
+  const [scope, site] = [current, new Error()];
   return new Promise((resolve, reject) => {
     const settle = (outcome: () => U) => {
       // Settling queues the code that awaits it, so that alone runs between the two microtasks around it.
@@ -106,7 +110,7 @@ export function resumed<T, U>(op: string, promise: PromiseLike<T>, finish: (resu
       try {
         resolve(outcome());
       } catch (caught) {
-        reject(translated(caught, op, true));
+        reject(translated(caught, op, site));
       }
       current = undefined;
       queueMicrotask(() => {
@@ -134,19 +138,18 @@ export function scope<T>(body: () => T): T {
     throw new WgtensorError("Value", "scope", `it takes a function, not ${describe(body)}`);
   const own = new Scope(current);
   let result: T;
-  current = own;
+  [current, depth] = [own, depth + 1];
   try {
     result = body();
+    if (!(result instanceof Promise)) close(own, result);
   } catch (caught) {
     close(own);
     throw caught;
   } finally {
-    current = own.parent;
+    [current, depth] = [own.parent, depth - 1];
+    catchUp();
   }
-  if (!(result instanceof Promise)) {
-    close(own, result);
-    return result;
-  }
+  if (!(result instanceof Promise)) return result;
   const failed = (caught: unknown) => {
     close(own);
     throw caught;
@@ -155,6 +158,15 @@ export function scope<T>(body: () => T): T {
     close(own, value);
     return value;
   }) as T;
+}
+
+/**
+ * @internal Queues the work for some arrays. As the last call of a scope, it does so once that has freed its own: a lazy
+ * one may hold an array's old values, whose update would then need a copy.
+ */
+export function queue(arrays: unknown[]): void {
+  postpone(arrays);
+  if (depth === 0) catchUp();
 }
 
 /** Takes arrays out of their scopes, so that they live until they are disposed or forgotten. It returns its argument. */

@@ -10,7 +10,7 @@ use wgtensor_array::namespace::{Argument, Function, MODULES, Returned, operands}
 use wgtensor_array::{Array, Ufunc};
 
 use crate::device::device;
-use crate::handles::{self, Held, with_held};
+use crate::handles::{self, Held, hold, release, with_held};
 use crate::host::{Failure, Outcome};
 use crate::values::{argument, arguments, arrays, copied, object, value, vector};
 
@@ -80,9 +80,16 @@ pub fn apply_in_place(place: usize, handle: u32, other: &JsValue) -> Outcome<()>
     Ok(())
 }
 
+/// A handle for [`evaluate`], which keeps the arrays until then.
 #[wasm_bindgen]
-pub fn evaluate(given: &js_sys::Array) -> Outcome<()> {
-    Ok(Array::evaluate(arrays(given)?)?)
+pub fn evaluation(given: &js_sys::Array) -> Outcome<u32> {
+    Ok(hold(Held::Evaluation(arrays(given)?)))
+}
+
+#[wasm_bindgen]
+pub fn evaluate(evaluation: u32) -> Outcome<()> {
+    let Some(Held::Evaluation(arrays)) = release(evaluation) else { return Err(MISMATCH) };
+    Ok(Array::evaluate(arrays)?)
 }
 
 /// The array of a `.npy` file, or a list of the names and arrays in another.

@@ -14,6 +14,8 @@ pub enum Held {
     Array(Array),
     Quantized(Quantized),
     Pullback(Pullback),
+    /// The arrays of an `eval` that has been put off.
+    Evaluation(Vec<Array>),
     /// A result that has been waited for. It becomes objects in the scope that asked for it.
     Returned(Returned),
 }

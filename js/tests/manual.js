@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 const MANUAL = readFileSync(new URL("../../docs/javascript.md", import.meta.url), "utf8");
 
 export function examples(language) {
-  return [...MANUAL.matchAll(/^```(.*)\n([^]*?)^```/gm)]
+  return [...MANUAL.matchAll(/^```(.*)\n([\s\S]*?)^```/gm)]
     .filter(([, own]) => own === language)
     .map(([, , code]) => ({
       code,
