@@ -18,7 +18,11 @@ function findChromium() {
   return found;
 }
 
-export function launch() {
+/** Without these, headless Chromium loses a device as soon as that draws to a canvas. */
+const PRESENTING = ["--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"];
+
+/** @param {{ presents?: boolean }} options Whether WebGPU is to draw to canvases. */
+export function launch({ presents = false } = {}) {
   return chromium.launch({
     executablePath: findChromium(),
     // Playwright passes --no-sandbox unless told otherwise. Only root needs it.
@@ -29,13 +33,14 @@ export function launch() {
       // On a busy machine, the watchdog takes a long compile for a hang.
       "--disable-gpu-watchdog",
       "--disable-quic",
+      ...(presents ? PRESENTING : []),
     ],
   });
 }
 
 /**
  * @typedef {object} Visit
- * @property {string} path From the repository's root.
+ * @property {string} path From the repository's root, or the address of a server that the test started.
  * @property {boolean} [spied] Whether spy.js runs first.
  * @property {RegExp} [expected] Complaints that are no failure.
  * @property {BrowserContextOptions} [screen]
@@ -66,7 +71,7 @@ export async function withPage(browser, { path, spied = true, expected, screen, 
     });
     if (spied) await page.addInitScript({ path: join(ROOT, "tests/web/spy.js") });
     if (before) await page.addInitScript(before);
-    return await Promise.race([complaint, page.goto(server.url + path).then(() => use(page))]);
+    return await Promise.race([complaint, page.goto(new URL(path, server.url).href).then(() => use(page))]);
   } finally {
     server.close();
     await page.close();

@@ -1,4 +1,4 @@
-// Drives the page of examples/web as a visitor would.
+// Drives the page of examples/web as a visitor would. playground.test.js has its top.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -23,8 +23,9 @@ const WITHOUT_WEBGPU = {
  */
 async function picture(page) {
   await page.locator("#position:not(:empty)").waitFor();
+  await page.locator("#picture").scrollIntoViewIfNeeded();
   await page.getByText("Drawing").waitFor({ state: "hidden" });
-  return page.locator("canvas").evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
+  return page.locator("#picture").evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
     const row = (/** @type {number} */ y) => canvas.getContext("2d")?.getImageData(0, y, canvas.width, 1).data ?? [];
     return Array.from({ length: canvas.height }, (_, y) => [...new Uint32Array(Uint8Array.from(row(y)).buffer)]);
   });
@@ -43,7 +44,7 @@ function detail(rows) {
  * @param {Page} page
  * @param {string} name
  */
-const press = (page, name) => page.getByRole("button", { name }).click();
+const press = (page, name) => page.locator("#tools").getByRole("button", { name }).click();
 
 /**
  * @param {Locator} part
@@ -68,8 +69,8 @@ test("the explorer draws the set, follows the mouse, and shows what c128 adds", 
 
     const position = () => page.locator("#position").innerText();
     assert.equal(await position(), "-0.650 + 0.000i, zoom 1×");
-    await page.locator("canvas").scrollIntoViewIfNeeded();
-    const box = await page.locator("canvas").boundingBox();
+    await page.locator("#picture").scrollIntoViewIfNeeded();
+    const box = await page.locator("#picture").boundingBox();
     assert.ok(box);
     await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
     await page.mouse.wheel(0, -200);
@@ -95,22 +96,25 @@ test("the explorer draws the set, follows the mouse, and shows what c128 adds", 
     assert.deepEqual(await picture(page), home);
   }));
 
-test("the first screen explains the page and says that it is drawing, on a small phone either way up", async () => {
+test("the first screen explains the page, and the explorer says that it is drawing, on a small phone either way up", async () => {
   for (const viewport of [
     { width: 667, height: 375 },
     { width: 320, height: 568 },
   ]) {
     await withPage(browser, { path: PAGE, screen: { viewport } }, async (page) => {
       const screen = { x: 0, y: 0, ...viewport };
-      const about = page.getByText(/Rust crate of tensor ops.*c64 is two f32.*c128 is\s+two f64/s);
+      const [about, docs] = [page.getByText("answers on every GPU"), page.getByRole("link", { name: "docs" })];
+      for (const part of [about, docs, page.getByRole("button", { name: "Run" })]) await assertWithin(part, screen);
       await press(page, "Deep zoom");
       await page.getByLabel("c128").check();
-      await page.evaluate(() => scrollTo(0, 0));
+      await page.getByRole("link", { name: "the Mandelbrot set" }).click();
       const drawing = page.getByText("Drawing");
-      for (const part of [about, page.getByRole("link", { name: "docs" }), drawing]) await assertWithin(part, screen);
-      await assertWithin(drawing, await page.locator("canvas").boundingBox());
+      const dtypes = page.getByText(/c64 is two f32.*c128 is two f64/);
+      for (const part of [dtypes, drawing]) await assertWithin(part, screen);
+      await assertWithin(drawing, await page.locator("#picture").boundingBox());
       const card = await page.locator(".explorer").boundingBox();
-      for (const control of await page.locator(".toolbar :is(button, label)").all()) await assertWithin(control, card);
+      for (const control of await page.locator(".explorer .toolbar :is(button, label)").all())
+        await assertWithin(control, card);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
     });
   }
@@ -169,6 +173,7 @@ test("the keys need no click on the picture, and leave the keyboard's choice of 
   withPage(browser, { path: PAGE, screen: PHONE }, async (page) => {
     const position = page.locator("#position:not(:empty)");
     await position.waitFor();
+    await page.locator("#picture").scrollIntoViewIfNeeded();
     await page.keyboard.press("+");
     assert.equal(await position.innerText(), "-0.650 + 0.000i, zoom 2×");
     await page.getByLabel("c64").click();
@@ -186,7 +191,7 @@ test("a gesture that goes on gets coarse pictures, and never an empty one", () =
     for (const gesture of ["ArrowLeft", "-", "wheel"]) {
       await press(page, "Whole set");
       const emptyPixels = await page
-        .locator("canvas")
+        .locator("#picture")
         .evaluate(async (/** @type {HTMLCanvasElement} */ canvas, key) => {
           const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
           let [pictures, empty] = [0, 0];
@@ -216,9 +221,9 @@ test("after a lost device the page says what to do, and draws again", () =>
     await page.evaluate("spy.destroyDevices()");
     await press(page, "Whole set");
     await page.getByRole("alert").getByText("reload the page").waitFor();
-    await assertWithin(page.getByRole("button", { name: "Try again" }), await page.locator("canvas").boundingBox());
+    await assertWithin(page.getByRole("button", { name: "Try again" }), await page.locator("#picture").boundingBox());
     await page
-      .locator("canvas")
+      .locator("#picture")
       .evaluate((/** @type {HTMLCanvasElement} */ canvas) => canvas.getContext("2d")?.reset());
     await press(page, "Try again");
     assert.deepEqual(await picture(page), home);
@@ -227,7 +232,7 @@ test("after a lost device the page says what to do, and draws again", () =>
 
 test("if the program does not load, the page says what to do", () =>
   withPage(browser, { path: PAGE, before: WITHOUT_WEBGPU["no WebGPU"], expected: /404/ }, async (page) => {
-    for (const file of ["wasm_bg.wasm", "wasm.js"]) {
+    for (const file of ["pkg/wasm_bg.wasm", "pkg/wasm.js"]) {
       await page.getByRole("alert").waitFor();
       await page.route(`**/${file}`, (route) => route.fulfill({ status: 404 }));
       await page.reload();
@@ -240,7 +245,7 @@ test("resizing keeps the old picture until the new one is drawn", () =>
   withPage(browser, { path: PAGE, screen: PHONE }, async (page) => {
     const old = await picture(page);
     // The canvas is looked at whenever the drawing reports, the first time just after the resize.
-    const seen = await page.locator("canvas").evaluateHandle((/** @type {HTMLCanvasElement} */ canvas) => {
+    const seen = await page.locator("#picture").evaluateHandle((/** @type {HTMLCanvasElement} */ canvas) => {
       const first = canvas.toDataURL();
       /** @type {{ isOld: boolean, isBlank: boolean }[]} */
       const seen = [];
@@ -251,7 +256,10 @@ test("resizing keeps the old picture until the new one is drawn", () =>
       return seen;
     });
     await page.setViewportSize({ ...PHONE.viewport, width: 380 });
-    await page.waitForFunction((width) => document.querySelector("canvas")?.width === width, old[0].length + 40);
+    await page.waitForFunction(
+      (width) => document.querySelector("#picture")?.getAttribute("width") === String(width),
+      old[0].length + 40,
+    );
     const wider = await picture(page);
     const cropped = wider.map((row) => row.slice(20, -20));
     assert.deepEqual(cropped, old);
@@ -260,10 +268,13 @@ test("resizing keeps the old picture until the new one is drawn", () =>
 
     // An unfinished picture is not blanked either.
     await page.evaluate(() => {
-      document.querySelector("canvas")?.dispatchEvent(new KeyboardEvent("keydown", { key: "+" }));
+      document.querySelector("#picture")?.dispatchEvent(new KeyboardEvent("keydown", { key: "+" }));
       document.body.style.width = "360px";
     });
-    await page.waitForFunction((width) => document.querySelector("canvas")?.width === width, old[0].length + 20);
+    await page.waitForFunction(
+      (width) => document.querySelector("#picture")?.getAttribute("width") === String(width),
+      old[0].length + 20,
+    );
     assert.ok(await seen.evaluate((seen) => seen.length > 1 && seen.every(({ isBlank }) => !isBlank)));
   }));
 
@@ -315,7 +326,8 @@ test("the check and the benchmark report, and can be stopped", () =>
       };
       return during;
     });
-    assert.ok(await page.getByRole("button", { name: "Check my GPU" }).isDisabled());
+    for (const name of ["Check my GPU", "Run"]) assert.ok(await page.getByRole("button", { name }).isDisabled());
+    await page.locator("#picture").scrollIntoViewIfNeeded();
     await page.keyboard.press("+");
     await page.getByText("Measured on").waitFor();
     await page.waitForFunction((during) => during.length > 0, submits);
@@ -332,6 +344,6 @@ for (const [lack, before] of Object.entries(WITHOUT_WEBGPU)) {
     withPage(browser, { path: PAGE, before }, async (page) => {
       await page.getByRole("alert").waitFor();
       assert.match((await page.getByRole("alert").textContent()) ?? "", /HTTPS.*offers no WebGPU adapter/s);
-      assert.ok(await page.locator("canvas").isHidden());
+      assert.ok(await page.locator("#picture").isHidden());
     }));
 }

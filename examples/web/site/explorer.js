@@ -43,6 +43,7 @@ export function startExplorer(firstGpu) {
   /** @type {Promise<void> | undefined} */
   let running;
   let isPaused = false;
+  let isInSight = false;
   let drawing = new AbortController();
   let isFinished = false;
 
@@ -69,7 +70,7 @@ export function startExplorer(firstGpu) {
 
   function run() {
     notice.hidden = isPaused || !(waiting || running);
-    if (running || isPaused || !waiting) return;
+    if (running || isPaused || !isInSight || !waiting) return;
     const target = waiting;
     waiting = undefined;
     drawing = new AbortController();
@@ -148,6 +149,11 @@ export function startExplorer(firstGpu) {
   }
   // A finished picture stays, scaled by the style sheet, until the one of the new size is finished too.
   new ResizeObserver(() => (isFinished ? drawOn(blank(wantedSize())) : show(view))).observe(canvas);
+  // No drawing starts out of sight, where it would only slow the playground.
+  new IntersectionObserver((entries) => {
+    isInSight = entries[entries.length - 1].isIntersecting;
+    run();
+  }).observe(canvas);
 
   return {
     /**

@@ -62,7 +62,8 @@ export function onGestures(target, gesture) {
     const { top, bottom } = target.getBoundingClientRect();
     const isInSight = bottom > 0 && top < innerHeight;
     const hasOwnUse = event.key.startsWith("Arrow") && document.activeElement?.matches("input, pre");
-    if (event.target !== target && (!isInSight || hasOwnUse)) return;
+    const isInPlayground = document.activeElement?.closest("#playground");
+    if (event.target !== target && (!isInSight || hasOwnUse || isInPlayground)) return;
     event.preventDefault();
     gesture(move[0], CENTRE, move[1]);
   }

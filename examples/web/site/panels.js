@@ -18,7 +18,8 @@ export function startPanels(explorer) {
   };
   /** @param {boolean} isRunning */
   const onBandwidth = (isRunning) => {
-    element("check", HTMLButtonElement).disabled = isRunning;
+    for (const id of ["check", "run"]) element(id, HTMLButtonElement).disabled = isRunning;
+    element("stop", HTMLElement).click();
     return explorer.setPaused(isRunning);
   };
   startPanel(
