@@ -62,11 +62,11 @@ make_python_environment() {
 
 python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/wgtensor-python/bin
 
-# Makes an environment with the linters and pytest, and with what the Python package, its tests and its examples need.
+# Makes an environment with the linters, maturin and pytest, and with what the Python package, its tests and its examples need.
 # One that was made for another list gets what it lacks.
 require_python_tools() {
     local home=${python_tools%/bin}
-    local packages=(ruff mypy numpy ml_dtypes pytest pytest-timeout scipy 'dask[array]' distributed xarray pandas matplotlib)
+    local packages=(ruff mypy maturin numpy ml_dtypes pytest pytest-timeout scipy 'dask[array]' distributed xarray pandas matplotlib)
     [[ -f $home/packages && $(<"$home/packages") == "${packages[*]}" ]] && return
     [[ -x $python_tools/pip ]] || make_python_environment "$home"
     "$python_tools/pip" install --quiet "${packages[@]}" && echo "${packages[*]}" >"$home/packages"
