@@ -14,6 +14,7 @@ export * as nn from "./nn.js";
 export { fromImage, type ImageSource, toCanvas } from "./pictures.js";
 export * as random from "./random.js";
 export { dispose, keep, scope } from "./scope.js";
+export * from "./transformations.js";
 export type { ArrayLike, Key, TypedArray } from "./types.js";
 export type { Binary, Ternary, Unary } from "./ufunc.js";
 

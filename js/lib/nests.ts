@@ -21,12 +21,19 @@ export function filled(nest: unknown, leaves: unknown[]): unknown {
   return mapped(nest, () => leaves[at++]);
 }
 
+/** Its leaves, whatever they are. */
+export function partsOf(nest: unknown): unknown[] {
+  const parts: unknown[] = [];
+  mapped(nest, (leaf) => parts.push(leaf));
+  return parts;
+}
+
+/** The same, which have to be arrays. */
 export function leavesOf(op: string, nest: unknown): unknown[] {
-  return inPlacesOf(op, "", nest, nest, (part) => {
-    if (isLeaf(part)) return true;
-    if (isBranch(part)) return false;
-    const advice = part instanceof Promise ? "a Promise, since the function cannot be async" : describe(part);
-    throw new WgtensorError("Value", op, `it takes arrays in lists and plain objects, not ${advice}`);
+  return partsOf(nest).map((part) => {
+    if (isLeaf(part)) return part;
+    const given = part instanceof Promise ? "a Promise, since the function cannot be async" : describe(part);
+    throw new WgtensorError("Value", op, `it takes arrays in lists and plain objects, not ${given}`);
   });
 }
 

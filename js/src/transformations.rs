@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::js_sys::{self, Function};
 use wgtensor::binding::{error, unobserved};
-use wgtensor::{ErrorKind, Tensor};
+use wgtensor::{BatchAxes, ErrorKind, Tensor};
 use wgtensor_array::Array;
 
 use crate::handles::{Held, hold, with_held};
@@ -61,4 +61,47 @@ pub fn vjp(function: &Function, inputs: &js_sys::Array) -> Outcome<u32> {
 pub fn pull_back(handle: u32, cotangents: &js_sys::Array) -> Outcome<js_sys::Array> {
     let pullback = with_held(handle, |held| if let Held::Pullback(own) = held { Some(own.clone()) } else { None })?;
     Ok(objects(pullback.apply(tensors(cotangents)?)?))
+}
+
+/// The tangents of the results.
+#[wasm_bindgen]
+pub fn jvp(function: &Function, inputs: &js_sys::Array, tangents: &js_sys::Array) -> Outcome<js_sys::Array> {
+    let tangents = tensors(tangents)?;
+    calling(function, inputs, |f, inputs| wgtensor::jvp(f, inputs, &tangents)).map(|(_, changes)| objects(changes))
+}
+
+/// The blocks of `jacfwd`, `hessian` or else `jacrev`.
+#[wasm_bindgen]
+pub fn blocks(name: &str, function: &Function, inputs: &js_sys::Array) -> Outcome<js_sys::Array> {
+    let blocks = calling(function, inputs, |f, inputs| match name {
+        "jacfwd" => wgtensor::jacfwd(f, inputs),
+        "hessian" => wgtensor::hessian(f, inputs),
+        _ => wgtensor::jacrev(f, inputs),
+    });
+    blocks.map(objects)
+}
+
+#[wasm_bindgen]
+pub fn checkpoint(function: &Function, inputs: &js_sys::Array) -> Outcome<js_sys::Array> {
+    calling(function, inputs, |f, inputs| wgtensor::checkpoint(f, inputs)).map(objects)
+}
+
+/// A list of ints and nulls. It is read when `vmap` converts it, which for the results is after the function has run.
+struct Axes<'a>(&'a js_sys::Array);
+
+impl From<Axes<'_>> for BatchAxes {
+    fn from(axes: Axes) -> Self {
+        Vec::from_iter(axes.0.iter().map(|axis| axis.as_f64().map(|axis| axis as i64))).into()
+    }
+}
+
+/// `function` fills `out_axes`.
+#[wasm_bindgen]
+pub fn vmap(
+    function: &Function,
+    inputs: &js_sys::Array,
+    in_axes: &js_sys::Array,
+    out_axes: &js_sys::Array,
+) -> Outcome<js_sys::Array> {
+    calling(function, inputs, |f, inputs| wgtensor::vmap(f, inputs, Axes(in_axes), Axes(out_axes))).map(objects)
 }

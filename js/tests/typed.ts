@@ -28,6 +28,10 @@ async function checkedOnly(a: np.NDArray, rng: np.random.Generator): Promise<voi
   is<np.NDArray>()(np.grad(np.grad((t) => t.sin()))(1));
   is<{ w: np.NDArray }>()(np.valueAndGrad((p: { w: np.NDArray }, k: number) => p.w.sum().mul(k))({ w: a }, 2)[1]);
   is<[np.NDArray]>()(np.vjp((t: np.NDArray) => t.sin(), a)[1](a));
+  is<np.NDArray>()(np.vmap((row) => row.sum())(a));
+  is<np.NDArray[]>()(np.vmap((row, other) => [row.add(other)], [0, null])(a, a));
+  is<[np.NDArray, np.NDArray]>()(np.jvp((t) => t.sin(), [a], [a]));
+  is<np.NDArray>()(np.jacfwd(np.grad((t) => t.sum()))(a));
   a.set(0, "1:", [1, 2]);
 
   // @ts-expect-error: no such option
