@@ -111,6 +111,7 @@ impl Array {
 
     /// Its values as they are now. Later writes leave them alone.
     pub fn tensor(&self) -> Result<Tensor> {
+        self.base.catch_up()?;
         if self.is_whole() {
             let (tensor, _) = self.base.current();
             if tensor.shape() == self.shape() {

@@ -5,6 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use wgtensor::binding::{self, Layout};
 use wgtensor::{DType, Device, Result, Tensor};
 
+use crate::index::Original;
+
 /// A tensor that each write replaces. Only the row-major order of its elements counts, not its shape.
 ///
 /// No op runs under its lock, since an op may wait, and let go of a lock of the host's meanwhile.
@@ -14,6 +16,7 @@ pub struct Base {
     pub len: usize,
     /// The moment of its making.
     made: u64,
+    original: Option<Box<Original>>,
     state: Mutex<State>,
 }
 
@@ -33,8 +36,22 @@ impl Base {
             dtype,
             len,
             made: binding::moment(),
+            original: None,
             state: Mutex::new(State { tensor, version: 0, index: None }),
         }
+    }
+
+    pub(crate) fn copy_of(original: Original, tensor: Tensor) -> Self {
+        Self { original: Some(Box::new(original)), ..Self::new(tensor) }
+    }
+
+    /// Takes over any change to what it is a copy of.
+    pub fn catch_up(&self) -> Result<()> {
+        if let Some(tensor) = self.original.as_ref().map(|original| original.changed()).transpose()?.flatten() {
+            let mut state = self.state();
+            *state = State { tensor, version: state.version + 1, index: None };
+        }
+        Ok(())
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -59,6 +76,10 @@ impl Base {
     /// one's result, so neither write is lost.
     pub fn update(&self, change: impl Fn(&Tensor) -> Result<Tensor>) -> Result<()> {
         binding::check_write(self.made)?;
+        if let Some(original) = &self.original {
+            self.catch_up()?;
+            return original.write(&change(&self.current().0)?);
+        }
         loop {
             let (old, version) = self.current();
             let tensor = change(&old)?;

@@ -13,6 +13,7 @@ use crate::process::take_interruption;
 
 pyo3::import_exception!(numpy.exceptions, AxisError);
 pyo3::import_exception!(wgtensor._errors, Foreign);
+pyo3::import_exception!(wgtensor._errors, Unmappable);
 
 pub fn exception(error: Error) -> PyErr {
     if let Some(interruption) = take_interruption() {

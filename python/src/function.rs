@@ -3,9 +3,9 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::errors::Foreign;
+use crate::errors::{Foreign, Unmappable};
 
-/// Calls a function, and where that meets a foreign type, `fallback(refusal, arguments, keywords)`.
+/// Calls a function, and where that meets a foreign type or reads a placeholder, `fallback(refusal, arguments, keywords)`.
 ///
 /// A wrapper in Python would cost each call as much as a small op does.
 #[pyclass(frozen, dict, weakref, module = "wgtensor._native")]
@@ -24,9 +24,11 @@ impl Function {
     #[pyo3(signature = (*_arguments, **_keywords))]
     fn __call__(&self, _arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Py<PyAny>> {
         let py = _arguments.py();
-        self.function.call(py, _arguments, _keywords).or_else(|error| match error.is_instance_of::<Foreign>(py) {
-            true => self.fallback.call1(py, (error.into_value(py), _arguments, _keywords)),
-            false => Err(error),
+        self.function.call(py, _arguments, _keywords).or_else(|error| {
+            match error.is_instance_of::<Foreign>(py) || error.is_instance_of::<Unmappable>(py) {
+                true => self.fallback.call1(py, (error.into_value(py), _arguments, _keywords)),
+                false => Err(error),
+            }
         })
     }
 

@@ -5,13 +5,13 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wgtensor::Tensor;
-use wgtensor::binding::{is_placeholder, renamed};
+use wgtensor::binding::is_placeholder;
 use wgtensor_array::Array;
 
 use crate::arguments::Code;
 use crate::array::PyArray;
 use crate::device::device;
-use crate::errors::exception;
+use crate::errors::{Unmappable, exception};
 use crate::operands::Input;
 use crate::process::{detached, wait};
 
@@ -41,7 +41,11 @@ pub fn upload(bytes: &Bound<'_, PyAny>, shape: Vec<usize>, dtype: Code, order: V
 pub fn download(py: Python<'_>, x: Input, op: &str) -> PyResult<HostBytes> {
     // Any other failure has the name of its cause.
     if is_placeholder(&x.0) {
-        return renamed(op, || x.0.to_bytes()).map(HostBytes).map_err(exception);
+        return x
+            .0
+            .to_bytes()
+            .map(HostBytes)
+            .map_err(|error| Unmappable::new_err((op.to_owned(), error.numpy_message().to_owned())));
     }
     wait(py, move || x.0.to_bytes()).map(HostBytes)
 }

@@ -25,6 +25,10 @@ def written(np_, x, at):
     y[0, at[2]] += 1
     y[x > 0.5] = 2
     np_.add.at(y, (at, at[::-1]), x[0])
+    row = y[at[1]]
+    y[at[0]] += 1
+    row[at[2]] *= 3
+    y[:, at[1]][1:] = row[:2]
     x *= 2
     return y.T + x
 
@@ -73,7 +77,8 @@ def test_axes_are_nested_as_arguments_and_results_are():
         (lambda x, _: x + xp.random.default_rng(0).integers(3), "integers: a random draw"),
         (lambda x, outside: xp.add(outside, x, out=outside), "add: .* from outside"),
         (lambda _, outside: outside[1:].fill(1), "from outside"),
-        (lambda x, _: xp.eye(3)[x.argmax()].fill(0), "read-only"),
+        (lambda x, outside: outside[None][x.argmax()].fill(0), "from outside"),
+        (lambda x, _: xp.roll(x, x.argmax()), "roll: .* vmap"),
     ],
 )
 def test_vmap_refuses_what_has_no_answer_for_all(body, words):
@@ -167,6 +172,8 @@ def test_a_custom_rule_has_static_arguments_and_nests():
     assert xp.grad(total)(x).tolist() == [3, 120]
     assert xp.hessian(total)(x).tolist() == [[6, 0], [0, 120]]
     assert xp.jacfwd(total)(x).tolist() == [3, 120]
+    with pytest.raises(TypeError, match="has to be an argument"):
+        xp.grad(lambda w: scaled(lambda x: x * w, 1, 2.0))(1.0)
 
 
 def test_checkpoint_passes_on_what_is_no_array():
@@ -206,6 +213,8 @@ def test_a_nest_is_saved_and_loaded(ending, tmp_path):
     assert got[1].w.dtype == x.dtype
     xp.save(path, {"losses": [x[0], x[1]], "a.b": [1, 2]})
     assert {name: own.tolist() for name, own in xp.load(path).items()} == {"losses": [0, 1], "a.b": [1, 2]}
+    xp.save(path, {0: x})
+    assert xp.load(path)[0].tolist() == [0, 1]
     with pytest.raises(ValueError, match=r"two arrays would be called 'a\.b'"):
         xp.save(path, {"a.b": x, "a": {"b": x}})
 

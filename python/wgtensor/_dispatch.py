@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from ._dtypes import DType
-from ._errors import Foreign, Unsupported
+from ._errors import Foreign, Unmappable, Unsupported
 from ._host import is_foreign
 from ._native import Array, Function
 
@@ -51,7 +51,12 @@ def leaving_foreign_types(function: Callable[..., Any], module: str, name: str) 
     if theirs is None:
         return function
 
-    def fallback(refusal: Foreign, arguments: tuple[Any, ...], keywords: dict[str, Any] | None) -> Any:
+    def fallback(refusal: Foreign | Unmappable, arguments: tuple[Any, ...], keywords: dict[str, Any] | None) -> Any:
+        if isinstance(refusal, Unmappable):
+            # Unless it was the caller's own function that read.
+            if not any(map(callable, arguments)):
+                refusal.args = (name, *refusal.args[1:])
+            raise refusal
         if (numpys := getattr(importlib.import_module(theirs), name, None)) is None:
             raise refusal
         return on_host(numpys, arguments, keywords or {})

@@ -186,7 +186,7 @@ class CustomOp:
 @final
 class Function:
     """
-    Calls a function, and where that meets a foreign type, `fallback(refusal, arguments, keywords)`.
+    Calls a function, and where that meets a foreign type or reads a placeholder, `fallback(refusal, arguments, keywords)`.
 
     A wrapper in Python would cost each call as much as a small op does.
     """

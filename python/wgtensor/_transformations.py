@@ -55,11 +55,13 @@ def vmap(
     return mapped
 
 
-def checkpoint(fun: Callable[..., Any], *, static_argnums: int | Sequence[int] = ()) -> Callable[..., Any]:
+def checkpoint(
+    fun: Callable[..., Any], *, static_argnums: int | Sequence[int] = (), prevent_cse: bool = True
+) -> Callable[..., Any]:
     """`fun`, of which a gradient keeps only the inputs, and computes the rest again.
 
     `fun` runs once for each call. Its ops are then repeated as they were, with the same branches and random draws. Arguments
-    that are no arrays are passed as they are, so `static_argnums` makes no difference.
+    that are no arrays are passed as they are, and nothing merges the two runs, so JAX's two options make no difference.
     """
 
     @functools.wraps(fun)
@@ -98,7 +100,12 @@ class custom_vjp:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not any(array._is_traced for array in arrays_in((args, kwargs))):
-            return self.fun(*args, **kwargs)
+            results = self.fun(*args, **kwargs)
+            if any(array._is_traced for array in arrays_in(results)):
+                raise TypeError(
+                    "custom_vjp: what is being differentiated has to be an argument, or in lists, tuples and dicts of them"
+                )
+            return results
         if self.fwd is None or self.bwd is None:
             raise TypeError("custom_vjp: the function has no gradient until `defvjp` gives it one")
         args = _positional(self.fun, args, kwargs)

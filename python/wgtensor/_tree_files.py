@@ -30,7 +30,9 @@ def as_members(tree: Tree) -> Mapping[str, Any]:
 
     import numpy as np
 
-    if isinstance(tree, Mapping) and not any(is_tree(value, of_scalars=False) for value in tree.values()):
+    if isinstance(tree, Mapping) and not any(
+        type(key) is int or is_tree(own, of_scalars=False) for key, own in tree.items()
+    ):
         return tree
     members: dict[str, Any] = {NESTING: None}
 

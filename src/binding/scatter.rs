@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::error::Guard;
 use crate::layout::PerAxis;
-use crate::plan::{Gather, Guarded, Reducer, Scatter};
+use crate::plan::families::scatter::Guarded;
+use crate::plan::{Gather, Reducer, Scatter};
 use crate::{DType, Result, Tensor};
 
 /// A write that does nothing if one of its indices is out of range. That is an error at the first read of its result, or of

@@ -43,6 +43,8 @@ pub struct TraceStep {
     pub results: Vec<(DType, PerAxis<usize>)>,
     /// Whether a later trace has it too, and answers for its gradient.
     pub is_nested: bool,
+    /// Whether a gradient would pass from it to a value that [has leaked](View::has_leaked) from such a trace.
+    pub reads_leak: bool,
 }
 
 #[derive(Clone)]
@@ -97,6 +99,13 @@ impl Trace {
     }
 
     fn add_step(&self, action: &Action, arguments: &[Argument], made: &[View], is_nested: bool) {
+        let differentiated = match action {
+            Action::Join(_) => &arguments[..arguments.len() - made.len()],
+            _ if made[0].is_on_a_tape() => arguments,
+            _ => &[],
+        };
+        let reads_leak =
+            differentiated.iter().filter_map(Argument::view).any(|view| self.has(view) && view.has_leaked());
         let Some(TraceLog { steps, captured }) = &mut *lock(&self.log) else { return };
         let source = |argument: &Argument| match argument {
             Argument::Constant(value) => Source::Constant(*value),
@@ -118,6 +127,7 @@ impl Trace {
             nodes: made.iter().map(View::node_id).collect(),
             results: results.collect(),
             is_nested,
+            reads_leak,
         });
     }
 }
@@ -132,6 +142,12 @@ impl Node {
 impl View {
     pub fn is_placeholder(&self) -> bool {
         self.node.awaits().is_some()
+    }
+
+    /// Whether it is being differentiated, though the trace that had to answer for that has ended.
+    pub fn has_leaked(&self) -> bool {
+        let has_ended = |trace: &Arc<Trace>| trace.has_values && !trace.is_open();
+        self.is_on_a_tape() && self.node.watchers().is_some_and(|own| own.traces.iter().any(has_ended))
     }
 
     pub(super) fn check_has_values(&self) -> Result<()> {

@@ -27,7 +27,7 @@ pub use families::matmul::{OnUnits, Orientation};
 pub use families::quantized::QuantizedProduct;
 pub use families::reduce::{Reduce, Reducer};
 pub use families::scan::Cumulative;
-pub use families::scatter::{Guarded, Scatter};
+pub use families::scatter::Scatter;
 pub use families::search::Search;
 pub use families::software::THREADS as SOFTWARE_THREADS;
 pub use families::sort::{Sort, Sorted};

@@ -39,17 +39,18 @@ fn recomputed<Y: Params>(f: impl FnOnce(&[Tensor]) -> Result<Y>, inputs: &[&Tens
     let tracing = Tracing::begin("checkpoint", Purpose::Recomputing);
     let inputs = named("checkpoint", || inputs.iter().map(|input| tracing.follow(input)).collect::<Result<Vec<_>>>())?;
     let mut results = f(&inputs)?;
-    join(tracing, results.tensors_mut());
+    named("checkpoint", || join(tracing, results.tensors_mut()))?;
     Ok(results)
 }
 
 /// Has `outputs` follow from what the trace captured, by a rule that replays it.
-fn join(tracing: Tracing, mut outputs: Vec<&mut Tensor>) {
+fn join(tracing: Tracing, mut outputs: Vec<&mut Tensor>) -> Result<()> {
     outputs.retain(|output| tracing.has(output) && output.is_traced());
-    let (program, captured) = tracing.finish(&outputs);
+    let (program, captured) = tracing.finish(&outputs)?;
     let computed = outputs.iter().map(|output| (*output).clone()).collect();
     let joined = Tensor::joined_by(&captured, any_rule(move |call| shares(&program, call)), computed);
     outputs.into_iter().zip(joined).for_each(|(output, joined)| *output = joined);
+    Ok(())
 }
 
 fn shares(program: &Program, call: &Backward) -> Result<Shares> {

@@ -1,10 +1,9 @@
 //! A function with a gradient of the user's.
 
 use super::grad::{Backward, Shares, any_rule};
-use super::jvp::is_linear;
-use super::trace::is_transposing;
+use super::linearity::linear_shares;
 use crate::dtype::Kind;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure, named};
 use crate::graph::Tape;
 use crate::tensor::argument::{AsTensor, listed};
 use crate::tensor::{Params, Tensor};
@@ -39,10 +38,7 @@ pub fn custom_vjp<Y: Params>(
     let inputs = Vec::from_iter(listed(inputs)?.into_iter().cloned());
     let given = for_forward(&inputs);
     let (mut results, saved) = forward(&given)?;
-    if inputs.iter().any(Tensor::is_traced) {
-        join(inputs, &given, saved, results.tensors_mut(), Box::new(backward))
-            .map_err(|error| error.during("custom_vjp"))?;
-    }
+    named("custom_vjp", || join(inputs, &given, saved, results.tensors_mut(), Box::new(backward)))?;
     Ok(results)
 }
 
@@ -67,6 +63,9 @@ fn join(
         Value,
         "the function captures a value that is being differentiated, for which its rule has no gradient; pass that as an input"
     );
+    if !inputs.iter().any(Tensor::is_traced) {
+        return Ok(());
+    }
     let (count, computed) = (inputs.len(), outputs.iter().map(|output| (*output).clone()).collect());
     // The saved tensors are operands, so that a trace finds them.
     let joined =
@@ -80,17 +79,12 @@ fn join(
 fn shares(rule: &UserRule, count: usize, call: &Backward) -> Result<Shares> {
     let (inputs, saved) = call.inputs.split_at(count);
     let cotangents = (0..call.outputs.len()).map(|output| call.cotangent(output)).collect::<Result<Vec<_>>>()?;
-    let wanted = |cotangents: &[Tensor]| {
-        let shares = rule(saved, cotangents)?.into_iter().zip(&call.wanted);
-        Ok(shares.filter_map(|(share, &wanted)| share.filter(|_| wanted)).collect())
-    };
-    if is_transposing() && !is_linear(wanted, &cotangents)? {
-        return Err(error!(
-            Value,
-            "the rule of a custom_vjp is not linear in its gradients, so it has no forward mode; use `jacrev`"
-        ));
-    }
-    let shares = rule(saved, &cotangents)?;
+    let checked = |cotangents: &[Tensor]| fitting(rule(saved, cotangents)?, inputs, &call.wanted);
+    linear_shares("custom_vjp", &checked, &cotangents, &call.wanted)
+}
+
+fn fitting(shares: Shares, inputs: &[Tensor], wanted: &[bool]) -> Result<Shares> {
+    let count = inputs.len();
     ensure!(
         shares.len() == count,
         Value,
@@ -98,7 +92,7 @@ fn shares(rule: &UserRule, count: usize, call: &Backward) -> Result<Shares> {
         shares.len()
     );
     for (position, (share, input)) in shares.iter().zip(inputs).enumerate() {
-        let Some(share) = share.as_ref().filter(|_| call.wanted[position]) else { continue };
+        let Some(share) = share.as_ref().filter(|_| wanted[position]) else { continue };
         let (given, own) = (share.shape(), input.shape());
         input.device.check_same(&share.device)?;
         ensure!(

@@ -2,7 +2,7 @@
 
 use super::grad::{Pullback, recorded};
 use super::replay::Batched;
-use super::trace::{Purpose, Tracing, staged};
+use super::trace::{Purpose, staged};
 use crate::dtype::Kind;
 use crate::error::{Result, composed, ensure};
 use crate::prelude::*;
@@ -60,25 +60,20 @@ impl Pullback {
     /// The pullback is differentiated at cotangents that are placeholders, so it is computed only where a rule looks at their
     /// values, as one does that refuses the vectors of tied eigenvalues.
     pub(super) fn transposed(self, name: &'static str, tangents: &[Tensor]) -> Result<Vec<Tensor>> {
-        let cotangents = self.outputs.iter().map(arbitrary_like).collect::<Result<Vec<_>>>()?;
+        let cotangents = self
+            .outputs
+            .iter()
+            .map(|output| arbitrary_like(output).map(Batched::shared))
+            .collect::<Result<Vec<_>>>()?;
         let transposed = |cotangents: &[Tensor]| Self::of(|seeds| self.run(seeds), cotangents)?.run(tangents);
         Ok(staged(name, Purpose::Transposing, &cotangents, transposed)?.0)
     }
 }
 
 /// Values that are neither 0 nor alike, so that all that the results depend on shows.
-fn arbitrary_like(x: &Tensor) -> Result<Batched> {
+pub(super) fn arbitrary_like(x: &Tensor) -> Result<Tensor> {
     let angles = Tensor::indices(x.device(), x.len()).add(1).reshape(x.shape()).cast(DType::F32)?;
     let values =
         if x.dtype().kind() == Kind::Complex { Tensor::complex(angles.cos(), angles.sin()) } else { angles.cos() };
-    values?.converted(x.dtype()).map(Batched::shared)
-}
-
-/// Whether `f` is linear by its steps, so that its derivative is the same everywhere. It takes tensors like `inputs`.
-pub(super) fn is_linear(f: impl FnOnce(&[Tensor]) -> Result<Vec<Tensor>>, inputs: &[Tensor]) -> Result<bool> {
-    let mut tracing = Tracing::begin("jvp", Purpose::Transposing);
-    let placeholders = Vec::from_iter(inputs.iter().map(|input| tracing.placeholder(input, input.shape())));
-    let pullback = Pullback::of(f, &placeholders)?;
-    let ones = pullback.outputs.iter().map(Tensor::ones_like).collect::<Result<Vec<_>>>()?;
-    Ok(!pullback.run(&ones)?.iter().any(|slope| tracing.has(slope)))
+    values?.converted(x.dtype())
 }

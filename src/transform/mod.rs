@@ -7,6 +7,7 @@ pub mod custom_vjp;
 pub mod grad;
 pub mod jacobians;
 pub mod jvp;
+pub mod linearity;
 mod replay;
 pub mod trace;
 pub mod vmap;

@@ -100,6 +100,10 @@ impl Program {
         (Self { inputs, steps, outputs }, captured)
     }
 
+    pub fn reads_leak(&self) -> bool {
+        self.steps.iter().any(|(step, _)| step.reads_leak)
+    }
+
     /// Its outputs, for these in place of its placeholders and of what it captured.
     ///
     /// The steps are ordinary ops, so they are lazy, and join the tapes and traces around them.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::replay::{Batched, Program};
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::graph::Trace;
 use crate::tensor::{Params, Tensor};
 
@@ -69,10 +69,14 @@ impl Tracing {
     }
 
     /// The program that makes `outputs`, which are on the trace, and the tensors from outside that it reads.
-    pub fn finish(mut self, outputs: &[&mut Tensor]) -> (Program, Vec<Tensor>) {
+    pub fn finish(mut self, outputs: &[&mut Tensor]) -> Result<(Program, Vec<Tensor>)> {
+        let gives_leak = outputs.iter().any(|output| output.view.has_leaked());
         let views = outputs.iter().map(|output| &output.view);
         let (program, captured) = Program::new(self.trace.finish(), std::mem::take(&mut self.placeholders), views);
-        (program, captured.into_iter().map(|view| outputs[0].with_view(view)).collect())
+        if gives_leak || program.reads_leak() {
+            return Err(leak());
+        }
+        Ok((program, captured.into_iter().map(|view| outputs[0].with_view(view)).collect()))
     }
 }
 
@@ -103,11 +107,20 @@ pub(super) fn staged<Y: Params>(
 fn replace_placeholders(tracing: Tracing, inputs: &[Batched], all: Vec<&mut Tensor>) -> Result<Vec<bool>> {
     let mut are_mapped = vec![false; all.len()];
     let (flags, own): (Vec<_>, Vec<_>) = are_mapped.iter_mut().zip(all).filter(|(_, x)| tracing.has(x)).unzip();
-    let (program, captured) = tracing.finish(&own);
+    let (program, captured) = tracing.finish(&own)?;
     for ((is_mapped, result), value) in flags.into_iter().zip(own).zip(program.replay(inputs, &captured)?) {
         (*is_mapped, *result) = (value.is_mapped, value.tensor);
     }
     Ok(are_mapped)
+}
+
+/// The error for a gradient that would end unseen, at a value that no tape has a record of.
+pub(super) fn leak() -> Error {
+    error!(
+        Value,
+        "a gradient would pass through a value that the function of a checkpoint or vmap made, but that is none of its \
+         results; return it as one"
+    )
 }
 
 pub(super) fn is_transposing() -> bool {

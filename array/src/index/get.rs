@@ -3,7 +3,7 @@
 use wgtensor::binding::renamed;
 use wgtensor::{Kind, Result};
 
-use super::{Index, Selection};
+use super::{Index, Original, Selection};
 use crate::Array;
 
 impl Array {
@@ -16,8 +16,7 @@ impl Array {
 
     /// `x[key]`: a scalar for an int in every axis, a copy if the key has an array, and else a view.
     ///
-    /// It waits for the count of a mask, and for an int scalar that a view depends on. Where that differs between the examples
-    /// of a `vmap` there is no such view, so it gives a copy that is read-only.
+    /// It waits for the count of a mask, and for an int scalar that a view depends on.
     pub async fn get(self, key: Vec<Index>) -> Result<Self> {
         if let Some(rows) = self.rows(&key) {
             return rows;
@@ -34,13 +33,16 @@ impl Array {
         if selection.picks.is_empty() {
             return if is_element { selection.view.element() } else { Ok(selection.view) };
         }
+        if is_view {
+            return renamed("indexing", || Original::view(selection));
+        }
         let (moved, place, indexed) = (selection.moved().tensor(), selection.place, selection.axes.len());
         let rest = selection.view.rank() - indexed;
         let picked = if let Some(mask) = selection.only_mask() {
             moved?.mask_select_async(mask).await?
         } else if let ([pick], true) = (&selection.picks[..], selection.axes == [place]) {
             let taken = renamed("indexing", || selection.view.tensor()?.take(&pick.indices, place))?;
-            return Ok(copy_for(&key, taken, is_view));
+            return Ok(copy_for(&key, taken));
         } else {
             let selection = selection.without_masks().await?;
             renamed("indexing", || {
@@ -50,11 +52,10 @@ impl Array {
         };
         let joint = 0..picked.rank() - rest;
         let places = Vec::from_iter(joint.clone().map(|axis| axis + place));
-        Ok(copy_for(&key, picked.moveaxis(Vec::from_iter(joint), places)?, is_view))
+        Ok(copy_for(&key, picked.moveaxis(Vec::from_iter(joint), places)?))
     }
 }
 
-fn copy_for(key: &[Index], picked: wgtensor::Tensor, is_for_view: bool) -> Array {
-    let has_ellipsis = key.iter().any(|part| matches!(part, Index::Ellipsis));
-    Array { is_writeable: !is_for_view, ..if has_ellipsis { Array::new(picked) } else { Array::result(picked) } }
+fn copy_for(key: &[Index], picked: wgtensor::Tensor) -> Array {
+    if key.iter().any(|part| matches!(part, Index::Ellipsis)) { Array::new(picked) } else { Array::result(picked) }
 }

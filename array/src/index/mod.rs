@@ -1,9 +1,11 @@
 //! What goes between square brackets.
 
 mod get;
+mod mapped;
 mod places;
 mod set;
 
+pub(crate) use mapped::Original;
 pub(crate) use places::Places;
 pub use set::Write;
 

@@ -10,6 +10,7 @@ use crate::tensor::operand::Value;
 use crate::tensor::promote::Operands;
 use crate::tensor::{Operand, Tensor};
 use crate::transform::grad::Backward;
+use crate::transform::linearity::linear_shares;
 
 /// An elementwise op made of a WGSL function. It broadcasts, takes scalars and fuses as the built-in ops do.
 ///
@@ -110,17 +111,20 @@ impl CustomOp {
         let as_taken = |(operand, &dtype)| Tensor::filled(result.device(), result.shape(), operand, dtype);
         let operands = operands.into_iter().zip(&self.function.takes).map(as_taken).collect::<Result<Vec<_>>>()?;
         let name = self.function.name.clone();
-        let checked = move |call: &Backward| {
-            let shares = rule(&call.inputs, &call.outputs[0], &call.cotangent(0)?)?;
-            let [given, wanted] = [&shares, &call.inputs].map(|all| Vec::from_iter(all.iter().map(Tensor::shape)));
-            ensure!(
-                given == wanted,
-                Shape,
-                "the rule of {name} gave shapes {given:?} for operands of shapes {wanted:?}"
-            );
-            Ok(shares.into_iter().map(Some).collect())
+        let shares = move |call: &Backward| {
+            let checked = |cotangents: &[Tensor]| {
+                let shares = rule(&call.inputs, &call.outputs[0], &cotangents[0])?;
+                let [given, wanted] = [&shares, &call.inputs].map(|all| Vec::from_iter(all.iter().map(Tensor::shape)));
+                ensure!(
+                    given == wanted,
+                    Shape,
+                    "the rule of {name} gave shapes {given:?} for operands of shapes {wanted:?}"
+                );
+                Ok(shares.into_iter().map(Some).collect())
+            };
+            linear_shares("custom op", &checked, &[call.cotangent(0)?], &call.wanted)
         };
-        Tensor::by_rule(&Vec::from_iter(&operands), checked, |_| result.stop_gradient())
+        Tensor::by_rule(&Vec::from_iter(&operands), shares, |_| result.stop_gradient())
     }
 
     fn node(&self, operands: Vec<Operand>) -> Result<Tensor> {

@@ -13,7 +13,7 @@ static SEARCH: Strategy = strategy!("search", "parts/bisection", "parts/keys");
 
 /// For each element of its second operand, how many of its first, a sorted vector of that dtype, come before it.
 ///
-/// The first may also be a matrix, with such a vector for each entry of the second's first axis.
+/// The first may also have further axes before that, with which the second starts too.
 #[derive(Hash)]
 pub struct Search {
     pub name: &'static str,
@@ -50,7 +50,8 @@ impl Routine for Search {
         let (sorted, x, target) = (&operands[0].values, &operands[1].values, &targets[0]);
         let axes: PerAxis<usize> = (0..x.shape.len()).collect();
         let window = Window { groups: [&[], &[], &axes], block: [1, 1] };
-        let (rows, cols) = [0, 1][..sorted.shape.len()].split_at(sorted.shape.len() - 1);
+        let table_axes: PerAxis<usize> = (0..sorted.shape.len()).collect();
+        let (rows, cols) = table_axes.split_at(table_axes.len() - 1);
         let (len, entries) = (target.layout.len(), count(&sorted.shape, cols));
         let steps = (entries + 1).ilog2() as usize + 1;
         let (epilogue, threads) = (plan.taking(epilogue, DType::U32), plan.device.threads());

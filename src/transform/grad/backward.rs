@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::cotangents::{Cotangents, Entries};
 use super::{Pullback, Tensor, rules};
 use crate::dtype::{DType, Kind};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, error};
 use crate::graph::{AnyRule, Argument, Origin, Record, Recording, View};
+use crate::transform::trace::leak;
 
 /// For each input of a call, what it adds to that one's gradient. `None` is zeros.
 ///
@@ -132,14 +133,8 @@ impl Pullback {
     }
 }
 
-/// A gradient would end unseen at a node that has no record.
 fn refuse_hidden(tensors: &[Tensor], hidden: &HashSet<u64>) -> Result<()> {
-    ensure!(
-        !tensors.iter().any(|tensor| hidden.contains(&tensor.view.node_id())),
-        Value,
-        "the result depends on a value that the function of a checkpoint or vmap made but did not return; return it"
-    );
-    Ok(())
+    if tensors.iter().any(|tensor| hidden.contains(&tensor.view.node_id())) { Err(leak()) } else { Ok(()) }
 }
 
 /// `share` in the shape and dtype of `input`: summed over what was broadcast, and of a real input its real part.

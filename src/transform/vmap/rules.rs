@@ -57,7 +57,7 @@ impl Batch<'_> {
 pub fn routine(routine: &Arc<dyn Routine>, batch: &Batch) -> Result<Vec<Tensor>> {
     let on_all = |routine: Arc<dyn Routine>| batch.apply(routine, &batch.all_operands());
     match routine.family() {
-        Family::Attend(_) | Family::Sort(_) => on_all(Arc::clone(routine)),
+        Family::Attend(_) | Family::Search | Family::Sort(_) => on_all(Arc::clone(routine)),
         Family::Assemble(own) => {
             let len = batch.results[0].1.iter().product();
             let parts = own.parts.iter().map(|part| part.stacked(batch.size, len)).collect();
@@ -73,7 +73,6 @@ pub fn routine(routine: &Arc<dyn Routine>, batch: &Batch) -> Result<Vec<Tensor>>
         Family::Count(own) => Ok(vec![indexing::count(own, batch)?]),
         Family::Gather(own) => indexing::gather(own, batch),
         Family::Scatter(own) => Ok(vec![indexing::scatter(own, batch)?]),
-        Family::Search => batch.apply(Arc::clone(routine), &[batch.operands[0].tensor.clone(), batch.operand(1)]),
         Family::AttendBackwards(own) => products::attention_backwards(own, batch),
         Family::Convolution(_) => Ok(vec![products::convolution(routine, batch)?]),
         Family::Matmul(_) => Ok(vec![products::matmul(routine, batch)?]),

@@ -1,5 +1,7 @@
 //! The batch rules where indices differ between examples, on the kernels of large inputs, and in what they cost.
 
+use std::ops::Range;
+
 use wgtensor::prelude::*;
 use wgtensor::{CustomOp, Result, grad, jacfwd, jacrev, vmap};
 
@@ -62,20 +64,35 @@ fn cases() -> Vec<Case> {
     )
 }
 
-fn examples(gpu: &Device, case: &Case, size: usize, axes: Vec<Option<usize>>) -> Result<Examples> {
+fn examples(gpu: &Device, case: &Case, seeds: Range<usize>, axes: Vec<Option<usize>>) -> Result<Examples> {
     let example = |seed: usize| (0..).zip(case.shapes).map(|(at, shape)| wave(gpu, shape, 3 * seed + at)).collect();
-    Examples::new((0..size).map(example).collect::<Result<_>>()?, axes)
+    Examples::new(seeds.map(example).collect::<Result<_>>()?, axes)
 }
 
 #[test]
 fn any_operand_may_be_mapped_or_shared() -> Result<()> {
     for case in cases() {
         for axes in choices_of_axes(case.shapes.len()) {
-            let examples = examples(gpu(), &case, 3, axes.clone())?;
+            let examples = examples(gpu(), &case, 0..3, axes.clone())?;
             assert!(examples.maps_as_a_loop(&case.body)?, "{} over {axes:?}", case.text);
             for &at in case.by {
                 assert!(examples.gradients_are_a_loops(&case.body, at)?, "{} over {axes:?}, by {at}", case.text);
             }
+        }
+    }
+    Ok(())
+}
+
+/// A rule then meets the routine that it made itself.
+#[test]
+fn a_mapped_function_may_be_mapped_again() -> Result<()> {
+    for case in cases().into_iter().filter(|case| case.shapes.iter().all(|shape| shape.iter().all(|&size| size < 60))) {
+        let choices = choices_of_axes(case.shapes.len());
+        for (inner, outer) in choices.iter().zip(choices.iter().cycle().skip(1)) {
+            let batch = |seed: usize| Ok(examples(gpu(), &case, 3 * seed..3 * seed + 3, inner.clone())?.batch);
+            let examples = Examples::new((0..2).map(batch).collect::<Result<_>>()?, outer.clone())?;
+            let mapped = |inputs: &[Tensor]| vmap(case.body, inputs, inner.clone(), 0);
+            assert!(examples.maps_as_a_loop(&mapped)?, "{} over {inner:?} and {outer:?}", case.text);
         }
     }
     Ok(())

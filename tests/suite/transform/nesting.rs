@@ -90,5 +90,7 @@ fn forward_mode_takes_complex_numbers_ints_and_reads() -> Result<()> {
     assert_holds(Ok(jacfwd(|x| x[0].mask_select(x[0].gt(0)).square(), &[&x])?.remove(0)), [0.0_f32, 6.0]);
     // The branch that is not taken has no say, as it would in reverse mode.
     assert_holds(Ok(jvp(|x| x[0].gt(0).select(x[0].add(1).sqrt(), 0), &[&x], &[&x])?.1), [0.0_f32, 0.75]);
+    let singular = vector([1.0_f32, 0.0, 0.0, 0.0]).reshape((2, 2))?;
+    assert_holds(Ok(jacfwd(|a| a[0].svdvals().sum(..), &[singular])?.remove(0)), [1.0_f32, 0.0, 0.0, 0.0]);
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use wgtensor::ErrorKind::{Axis, DType as Type, Index, LinAlg, Shape, Value};
 use wgtensor::prelude::*;
-use wgtensor::{Result, Rng, checkpoint, custom_vjp, grad, hessian, jacfwd, jacrev, jvp, vmap};
+use wgtensor::{CustomOp, Result, Rng, checkpoint, custom_vjp, grad, hessian, jacfwd, jacrev, jvp, vmap};
 
 use super::Function;
 use crate::support::common::gpu;
@@ -56,6 +56,14 @@ fn what_leaves_other_than_as_a_result_is_no_silent_constant() -> Result<()> {
     };
     assert_refused(grad(leaking, &[&x]), Value, &["checkpoint", "return"]);
     assert_holds(Ok(kept[1].clone()), [1.0_f32, 4.0]);
+
+    let leaking = |x: &[Tensor]| {
+        let mut inner = None;
+        checkpoint(|x| inner.insert(x[0].square()).neg(), x).add(inner.unwrap())
+    };
+    assert_refused(grad(|x| vmap(leaking, x, 0, 0).sum(..), &[&x]), Value, &["checkpoint", "return"]);
+    assert_refused(grad(|x| checkpoint(leaking, x).sum(..), &[&x]), Value, &["checkpoint", "return"]);
+    assert_holds(vmap(leaking, &[&x], 0, 0), [0.0_f32; 2]);
     Ok(())
 }
 
@@ -84,6 +92,14 @@ fn a_custom_rule_is_checked() -> Result<()> {
     let clipped = |x: &[Tensor]| ruled(x, |by| by.clamp(-1, 1)).mul(5);
     assert_holds(Ok(grad(|x| clipped(x).sum(..), &[&x])?.remove(0)), [1.0_f32; 2]);
     assert_refused(jacfwd(clipped, &[&x]), Value, &["not linear", "jacrev"]);
+    for rule in [Tensor::sign, Tensor::stop_gradient, Tensor::ones_like, |by: &Tensor| by.add(1)] {
+        assert_refused(jvp(|x| ruled(x, rule), &[&x], &[&x])?.1.to_bytes(), Value, &["not linear"]);
+    }
+    let op = CustomOp::new("f", "fn f(x: f32) -> f32 { return x; }")?;
+    let [linear, clipping] = [Tensor::neg, |by: &Tensor| by.clamp(-1, 1)]
+        .map(|rule| op.clone().with_gradient(move |_, _, by| Ok(vec![rule(by)?])));
+    assert_holds(Ok(jvp(|x| linear.apply(&x[0]), &[&x], &[&x])?.1), [-1.0_f32, -2.0]);
+    assert_refused(jvp(|x| clipping.apply(&x[0]), &[&x], &[&x]), Value, &["custom op", "not linear"]);
 
     let capturing = |w: &[Tensor]| custom_vjp(|x| Ok((x[0].mul(&w[0]).sum(..)?, vec![])), |_, _| Ok(vec![None]), w);
     assert_refused(grad(capturing, &[&x]), Value, &["custom_vjp", "captures"]);

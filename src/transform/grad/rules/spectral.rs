@@ -9,6 +9,7 @@ use super::{Backward, Shares, adjoint, over};
 use crate::dtype::Kind;
 use crate::error::Result;
 use crate::prelude::*;
+use crate::transform::trace::is_transposing;
 
 /// `values[j] - values[i]` in row `i` and column `j`.
 fn gaps(values: &Tensor) -> Result<Tensor> {
@@ -166,7 +167,8 @@ pub fn svd(call: &Backward) -> Result<Shares> {
     let (s, by_s, [u, v]) = (&call.outputs[1], by_values(call, 1)?, [Basis::of(call, 0)?, Basis::of(call, 2)?]);
     if call.cotangents[0].is_none() && call.cotangents[2].is_none() {
         // A value of 0 is a kink like that of `abs`. Its square has a second derivative all the same.
-        let by_s = by_s.sub(s.eq(0).select(by_s.stop_gradient(), 0))?;
+        let dropped = if is_transposing() { by_s.clone() } else { by_s.stop_gradient()? };
+        let by_s = by_s.sub(s.eq(0).select(dropped, 0))?;
         return call.each(|_| u.vectors.mul(by_s.unsqueeze(-2)).matmul(&adjoint(&v.vectors)?));
     }
     let ties = Ties::of(s, &size(s).mul(Tolerances::of(s).cancelling)?)?;
