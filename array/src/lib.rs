@@ -28,7 +28,7 @@ mod ufunc;
 mod value;
 mod views;
 
-pub use arranging::{cut, diag, diff, expand_dims, full, lies_in, sections};
+pub use arranging::{cut, diag, diff, expand_dims, full, sections};
 pub use array::Array;
 pub use functions::{alike, clip, is_close, matmul, select};
 pub use index::{Index, Write};

@@ -87,21 +87,25 @@ pub fn pinv(x: Tensor, rtol: Option<Operand>) -> Result<Tensor> {
 
 /// The norm of vectors along one axis, or of matrices over two. With neither `order` nor `axes`, the 2-norm of all elements.
 pub fn norm(x: Tensor, order: Option<&str>, axes: Option<Vec<isize>>, keeps_axes: bool) -> Result<Tensor> {
-    renamed("norm", || {
-        let (x, is_whole) = (floating(x)?, axes.is_none() && order.is_none());
+    let (x, is_whole) = (floating(x)?, axes.is_none() && order.is_none());
+    let (axes, are_vectors) = renamed("norm", || {
         let axes: Vec<usize> = match axes {
             Some(axes) => axes.iter().map(|&axis| axis_of(x.shape(), axis)).collect::<Result<_>>()?,
             None => (0..x.rank()).collect(),
         };
-        if axes.len() == 1 || is_whole {
-            let order = order.unwrap_or("2");
-            let order = order.parse().map_err(|_| error!(Value, "{order:?} is no order for vectors"))?;
-            return if keeps_axes { x.vector_norm(order, keepdims(axes)) } else { x.vector_norm(order, axes) };
-        }
-        let is_pair = matches!(axes[..], [rows, columns] if rows != columns);
-        ensure!(is_pair, Value, "axes {} of shape {} are neither one axis nor two", Sizes(&axes), Sizes(x.shape()));
-        let norms = x.moveaxis(&axes, [-2, -1]).matrix_norm(order.unwrap_or("fro").parse()?)?;
-        let kept = (0..x.rank()).map(|axis| if axes.contains(&axis) { 1 } else { x.shape()[axis] });
-        if keeps_axes { norms.reshape(Vec::from_iter(kept)) } else { Ok(norms) }
-    })
+        let are_vectors = axes.len() == 1 || is_whole;
+        let fits = are_vectors || matches!(axes[..], [rows, columns] if rows != columns);
+        ensure!(fits, Value, "axes {} of shape {} are neither one axis nor two", Sizes(&axes), Sizes(x.shape()));
+        Ok((axes, are_vectors))
+    })?;
+    if are_vectors {
+        let order = order.unwrap_or("2");
+        let refusal = |_| error!(Value, "'{order}' is no order for vectors");
+        let order = renamed("vector_norm", || order.parse().map_err(refusal))?;
+        return if keeps_axes { x.vector_norm(order, keepdims(axes)) } else { x.vector_norm(order, axes) };
+    }
+    let order = renamed("matrix_norm", || order.unwrap_or("fro").parse())?;
+    let norms = x.moveaxis(&axes, [-2, -1]).matrix_norm(order)?;
+    let kept = (0..x.rank()).map(|axis| if axes.contains(&axis) { 1 } else { x.shape()[axis] });
+    if keeps_axes { norms.reshape(Vec::from_iter(kept)) } else { Ok(norms) }
 }

@@ -9,9 +9,9 @@ use crate::error::Sizes;
 use crate::promotion::{promote, result_type};
 use crate::value::cast;
 
-/// The sum of products over the last axis of `a` and this `axis` of `b`. Scalars multiply.
-pub fn dot(a: Tensor, b: Tensor, axis: usize) -> Result<Tensor> {
-    let dtype = promote(a.dtype(), b.dtype());
+/// The sum of products over the last axis of `a` and that of `b` which is `from_end`, or its only one. Scalars multiply.
+pub fn dot(a: Tensor, b: Tensor, from_end: usize) -> Result<Tensor> {
+    let (dtype, axis) = (promote(a.dtype(), b.dtype()), b.rank().saturating_sub(from_end));
     let (a, b) = (cast(a, dtype)?, cast(b, dtype)?);
     let (Some(own), Some(other)) = (a.shape().last(), b.shape().get(axis)) else { return a.mul(b) };
     let (left, right) = (Sizes(a.shape()), Sizes(b.shape()));

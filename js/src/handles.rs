@@ -32,7 +32,7 @@ thread_local! {
 
 pub const DISPOSED: Failure = Failure::Own(
     "Disposed",
-    "an array was disposed, by `dispose`, `using` or the end of its `scope`; to use one after its scope, return it or `keep` it",
+    "an array was disposed, by `dispose`, `using` or the end of its `scope`; to have it after that, return it or `keep` it",
 );
 
 pub fn hold(held: Held) -> u32 {

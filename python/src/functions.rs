@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use wgtensor::binding::{error, renamed, unless};
 use wgtensor::{ErrorKind, Pad, Tensor};
-use wgtensor_array::{Array, Casting, Index, Order, Value};
+use wgtensor_array::{Array, Casting, Index};
 
 use crate::arguments::{Code, Flag, Ints, Named, OrderOr, sizes};
 use crate::array::{Output, PyArray, one};
@@ -109,16 +109,8 @@ pub fn full(
     dtype: Option<Code>,
     order: OrderOr<'C'>,
 ) -> PyResult<PyArray> {
-    let (device, shape, value) = (device(py)?, sizes(op, shape)?, value.0);
-    let dtype = dtype.map_or(value.dtype(), |dtype| dtype.0);
-    within(op, || {
-        let values = match value {
-            Value::Weak(number) => Tensor::full(device, &shape, number.beside(dtype)?, dtype)?,
-            _ => Tensor::full(device, &shape, value.cast(device, dtype)?, dtype)?,
-        };
-        let reversed = (order.0 == Order::F).then(|| Vec::from_iter((0..shape.len()).rev()));
-        Array::lying(values, &reversed.unwrap_or_default()).map(PyArray::new)
-    })
+    let (device, shape) = (device(py)?, sizes(op, shape)?);
+    within(op, || wgtensor_array::full(device, &shape, &value.0, dtype.map(|dtype| dtype.0), order.0)).map(PyArray::new)
 }
 
 /// A scalar or a new array in `dtype`. One of Python's numbers has to fit that.

@@ -32,6 +32,7 @@ mod ops;
 mod order;
 mod process;
 mod random;
+mod rules;
 mod transformations;
 mod ufuncs;
 mod views;
@@ -78,6 +79,8 @@ mod _native {
     use crate::process::{after_fork, skip_wait_at_exit};
     #[pymodule_export]
     use crate::random::Generator;
+    #[pymodule_export]
+    use crate::rules::Rules;
     #[pymodule_export]
     use crate::transformations::{Pullback, blocks, checkpoint, custom_vjp, grad, jvp, vmap};
     #[pymodule_export]

@@ -1,7 +1,8 @@
 //! The crate's linear algebra.
 
 use pyo3::prelude::*;
-use wgtensor::{Error, ErrorKind, LeastSquares, Tensor, Triangle};
+use wgtensor::{Error, ErrorKind, LeastSquares, Tensor};
+use wgtensor_array::linalg;
 
 use crate::array::{Output, many};
 use crate::errors::{exception, message};
@@ -34,20 +35,13 @@ pub fn solve(a: Input, b: Input) -> PyResult<Output> {
 
 #[pyfunction]
 pub fn solve_triangular(a: Input, b: Input, lower: bool, unit_diagonal: bool) -> PyResult<Output> {
-    let triangle = match (lower, unit_diagonal) {
-        (true, false) => Triangle::Lower,
-        (false, false) => Triangle::Upper,
-        (true, true) => Triangle::UnitLower,
-        (false, true) => Triangle::UnitUpper,
-    };
-    of_squares(&a.0, a.0.solve_triangular(&b.0, triangle))
+    of_squares(&a.0, a.0.solve_triangular(&b.0, linalg::triangle(lower, unit_diagonal)))
 }
 
 #[pyfunction]
-pub fn lstsq(a: Input, b: Input, rtol: Option<Term>) -> PyResult<Vec<Output>> {
-    let (a, b) = (&a.0, &b.0);
-    let fit = rtol.map_or_else(|| a.lstsq(b), |rtol| a.lstsq_with(b, rtol.0));
-    parts(fit.map_err(|error| refusal(error, a.rank() >= 2))?)
+pub fn lstsq(a: Input, b: Input, rcond: Option<f64>) -> PyResult<Vec<Output>> {
+    let has_its_matrices = a.0.rank() >= 2;
+    Ok(linalg::lstsq(a.0, b.0, rcond).map_err(|error| refusal(error, has_its_matrices))?.map(Output).into())
 }
 
 fn parts(fit: LeastSquares) -> PyResult<Vec<Output>> {
@@ -56,8 +50,7 @@ fn parts(fit: LeastSquares) -> PyResult<Vec<Output>> {
 
 #[pyfunction]
 pub fn pinv(a: Input, rtol: Option<Term>) -> PyResult<Output> {
-    let a = &a.0;
-    of_matrices(a, rtol.map_or_else(|| a.pinv(), |rtol| a.pinv_with(rtol.0)))
+    of_matrices(&a.0, linalg::pinv(a.0.clone(), rtol.map(|rtol| rtol.0)))
 }
 
 #[pyfunction]

@@ -124,6 +124,20 @@ impl PyUfunc {
         delivered(x.object.py(), self.0.accumulate(&x.array, axis, &options), out)
     }
 
+    fn cumulative<'py>(
+        &self,
+        op: &str,
+        x: Source<'py>,
+        axis: Option<isize>,
+        dtype: Option<Code>,
+        out: Option<Destination<'py>>,
+        has_initial: Flag,
+    ) -> PyResult<Bound<'py, PyArray>> {
+        let (options, out) = reduction((None, dtype, out, Flag(false), Mask(None)));
+        let result = wgtensor::binding::renamed(op, || self.0.cumulative(&x.array, axis, has_initial.0, &options));
+        delivered(x.object.py(), result, out)
+    }
+
     fn reduceat(
         &self,
         py: Python<'_>,

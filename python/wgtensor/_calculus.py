@@ -7,7 +7,7 @@ import math
 from . import _native
 from ._arguments import ArrayLike, Ints, axes_in, axis_in
 from ._dtypes import float64
-from ._native import Array, alike, ops, result_type, views
+from ._native import Array, alike, ops, rules, views
 
 __all__ = ["ediff1d", "gradient", "interp", "trapezoid", "unwrap"]
 
@@ -75,11 +75,6 @@ def unwrap(p: ArrayLike, discont: float | None = None, axis: int = -1, *, period
     return ops.unwrap_phase_with(x, axis, period, None if discont is None else float(discont))
 
 
-def _in_double(values: ArrayLike) -> Array:
-    x = views.operand(values)
-    return ops.cast(x, result_type([x.dtype, float64], []))
-
-
 def interp(
     x: ArrayLike,
     xp: ArrayLike,
@@ -92,13 +87,4 @@ def interp(
 
     Beyond them it is constant, or `left` and `right`. With a `period` it repeats, and the points may be in any order.
     """
-    at, points, values = map(_in_double, (x, xp, fp))
-    if at.size == 0 and points.shape == values.shape == (0,):
-        return ops.cast(at, values.dtype)
-    if period is not None:
-        return ops.interp_with(at, points, values, float(period))
-    result = ops.interp(at, points, values)
-    for beyond, is_beyond in ((left, at < points[0]), (right, at > points[-1])):
-        if beyond is not None:
-            result = ops.select(is_beyond, ops.cast(beyond, values.dtype), result)
-    return result
+    return rules.interp(x, xp, fp, left, right, period)

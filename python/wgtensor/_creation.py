@@ -9,7 +9,7 @@ from . import _dlpack, _host, _manipulation, _native
 from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, ints, sizes, unless
 from ._device import Device, check_device
 from ._dtypes import DTypeLike, as_dtype, float64, int64
-from ._native import Array, ops, views
+from ._native import Array, ops, rules, views
 
 # fmt: off
 __all__ = [
@@ -331,16 +331,10 @@ def tri(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None
 
 def diag(v: ArrayLike, k: int = 0) -> Array:
     """Diagonal `k` of a matrix, or the square matrix that has a vector there and zeros elsewhere."""
-    x = views.operand(v)
-    if x.ndim not in (1, 2):
-        raise ValueError(f"diag: shape {x.shape} is neither a vector's nor a matrix's")
-    if x.ndim == 2:
-        return _manipulation.diagonal(x, k)
-    k = diagonal_offset(k)
-    sizes("diag", x.size + abs(k))
-    # Entry `j` lies in column `j + k` above the main diagonal, and in column `j` below it.
-    row = _native.pad(x, [(max(k, 0), max(-k, 0))], "constant", 0)
-    return ops.select(eye(row.size, k=k, dtype=bool), row, zeros((), x.dtype))
+    x, k = views.operand(v), diagonal_offset(k)
+    if x.ndim == 1:
+        sizes("diag", x.size + abs(k))
+    return rules.diag(x, k)
 
 
 def diagflat(v: ArrayLike, k: int = 0) -> Array:

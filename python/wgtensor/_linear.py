@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from . import _native
 from ._arguments import ArrayLike, as_indices, sizes
-from ._native import Array, ops, views
+from ._native import Array, rules
 
 Format = Literal["q8_0", "q4_0"]
 
@@ -63,11 +63,4 @@ def linear(input: ArrayLike, weight: ArrayLike | Quantized, bias: ArrayLike | No
     """`input @ weight.T + bias`. Quantised weights are decoded within the product."""
     weights = weight._blocks if isinstance(weight, Quantized) else weight
     product = _native.linear(input, weights)
-    if bias is None:
-        return product
-    # As in a convolution, the dtype of a bias does not change that of the result, unless that is of ints.
-    shift = ops.cast(bias, product.dtype) if product.dtype.kind == "f" else views.operand(bias)
-    pairs = zip(reversed(shift.shape), reversed(product.shape), strict=False)
-    if shift.ndim > product.ndim or any(size not in (1, wanted) for size, wanted in pairs):
-        raise ValueError(f"linear: a bias of shape {shift.shape} does not broadcast to the result's {product.shape}")
-    return product + shift
+    return product if bias is None else rules.biased(product, bias)

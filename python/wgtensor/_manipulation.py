@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeGuard
 
@@ -10,7 +9,7 @@ from . import _native
 from ._arguments import ArrayLike, Ints, Out, as_indices, axis_in, count, diagonal_offset, int64s, into, ints, sizes
 from ._dtypes import DTypeLike
 from ._inspection import promoted
-from ._native import Array, ops, views
+from ._native import Array, ops, rules, views
 from ._positions import positions
 
 # fmt: off
@@ -68,12 +67,7 @@ def moveaxis(a: ArrayLike, source: Ints, destination: Ints) -> Array:
 
 def expand_dims(a: ArrayLike, axis: Ints = 0) -> Array:
     """A view with new axes of size 1, at these places of the result."""
-    x, given = views.operand(a), ints(axis)
-    rank = x.ndim + len(given)
-    places = {axis_in("expand_dims", each, rank) for each in given}
-    if len(places) < len(given):
-        raise ValueError(f"expand_dims: axes {given} name one twice")
-    return x[(*(None if place in places else slice(None) for place in range(rank)), ...)]
+    return rules.expand_dims(a, axis)
 
 
 def squeeze(a: ArrayLike, axis: Ints | None = None) -> Array:
@@ -173,20 +167,12 @@ def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
 
 
 def _cut(op: str, ary: ArrayLike, indices_or_sections: Ints, axis: int) -> list[Array]:
-    x = views.operand(ary)
-    axis = axis_in(op, axis, x.ndim)
     # `len(x) / 2` is a float.
     is_whole = isinstance(indices_or_sections, float) and indices_or_sections.is_integer()
-    cuts: Sequence[int] = ints(int(indices_or_sections) if is_whole else indices_or_sections)  # type: ignore[arg-type]
+    cuts = ints(int(indices_or_sections) if is_whole else indices_or_sections)  # type: ignore[arg-type]
     if _is_one_int(indices_or_sections):
-        if cuts[0] < 1:
-            raise ValueError(f"{op}: an axis cannot be cut into {cuts[0]} parts")
-        size, longer = divmod(x.shape[axis], cuts[0])
-        if longer and op == "split":
-            raise ValueError(f"split: axis {axis} of shape {x.shape} has no {cuts[0]} equal parts")
-        cuts = [part * size + min(part, longer) for part in range(1, cuts[0])]
-    before = [slice(None)] * axis
-    return [x[(*before, slice(*ends))] for ends in itertools.pairwise([0, *cuts, None])]
+        return rules.sections(op, ary, cuts[0], axis, op == "split")
+    return rules.cut(op, ary, cuts, axis)
 
 
 def array_split(ary: ArrayLike, indices_or_sections: Ints, axis: int = 0) -> list[Array]:

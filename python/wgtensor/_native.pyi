@@ -66,6 +66,7 @@ __all__ = [
     "put_along_axis",
     "result_type",
     "rope",
+    "rules",
     "save_named",
     "save_npy",
     "searchsorted",
@@ -352,6 +353,16 @@ class Ufunc:
         /,
         operands: SupportsGetItem[int, ArrayLike],
         keywords: tuple[Out | None, ArrayLike, DTypeLike | None, str],
+    ) -> Array: ...
+    def cumulative(
+        self,
+        /,
+        op: str,
+        x: ArrayLike,
+        axis: SupportsIndex | None,
+        dtype: DTypeLike | None,
+        out: Out | None,
+        has_initial: object,
     ) -> Array: ...
     @property
     def docs(self, /) -> list[str]: ...
@@ -1107,6 +1118,49 @@ class ops:
     def zeta(this: ArrayLike, q: ArrayLike) -> Array: ...
 
 @final
+class rules:
+    """
+    Each is the array crate's function of that name.
+    """
+    @staticmethod
+    def average(x: ArrayLike, weights: ArrayLike, axes: Ints | None, keepdims: object) -> list[Array]: ...
+    @staticmethod
+    def biased(product: ArrayLike, bias: ArrayLike) -> Array: ...
+    @staticmethod
+    def cut(op: str, x: ArrayLike, cuts: Ints, axis: SupportsIndex) -> list[Array]: ...
+    @staticmethod
+    def diag(x: ArrayLike, offset: SupportsIndex) -> Array: ...
+    @staticmethod
+    def diff(
+        x: ArrayLike, order: SupportsIndex, axis: SupportsIndex, before: ArrayLike | None, after: ArrayLike | None
+    ) -> Array: ...
+    @staticmethod
+    def dot(op: str, a: ArrayLike, b: ArrayLike, from_end: SupportsIndex) -> Array: ...
+    @staticmethod
+    def expand_dims(x: ArrayLike, axes: Ints) -> Array: ...
+    @staticmethod
+    def hermitian_of(x: ArrayLike, is_hermitian: object) -> Array: ...
+    @staticmethod
+    def interp(
+        x: ArrayLike,
+        points: ArrayLike,
+        values: ArrayLike,
+        before: ArrayLike | None,
+        after: ArrayLike | None,
+        period: SupportsFloat | SupportsIndex | None,
+    ) -> Array: ...
+    @staticmethod
+    def lower_of(x: ArrayLike, is_upper: bool) -> Array: ...
+    @staticmethod
+    def norm(x: ArrayLike, order: str | None, axes: Ints | None, keepdims: object) -> Array: ...
+    @staticmethod
+    def sections(op: str, x: ArrayLike, count: SupportsIndex, axis: SupportsIndex, is_even: bool) -> list[Array]: ...
+    @staticmethod
+    def softmax(x: ArrayLike, axes: Ints | None, is_log: bool) -> Array: ...
+    @staticmethod
+    def variables(op: str, x: ArrayLike, y: ArrayLike | None, are_rows: object, dtype: DTypeLike | None) -> Array: ...
+
+@final
 class views:
     """
     The methods of the array crate's `Array` that give a view or a copy, and views by the tensor crate's ops.
@@ -1342,7 +1396,7 @@ def load(path: str | PathLike[str]) -> Any:
     The tensor of a `.npy` file, or a dict of those in a `.npz` or safetensors file.
     """
 
-def lstsq(a: ArrayLike, b: ArrayLike, rtol: ArrayLike | None) -> list[Array]: ...
+def lstsq(a: ArrayLike, b: ArrayLike, rcond: SupportsFloat | SupportsIndex | None) -> list[Array]: ...
 def matmul(a: ArrayLike, b: ArrayLike, dtype: DTypeLike | None, casting: str) -> Array: ...
 def matrix_power(a: ArrayLike, exponent: SupportsIndex) -> Array: ...
 def matrix_rank(a: ArrayLike, rtol: ArrayLike | None) -> Array: ...

@@ -7,10 +7,10 @@ import string
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from . import _native, _ufuncs
+from . import _native
 from ._arguments import ArrayLike, Ints, Out, count, diagonal_offset, into, ints
 from ._dtypes import DTypeLike
-from ._native import Array, alike, ops, views
+from ._native import Array, alike, ops, rules, views
 
 __all__ = [
     "cross",
@@ -170,13 +170,7 @@ def tensordot(a: ArrayLike, b: ArrayLike, axes: int | Sequence[Ints] = 2) -> Arr
 
 def dot(a: ArrayLike, b: ArrayLike, out: Out | None = None) -> Array:
     """The sum of products over the last axis of `a` and the last but one of `b`, or its only one. Scalars multiply."""
-    left, right = alike("dot", (a, b))
-    if left.ndim == 0 or right.ndim == 0:
-        return into("dot", _ufuncs.multiply(left, right), out, "no")
-    axis = max(right.ndim - 2, 0)
-    if left.shape[-1] != right.shape[axis]:
-        raise ValueError(f"dot: the last axis of shape {left.shape} does not fit axis {axis} of shape {right.shape}")
-    return into("dot", ops.tensordot(left, right, -1, axis), out, "no")
+    return into("dot", rules.dot("dot", a, b, 2), out, "no")
 
 
 def vecdot(
@@ -204,12 +198,7 @@ def vecdot(
 
 def inner(a: ArrayLike, b: ArrayLike, /) -> Array:
     """The sum of products over the last axis of each. Scalars multiply."""
-    left, right = alike("inner", (a, b))
-    if left.ndim == 0 or right.ndim == 0:
-        return _ufuncs.multiply(left, right)
-    if left.shape[-1] != right.shape[-1]:
-        raise ValueError(f"inner: the last axes of shapes {left.shape} and {right.shape} differ")
-    return ops.tensordot(left, right, -1, -1)
+    return rules.dot("inner", a, b, 1)
 
 
 def vdot(a: ArrayLike, b: ArrayLike, /) -> Array:

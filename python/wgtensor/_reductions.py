@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import operator
 
-from . import _manipulation, _native, _ufuncs
-from ._arguments import ArrayLike, Ints, Out, axis_in, count, into
+from . import _native, _ufuncs
+from ._arguments import ArrayLike, Ints, Out, count, into
 from ._dtypes import DTypeLike
-from ._native import Array, ops, views
-from ._ufunc import ufunc
+from ._native import Array, ops, rules, views
 
 # fmt: off
 __all__ = [
@@ -148,26 +147,6 @@ def std(
     return _native.spread(a, (axis, dtype, out, keepdims, where), _correction("std", correction, ddof), mean, True)
 
 
-def _running(
-    op: str,
-    function: ufunc,
-    given: ArrayLike,
-    axis: int | None,
-    dtype: DTypeLike | None,
-    out: Out | None,
-    include_initial: bool,
-) -> Array:
-    x = views.operand(given)
-    if axis is None and x.ndim > 1:
-        raise ValueError(f"{op}: shape {x.shape} has several axes, so `axis` has to name one")
-    x, axis = x if x.ndim else x[None], 0 if axis is None else axis
-    if not include_initial:
-        return function._worker.accumulate(x, axis, dtype, out)
-    running = function._worker.accumulate(x, axis, dtype, None)
-    widths = [(int(each == axis % x.ndim), 0) for each in range(x.ndim)]
-    return into(op, _native.pad(running, widths, "constant", function.identity), out, "unsafe")
-
-
 def cumulative_sum(
     x: ArrayLike,
     /,
@@ -178,7 +157,7 @@ def cumulative_sum(
     include_initial: bool = False,
 ) -> Array:
     """The running sums along an axis, after a 0 if `include_initial` is true."""
-    return _running("cumulative_sum", _ufuncs.add, x, axis, dtype, out, include_initial)
+    return _ufuncs.add._worker.cumulative("cumulative_sum", x, axis, dtype, out, include_initial)
 
 
 def cumulative_prod(
@@ -191,17 +170,18 @@ def cumulative_prod(
     include_initial: bool = False,
 ) -> Array:
     """The running products along an axis, after a 1 if `include_initial` is true."""
-    return _running("cumulative_prod", _ufuncs.multiply, x, axis, dtype, out, include_initial)
+    return _ufuncs.multiply._worker.cumulative("cumulative_prod", x, axis, dtype, out, include_initial)
 
 
 def cumsum(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out | None = None) -> Array:
     """The running sums along an axis, or of the flattened array."""
-    return cumulative_sum(ops.reshape(a, -1) if axis is None else a, axis=axis, dtype=dtype, out=out)
+    return _ufuncs.add._worker.cumulative("cumsum", ops.reshape(a, -1) if axis is None else a, axis, dtype, out, False)
 
 
 def cumprod(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out | None = None) -> Array:
     """The running products along an axis, or of the flattened array."""
-    return cumulative_prod(ops.reshape(a, -1) if axis is None else a, axis=axis, dtype=dtype, out=out)
+    x = ops.reshape(a, -1) if axis is None else a
+    return _ufuncs.multiply._worker.cumulative("cumprod", x, axis, dtype, out, False)
 
 
 def diff(
@@ -209,11 +189,4 @@ def diff(
 ) -> Array:
     """Each entry of an axis less the one before it, `n` times over, once `prepend` and `append` are joined on."""
     x, order = views.operand(a), count("diff", "`n`", n)
-    if order == 0:
-        return x
-    axis = axis_in("diff", axis, x.ndim)
-    if prepend is not None or append is not None:
-        edge = (*x.shape[:axis], 1, *x.shape[axis + 1 :])
-        parts = [views.operand(part) for part in (prepend, x, append) if part is not None]
-        x = _manipulation.concat([part if part.ndim else views.broadcast_to(part, edge) for part in parts], axis)
-    return ops.diff(x, order, axis)
+    return rules.diff(x, order, axis, prepend, append) if order else x

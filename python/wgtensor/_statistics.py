@@ -7,8 +7,8 @@ from typing import Any
 
 from . import _native
 from ._arguments import ArrayLike, Ints, Out, axes_in, checked, into, unless
-from ._dtypes import DTypeLike, as_dtype, float64
-from ._native import Array, alike, ops, result_type, views
+from ._dtypes import DTypeLike, float64
+from ._native import Array, alike, ops, result_type, rules, views
 
 # fmt: off
 __all__ = [
@@ -188,28 +188,9 @@ def average(
         mean = ops.mean(x, axis, keepdims)
         total = ops.full_like(mean, x.size / mean.size) if returned and mean.size else mean
     else:
-        axes_in("average", axis, x.ndim)
-        given = _weights("average", x, weights, axis)
-        dtype = result_type([x.dtype, given.dtype, float64 if x.dtype.kind in "biu" else x.dtype], [])
-        mean, total = ops.average(ops.cast(x, dtype), ops.cast(given, dtype), axis, keepdims)
+        mean, total = rules.average(x, weights, axis, keepdims)
         mean = unless(total == 0, ZeroDivisionError("average: the sum of the weights is 0"), mean)
     return (mean, total) if returned else mean
-
-
-def _variables(op: str, m: ArrayLike, y: ArrayLike | None, rowvar: bool, dtype: DTypeLike | None) -> Array:
-    """A matrix with a row for each variable."""
-    parts = [views.operand(part) for part in ((m,) if y is None else (m, y))]
-    if any(part.ndim > 2 for part in parts):
-        raise ValueError(f"{op}: the observations have at most 2 axes, not shapes {[part.shape for part in parts]}")
-    dtype = result_type([float64, *(part.dtype for part in parts)], []) if dtype is None else as_dtype(dtype)
-    if dtype.kind in "biu":
-        raise TypeError(f"{op}: `dtype` has to be float or complex, not {dtype}")
-    first, *others = (part if part.ndim == 2 else part.reshape(1, part.size) for part in parts)
-    if not rowvar:
-        first, others = first.T if parts[0].ndim == 2 else first, [x if len(x) == 1 else x.T for x in others]
-    if len(first) == 0:
-        return ops.zeros((0, 1), float64)
-    return _native.join([first, *others], 0, False, dtype, "unsafe") if others else first.astype(dtype)
 
 
 def cov(
@@ -230,7 +211,7 @@ def cov(
     """
     if ddof is not None and ddof != int(ddof):
         raise ValueError(f"cov: `ddof` has to be a whole number, not {ddof}")
-    x, correction = _variables("cov", m, y, rowvar, dtype), int(not bias) if ddof is None else ddof
+    x, correction = rules.variables("cov", m, y, rowvar, dtype), int(not bias) if ddof is None else ddof
     if len(x) == 0 or (fweights is None and aweights is None):
         return ops.squeeze(ops.cov(x, correction), None, False)
     counts, trust = (None if given is None else ops.cast(given, float64) for given in (fweights, aweights))
@@ -247,7 +228,7 @@ def cov(
 
 def corrcoef(x: ArrayLike, y: ArrayLike | None = None, rowvar: bool = True, *, dtype: DTypeLike | None = None) -> Array:
     """Pearson's correlation of each pair of the variables that `cov` takes."""
-    return ops.squeeze(ops.corrcoef(_variables("corrcoef", x, y, rowvar, dtype)), None, False)
+    return ops.squeeze(ops.corrcoef(rules.variables("corrcoef", x, y, rowvar, dtype)), None, False)
 
 
 def _mode(op: str, mode: str | int) -> str:

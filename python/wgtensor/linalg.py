@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from . import _manipulation, _native, _products
-from ._arguments import ArrayLike, Ints, Out, axis_in, checked, int64s, into, ints, unless
+from ._arguments import ArrayLike, Ints, Out, checked, int64s, into, unless
 from ._dtypes import DTypeLike, bool_, float32, float64, int8
 from ._manipulation import matrix_transpose
-from ._native import Array, alike, ops, views
+from ._native import Array, alike, ops, rules, views
 from ._products import matmul, tensordot, vecdot
 
 if TYPE_CHECKING:
@@ -154,25 +154,11 @@ def _order(order: _Order) -> str:
     return order if isinstance(order, str) else "fro" if order is None else f"{float(order):.17g}"
 
 
-def _mirrored(given: ArrayLike, is_hermitian: bool) -> Array:
-    """The matrices, or if they are said to be Hermitian, those that their lower triangles stand for."""
-    x = _floating(given)
-    if not is_hermitian:
-        return x
-    if x.ndim < 2 or x.shape[-2] != x.shape[-1]:
-        raise _refusal(f"the matrices of shape {x.shape} are not square, so they cannot be Hermitian")
-    below = ops.tril(x, -1)
-    return below + below.mT.conj() + ops.tril(ops.triu(x.real, 0), 0)
-
-
 def _lower(op: str, x: ArrayLike, triangle: str) -> Array:
     """Matrices whose lower triangles stand for the Hermitian matrices in that triangle of `x`."""
     if triangle not in ("L", "U", "l", "u"):
         raise ValueError(f"{op}: `UPLO` is 'L' or 'U', not {triangle!r}")
-    matrices = _floating(x)
-    # Any other shape is refused later, and has to be named as it was given.
-    is_square = matrices.ndim >= 2 and matrices.shape[-2] == matrices.shape[-1]
-    return matrices.mT.conj() if triangle in "Uu" and is_square else matrices
+    return rules.lower_of(x, triangle in "Uu")
 
 
 def cholesky(x: ArrayLike, /, *, upper: bool = False) -> Array:
@@ -236,27 +222,16 @@ def inv(a: ArrayLike) -> Array:
     return checked(_factors(ops.inv, a))
 
 
-def _doubled(x: Array) -> Array:
-    """In 32 bits, the default cutoff would drop the singular values of an ordinary fit, such as one over years."""
-    return ops.cast(x, _native.result_type([x.dtype, float64], []))
-
-
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:
     """The shortest least-squares solution, its squared residuals, and the rank and singular values of `a`.
 
     Waits, and raises if a matrix is not finite. As in NumPy, the residuals of one matrix are empty unless it is tall and
     of full rank. A negative `rcond` stands for the precision. Without one, it is computed in 64 bits.
     """
-    matrices, sides = _alike(_floating(a), _floating(b))
-    is_negative = isinstance(rcond, (int, float)) and rcond < 0
-    if rcond is None or is_negative:
-        *fit, rank, values = _native.lstsq(_doubled(matrices), _doubled(sides), 2.0**-53 if is_negative else None)
-        solution, residuals = ops.cast(fit[0], matrices.dtype), ops.cast(fit[1], matrices.real.dtype)
-        values = ops.cast(values, residuals.dtype)
-    else:
-        solution, residuals, rank, values = _native.lstsq(matrices, sides, rcond)
-    rank, (rows, cols) = checked(ops.cast(rank, "int32")), matrices.shape[-2:]
-    if matrices.ndim == 2 and (rows <= cols or (not rank._is_placeholder and int(rank) < cols)):
+    matrices = views.operand(a)
+    solution, residuals, rank, values = _native.lstsq(matrices, b, rcond)
+    rank = checked(rank)
+    if matrices.ndim == 2 and not rank._is_placeholder and int(rank) < matrices.shape[1]:
         residuals = residuals[..., :0]
     return solution, residuals, rank, values
 
@@ -296,7 +271,7 @@ def matrix_rank(
     x = views.operand(A)
     if x.ndim < 2:
         return ops.count_nonzero(x.any(), None, False)
-    x = _mirrored(x, hermitian)
+    x = rules.hermitian_of(x, hermitian)
     if tol is None:
         return checked(_native.matrix_rank(x, rtol))
     x = unless(~ops.is_finite(x), _refusal("matrix_rank: a matrix is not finite"), x)
@@ -317,14 +292,7 @@ def multi_dot(arrays: Iterable[ArrayLike], *, out: Out | None = None) -> Array:
 
 def norm(x: ArrayLike, ord: _Order = None, axis: Ints | None = None, keepdims: bool = False) -> Array:
     """`vector_norm` along one axis, or `matrix_norm` over two. With neither `ord` nor `axis`, the 2-norm of all elements."""
-    x = _floating(x)
-    axes = range(x.ndim) if axis is None else [axis_in("norm", each, x.ndim) for each in ints(axis)]
-    if len(axes) == 1 or (axis is None and ord is None):
-        return vector_norm(x, axis=axes, keepdims=keepdims, ord=ord)
-    if len(set(axes)) != 2 or len(axes) != 2:
-        raise ValueError(f"norm: axes {tuple(axes)} of shape {x.shape} are neither one axis nor two")
-    norms = ops.matrix_norm(ops.moveaxis(x, axes, (-2, -1)), _order(ord))
-    return ops.reshape(norms, [1 if each in axes else size for each, size in enumerate(x.shape)]) if keepdims else norms
+    return rules.norm(x, None if ord is None else _order(ord), axis, keepdims)
 
 
 def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
@@ -344,10 +312,7 @@ def pinv(
     """
     if rcond is not None and rtol is not None:
         raise ValueError("pinv: give `rcond` or `rtol`, not both")
-    x = _floating(_mirrored(a, hermitian))
-    if rcond is None and rtol is None:
-        return ops.cast(_native.pinv(_doubled(x), None), x.dtype)
-    return _native.pinv(x, rtol if rcond is None else rcond)
+    return _native.pinv(rules.hermitian_of(a, hermitian), rtol if rcond is None else rcond)
 
 
 def qr(a: ArrayLike, mode: str = "reduced") -> Any:
@@ -390,7 +355,7 @@ def svd(a: ArrayLike, full_matrices: bool = True, compute_uv: bool = True, hermi
     With `full_matrices`, `U` and `Vh` are square, and that product takes only their first columns and rows. With
     `hermitian`, it reads only the lower triangles.
     """
-    x = _mirrored(a, hermitian)
+    x = rules.hermitian_of(a, hermitian)
     return SVDResult(*_factors(ops.svd if full_matrices else ops.svd_reduced, x)) if compute_uv else svdvals(x)
 
 

@@ -8,12 +8,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Literal, overload
 
 from . import _native, _special_ufuncs
-from ._arguments import ArrayLike, Ints, Out, axis_in, ints
-from ._native import Array, ops, views
+from ._arguments import ArrayLike, Ints, Out
+from ._native import Array, ops, rules
 from ._special_ufuncs import *
 from ._ufunc import Binary, Unary
 
@@ -33,25 +32,14 @@ def zeta(x: ArrayLike, q: ArrayLike | None = None, out: Out | None = None) -> Ar
     return _riemann_zeta(x, out) if q is None else _zeta(x, q, out)
 
 
-def _over_axes(name: str, along_axis: Callable[[Array, int], Array], x: ArrayLike, axis: Ints | None) -> Array:
-    x = views.operand(x)
-    axes = tuple(range(x.ndim)) if axis is None else tuple(axis_in(name, each, x.ndim) for each in ints(axis))
-    if len(axes) == 1:
-        return along_axis(x, axes[0])
-    first = tuple(range(len(axes)))
-    moved = ops.moveaxis(x, axes, first)
-    columns = moved.reshape(math.prod(moved.shape[: len(axes)]), *moved.shape[len(axes) :])
-    return ops.moveaxis(along_axis(columns, 0).reshape(moved.shape), first, axes)
-
-
 def softmax(x: ArrayLike, axis: Ints | None = None) -> Array:
     """`exp(x) / sum(exp(x))` over these axes, or all, without overflow."""
-    return _over_axes("softmax", ops.softmax, x, axis)
+    return rules.softmax(x, axis, False)
 
 
 def log_softmax(x: ArrayLike, axis: Ints | None = None) -> Array:
     """The logarithm of `softmax`, accurate where that is tiny."""
-    return _over_axes("log_softmax", ops.log_softmax, x, axis)
+    return rules.softmax(x, axis, True)
 
 
 @overload

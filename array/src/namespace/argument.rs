@@ -38,7 +38,7 @@ pub enum Argument {
 }
 
 /// The int that a plain number is, if it is one that no neighbour rounds to.
-pub(super) fn whole(number: f64) -> Option<i128> {
+fn whole(number: f64) -> Option<i128> {
     (number.fract() == 0.0 && number.abs() < 2_f64.powi(53)).then_some(i128::from(number as i64))
 }
 

@@ -3,7 +3,7 @@
 use wgtensor::Window;
 
 use super::prelude::*;
-use crate::lies_in;
+use crate::arranging::lies_in;
 
 pub struct Cartesian(bool);
 
@@ -86,7 +86,8 @@ functions! { device;
 
     /// `full`, by default with the shape, dtype and order of `a`.
     fn full_like(
-        a: Array, fill_value: Argument, dtype: Option<DType> = null, order: Order = "K"; shape: Option<Vec<usize>> = null,
+        a: Array, fill_value: Argument, dtype: Option<DType> = null, order: Order = "K";
+        shape: Option<Vec<usize>> = null,
     ) -> Array {
         let (shape, dtype) = (shape.unwrap_or_else(|| a.shape().into()), dtype.or(Some(a.dtype())));
         let values = full(device, shape, fill_value, dtype, Order::C)?;
@@ -95,7 +96,9 @@ functions! { device;
 
     /// `zeros`, by default with the shape, dtype and order of `a`.
     #[alias(empty_like)]
-    fn zeros_like(a: Array, dtype: Option<DType> = null, order: Order = "K"; shape: Option<Vec<usize>> = null) -> Array {
+    fn zeros_like(
+        a: Array, dtype: Option<DType> = null, order: Order = "K"; shape: Option<Vec<usize>> = null,
+    ) -> Array {
         full_like(device, a, Argument::Plain(0.0), dtype, order, shape)
     }
 

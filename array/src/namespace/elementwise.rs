@@ -46,8 +46,10 @@ functions! { device;
 
     /// The angle in the complex plane, from -pi to pi, or with `deg` in degrees.
     fn angle(z: Tensor, deg: bool = false) -> Tensor {
-        let is_complex = z.dtype().kind() == Kind::Complex;
-        let radians = if is_complex { z.angle() } else { apply(&op::atan2, device, &[Number::Int(0).into(), z.into()]) };
+        let radians = match z.dtype().kind() {
+            Kind::Complex => z.angle(),
+            _ => apply(&op::atan2, device, &[Number::Int(0).into(), z.into()]),
+        };
         if deg { radians.rad2deg() } else { radians }
     }
 
@@ -118,7 +120,9 @@ functions! { device;
     }
 
     /// With these values for NaN and the infinities, which by default become the largest floats.
-    fn nan_to_num(x: Tensor; nan: Operand = 0, posinf: Option<Operand> = null, neginf: Option<Operand> = null) -> Tensor {
+    fn nan_to_num(
+        x: Tensor; nan: Operand = 0, posinf: Option<Operand> = null, neginf: Option<Operand> = null,
+    ) -> Tensor {
         let largest = largest(x.dtype()).unwrap_or(0.0);
         x.nan_to_num(nan, posinf.unwrap_or(largest.into()), neginf.unwrap_or((-largest).into()))
     }

@@ -164,7 +164,7 @@ inputs! {
         _ => Array::convert(given, device)?.map(|array| array.tensor()).transpose(),
     };
     Value: Type::ArrayLike, |given, device| given.is_array_like().then(|| given.value(device)).transpose();
-    Operand: Type::ArrayLike, |given, device| Value::convert(given, device)?.map(|value| value.plain(device)).transpose();
+    Operand: Type::ArrayLike, |given, device| Value::convert(given, device)?.map(|own| own.plain(device)).transpose();
     Whole: Type::ArrayLike, |given, device| match given {
         Argument::List(_) | Argument::Row(_) => Ok(Some(Self(lists::ints(given, device)?.0.into()))),
         _ => Ok(given.int().map(|int| Number::Int(int).into()).or(Value::convert(given, device)?).map(Self)),
@@ -192,7 +192,9 @@ inputs! {
     QuantileMethod: Type::Text, |given, _| parsed(given);
     Quantized: Type::Quantized, |given, _| Ok(if let Argument::Quantized(w) = given { Some(w.clone()) } else { None });
     Stream: Type::Receiver, |given, _| Ok(if let Argument::Stream(own) = given { Some(own.clone()) } else { None });
-    Ufunc: Type::Receiver, |given, _| Ok(narrowed(given)?.and_then(|at: usize| Self::with_the_crates().get(at).copied()));
+    Ufunc: Type::Receiver, |given, _| {
+        Ok(narrowed(given)?.and_then(|at: usize| Self::with_the_crates().get(at).copied()))
+    };
 }
 
 impl<T: Input> Input for Option<T> {

@@ -24,7 +24,7 @@ const FLAGS: [(&str, Type); 3] =
 
 outputs! {
     Flags: Type::Fields(&FLAGS), |flags| {
-        Returned::Fields(FLAGS.iter().zip(flags.0).map(|(field, flag)| (field.0, super::Output::returned(flag))).collect())
+        Returned::Fields(FLAGS.iter().zip(flags.0).map(|(field, flag)| (field.0, flag.returned())).collect())
     };
 }
 

@@ -136,7 +136,11 @@ functions! { device;
         }
         let x = hermitian_of(A, hermitian)?;
         match (tol, rtol) {
-            (Some(tol), _) => x.svdvals().gt(tol.unsqueeze(-1)).count_nonzero(-1),
+            (Some(tol), _) => {
+                let refusal = |_| error!(LinAlg, "a matrix is not finite");
+                let finite = wgtensor::binding::unless(&x, &x.is_finite().logical_not()?, "matrix_rank", refusal);
+                finite.svdvals().gt(tol.unsqueeze(-1)).count_nonzero(-1)
+            }
             (_, Some(rtol)) => x.matrix_rank_with(rtol),
             _ => x.matrix_rank(),
         }

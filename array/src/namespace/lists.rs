@@ -2,7 +2,6 @@
 
 use wgtensor::half::{bf16, f16};
 
-use super::argument::whole;
 use super::prelude::*;
 use crate::promotion::{default_of, int_range};
 
@@ -89,7 +88,7 @@ fn push(bytes: &mut Vec<u8>, leaf: &Argument, dtype: DType) -> Result<()> {
         DType::F64 | DType::C128 => bytes.extend(real.to_le_bytes()),
         _ => {
             ensure!(!real.is_nan(), Value, "NaN cannot become {dtype}");
-            let int = if let Number::Int(int) = number { int } else { whole(real).unwrap_or_else(|| real as i128) };
+            let int = if let Number::Int(int) = number { int } else { real as i128 };
             let (least, greatest) = int_range(dtype);
             ensure!((least..=greatest).contains(&int), Overflow, "{leaf} does not fit {dtype}");
             bytes.extend(&int.to_le_bytes()[..dtype.size_in_bytes()]);

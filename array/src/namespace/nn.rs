@@ -223,7 +223,8 @@ functions! { device;
         let rank = mode.1.unwrap_or(input.rank());
         ensure!(rank == input.rank(), Shape, "this `mode` is for rank {rank}, not for shape {}", Sizes(input.shape()));
         let options = Interpolate::default().mode(mode.0).align_corners(align_corners).antialias(antialias);
-        let options = scale_factor.into_iter().fold(size.into_iter().fold(options, Interpolate::size), Interpolate::scale_factors);
+        let options = size.into_iter().fold(options, Interpolate::size);
+        let options = scale_factor.into_iter().fold(options, Interpolate::scale_factors);
         input.interpolate(options.recompute_scale_factor(recompute_scale_factor))
     }
 }

@@ -10,7 +10,9 @@ functions! { device;
     }
 
     /// A sum of products in Einstein's notation, multiplied in a cheap order. Of one operand, with nothing to sum, it is a view.
-    fn einsum(subscripts: String, operands: Rest<Array>; dtype: Option<DType> = null, casting: Casting = "safe") -> Array {
+    fn einsum(
+        subscripts: String, operands: Rest<Array>; dtype: Option<DType> = null, casting: Casting = "safe",
+    ) -> Array {
         if let ([x], None) = (&operands.0[..], dtype) {
             return x.einsum(&subscripts);
         }
@@ -23,8 +25,8 @@ functions! { device;
         let (a, b) = both(a, b)?;
         match axes {
             Either::First(count) => {
-                let shapes = [Sizes(a.shape()), Sizes(b.shape())];
-                ensure!(count <= a.rank().min(b.rank()), Shape, "shapes {} and {} do not both have {count} axes", shapes[0], shapes[1]);
+                let (left, right, fits) = (Sizes(a.shape()), Sizes(b.shape()), count <= a.rank().min(b.rank()));
+                ensure!(fits, Shape, "shapes {left} and {right} do not both have {count} axes");
                 a.tensordot(&b, Vec::from_iter(a.rank() - count..a.rank()), Vec::from_iter(0..count))
             }
             Either::Second(lists) => {
@@ -36,14 +38,12 @@ functions! { device;
 
     /// The sum of products over the last axis of `a` and the last but one of `b`, or its only one. Scalars multiply.
     fn dot(a: Tensor, b: Tensor) -> Tensor {
-        let axis = b.rank().saturating_sub(2);
-        crate::dot(a, b, axis)
+        crate::dot(a, b, 2)
     }
 
     /// The sum of products over the last axis of each. Scalars multiply.
     fn inner(a: Tensor, b: Tensor) -> Tensor {
-        let axis = b.rank().saturating_sub(1);
-        crate::dot(a, b, axis)
+        crate::dot(a, b, 1)
     }
 
     /// The dot products of the vectors along an axis, with those of `x1` conjugated. The other axes broadcast.

@@ -9,6 +9,8 @@ use super::prelude::*;
 
 pub(super) type Size = Option<Vec<usize>>;
 
+type Law<'a> = &'a dyn Fn(&mut Rng, &mut dyn FnMut() -> Operand, Vec<usize>) -> Result<Tensor>;
+
 pub struct ByCholesky(bool);
 
 choices! { ByCholesky { "svd" => ByCholesky(false), "eigh" => ByCholesky(false), "cholesky" => ByCholesky(true) } }
@@ -39,13 +41,7 @@ fn drawn_shape(device: &Device, size: Size, shapes: &[&[usize]]) -> Result<Vec<u
 }
 
 /// A draw of elementwise parameters, which `law` takes one after another.
-pub(super) fn draw(
-    device: &Device,
-    stream: &Stream,
-    size: Size,
-    parameters: &[Value],
-    law: &dyn Fn(&mut Rng, &mut dyn FnMut() -> Operand, Vec<usize>) -> Result<Tensor>,
-) -> Result<Tensor> {
+pub(super) fn draw(device: &Device, stream: &Stream, size: Size, parameters: &[Value], law: Law) -> Result<Tensor> {
     let shape = drawn_shape(device, size, &Vec::from_iter(parameters.iter().map(shape_of)))?;
     let mut operands = parameters.iter().map(|each| each.plain(device)).collect::<Result<Vec<_>>>()?.into_iter();
     with(device, stream, |rng| law(rng, &mut || operands.next().unwrap_or(0.into()), shape))

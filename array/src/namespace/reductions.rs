@@ -87,12 +87,16 @@ functions! { device;
     }
 
     /// Whether every element is nonzero, over these axes or over all.
-    fn all(a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Option<Array> = null) -> Array {
+    fn all(
+        a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Option<Array> = null,
+    ) -> Array {
         reduce(&op::logical_and, &a, &over(axis, None, out, keepdims, None, r#where))
     }
 
     /// Whether some element is nonzero, over these axes or over all.
-    fn any(a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Option<Array> = null) -> Array {
+    fn any(
+        a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Option<Array> = null,
+    ) -> Array {
         reduce(&op::logical_or, &a, &over(axis, None, out, keepdims, None, r#where))
     }
 
@@ -121,16 +125,16 @@ functions! { device;
 
     /// The variance, about `mean` if that is given, with a divisor of the count less `ddof` (or `correction`).
     fn var(
-        a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, ddof: f64 = 0, keepdims: bool = false;
-        r#where: Option<Array> = null, mean: Option<Array> = null, correction: f64 = 0,
+        a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, ddof: f64 = 0,
+        keepdims: bool = false; r#where: Option<Array> = null, mean: Option<Array> = null, correction: f64 = 0,
     ) -> Array {
         crate::var(&a, &over(axis, dtype, out, keepdims, None, r#where), lessened(ddof, correction)?, mean.as_ref())
     }
 
     /// The square root of `var`.
     fn std(
-        a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, ddof: f64 = 0, keepdims: bool = false;
-        r#where: Option<Array> = null, mean: Option<Array> = null, correction: f64 = 0,
+        a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, ddof: f64 = 0,
+        keepdims: bool = false; r#where: Option<Array> = null, mean: Option<Array> = null, correction: f64 = 0,
     ) -> Array {
         crate::std(&a, &over(axis, dtype, out, keepdims, None, r#where), lessened(ddof, correction)?, mean.as_ref())
     }
@@ -170,12 +174,16 @@ functions! { device;
     }
 
     /// `sum`, with NaN taken as 0.
-    fn nansum(a: Tensor, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false) -> Array {
+    fn nansum(
+        a: Tensor, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false,
+    ) -> Array {
         sum(device, with_nan_as(a, 0)?, axis, dtype, out, keepdims, None, None)
     }
 
     /// `prod`, with NaN taken as 1.
-    fn nanprod(a: Tensor, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false) -> Array {
+    fn nanprod(
+        a: Tensor, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false,
+    ) -> Array {
         prod(device, with_nan_as(a, 1)?, axis, dtype, out, keepdims, None, None)
     }
 

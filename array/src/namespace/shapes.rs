@@ -203,8 +203,11 @@ functions! { device;
             })
         };
         let values = constant_values.or(end_values).unwrap_or(Argument::Plain(0.0));
-        let mut padded = if values.items().is_none() { x.pad(&widths, margin(&values)?)? } else { x.contiguous()? };
-        for (axis, values) in values.items().map(|_| pairs("value", &values, x.rank())).transpose()?.iter().flatten().enumerate() {
+        if values.items().is_none() {
+            return array.like(x.pad(&widths, margin(&values)?)?, Order::A);
+        }
+        let mut padded = x.clone();
+        for (axis, values) in pairs("value", &values, x.rank())?.iter().enumerate() {
             let (before, after) = widths[axis];
             let only = |pair| Vec::from_iter((0..x.rank()).map(|each| if each == axis { pair } else { (0, 0) }));
             let end = padded.pad(only((0, after)), margin(&values[1])?).narrow(axis, padded.shape()[axis], after)?;

@@ -31,7 +31,8 @@ fn occurring<T: 'static>(x: &Tensor, pick: fn(wgtensor::Unique) -> T) -> Result<
 functions! { device;
     /// The values in order along an axis, or flattened. NaN is the largest. It is always stable.
     fn sort(
-        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: bool = true, descending: bool = false,
+        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: bool = true,
+        descending: bool = false,
     ) -> Tensor {
         let ((x, axis), _) = (along(a, axis)?, (kind, stable));
         x.sort(axis, descending)
@@ -39,7 +40,8 @@ functions! { device;
 
     /// The indices that put the values in the order of `sort`.
     fn argsort(
-        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: bool = true, descending: bool = false,
+        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: bool = true,
+        descending: bool = false,
     ) -> Tensor {
         let ((x, axis), _) = (along(a, axis)?, (kind, stable));
         x.argsort(axis, descending)
@@ -116,9 +118,11 @@ functions! { device;
         };
         later(async move {
             let found = found.await?;
-            let others = [(return_index, found.first_indices), (return_inverse, found.inverse), (return_counts, found.counts)];
-            let asked = Vec::from_iter(others.into_iter().filter_map(|(is_asked, part)| is_asked.then_some(part)));
-            Ok(if asked.is_empty() { Either::First(found.values) } else { Either::Second([vec![found.values], asked].concat()) })
+            let parts = [found.values, found.first_indices, found.inverse, found.counts];
+            let wishes = [true, return_index, return_inverse, return_counts];
+            let pairs = parts.into_iter().zip(wishes);
+            let mut asked = Vec::from_iter(pairs.filter_map(|(part, wish)| wish.then_some(part)));
+            Ok(if asked.len() == 1 { Either::First(asked.remove(0)) } else { Either::Second(asked) })
         })
     }
 

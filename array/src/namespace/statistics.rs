@@ -197,7 +197,8 @@ functions! { device;
         let rule = match bins {
             Either::First(rule) => rule.parse()?,
             Either::Second(bins) => {
-                return a.histogram_with(bins_of(bins, range)?, weights.as_ref(), density).map(Histogram::of).map(Either::First);
+                let counted = a.histogram_with(bins_of(bins, range)?, weights.as_ref(), density)?;
+                return Ok(Either::First(Histogram::of(counted)));
             }
         };
         ensure!(weights.is_none(), Value, "a rule for the number of bins takes no weights");

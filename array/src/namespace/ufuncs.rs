@@ -33,7 +33,9 @@ functions! { device;
     }
 
     /// The reduction from each of `indices` to the next, or to the end. Where the next is no greater, that entry.
-    fn reduceat(ufunc: Ufunc, array: Array, indices: Whole, axis: isize = 0, dtype: Option<DType> = null) -> Later<Array> {
+    fn reduceat(
+        ufunc: Ufunc, array: Array, indices: Whole, axis: isize = 0, dtype: Option<DType> = null,
+    ) -> Later<Array> {
         later(ufunc.reduceat(array, Array::new(indices.0.tensor(device)?), axis, dtype))
     }
 
