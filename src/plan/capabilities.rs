@@ -78,6 +78,12 @@ impl Capabilities {
         }
     }
 
+    /// Whether a kernel with barriers should have few threads and little workgroup memory. SwiftShader starts a
+    /// coroutine for every four threads, and in a browser each of those clears all that memory.
+    pub fn wants_small_workgroups(&self) -> bool {
+        self.compiles_slowly && self.tuning == Tuning::Software
+    }
+
     /// How many times the usual 16 bytes one load or store may move.
     pub fn widening(&self) -> usize {
         if self.pairs_words { 2 } else { 1 }

@@ -10,6 +10,8 @@ static IN_REGISTERS: Strategy = strategy!("fft/in_registers", "fft/pass");
 
 /// The elements that a thread holds.
 const HELD: usize = 16;
+/// Enough for a pass of two whole stages.
+const FEW_THREADS: usize = 16;
 
 pub fn suits(len: usize) -> bool {
     len.is_power_of_two() && len >= HELD
@@ -17,7 +19,8 @@ pub fn suits(len: usize) -> bool {
 
 /// The elements that a workgroup holds. Each takes one word of its memory.
 pub fn capacity(device: &Capabilities) -> usize {
-    (HELD * device.most_threads).min(1 << (device.workgroup_bytes / 4).ilog2())
+    let threads = if device.wants_small_workgroups() { FEW_THREADS } else { device.most_threads };
+    (HELD * threads).min(1 << (device.workgroup_bytes / 4).ilog2())
 }
 
 impl Plan<'_> {

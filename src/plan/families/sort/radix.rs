@@ -8,7 +8,7 @@ use crate::kernel::{Strategy, strategy};
 use crate::plan::budgets::ENOUGH_THREADS;
 use crate::plan::draft::Draft;
 use crate::plan::window::Window;
-use crate::plan::{Expression, Place, Plan, count};
+use crate::plan::{Capabilities, Expression, Place, Plan, count};
 
 static COUNT: Strategy = strategy!("sort/count", "sort/digits", "parts/keys");
 static SCAN: Strategy = strategy!("sort/scan");
@@ -18,15 +18,22 @@ static SPREAD: Strategy = strategy!("sort/spread", "sort/digits", "parts/keys");
 const ITEMS: usize = 13;
 /// More would pass the limit on a thread's loop trips.
 const MOST_TILES: usize = 128;
+/// Enough workgroups for the cores of a CPU.
+const FEW_GROUPS: usize = 16;
 /// The estimated instructions for an item in each of the two kernels that read it.
 const ITEM_WORK: [u64; 2] = [24, 160];
+
+fn threads(device: &Capabilities) -> usize {
+    if device.wants_small_workgroups() { device.threads() } else { device.most_threads }
+}
 
 impl Plan<'_> {
     pub(super) fn sort_by_digits(&mut self, sort: &Sort, x: &Expression, target: &Place, window: Window) -> Result<()> {
         let [_, rows, cols] = window.groups.map(|axes| count(&x.shape, axes));
-        let (dtype, threads) = (x.program.dtype(), self.device.most_threads);
+        let (dtype, threads) = (x.program.dtype(), threads(self.device));
+        let groups = if self.device.wants_small_workgroups() { FEW_GROUPS } else { ENOUGH_THREADS / threads };
         let tiles = cols.div_ceil(ITEMS * threads);
-        let segment_tiles = (rows * tiles).div_ceil(ENOUGH_THREADS / threads).min(tiles).min(MOST_TILES);
+        let segment_tiles = (rows * tiles).div_ceil(groups).min(tiles).min(MOST_TILES);
         let segments = tiles.div_ceil(segment_tiles);
         let [count_work, spread_work] = ITEM_WORK.map(|work| work * (segment_tiles * ITEMS) as u64);
 
@@ -91,7 +98,7 @@ impl DigitPass<'_> {
         strategy: &'static Strategy,
         refills: Option<DType>,
     ) -> Draft<'p, 'd> {
-        let threads = plan.device.most_threads;
+        let threads = threads(plan.device);
         Draft::with_threads(plan, strategy, threads)
             .barriers(true)
             .ordering(refills.unwrap_or(self.items.program.dtype()))
