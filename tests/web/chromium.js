@@ -21,8 +21,15 @@ function findChromium() {
 /** Without these, headless Chromium loses a device as soon as that draws to a canvas. */
 const PRESENTING = ["--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"];
 
-/** @param {{ presents?: boolean }} options Whether WebGPU is to draw to canvases. */
-export function launch({ presents = false } = {}) {
+/** Tint then clears workgroup memory in a loop. SwiftShader's own unrolled way takes seconds to compile. */
+const QUICK_COMPILES = "--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension";
+
+/**
+ * @param {object} options
+ * @param {boolean} [options.presents] Whether WebGPU is to draw to canvases.
+ * @param {boolean} [options.isTimed] Whether kernels have to run as they would for a user.
+ */
+export function launch({ presents = false, isTimed = false } = {}) {
   return chromium.launch({
     executablePath: findChromium(),
     // Playwright passes --no-sandbox unless told otherwise. Only root needs it.
@@ -33,6 +40,7 @@ export function launch({ presents = false } = {}) {
       // On a busy machine, the watchdog takes a long compile for a hang.
       "--disable-gpu-watchdog",
       "--disable-quic",
+      ...(isTimed ? [] : [QUICK_COMPILES]),
       ...(presents ? PRESENTING : []),
     ],
   });
