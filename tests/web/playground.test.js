@@ -188,6 +188,7 @@ test("an endless loop can be stopped, whatever it does, and the next run works",
       await page.locator("#output pre:last-child", { hasText: last }).waitFor();
       await button(page, "Stop").click();
       assert.equal(await ended(page), "Stopped");
+      assert.match(await page.locator("#run-cost").innerText(), /s · at least \d+ dispatch/);
       while (page.workers().length > 0) await page.workers()[0].waitForEvent("close");
     }
     await start(page, "console.log(np.arange(3))");

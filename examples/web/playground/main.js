@@ -134,7 +134,11 @@ async function useImage(file) {
 }
 
 runButton.onclick = run;
-stopButton.onclick = () => end("Stopped");
+stopButton.onclick = () => {
+  end("Stopped");
+  // The count is that of the worker's last message.
+  cost.textContent = cost.textContent.replace("· ", "· at least ");
+};
 element("playground", HTMLElement).onkeydown = ({ key, defaultPrevented }) => {
   if (key === "Escape" && !defaultPrevented) stopButton.click();
 };
