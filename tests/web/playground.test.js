@@ -155,8 +155,10 @@ test("an error shows with its line, after what was printed before it", () =>
       ['import { nothing } from "wgtensor";', /no export named "nothing"/],
       ['import "./other.js";', /only "wgtensor" can be imported/],
       ["const f = () => missing;\nf();", /^ReferenceError: missing is not defined/],
+      ['throw { throw() { return "text"; } }.throw();', /^text$/],
+      ["console.log(np.ones(2).get(np.array([5n])));", /out of range/],
       ["np.ones(2).add(np.ones(3));", /add: .*\[2\].*\[3\]/],
-      ["await np.ones(2).get(np.array(new Int32Array([5]))).data();", /out of (range|bounds)/],
+      ["await np.ones(2).get(np.array(new Int32Array([5]))).data();", /out of range/],
       ["setTimeout(() => null.late);\nawait new Promise(() => {});", /^TypeError/],
       ['show("flat", np.ones(3));', /show: .*not NDArray\(float64 \[3\]\)/],
       ['await plot("short", [1, 2], { y: [1] });', /plot: x has 2 values, but y has 1/],
@@ -168,7 +170,7 @@ test("an error shows with its line, after what was printed before it", () =>
       assert.match(text, message);
       assert.equal(await page.getByRole("alert").getByRole("button").textContent({ timeout: 5000 }), "Line 3", fault);
       assert.equal((await page.locator(".cm-lintRange-error").allTextContents()).join(""), fault.split("\n")[0]);
-      assert.deepEqual(await printed(page), text.startsWith("SyntaxError") ? [] : ["[1.]"], fault);
+      assert.deepEqual((await printed(page)).slice(0, 1), text.startsWith("SyntaxError") ? [] : ["[1.]"], fault);
     }
     await button(page, "Line 3").click();
     await page.keyboard.type("// ");

@@ -3,7 +3,7 @@
 import { parse } from "acorn";
 import * as np from "wgtensor";
 
-/** @import { ImportDeclaration } from "acorn" */
+/** @import { ImportDeclaration, Token } from "acorn" */
 
 /** An error that was found before the program ran. */
 class SourceError extends SyntaxError {
@@ -17,34 +17,55 @@ class SourceError extends SyntaxError {
   }
 }
 
+/**
+ * What the `throw` on each line threw last. A value that is no `Error` has no stack to tell.
+ * @type {unknown[]}
+ */
+const thrownByLine = [];
+
 /** @param {string} source */
 export async function runProgram(source) {
+  const { imports, throws } = analyse(source);
+  // No edit moves a line.
+  const edits = [
+    ...imports.map((node) => ({
+      ...node,
+      text: bindings(node) + source.slice(node.start, node.end).replace(/./g, ""),
+    })),
+    ...throws.map((token) => ({ ...token, text: `throw globalThis.thrownByLine[${token.loc?.start.line}] = ` })),
+  ];
   let code = source;
-  for (const node of statements(source).toReversed()) {
-    if (node.type !== "ImportDeclaration") continue;
-    const lineBreaks = source.slice(node.start, node.end).replace(/./g, "");
-    code = code.slice(0, node.start) + bindings(node) + lineBreaks + code.slice(node.end);
+  for (const { start, end, text } of edits.sort((a, b) => b.start - a.start)) {
+    code = code.slice(0, start) + text + code.slice(end);
   }
+  Object.assign(globalThis, { thrownByLine });
   await import(/* @vite-ignore */ URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
 }
 
 /**
- * The program's innermost line that `error` passed through, if it has a stack.
+ * The program's innermost line that `error` passed through, if that is known.
  * @param {unknown} error
  */
 export function lineOf(error) {
   if (error instanceof SourceError) return error.line;
   const found = error instanceof Error && error.stack?.match(/blob:\S+?:(\d+):\d+\)?$/m);
-  return found ? Number(found[1]) : undefined;
+  const line = found ? Number(found[1]) : thrownByLine.indexOf(error);
+  return line > 0 ? line : undefined;
 }
 
 /**
- * Browsers do not tell on which line an imported module fails to parse.
+ * It finds syntax errors too, since browsers do not tell on which line an imported module has one.
  * @param {string} source
  */
-function statements(source) {
+function analyse(source) {
   try {
-    return parse(source, { ecmaVersion: "latest", sourceType: "module", locations: true }).body;
+    /** @type {Token[]} */
+    const tokens = [];
+    const { body } = parse(source, { ecmaVersion: "latest", sourceType: "module", locations: true, onToken: tokens });
+    return {
+      imports: body.filter((node) => node.type === "ImportDeclaration"),
+      throws: tokens.filter(({ type }) => type.keyword === "throw"),
+    };
   } catch (error) {
     const { message, loc } = /** @type {Error & { loc?: { line: number } }} */ (error);
     throw new SourceError(message.replace(/ \(\d+:\d+\)$/, ""), loc?.line);
