@@ -46,7 +46,7 @@ def test_pandas_takes_columns_and_masks_and_keeps_its_index() -> None:
     table.loc[np.isfinite(x) & (x < 0), "x"] = x[0] * 10
     assert table[x < 5]["x"].tolist() == [100, 1]
     logs = xp.log10(table["x"].sort_values())
-    assert (logs.index.tolist(), logs.tolist()) == ([2, 0, 1], [0, 1, 2])
+    assert (logs.index.tolist(), logs.tolist()) == ([2, 0, 1], np.log10(np.float32([1, 10, 100])).tolist())
 
 
 def test_matplotlib_finds_the_columns_of_a_matrix() -> None:

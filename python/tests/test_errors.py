@@ -77,7 +77,7 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (TypeError, "float33", lambda x: xp.DType("float33")),
     (TypeError, "imaginary", lambda x: (x * 1j).astype(xp.float32)),
     (TypeError, "buffer", lambda x: xp.ndarray(1, buffer=bytes(8))),  # type: ignore[call-arg]
-    (TypeError, "eval", lambda x: xp.eval([x])),  # type: ignore[arg-type]
+    (TypeError, "eval", lambda x: xp.eval(x.shape[0])),
     (OverflowError, "does not fit", lambda x: xp.asarray([1 << 70])),
     (OverflowError, "299 does not fit", lambda x: xp.arange(300, dtype=xp.uint8)),
     (ValueError, "no device", lambda x: x.to_device("cuda")),
