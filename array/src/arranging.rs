@@ -34,6 +34,8 @@ pub fn diag(x: &Array, offset: isize) -> Result<Array> {
             return x.through(|x| x.diagonal(offset, 0, 1)).map(Array::read_only);
         }
         ensure!(x.rank() == 1, Shape, "shape {} is neither a vector's nor a matrix's", Sizes(x.shape()));
+        let side = x.size() as i128 + offset.unsigned_abs() as i128;
+        ensure!(side <= i64::MAX.into(), Value, "a size cannot be {side}");
         // Entry `j` lies in column `j + offset` above the main diagonal, and in column `j` below it.
         let margins = (offset.max(0).unsigned_abs(), offset.min(0).unsigned_abs());
         let zero = Tensor::zeros(x.device(), (), x.dtype())?;

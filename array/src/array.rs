@@ -100,7 +100,8 @@ impl Array {
         Arc::ptr_eq(&self.base, &other.base)
     }
 
-    pub(crate) fn is_same_view(&self, other: &Self) -> bool {
+    /// Whether both have the same elements of one base, in the same order.
+    pub fn is_same_view(&self, other: &Self) -> bool {
         self.has_base_of(other) && self.dtype == other.dtype && self.layout == other.layout
     }
 

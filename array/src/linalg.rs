@@ -2,16 +2,11 @@
 
 use wgtensor::binding::{axis_of, renamed};
 use wgtensor::prelude::*;
-use wgtensor::{Kind, Operand, Result};
+use wgtensor::{Operand, Result};
 
 use crate::error::Sizes;
-use crate::promotion::{part_of, promote};
+use crate::promotion::{floating, part_of, promote};
 use crate::value::cast;
-
-/// Bools and ints as `f64`.
-pub fn floating(x: Tensor) -> Result<Tensor> {
-    if x.dtype().kind() < Kind::Float { x.cast(DType::F64) } else { Ok(x) }
-}
 
 fn is_square(x: &Tensor) -> bool {
     matches!(x.shape(), [.., rows, columns] if rows == columns)
@@ -85,6 +80,11 @@ pub fn pinv(x: Tensor, rtol: Option<Operand>) -> Result<Tensor> {
     }
 }
 
+pub fn vector_order(order: Option<&str>) -> Result<f64> {
+    let order = order.unwrap_or("2");
+    order.parse().map_err(|_| error!(Value, "'{order}' is no order for vectors"))
+}
+
 /// The norm of vectors along one axis, or of matrices over two. With neither `order` nor `axes`, the 2-norm of all elements.
 pub fn norm(x: Tensor, order: Option<&str>, axes: Option<Vec<isize>>, keeps_axes: bool) -> Result<Tensor> {
     let (x, is_whole) = (floating(x)?, axes.is_none() && order.is_none());
@@ -99,9 +99,7 @@ pub fn norm(x: Tensor, order: Option<&str>, axes: Option<Vec<isize>>, keeps_axes
         Ok((axes, are_vectors))
     })?;
     if are_vectors {
-        let order = order.unwrap_or("2");
-        let refusal = |_| error!(Value, "'{order}' is no order for vectors");
-        let order = renamed("vector_norm", || order.parse().map_err(refusal))?;
+        let order = vector_order(order)?;
         return if keeps_axes { x.vector_norm(order, keepdims(axes)) } else { x.vector_norm(order, axes) };
     }
     let order = renamed("matrix_norm", || order.unwrap_or("fro").parse())?;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use wgtensor::DType::{self, Bool, C64, C128, F16, F32, F64, I16, I32, I64, U8, U16, U32, U64};
-use wgtensor::{Error, Kind, Result};
+use wgtensor::{Error, Kind, Result, Tensor};
 
 /// The smallest dtype that holds the values of both.
 pub fn promote(a: DType, b: DType) -> DType {
@@ -136,4 +136,15 @@ impl fmt::Display for Casting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["no", "safe", "same_kind", "unsafe"][*self as usize])
     }
+}
+
+/// Bools and ints as `f64`.
+pub fn floating(x: Tensor) -> Result<Tensor> {
+    if x.dtype().kind() < Kind::Float { x.cast(DType::F64) } else { Ok(x) }
+}
+
+/// In 64 bits, as NumPy computes much.
+pub fn doubled(x: Tensor) -> Result<Tensor> {
+    let dtype = promote(x.dtype(), DType::F64);
+    crate::value::cast(x, dtype)
 }

@@ -23,6 +23,9 @@ const PLAIN = {
  * @type {Record<string, string[]>}
  */
 const OTHER_RESULTS = {
+  average: ["returned: true"],
+  logsumexp: ["returnSign: true"],
+  polyfit: ["full: true"],
   qr: ['mode: "r"'],
   svd: ["computeUv: false"],
   unique: ["returnIndex: true", "returnInverse: true", "returnCounts: true"],

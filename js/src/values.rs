@@ -107,7 +107,11 @@ pub fn value(returned: Returned) -> JsValue {
     };
     match returned {
         Returned::Nothing => JsValue::UNDEFINED,
-        Returned::Array(array) => object(array),
+        Returned::Array(array) | Returned::Kept(array) => object(array),
+        Returned::Truth(flag) => {
+            let read = flag.to_scalar_async();
+            value(Returned::Later(Box::pin(async { Ok(Returned::Number(Number::Bool(read.await?))) })))
+        }
         Returned::Number(Number::Bool(flag)) => flag.into(),
         Returned::Number(Number::Int(int)) => int.into(),
         Returned::Number(Number::Float(real) | Number::Huge(real) | Number::Complex(real, _)) => real.into(),

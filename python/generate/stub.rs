@@ -17,6 +17,7 @@ fn corrected(stub: &str) -> String {
         ("-> tuple:", "-> tuple[int, ...]:"),
         ("-> dict:", "-> dict[str, Any]:"),
         ("*_arguments, **_keywords", "*_arguments: Any, **_keywords: Any"),
+        ("*_arguments)", "*_arguments: Any)"),
         // The package gives it these.
         ("class Array:", "class Array(Methods):"),
         // Python 3.10 lacks it.

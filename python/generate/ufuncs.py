@@ -1,14 +1,14 @@
 """Prints a module of elementwise functions, from the declarations of the crate's ops.
 
-Its arguments are the path of the built module, which is loaded alone, since the package may need what this prints, and
-`numpy` or `special`.
+Its arguments are the path of the built module, and `numpy` or `special`.
 """
 
-import importlib.machinery
 import re
 import sys
 import textwrap
 from typing import Any
+
+from loading import load_native
 
 # Each of these is no ufunc in NumPy or SciPy, and is written out in the package.
 WRITTEN_OUT = {"angle", "clip", "imag", "polygamma", "real", "riemann_zeta", "where", "zeta"}
@@ -38,10 +38,7 @@ def ufunc(op: Any) -> str:
 
 
 def main() -> None:
-    loader = importlib.machinery.ExtensionFileLoader("_native", sys.argv[1])
-    native = loader.create_module(importlib.machinery.ModuleSpec("_native", loader, origin=sys.argv[1]))
-    loader.exec_module(native)
-    ops = sorted(native.ufuncs(), key=lambda op: op.names)
+    ops = sorted(load_native(sys.argv[1]).ufuncs(), key=lambda op: op.names)
     ops = [op for op in ops if op.names[0] not in WRITTEN_OUT and op.is_special == (sys.argv[2] == "special")]
     print(HEADER)
     print(f"__all__ = {sorted(name for op in ops for name in op.names)}")

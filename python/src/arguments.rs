@@ -47,6 +47,14 @@ impl<'py> IntoPyObject<'py> for Code {
     }
 }
 
+/// Whether it stands for several values, where one may be given too.
+pub fn is_list(given: &Bound<'_, PyAny>) -> PyResult<bool> {
+    let has_axes = || given.getattr_opt(intern!(given.py(), "ndim"))?.map_or(Ok(false), |rank| rank.is_truthy());
+    let is_plain =
+        given.is_instance_of::<PyTuple>() || given.is_instance_of::<PyList>() || given.is_instance_of::<PyRange>();
+    Ok(is_plain || !given.is_instance_of::<PyInt>() && has_axes()?)
+}
+
 /// One int or several.
 pub struct Ints(pub Vec<isize>);
 
@@ -56,10 +64,7 @@ impl FromPyObject<'_, '_> for Ints {
     const INPUT_TYPE: PyStaticExpr = type_hint_identifier!("wgtensor._arguments", "Ints");
 
     fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let has_axes = || given.getattr_opt(intern!(given.py(), "ndim"))?.map_or(Ok(false), |rank| rank.is_truthy());
-        let is_list =
-            given.is_instance_of::<PyTuple>() || given.is_instance_of::<PyList>() || given.is_instance_of::<PyRange>();
-        if is_list || !given.is_instance_of::<PyInt>() && has_axes()? {
+        if is_list(&given)? {
             return given.try_iter()?.map(|int| int?.extract()).collect::<PyResult<_>>().map(Self);
         }
         Ok(Self(vec![given.extract()?]))

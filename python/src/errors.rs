@@ -8,10 +8,10 @@ use pyo3::prelude::*;
 use wgtensor::binding::op_name;
 use wgtensor::{Error, ErrorKind};
 
-use crate::linalg::LinAlgError;
 use crate::process::take_interruption;
 
 pyo3::import_exception!(numpy.exceptions, AxisError);
+pyo3::import_exception!(numpy.linalg, LinAlgError);
 pyo3::import_exception!(wgtensor._errors, Foreign);
 pyo3::import_exception!(wgtensor._errors, Unmappable);
 
@@ -42,8 +42,4 @@ pub fn exception(error: Error) -> PyErr {
 pub fn message(error: &Error) -> String {
     let text = error.numpy_message();
     error.op().map_or_else(|| text.to_owned(), |op| format!("{}: {text}", op_name(op)))
-}
-
-pub fn unknown(op: &str, parameter: &str, given: &str) -> PyErr {
-    PyValueError::new_err(format!("{op}: `{parameter}` cannot be '{given}'"))
 }

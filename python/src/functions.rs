@@ -1,16 +1,17 @@
 //! The array crate's promotion, its functions of several operands, and its writes that have no key.
 
 use pyo3::prelude::*;
+use wgtensor::ErrorKind;
 use wgtensor::binding::{error, renamed, unless};
-use wgtensor::{ErrorKind, Pad, Tensor};
+use wgtensor_array::namespace::{self, Outside};
 use wgtensor_array::{Array, Casting, Index};
 
-use crate::arguments::{Code, Flag, Ints, Named, OrderOr, sizes};
-use crate::array::{Output, PyArray, one};
+use crate::arguments::{Code, Ints, Named, OrderOr, sizes};
+use crate::array::{Output, PyArray, many, one};
 use crate::device::{device, finish};
-use crate::errors::{exception, unknown};
+use crate::errors::exception;
 use crate::keys::index;
-use crate::operands::{Destination, Given, Input, Mask, Source, Term, assigned, values};
+use crate::operands::{Destination, Given, Input, Source, assigned, values};
 use crate::process::wait;
 
 /// Runs `body`, whose errors then bear the name of the package's function `op`.
@@ -30,15 +31,26 @@ pub fn can_cast(from_: Code, to: Code, casting: Named<Casting>) -> bool {
     casting.0.allows(from_.0, to.0)
 }
 
-fn in_one_dtype(
-    py: Python<'_>,
-    op: &str,
-    given: Vec<Given>,
-    dtype: Option<Code>,
-    casting: Casting,
-) -> PyResult<Vec<Tensor>> {
-    let device = device(py)?;
-    within(op, || wgtensor_array::alike(device, &values(given), dtype.map(|dtype| dtype.0), casting))
+/// Whether `dtype` is of the kind with this name, if there is one.
+#[pyfunction]
+pub fn is_of_kind(dtype: Code, kind: &str) -> Option<bool> {
+    namespace::is_of_kind(dtype.0, kind)
+}
+
+#[pyfunction]
+pub fn int_range(dtype: Code) -> (i128, i128) {
+    wgtensor_array::int_range(dtype.0)
+}
+
+#[pyfunction]
+pub fn broadcast_shapes(shapes: Vec<Vec<usize>>) -> PyResult<Vec<usize>> {
+    within("broadcast_shapes", || namespace::common_shape(&shapes))
+}
+
+/// Indices into `size` entries, wrapped round or clipped if `mode` says so.
+#[pyfunction]
+pub fn brought_within(op: &str, indices: Input, size: usize, mode: &str) -> PyResult<Output> {
+    within(op, || mode.parse::<Outside>()?.applied(indices.0, size)).map(Output)
 }
 
 /// Copies in one dtype: that given, or else the one that the operands promote to as arrays.
@@ -51,32 +63,8 @@ pub fn alike(
     dtype: Option<Code>,
     casting: Named<Casting>,
 ) -> PyResult<Vec<Output>> {
-    Ok(in_one_dtype(py, op, operands, dtype, casting.0)?.into_iter().map(Output).collect())
-}
-
-/// `concat`, or with `is_new_axis` `stack`.
-#[pyfunction]
-pub fn join(
-    py: Python<'_>,
-    parts: Vec<Given>,
-    axis: isize,
-    is_new_axis: bool,
-    dtype: Option<Code>,
-    casting: Named<Casting>,
-) -> PyResult<Output> {
-    let parts = in_one_dtype(py, if is_new_axis { "stack" } else { "concat" }, parts, dtype, casting.0)?;
-    one(if is_new_axis { Tensor::stack(&parts, axis) } else { Tensor::concat(&parts, axis) })
-}
-
-#[pyfunction]
-pub fn einsum(
-    py: Python<'_>,
-    formula: &str,
-    operands: Vec<Given>,
-    dtype: Option<Code>,
-    casting: Named<Casting>,
-) -> PyResult<Output> {
-    one(Tensor::einsum(formula, &in_one_dtype(py, "einsum", operands, dtype, casting.0)?))
+    let (device, dtype) = (device(py)?, dtype.map(|dtype| dtype.0));
+    many(renamed(op, || wgtensor_array::alike(device, &values(operands), dtype, casting.0)))
 }
 
 #[pyfunction]
@@ -87,11 +75,6 @@ pub fn select(condition: Input, if_true: Given, if_false: Given) -> PyResult<PyA
 #[pyfunction]
 pub fn clip(py: Python<'_>, x: Given, low: Option<Given>, high: Option<Given>) -> PyResult<Output> {
     one(wgtensor_array::clip(device(py)?, &x.0, low.map(|low| low.0), high.map(|high| high.0)))
-}
-
-#[pyfunction]
-pub fn is_close(py: Python<'_>, a: Given, b: Given, rtol: Given, atol: Given, equal_nan: Flag) -> PyResult<Output> {
-    one(wgtensor_array::is_close(device(py)?, &[a.0, b.0, rtol.0, atol.0], equal_nan.0))
 }
 
 #[pyfunction]
@@ -122,27 +105,6 @@ pub fn element(py: Python<'_>, op: &str, value: &Bound<'_, PyAny>, dtype: Code) 
         .map(Output)
 }
 
-/// `value` is the mode's constant, end value or number of entries.
-#[pyfunction]
-pub fn pad(x: Input, widths: Vec<(usize, usize)>, mode: &str, value: &Bound<'_, PyAny>) -> PyResult<Output> {
-    let mode = match mode {
-        "constant" | "empty" => Pad::Constant(value.extract::<Given>()?.0.assigned(x.0.device(), x.0.dtype()).into()),
-        "edge" => Pad::Edge,
-        "reflect" => Pad::Reflect,
-        "symmetric" => Pad::Symmetric,
-        "wrap" => Pad::Wrap,
-        "odd reflect" => Pad::OddReflect,
-        "odd symmetric" => Pad::OddSymmetric,
-        "linear_ramp" => Pad::LinearRamp(value.extract::<Term>()?.0),
-        "maximum" => Pad::Maximum(value.extract()?),
-        "minimum" => Pad::Minimum(value.extract()?),
-        "mean" => Pad::Mean(value.extract()?),
-        "median" => Pad::Median(value.extract()?),
-        _ => return Err(unknown("pad", "mode", mode)),
-    };
-    one(x.0.pad(widths, mode))
-}
-
 /// Writes the `result` of the package's function `op` to its `out`, and gives that.
 #[pyfunction]
 pub fn store<'py>(
@@ -158,11 +120,6 @@ pub fn store<'py>(
 #[pyfunction]
 pub fn spoilt_if(x: Input, fails: Input, message: String) -> PyResult<Output> {
     one(unless(&x.0, &fails.0, "vmap", move |_| error(ErrorKind::Value, format_args!("{message}"))))
-}
-
-#[pyfunction]
-pub fn copy_to(target: Destination, source: Given, mask: Mask, casting: Named<Casting>) -> PyResult<()> {
-    target.0.array.copy_from(&source.0, mask.0.as_ref(), casting.0).map_err(exception)
 }
 
 #[pyfunction]

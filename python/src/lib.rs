@@ -2,34 +2,21 @@
 //!
 //! NumPy's signatures and Python's protocols are in the Python files, whose `_native.pyi` is generated from this module.
 
-/// Calls the one of these methods that has this name.
-macro_rules! by_name {
-    ($tensor:expr, $name:ident, $arguments:tt: $($method:ident)*) => {
-        match $name {
-            $(stringify!($method) => $tensor.$method $arguments,)*
-            _ => return Err($crate::errors::unknown("wgtensor", "name", $name)),
-        }
-    };
-}
-
 mod arguments;
 mod array;
 mod custom_op;
+mod declared;
 mod device;
 mod dlpack;
 mod errors;
-mod fft;
 mod files;
 mod function;
 mod functions;
 mod host;
 mod keys;
-mod layers;
-mod linalg;
 mod linear;
 mod operands;
 mod ops;
-mod order;
 mod process;
 mod random;
 mod rules;
@@ -53,38 +40,30 @@ mod _native {
     #[pymodule_export]
     use crate::dlpack::{dlpack_dtype, set_dlpack_code};
     #[pymodule_export]
-    use crate::fft::{cosine_transform, fft_transform, window};
-    #[pymodule_export]
     use crate::files::{load, save_named, save_npy};
     #[pymodule_export]
     use crate::function::Function;
     #[pymodule_export]
     use crate::functions::{
-        alike, can_cast, clip, copy_to, einsum, element, evaluate, full, is_close, join, matmul, pad, put_along_axis,
-        result_type, select, spoilt_if, store,
+        alike, broadcast_shapes, brought_within, can_cast, clip, element, evaluate, full, int_range, is_of_kind,
+        matmul, put_along_axis, result_type, select, spoilt_if, store,
     };
     #[pymodule_export]
     use crate::host::{HostBytes, download, upload};
     #[pymodule_export]
-    use crate::layers::{attention, conv, cross_entropy, interpolate, pool, rope};
-    #[pymodule_export]
-    use crate::linalg::{lstsq, matrix_power, matrix_rank, pinv, polyfit, solve, solve_triangular};
-    #[pymodule_export]
-    use crate::linear::{Blocks, linear};
+    use crate::linear::Blocks;
     #[pymodule_export]
     use crate::ops::Ops;
-    #[pymodule_export]
-    use crate::order::{histogram, histogram_bin_count, histogramdd, searchsorted, unique, weighted_quantile};
     #[pymodule_export]
     use crate::process::{after_fork, skip_wait_at_exit};
     #[pymodule_export]
     use crate::random::Generator;
     #[pymodule_export]
-    use crate::rules::Rules;
+    use crate::rules::{Rule, rules};
     #[pymodule_export]
     use crate::transformations::{Pullback, blocks, checkpoint, custom_vjp, grad, jvp, vmap};
     #[pymodule_export]
-    use crate::ufuncs::{PyUfunc, mean, spread, ufuncs};
+    use crate::ufuncs::{PyUfunc, mean, ufuncs};
     #[pymodule_export]
     use crate::views::Views;
 

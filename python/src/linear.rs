@@ -1,4 +1,4 @@
-//! Products with plain and quantised weights.
+//! Weights in blocks.
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -10,14 +10,6 @@ use crate::errors::exception;
 use crate::operands::Input;
 use crate::process::{Unforked, detached, wait};
 
-#[pyfunction]
-pub fn linear(x: Input, weights: &Bound<'_, PyAny>) -> PyResult<Output> {
-    match weights.cast::<Blocks>() {
-        Ok(blocks) => one(x.0.linear(blocks.get().weights()?)),
-        Err(_) => one(x.0.linear(&weights.extract::<Input>()?.0)),
-    }
-}
-
 /// Quantised weights.
 #[pyclass(frozen, module = "wgtensor._native")]
 pub struct Blocks(Unforked<Quantized>);
@@ -27,7 +19,7 @@ impl Blocks {
         Self(Unforked::new(weights))
     }
 
-    fn weights(&self) -> PyResult<&Quantized> {
+    pub fn weights(&self) -> PyResult<&Quantized> {
         self.0.get()
     }
 }

@@ -96,10 +96,6 @@ pub fn tensors(given: Vec<Input>) -> Vec<Tensor> {
     given.into_iter().map(|each| each.0).collect()
 }
 
-pub fn optional(given: &Option<Input>) -> Option<&Tensor> {
-    given.as_ref().map(|given| &given.0)
-}
-
 /// An operand of the tensor crate, for which one of Python's numbers has no width.
 pub struct Term(pub Operand);
 

@@ -1,100 +1,105 @@
-//! The array crate's functions that are no more than their arguments' conversion away from the package's.
+//! The array crate's declared functions. The package's own add what only Python has, such as `out` or a wait.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use wgtensor::binding::renamed;
+use pyo3::types::{PyList, PyTuple};
 use wgtensor_array::Array;
+use wgtensor_array::namespace::{Argument, Function, MODULES, Returned, Type};
 
-use crate::arguments::{Code, Flag, Ints};
-use crate::array::{Output, PyArray, many, one};
+use crate::array::PyArray;
+use crate::declared::{Call, input_hint, output_hint};
+use crate::device::device;
 use crate::errors::exception;
-use crate::operands::{Input, Source};
+use crate::process::wait;
+use crate::random::Generator;
 
-/// Each is the array crate's function of that name.
-#[pyclass(frozen, name = "rules", module = "wgtensor._native")]
-pub struct Rules;
+/// A function that takes an argument for each of its parameters, in their order.
+#[pyclass(frozen, module = "wgtensor._native")]
+pub struct Rule(&'static Function);
 
-fn views(op: &str, x: &Source, cut: impl FnOnce(&Array) -> wgtensor::Result<Vec<Array>>) -> PyResult<Vec<PyArray>> {
-    let parts = renamed(op, || cut(&x.array)).map_err(exception)?;
-    parts.into_iter().map(|part| PyArray::derived(&x.object, part)).collect()
+/// Each rule by its module and name, as in `linalg.inv` or `.sum`.
+#[pyfunction]
+pub fn rules() -> BTreeMap<String, Rule> {
+    let each = MODULES.iter().flat_map(|(module, functions)| functions.iter().map(move |own| (module, Rule(own))));
+    each.map(|(module, rule)| (format!("{module}.{}", rule.name()), rule)).collect()
 }
 
 #[pymethods]
-impl Rules {
-    #[staticmethod]
-    fn diag(x: Source, offset: isize) -> PyResult<PyArray> {
-        x.derive(|x| wgtensor_array::diag(x, offset))
+impl Rule {
+    #[getter]
+    fn name(&self) -> &'static str {
+        self.0.names().next().unwrap_or_default()
     }
 
-    #[staticmethod]
-    fn expand_dims(x: Source, axes: Ints) -> PyResult<PyArray> {
-        x.derive(|x| wgtensor_array::expand_dims(x, &axes.0))
+    /// Its type, as Python writes it.
+    #[getter]
+    fn hint(&self) -> String {
+        let parameters = Vec::from_iter(self.0.parameters().map(input_hint));
+        format!("Callable[[{}], {}]", parameters.join(", "), output_hint(&self.0.output))
     }
 
-    #[staticmethod]
-    fn cut(op: &str, x: Source, cuts: Ints, axis: isize) -> PyResult<Vec<PyArray>> {
-        views(op, &x, |x| wgtensor_array::cut(x, &cuts.0, axis))
+    #[pyo3(signature = (*_arguments))]
+    fn __call__<'py>(&self, _arguments: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, mut call) = (_arguments.py(), Call::new(self.name()));
+        let mut arguments = Vec::with_capacity(_arguments.len());
+        for (parameter, given) in self.0.parameters().zip(_arguments) {
+            arguments.push(call.argument(parameter, &given)?);
+        }
+        let device = device(py)?;
+        let returned = if let [Type::Receiver] = self.0.positional.first().map(|first| *first.of_type).as_slice() {
+            let generator = _arguments.get_item(0)?.cast_into::<Generator>()?;
+            // The turn is taken as Python allows it, so the function gets a stream of its own.
+            let mut state = generator.get().lock(py);
+            let stream = Arc::new(Mutex::new(*state));
+            arguments[0] = Argument::Stream(stream.clone());
+            let returned = self.0.call(device, &arguments);
+            *state = *stream.lock().unwrap_or_else(PoisonError::into_inner);
+            returned
+        } else {
+            self.0.call(device, &arguments)
+        };
+        let returned = returned.map_err(exception)?;
+        call.out.take().map_or_else(|| result(py, &call, returned), |out| Ok(out.into_any()))
     }
+}
 
-    #[staticmethod]
-    fn sections(op: &str, x: Source, count: isize, axis: isize, is_even: bool) -> PyResult<Vec<PyArray>> {
-        views(op, &x, |x| wgtensor_array::sections(x, count, axis, is_even))
+/// An object for `array`, which may be a view of an argument, or with `is_kept` that argument.
+fn object<'py>(py: Python<'py>, call: &Call<'py>, array: Array, is_kept: bool) -> PyResult<Bound<'py, PyAny>> {
+    let mut owner = None;
+    for source in &call.sources {
+        let own = source.try_borrow()?;
+        if is_kept && array.is_same_view(own.get()?) && array.is_writeable() == own.get()?.is_writeable() {
+            return Ok(source.clone().into_any());
+        }
+        owner = owner.or(array.has_base_of(own.get()?).then_some(source));
     }
-
-    #[staticmethod]
-    fn diff(x: Source, order: usize, axis: isize, before: Option<Input>, after: Option<Input>) -> PyResult<PyArray> {
-        x.derive(|x| wgtensor_array::diff(x, order, axis, before.map(|x| x.0), after.map(|x| x.0)))
+    match owner {
+        Some(owner) => PyArray::derived(owner, array)?.into_bound_py_any(py),
+        None => PyArray::new(array).into_bound_py_any(py),
     }
+}
 
-    #[staticmethod]
-    fn dot(op: &str, a: Input, b: Input, from_end: usize) -> PyResult<Output> {
-        one(renamed(op, || wgtensor_array::dot(a.0, b.0, from_end)))
-    }
-
-    #[staticmethod]
-    fn average(x: Input, weights: Input, axes: Option<Ints>, keepdims: Flag) -> PyResult<Vec<Output>> {
-        let both = wgtensor_array::average(x.0, weights.0, axes.map(|axes| axes.0), keepdims.0);
-        many(both.map(|(mean, total)| vec![mean, total]))
-    }
-
-    #[staticmethod]
-    fn variables(op: &str, x: Input, y: Option<Input>, are_rows: Flag, dtype: Option<Code>) -> PyResult<Output> {
-        one(renamed(op, || wgtensor_array::variables(x.0, y.map(|y| y.0), are_rows.0, dtype.map(|dtype| dtype.0))))
-    }
-
-    #[staticmethod]
-    fn interp(
-        x: Input,
-        points: Input,
-        values: Input,
-        before: Option<Input>,
-        after: Option<Input>,
-        period: Option<f64>,
-    ) -> PyResult<Output> {
-        one(wgtensor_array::interp(x.0, points.0, values.0, [before, after].map(|x| x.map(|x| x.0)), period))
-    }
-
-    #[staticmethod]
-    fn softmax(x: Input, axes: Option<Ints>, is_log: bool) -> PyResult<Output> {
-        one(wgtensor_array::softmax(&x.0, axes.map(|axes| axes.0), is_log))
-    }
-
-    #[staticmethod]
-    fn biased(product: Input, bias: Input) -> PyResult<Output> {
-        one(wgtensor_array::biased(product.0, bias.0))
-    }
-
-    #[staticmethod]
-    fn hermitian_of(x: Input, is_hermitian: Flag) -> PyResult<Output> {
-        one(wgtensor_array::linalg::hermitian_of(x.0, is_hermitian.0))
-    }
-
-    #[staticmethod]
-    fn lower_of(x: Input, is_upper: bool) -> PyResult<Output> {
-        one(wgtensor_array::linalg::lower_of(x.0, is_upper))
-    }
-
-    #[staticmethod]
-    fn norm(x: Input, order: Option<&str>, axes: Option<Ints>, keepdims: Flag) -> PyResult<Output> {
-        one(wgtensor_array::linalg::norm(x.0, order, axes.map(|axes| axes.0), keepdims.0))
+fn result<'py>(py: Python<'py>, call: &Call<'py>, returned: Returned) -> PyResult<Bound<'py, PyAny>> {
+    let each =
+        |items: Vec<Returned>| items.into_iter().map(|item| result(py, call, item)).collect::<PyResult<Vec<_>>>();
+    match returned {
+        Returned::Array(array) => object(py, call, array, false),
+        Returned::Kept(array) => object(py, call, array, true),
+        // Within `vmap` it cannot be read.
+        Returned::Truth(flag) => object(py, call, Array::result(flag), false),
+        Returned::List(items) => PyList::new(py, each(items)?).map(Bound::into_any),
+        Returned::Record(_, items) => PyTuple::new(py, each(items)?).map(Bound::into_any),
+        Returned::Fields(fields) => {
+            PyTuple::new(py, each(fields.into_iter().map(|field| field.1).collect())?).map(Bound::into_any)
+        }
+        Returned::Later(later) => {
+            let op = call.op;
+            result(py, call, wait(py, move || wgtensor::binding::renamed(op, || pollster::block_on(later)))?)
+        }
+        // The package asks for no other kind.
+        _ => Ok(py.None().into_bound(py)),
     }
 }

@@ -124,20 +124,6 @@ impl PyUfunc {
         delivered(x.object.py(), self.0.accumulate(&x.array, axis, &options), out)
     }
 
-    fn cumulative<'py>(
-        &self,
-        op: &str,
-        x: Source<'py>,
-        axis: Option<isize>,
-        dtype: Option<Code>,
-        out: Option<Destination<'py>>,
-        has_initial: Flag,
-    ) -> PyResult<Bound<'py, PyArray>> {
-        let (options, out) = reduction((None, dtype, out, Flag(false), Mask(None)));
-        let result = wgtensor::binding::renamed(op, || self.0.cumulative(&x.array, axis, has_initial.0, &options));
-        delivered(x.object.py(), result, out)
-    }
-
     fn reduceat(
         &self,
         py: Python<'_>,
@@ -158,18 +144,4 @@ impl PyUfunc {
 pub fn mean<'py>(x: Source<'py>, over: Over<'py>) -> PyResult<Bound<'py, PyArray>> {
     let (options, out) = reduction(over);
     delivered(x.object.py(), wgtensor_array::mean(&x.array, &options), out)
-}
-
-/// `var`, or with `is_root` `std`.
-#[pyfunction]
-pub fn spread<'py>(
-    x: Source<'py>,
-    over: Over<'py>,
-    correction: f64,
-    centre: Option<Source>,
-    is_root: bool,
-) -> PyResult<Bound<'py, PyArray>> {
-    let (options, out) = reduction(over);
-    let function = if is_root { wgtensor_array::std } else { wgtensor_array::var };
-    delivered(x.object.py(), function(&x.array, &options, correction, centre.as_ref().map(|centre| &centre.array)), out)
 }

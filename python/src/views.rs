@@ -1,14 +1,13 @@
 //! Views and copies of one array.
 
 use pyo3::prelude::*;
-use wgtensor::binding::renamed;
 use wgtensor_array::{Array, Casting};
 
-use crate::arguments::{Code, Flag, Ints, Named, OrderOr, axes, sizes};
+use crate::arguments::{Code, Flag, Ints, Named, OrderOr, sizes};
 use crate::array::PyArray;
 use crate::operands::{Input, Source};
 
-/// The methods of the array crate's `Array` that give a view or a copy, and views by the tensor crate's ops.
+/// The methods of the array crate's `Array` that give a view or a copy.
 #[pyclass(frozen, name = "views", module = "wgtensor._native")]
 pub struct Views;
 
@@ -69,60 +68,6 @@ impl Views {
     fn as_strided(x: Source, shape: Ints, strides: Vec<i64>, writeable: Flag) -> PyResult<PyArray> {
         let shape = sizes("as_strided", shape)?;
         x.derive(|x| x.as_strided(&shape, &strides).map(|view| if writeable.0 { view } else { view.read_only() }))
-    }
-
-    #[staticmethod]
-    fn permute(x: Source, order: Ints) -> PyResult<PyArray> {
-        x.derive(|x| x.through(|x| x.permute(&order.0)))
-    }
-
-    #[staticmethod]
-    fn mt(x: Source) -> PyResult<PyArray> {
-        x.derive(|x| x.through(|x| x.mt()))
-    }
-
-    #[staticmethod]
-    fn swapaxes(x: Source, first: isize, second: isize) -> PyResult<PyArray> {
-        x.derive(|x| renamed("swapaxes", || x.through(|x| x.transpose(first, second))))
-    }
-
-    #[staticmethod]
-    fn moveaxis(x: Source, source: Ints, destination: Ints) -> PyResult<PyArray> {
-        x.derive(|x| x.through(|x| x.moveaxis(&source.0, &destination.0)))
-    }
-
-    #[staticmethod]
-    fn squeeze(x: Source, chosen: Option<Ints>) -> PyResult<PyArray> {
-        let axes = axes(chosen, false);
-        x.derive(|x| x.through(|x| x.squeeze(axes.clone())))
-    }
-
-    #[staticmethod]
-    fn flip(x: Source, chosen: Option<Ints>) -> PyResult<PyArray> {
-        let axes = axes(chosen, false);
-        x.derive(|x| x.through(|x| x.flip(axes.clone())))
-    }
-
-    #[staticmethod]
-    fn broadcast_to(x: Source, shape: Ints) -> PyResult<PyArray> {
-        let shape = sizes("broadcast_to", shape)?;
-        x.derive(|x| x.as_array()?.through(|x| x.broadcast_to(&shape)).map(Array::read_only))
-    }
-
-    #[staticmethod]
-    fn diagonal(x: Source, offset: isize, rows: isize, columns: isize) -> PyResult<PyArray> {
-        x.derive(|x| x.through(|x| x.diagonal(offset, rows, columns)).map(Array::read_only))
-    }
-
-    #[staticmethod]
-    fn sliding_window(x: Source, window: Ints, chosen: Option<Ints>) -> PyResult<PyArray> {
-        let axes = axes(chosen, false);
-        x.derive(|x| x.through(|x| x.sliding_window(&window.0, axes.clone())).map(Array::read_only))
-    }
-
-    #[staticmethod]
-    fn einsum(formula: &str, x: Source) -> PyResult<PyArray> {
-        x.derive(|x| x.einsum(formula))
     }
 
     #[staticmethod]

@@ -23,7 +23,7 @@ LIKE_NUMPY: list[tuple[type[Exception], str, Program]] = [
     (ValueError, "NaN", lambda m, x: m.pad(x.astype(int), 1, constant_values=m.nan)),
     (ValueError, "empty", lambda m, x: x[:0].max()),
     (ValueError, "equal parts", lambda m, x: m.split(x, 2, 1)),
-    (ValueError, "pad: .* 'ramp'", lambda m, x: m.pad(x, 1, "ramp")),
+    (ValueError, 'pad: .* "ramp"', lambda m, x: m.pad(x, 1, "ramp")),
     (ValueError, "one width or two", lambda m, x: m.pad(x, (1, 2, 3))),
     (ValueError, "do not broadcast", lambda m, x: m.broadcast_arrays(x, x.T)),
     (ValueError, "shape", lambda m, x: x[0].__iadd__(x)),
@@ -90,7 +90,7 @@ OUR_OWN: list[tuple[type[Exception], str, Program]] = [
     (ValueError, "searchsorted", lambda x: xp.searchsorted(x[0], 1, side="middle")),  # type: ignore[arg-type]
     (ValueError, "top_k", lambda x: xp.top_k(x, 99)),
     (ValueError, f"^reshape: {2**63} ", lambda x: x.reshape(2**63)),
-    (ValueError, f"^tile: {2**64} ", lambda x: xp.tile(x, 2**64)),
+    (ValueError, f"^tile: `reps` cannot be {2**64},", lambda x: xp.tile(x, 2**64)),
     (ValueError, "^diag: a size", lambda x: xp.diag(x[0], 2**63)),
     (ValueError, "^matrix_power: ", lambda x: xp.linalg.matrix_power(x[:, :2], 2**63)),
     (ValueError, "^max_pool1d: ", lambda x: xp.nn.max_pool1d(x, 2, 2**63)),

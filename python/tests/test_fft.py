@@ -50,7 +50,7 @@ def test_mistakes() -> None:
         xp.fft.fft(x, n=0)
     with pytest.raises(ValueError, match=r"ifft: .* -1"):
         xp.fft.ifft(x, n=-1)
-    with pytest.raises(ValueError, match=r"fft2: .*'unitary'"):
+    with pytest.raises(ValueError, match=r'fft2: .*"unitary"'):
         xp.fft.fft2(x, norm="unitary")  # type: ignore[arg-type]
     with pytest.raises(IndexError, match="rfft: axis 2"):
         xp.fft.rfft(x, axis=2)

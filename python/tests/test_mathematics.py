@@ -209,7 +209,7 @@ def test_a_fit_has_numpys_diagnostics():
     assert_like_numpy(lambda m, x, y: m.polyfit(x, y, 2, full=True)[1:4:2], x, y, rtol=1e-9)
     with pytest.warns(np.exceptions.RankWarning):
         xp.polyfit(xp.ones(6), y, 2)
-    with pytest.raises(TypeError, match=r"polyfit: shapes \(6,\) and \(5, 2\)"):
+    with pytest.raises(TypeError, match=r"polyfit: shapes \[6\] and \[5, 2\]"):
         xp.polyfit(x, y[1:], 2)
 
 

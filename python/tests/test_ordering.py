@@ -62,7 +62,7 @@ def test_isin_does_not_round_ints() -> None:
 
 def test_mistakes() -> None:
     x = xp.asarray(TIES[0])
-    with pytest.raises(ValueError, match=r"searchsorted: .*\(2,\)"):
+    with pytest.raises(ValueError, match=r"searchsorted: .*\[2\]"):
         xp.searchsorted(x, 1, sorter=[1, 0])
     with pytest.raises(ValueError, match="histogram: `range`"):
         xp.histogram(x, 2, (0, 1, 2))

@@ -112,7 +112,7 @@ def test_categorical_broadcasts_its_rows() -> None:
         (lambda rng: rng.random(2, xp.int32), TypeError, "random: .*int32"),
         (lambda rng: rng.normal(0, np.float64(-1)), ValueError, "normal: .* -1"),
         (lambda rng: rng.normal([0, 1], 1, 3), ValueError, r"normal: .*\[2\]"),
-        (lambda rng: rng.normal([0, 1], [1, 2, 3]), ValueError, r"normal: .*\(2,\) and \(3,\)"),
+        (lambda rng: rng.normal([0, 1], [1, 2, 3]), ValueError, r"normal: .*\[2\] and \[3\]"),
         (lambda rng: rng.integers(xp.asarray([2.5])), TypeError, "integers: .* float"),
         (lambda rng: rng.integers(3, 3), ValueError, "integers: .* 3"),
         (lambda rng: rng.integers(257, dtype=xp.uint8), ValueError, "integers: .* 257"),

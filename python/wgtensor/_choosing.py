@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from . import _native
-from ._arguments import ArrayLike, Out, axis_in, into
+from ._arguments import ArrayLike, Out, axis_in, checked, into
 from ._inspection import promoted
 from ._manipulation import broadcast_arrays, broadcast_shapes, stack
-from ._native import Array, ops, views
-from ._positions import brought_within, integers, within
+from ._native import Array, brought_within, ops, views
+from ._positions import integers, within
+from ._rules import rules
 
 __all__ = ["choose", "compress", "extract", "select"]
 
@@ -25,7 +26,7 @@ def choose(a: ArrayLike, choices: Sequence[ArrayLike] | Array, out: Out | None =
         numbers = within(
             a, numbers, range(count), lambda at: ValueError(f"choose: {at} names none of the {count} choices")
         )
-    numbers = views.broadcast_to(brought_within("choose", numbers, count, mode), (1, *shape))
+    numbers = rules.broadcast_to(brought_within("choose", numbers, count, mode), (1, *shape))
     table = table[(slice(None), *[None] * (len(shape) + 1 - table.ndim))]
     return into("choose", ops.take_along_axis(table, numbers, 0)[0].copy(), out, "unsafe")
 
@@ -56,4 +57,5 @@ def compress(condition: ArrayLike, a: ArrayLike, axis: int | None = None, out: O
 
 def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
     """The elements where `condition` is true, with both flattened."""
-    return compress(ops.reshape(condition, -1), arr)
+    mask, x = views.operand(condition), views.operand(arr)
+    return checked(rules.extract(mask, x)) if mask.size > x.size else rules.extract(mask, x)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from . import _dlpack, _host, _manipulation, _native
-from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, ints, sizes, unless
+from . import _dlpack, _host, _native
+from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, unless
 from ._device import Device, check_device
-from ._dtypes import DTypeLike, as_dtype, float64, int64
-from ._native import Array, ops, rules, views
+from ._dtypes import DTypeLike, as_dtype, float64
+from ._native import Array, ops, views
+from ._rules import rules
 
 # fmt: off
 __all__ = [
@@ -21,6 +22,15 @@ __all__ = [
 
 _FLAGS = "C_CONTIGUOUS CONTIGUOUS F_CONTIGUOUS FORTRAN ALIGNED WRITEABLE OWNDATA ENSUREARRAY".split()
 _REQUIREMENTS = {name: flag[0] for flag in _FLAGS for name in (flag, flag[0])}
+
+
+def _on_device(a: Any, dtype: DTypeLike | None, copy: bool | None) -> tuple[Any, bool | None]:
+    """`a` as an operand, and whether that still has to be copied."""
+    if type(a) is Array or type(a) in (bool, int, float, complex):
+        return a, copy
+    if copy is False:
+        raise ValueError("asarray: moving to the GPU takes a copy")
+    return _host.upload(a, None if dtype is None else as_dtype(dtype)), None
 
 
 def asarray(
@@ -37,20 +47,11 @@ def asarray(
     An `Array` of that dtype and order is returned as it is, unless `copy` is true. With `copy=False`, all else is an
     error. Of a masked array or a pandas object, only the values are taken.
     """
-    check_device(device)
-    check_like(like)
-    wanted = None if dtype is None else as_dtype(dtype)
-    is_ours = type(a) is Array
-    if is_ours and not copy and (wanted is None or wanted is a.dtype) and _manipulation.lies_in(a, order):
-        return views.as_array(a) if a._is_scalar else views.operand(a)
-    if copy is False:
-        raise ValueError("asarray: moving to the GPU, or to another dtype or order, takes a copy")
-    if is_ours:
-        return views.converted(views.as_array(a), wanted, order or "K", "unsafe")
-    if type(a) in (bool, int, float, complex):
-        return views.as_array(a if wanted is None else _native.element("asarray", a, wanted))
-    x = _host.upload(a, wanted)
-    return x if _manipulation.lies_in(x, order) else views.converted(x, None, order or "K", "no")
+    if device is not None or like is not None:
+        check_device(device)
+        check_like(like)
+    x, copy = _on_device(a, dtype, copy)
+    return rules.asarray(x, dtype, order, copy)
 
 
 def array(
@@ -65,11 +66,12 @@ def array(
     like: Any = None,
 ) -> Array:
     """As `asarray`, but a copy by default, with new first axes if it has fewer than `ndmin`."""
-    given = views.operand(object) if subok and _host.is_foreign(object) else object
-    x = asarray(given, dtype, order, copy=copy, like=like)
-    if ndmax is not None and max(x.ndim, ndmin) > ndmax:
+    check_like(like)
+    given, copy = _on_device(views.operand(object) if subok and _host.is_foreign(object) else object, dtype, copy)
+    x = rules.array(given, dtype, copy, order, max(ndmin, 0))
+    if ndmax is not None and x.ndim > ndmax:
         raise ValueError(f"array: shape {x.shape} with ndmin={ndmin} has more axes than ndmax={ndmax}")
-    return x if x.ndim >= ndmin else x.reshape((1,) * (ndmin - x.ndim) + x.shape)
+    return x
 
 
 def asanyarray(
@@ -107,19 +109,19 @@ def require(
 
 def ascontiguousarray(a: Any, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """An array of at least one axis, in row-major order."""
-    x = asarray(a, dtype, "C", like=like)
-    return x if x.ndim else x[None]
+    check_like(like)
+    return rules.ascontiguousarray(_on_device(a, dtype, None)[0], dtype)
 
 
 def asfortranarray(a: Any, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """An array of at least one axis, in column-major order."""
-    x = asarray(a, dtype, "F", like=like)
-    return x if x.ndim else x[None]
+    check_like(like)
+    return rules.asfortranarray(_on_device(a, dtype, None)[0], dtype)
 
 
 def copy(a: ArrayLike, order: str = "K", subok: bool = False) -> Array:
     """An array that shares nothing with `a`."""
-    return views.converted(views.as_array(a), None, order, "no")
+    return rules.copy(a, order)
 
 
 def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: Device | None = None) -> Array:
@@ -189,20 +191,6 @@ def empty(
     return _full("empty", shape, 0, float64 if dtype is None else dtype, order, device, like)
 
 
-def _like(
-    op: str,
-    a: ArrayLike,
-    value: ArrayLike,
-    dtype: DTypeLike | None,
-    order: str,
-    shape: Ints | None,
-    device: Device | None,
-) -> Array:
-    x, order = views.operand(a), order or "K"
-    values = _full(op, x.shape if shape is None else shape, value, x.dtype if dtype is None else dtype, "C", device)
-    return values if order == "K" and x._is_row_major else views.like(x, values, order)
-
-
 def full_like(
     a: ArrayLike,
     fill_value: ArrayLike,
@@ -214,7 +202,8 @@ def full_like(
     device: Device | None = None,
 ) -> Array:
     """`full`, by default with the shape, dtype and order of `a`."""
-    return _like("full_like", a, fill_value, dtype, order, shape, device)
+    check_device(device)
+    return rules.full_like(a, fill_value, dtype, order, shape)
 
 
 def zeros_like(
@@ -227,7 +216,8 @@ def zeros_like(
     device: Device | None = None,
 ) -> Array:
     """`zeros`, by default with the shape, dtype and order of `a`."""
-    return _like("zeros_like", a, 0, dtype, order, shape, device)
+    check_device(device)
+    return rules.zeros_like(a, dtype, order, shape)
 
 
 def ones_like(
@@ -240,7 +230,8 @@ def ones_like(
     device: Device | None = None,
 ) -> Array:
     """`ones`, by default with the shape, dtype and order of `a`."""
-    return _like("ones_like", a, 1, dtype, order, shape, device)
+    check_device(device)
+    return rules.ones_like(a, dtype, order, shape)
 
 
 def empty_like(
@@ -253,7 +244,8 @@ def empty_like(
     device: Device | None = None,
 ) -> Array:
     """The same as `zeros_like`."""
-    return _like("empty_like", a, 0, dtype, order, shape, device)
+    check_device(device)
+    return rules.zeros_like(a, dtype, order, shape)
 
 
 def _number(op: str, value: Any) -> Any:
@@ -282,16 +274,16 @@ def arange(
         raise TypeError("arange: there has to be a `stop`")
     start, step = 0 if start is None else start, 1 if step is None else step
     first, end, stride = (
-        _number("arange", each) for each in ((0, start, step) if stop is None else (start, stop, step))
+        _number("arange", start),
+        None if stop is None else _number("arange", stop),
+        _number("arange", step),
     )
     if stride == 0:
         raise ZeroDivisionError("arange: the step is 0")
-    are_ints = all(isinstance(each, int) for each in (first, end, stride))
-    wanted = (int64 if are_ints else float64) if dtype is None else as_dtype(dtype)
-    spaced = ops.arange_by(first, end, stride, wanted)
+    spaced = rules.arange(first, end, stride, dtype)
     for bound, weights in ((None if stop is None else start, (1, 1)), (step, (0, spaced.shape[0] - 1))):
-        if isinstance(bound, Array) and bound._is_traced and wanted.kind in "fc":
-            spaced = _following(spaced, bound, ops.linspace(*weights, spaced.shape[0], wanted))
+        if isinstance(bound, Array) and bound._is_traced and spaced.dtype.kind in "fc":
+            spaced = _following(spaced, bound, ops.linspace(*weights, spaced.shape[0], spaced.dtype))
     return spaced
 
 
@@ -314,27 +306,24 @@ def eye(
     """A matrix with ones on diagonal `k`, which counts up from the main one, and zeros elsewhere."""
     check_device(device)
     check_like(like)
-    rows, columns = sizes("eye", (N, N if M is None else M))
-    wanted = float64 if dtype is None else as_dtype(dtype)
-    return asarray(ops.shifted_eye(rows, columns, diagonal_offset(k), wanted), order=order)
+    return asarray(rules.eye(N, M, diagonal_offset(k), dtype), order=order)
 
 
 def identity(n: int, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """The square matrix with ones on its main diagonal."""
-    return eye(n, dtype=dtype, like=like)
+    check_like(like)
+    return rules.identity(n, dtype)
 
 
 def tri(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """A matrix with ones on and below diagonal `k`, and zeros above it."""
-    return tril(ones([max(size, 0) for size in ints((N, N if M is None else M))], dtype, like=like), k)
+    check_like(like)
+    return rules.tri(N, M, diagonal_offset(k), dtype)
 
 
 def diag(v: ArrayLike, k: int = 0) -> Array:
     """Diagonal `k` of a matrix, or the square matrix that has a vector there and zeros elsewhere."""
-    x, k = views.operand(v), diagonal_offset(k)
-    if x.ndim == 1:
-        sizes("diag", x.size + abs(k))
-    return rules.diag(x, k)
+    return rules.diag(v, diagonal_offset(k))
 
 
 def diagflat(v: ArrayLike, k: int = 0) -> Array:
@@ -342,20 +331,14 @@ def diagflat(v: ArrayLike, k: int = 0) -> Array:
     return diag(ops.reshape(v, -1), k)
 
 
-def _matrices(m: ArrayLike) -> Array:
-    """A vector stands for the square matrix that has it in every row."""
-    x = views.operand(m)
-    return views.broadcast_to(x, x.shape * 2) if x.ndim == 1 else x
-
-
 def tril(m: ArrayLike, k: int = 0) -> Array:
     """The matrices of the last two axes, with zeros above diagonal `k`."""
-    return ops.tril(_matrices(m), diagonal_offset(k))
+    return rules.tril(m, diagonal_offset(k))
 
 
 def triu(m: ArrayLike, k: int = 0) -> Array:
     """The matrices of the last two axes, with zeros below diagonal `k`."""
-    return ops.triu(_matrices(m), diagonal_offset(k))
+    return rules.triu(m, diagonal_offset(k))
 
 
 def meshgrid(
@@ -365,14 +348,4 @@ def meshgrid(
 
     `sparse` grids have size 1 in all other axes. Without `copy` they are views, read-only where they repeat.
     """
-    if indexing not in ("xy", "ij"):
-        raise ValueError(f"meshgrid: `indexing` is 'xy' or 'ij', not {indexing!r}")
-    axes = list(range(len(arrays)))
-    if indexing == "xy":
-        axes[:2] = axes[1::-1]
-    grids = tuple(
-        views.reshape(vector, [-1 if axis == own else 1 for axis in range(len(axes))], "C", None)
-        for vector, own in zip(arrays, axes, strict=True)
-    )
-    grids = grids if sparse else _manipulation.broadcast_arrays(*grids)
-    return tuple(grid.copy() for grid in grids) if copy else grids
+    return tuple(rules.meshgrid(arrays, copy, sparse, indexing))

@@ -8,8 +8,9 @@ from . import _native
 from ._arguments import ArrayLike, Out, into, truth
 from ._dtypes import DTypeLike
 from ._native import Array, ops, views
+from ._rules import rules
 from ._ufunc import Pair
-from ._ufuncs import atan2, floor_divide, remainder
+from ._ufuncs import floor_divide, remainder
 
 __all__ = ["allclose", "angle", "clip", "divmod", "i0", "imag", "isclose", "real", "where"]
 
@@ -28,9 +29,7 @@ def imag(val: ArrayLike) -> Array:
 
 def angle(z: ArrayLike, deg: bool = False) -> Array:
     """The angle in the complex plane, from -pi to pi, or with `deg` in degrees."""
-    z = views.operand(z)
-    radians = ops.angle(z) if z.dtype.kind == "c" else atan2(0, z)
-    return ops.rad2deg(radians) if deg else radians
+    return rules.angle(z, deg)
 
 
 def i0(x: ArrayLike) -> Array:
@@ -57,7 +56,7 @@ def clip(
     result = _native.clip(a, min if a_min is None else a_min, max if a_max is None else a_max)
     result = result if dtype is None else views.converted(result, dtype, "C", casting)
     if type(out) is Array and result.shape != out.shape:
-        result = views.broadcast_to(result, out.shape)
+        result = rules.broadcast_to(result, out.shape)
     return result if out is None else into("clip", result, out, casting)
 
 
@@ -70,9 +69,7 @@ def where(
 ) -> Array | tuple[Array, ...]:
     """`x1` where `condition` is nonzero, and `x2` elsewhere. With neither, `nonzero(condition)`."""
     if x1 is None or x2 is None:
-        if x1 is not x2:
-            raise ValueError("where: give both `x1` and `x2`, or neither")
-        return tuple(ops.nonzero(condition))
+        return tuple(rules.where(condition, x1, x2))
     return _native.select(condition, x1, x2)
 
 
@@ -80,11 +77,11 @@ def isclose(
     a: ArrayLike, b: ArrayLike, rtol: ArrayLike = 1e-5, atol: ArrayLike = 1e-8, equal_nan: bool = False
 ) -> Array:
     """Whether `abs(a - b) <= atol + rtol * abs(b)`."""
-    return _native.is_close(a, b, rtol, atol, equal_nan)
+    return rules.isclose(a, b, rtol, atol, equal_nan)
 
 
 def allclose(
     a: ArrayLike, b: ArrayLike, rtol: ArrayLike = 1e-5, atol: ArrayLike = 1e-8, equal_nan: bool = False
 ) -> bool:
     """Whether `isclose` holds everywhere."""
-    return truth(isclose(a, b, rtol, atol, equal_nan).all())
+    return truth(rules.allclose(a, b, rtol, atol, equal_nan))

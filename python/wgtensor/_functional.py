@@ -14,6 +14,7 @@ from ._host import upload
 from ._index_arrays import ndindex
 from ._manipulation import expand_dims, stack
 from ._native import Array, views
+from ._rules import rules
 
 __all__ = ["apply_along_axis", "apply_over_axes", "piecewise", "vectorize"]
 
@@ -25,7 +26,7 @@ def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: ArrayLike, *arg
     """
     x = views.operand(arr)
     axis = axis_in("apply_along_axis", axis, x.ndim)
-    vectors = views.moveaxis(x, axis, -1)
+    vectors = rules.moveaxis(x, axis, -1)
     others = vectors.shape[:-1]
     if 0 in others:
         raise ValueError(f"apply_along_axis: shape {x.shape} has no vectors along axis {axis}")
@@ -34,10 +35,10 @@ def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: ArrayLike, *arg
         result = views.operand(func1d(vectors[(*index, ...)], *args, **kwargs))
         first = results[0] if results else result
         # A copy, since the next call may write to what this one gave.
-        results.append(views.broadcast_to(result, first.shape).astype(first.dtype))
+        results.append(rules.broadcast_to(result, first.shape).astype(first.dtype))
     own = range(results[0].ndim)
     stacked = stack(results).reshape((*others, *results[0].shape))
-    return views.moveaxis(stacked, [len(others) + each for each in own], [axis + each for each in own])
+    return rules.moveaxis(stacked, [len(others) + each for each in own], [axis + each for each in own])
 
 
 def apply_over_axes(func: Callable[[Array, int], ArrayLike], a: ArrayLike, axes: Ints) -> Array:

@@ -15,6 +15,7 @@ from ._joining import with_rank
 from ._manipulation import concatenate, stack
 from ._native import Array, views
 from ._ranges import linspace
+from ._rules import rules
 
 __all__ = ["c_", "fromfunction", "index_exp", "indices", "ix_", "mgrid", "ogrid", "r_", "s_"]
 
@@ -130,7 +131,7 @@ class Joiner:
             parts[at], added = with_rank(part, max(rank, 1)), rank - part.ndim
             if part.ndim and added > 0:
                 first = place + added + 1 if place < 0 else place
-                parts[at] = views.moveaxis(parts[at], range(added, rank), range(first, first + part.ndim))
+                parts[at] = rules.moveaxis(parts[at], range(added, rank), range(first, first + part.ndim))
         return concatenate(parts, axis)
 
 

@@ -14,6 +14,7 @@ from . import _native
 from ._dtypes import BY_NAME, DType
 from ._errors import Foreign, Unsupported
 from ._native import Array, views
+from ._rules import rules
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -87,7 +88,7 @@ def upload(data: object, dtype: DType | None) -> Array:
 
     if isinstance(data, (list, tuple)) and _holds_arrays(data):
         rows = [_row(each, dtype) for each in data]
-        return _native.join(rows, 0, True, dtype, "unsafe")
+        return rules.stack(rows, 0, dtype, "unsafe")
     if isinstance(data, bytes):
         data = memoryview(data)
     # Python's numbers go straight to the dtype, so that they are rounded once and checked against its range.

@@ -10,8 +10,8 @@ from typing import Any
 from ._arguments import ArrayLike, Ints, sizes
 from ._creation import arange, ones, tri, zeros
 from ._dtypes import bool_, int64
-from ._native import Array, views
-from ._positions import brought_within, integers, within
+from ._native import Array, brought_within, views
+from ._positions import integers, within
 
 # fmt: off
 __all__ = [

@@ -20,15 +20,6 @@ __all__ = [
 # fmt: on
 
 _NUMBERS = (bool, int, float, complex)
-_KINDS = {
-    "bool": "b",
-    "signed integer": "i",
-    "unsigned integer": "u",
-    "integral": "iu",
-    "real floating": "f",
-    "complex floating": "c",
-    "numeric": "iufc",
-}
 
 
 class FloatInfo(SimpleNamespace):
@@ -95,9 +86,8 @@ def iinfo(int_type: DTypeLike | Array) -> IntInfo:
     dtype = _dtype_of(int_type)
     if dtype.kind not in "iu":
         raise ValueError(f"iinfo: {dtype} is no int")
-    bits = 8 * dtype.itemsize
-    least = -(1 << bits - 1) if dtype.kind == "i" else 0
-    return IntInfo(bits=bits, max=least + (1 << bits) - 1, min=least, kind=dtype.kind, dtype=dtype)
+    least, greatest = _native.int_range(dtype)
+    return IntInfo(bits=8 * dtype.itemsize, max=greatest, min=least, kind=dtype.kind, dtype=dtype)
 
 
 def isdtype(dtype: DTypeLike, kind: DTypeLike | tuple[DTypeLike, ...]) -> bool:
@@ -106,9 +96,9 @@ def isdtype(dtype: DTypeLike, kind: DTypeLike | tuple[DTypeLike, ...]) -> bool:
         return any(isdtype(dtype, each) for each in kind)
     if not isinstance(kind, str):
         return as_dtype(dtype) is as_dtype(kind)
-    if kind not in _KINDS:
-        raise ValueError(f"isdtype: {kind!r} is not one of the kinds {list(_KINDS)}")
-    return as_dtype(dtype).kind in _KINDS[kind]
+    if (is_of_kind := _native.is_of_kind(dtype, kind)) is None:
+        raise ValueError(f"isdtype: {kind!r} is no kind of dtype, such as 'integral' or 'real floating'")
+    return is_of_kind
 
 
 def result_type(*arrays_and_dtypes: Array | complex | DTypeLike) -> DType:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ._arguments import ArrayLike, Ints, array_of
+from ._arguments import ArrayLike, Ints
 from ._creation import copy
 from ._dtypes import DTypeLike
 from ._inspection import result_type
 from ._manipulation import concatenate, split
 from ._native import Array, views
+from ._rules import rules
 
 # fmt: off
 __all__ = [
@@ -22,26 +23,7 @@ __all__ = [
 
 def with_rank(a: ArrayLike, rank: int) -> Array:
     """The array itself, or a view with as many new first axes as it lacks."""
-    x = array_of(a)
-    return x if x.ndim >= rank else x[(None,) * (rank - x.ndim)]
-
-
-def _vector(a: ArrayLike) -> Array:
-    return with_rank(a, 1)
-
-
-def _row(a: ArrayLike) -> Array:
-    return with_rank(a, 2)
-
-
-def _column(a: ArrayLike) -> Array:
-    x = _vector(a)
-    return x[:, None] if x.ndim == 1 else x
-
-
-def _layer(a: ArrayLike) -> Array:
-    x = _row(a)
-    return x[:, :, None] if x.ndim == 2 else x
+    return rules.array(a, None, None, None, rank)
 
 
 def _each(lift: Callable[[ArrayLike], Array], arrays: Sequence[ArrayLike]) -> Any:
@@ -50,53 +32,48 @@ def _each(lift: Callable[[ArrayLike], Array], arrays: Sequence[ArrayLike]) -> An
 
 def atleast_1d(*arys: ArrayLike) -> Any:
     """Each array itself, or a vector of a scalar. Several give a tuple."""
-    return _each(_vector, arys)
+    return _each(rules.atleast_1d, arys)
 
 
 def atleast_2d(*arys: ArrayLike) -> Any:
     """Each array itself, or a view of it as one row. Several give a tuple."""
-    return _each(_row, arys)
+    return _each(rules.atleast_2d, arys)
 
 
 def atleast_3d(*arys: ArrayLike) -> Any:
     """Each array itself, or a view of shape `(1, n, 1)` for a vector and `(m, n, 1)` for a matrix."""
-    return _each(_layer, arys)
+    return _each(rules.atleast_3d, arys)
 
 
-def _lifted(op: str, lift: Callable[[ArrayLike], Array], parts: Sequence[ArrayLike] | Array) -> Any:
+def _listed(op: str, parts: Sequence[ArrayLike] | Array) -> Sequence[ArrayLike] | Array:
     if not hasattr(parts, "__getitem__"):
         raise TypeError(f"{op}: the arrays have to be in a list or a tuple, not a {type(parts).__name__}")
-    if len(parts) == 0:
-        raise ValueError(f"{op}: there has to be at least one array")
-    if isinstance(parts, Array):
-        return parts.reshape(len(parts), *lift(parts[0]).shape)
-    return list(map(lift, parts))
+    return parts
 
 
 def vstack(tup: Sequence[ArrayLike] | Array, *, dtype: DTypeLike | None = None, casting: str = "same_kind") -> Array:
     """The arrays joined along the first axis. A vector is a row."""
-    return concatenate(_lifted("vstack", _row, tup), 0, dtype=dtype, casting=casting)
+    return rules.vstack(_listed("vstack", tup), dtype, casting)
 
 
 def hstack(tup: Sequence[ArrayLike] | Array, *, dtype: DTypeLike | None = None, casting: str = "same_kind") -> Array:
     """The arrays joined along the second axis, or vectors end to end."""
-    parts = _lifted("hstack", _vector, tup)
-    return concatenate(parts, min(parts[0].ndim - 1, 1), dtype=dtype, casting=casting)
+    return rules.hstack(_listed("hstack", tup), dtype, casting)
 
 
 def dstack(tup: Sequence[ArrayLike] | Array) -> Array:
     """The arrays joined along the third axis, after `atleast_3d`."""
-    return concatenate(_lifted("dstack", _layer, tup), 2)
+    return rules.dstack(_listed("dstack", tup))
 
 
 def column_stack(tup: Sequence[ArrayLike] | Array) -> Array:
     """The arrays joined along the second axis. A vector is a column."""
-    return concatenate(_lifted("column_stack", _column, tup), 1)
+    return rules.column_stack(_listed("column_stack", tup))
 
 
 def append(arr: ArrayLike, values: ArrayLike, axis: int | None = None) -> Array:
     """A new array of `arr` and then `values`, along an axis or with both flattened."""
-    return concatenate((views.operand(arr), views.operand(values)), axis)
+    return rules.append(arr, values, axis)
 
 
 def _blocks(nest: Any, place: str) -> tuple[Any, int, int]:

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from . import _native
 from ._arguments import ArrayLike, as_indices, sizes
-from ._native import Array, rules
+from ._native import Array
+from ._rules import nn_rules
 
 Format = Literal["q8_0", "q4_0"]
 
@@ -61,6 +62,4 @@ def quantize(weight: ArrayLike, format: Format) -> Quantized:
 
 def linear(input: ArrayLike, weight: ArrayLike | Quantized, bias: ArrayLike | None = None) -> Array:
     """`input @ weight.T + bias`. Quantised weights are decoded within the product."""
-    weights = weight._blocks if isinstance(weight, Quantized) else weight
-    product = _native.linear(input, weights)
-    return product if bias is None else rules.biased(product, bias)
+    return nn_rules.linear(input, weight._blocks if isinstance(weight, Quantized) else weight, bias)

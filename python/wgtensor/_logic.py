@@ -6,9 +6,10 @@ import math
 from typing import Any
 
 from ._arguments import ArrayLike, Ints, axis_in, ints, truth
-from ._manipulation import broadcast_shapes
+from ._manipulation import broadcast_arrays, broadcast_shapes
 from ._native import Array, views
 from ._positions import is_on_gpu
+from ._rules import rules
 
 # fmt: off
 __all__ = ["array_equal", "array_equiv", "iscomplexobj", "isfortran", "isrealobj", "iterable", "ndim", "shape", "size"]
@@ -84,12 +85,11 @@ def array_equiv(a1: ArrayLike, a2: ArrayLike) -> bool:
         broadcast_shapes(shape(a1), shape(a2))
     except ValueError:
         return False
-    return _all_equal(a1, a2, False)
+    first, second = (a1, a2) if a1 is None or a2 is None else broadcast_arrays(a1, a2)
+    return _all_equal(first, second, False)
 
 
 def _all_equal(a1: Any, a2: Any, equal_nan: bool) -> bool:
     if a1 is None or a2 is None:
         return a1 is a2
-    x, y = views.operand(a1), views.operand(a2)
-    same = (x == y) | ((x != x) & (y != y)) if equal_nan else x == y  # noqa: PLR0124
-    return truth(same.all())
+    return truth(rules.array_equal(a1, a2, equal_nan))

@@ -6,13 +6,14 @@ import operator
 from math import inf
 from typing import Literal
 
-from . import _native
 from ._arguments import ArrayLike, Out, array_of, axis_in, diagonal_offset, into
 from ._dtypes import float64
 from ._inspection import finfo
 from ._native import Array, ops, views
+from ._padding import pad
+from ._rules import rules
 from ._ufunc import Pair
-from ._ufuncs import equal, isinf, logical_and, not_equal, rint, signbit, trunc
+from ._ufuncs import equal, isinf, logical_and, not_equal, signbit, trunc
 
 __all__ = [
     "around",
@@ -32,32 +33,25 @@ __all__ = [
 ]
 
 
-def _as_floats(given: ArrayLike) -> Array:
-    """Bools and ints in the narrowest float that holds them, as a ufunc takes them."""
-    x = views.operand(given)
-    return x if x.dtype.kind in "fc" else rint(x)
-
-
 frexp = Pair(
     "frexp",
     "A mantissa of a magnitude from 0.5 up to 1, and the exponent of 2 that scales it to `x`.",
-    lambda x: ops.frexp(_as_floats(x))[0],
-    lambda x: ops.frexp(_as_floats(x))[1],
+    lambda x: rules.frexp(x)[0],
+    lambda x: rules.frexp(x)[1],
     nin=1,
 )
 modf = Pair(
     "modf",
     "The fractional part and the whole one, both with the sign of `x`.",
-    lambda x: ops.modf(_as_floats(x))[0],
-    lambda x: ops.modf(_as_floats(x))[1],
+    lambda x: rules.modf(x)[0],
+    lambda x: rules.modf(x)[1],
     nin=1,
 )
 
 
 def round(a: ArrayLike, decimals: int = 0, out: Out | None = None) -> Array:
     """The nearest multiple of `10 ** -decimals`, and of two such the even one."""
-    x, places = views.operand(a), diagonal_offset(decimals)
-    return into("round", rint(x) if x.dtype.kind == "b" and places == 0 else ops.round_to(x, places), out)
+    return into("round", rules.round(a, diagonal_offset(decimals)), out)
 
 
 around = round
@@ -82,11 +76,10 @@ def nan_to_num(
 ) -> Array:
     """With these values for NaN and the infinities, which by default become the largest floats. Unless `copy`, in `x`."""
     given = views.operand(x)
-    largest = finfo(given.dtype).max if given.dtype.kind in "fc" else 0
-    result = ops.nan_to_num(given, nan, largest if posinf is None else posinf, -largest if neginf is None else neginf)
+    result = rules.nan_to_num(given, nan, posinf, neginf)
     if copy or given._is_scalar or isinstance(x, (list, tuple)):
         return result
-    _native.copy_to(x, result, True, "no")  # type: ignore[arg-type]
+    rules.copyto(x, result, "no", True)  # type: ignore[arg-type]
     return given if given.ndim else result
 
 
@@ -126,31 +119,22 @@ def real_if_close(a: ArrayLike, tol: float = 100) -> Array:
     return x.real if (abs(ops.cast(x.imag, float64)) < limit).all() else x
 
 
-def _bit_axis(op: str, a: ArrayLike, axis: int | None, bitorder: str) -> tuple[Array, int, bool]:
-    if bitorder not in ("big", "little"):
-        kind = ValueError if isinstance(bitorder, str) else TypeError
-        raise kind(f"{op}: `bitorder` is 'big' or 'little', not {bitorder!r}")
-    x = views.operand(a)
-    x = x.reshape(-1) if axis is None or x.ndim == 0 else x
-    return x, axis_in(op, axis or 0, x.ndim), bitorder == "little"
-
-
 def packbits(a: ArrayLike, /, axis: int | None = None, bitorder: Literal["big", "little"] = "big") -> Array:
     """A byte for each eight bools or ints of an axis, or of the flattened array, with a bit for each that is nonzero."""
-    return ops.packbits(*_bit_axis("packbits", a, axis, bitorder))
+    return rules.packbits(a, axis, bitorder)
 
 
 def unpackbits(
     a: ArrayLike, /, axis: int | None = None, count: int | None = None, bitorder: Literal["big", "little"] = "big"
 ) -> Array:
     """The bits of each `uint8`. `count` of them are kept, with zeros if there are fewer; a negative one drops that many."""
-    x, axis, is_lowest_first = _bit_axis("unpackbits", a, axis, bitorder)
-    bits = ops.unpackbits(x, axis, is_lowest_first)
+    bits = rules.unpackbits(a, axis, bitorder)
     if count is None:
         return bits
+    axis = axis_in("unpackbits", axis or 0, bits.ndim)
     wanted, length = operator.index(count), bits.shape[axis]
     if wanted < -length:
         raise ValueError(f"unpackbits: {length} bits cannot lose {-wanted}")
     if wanted <= length:
         return ops.narrow(bits, axis, 0, wanted if wanted >= 0 else length + wanted)
-    return _native.pad(bits, [(0, (wanted - length) * (each == axis)) for each in range(x.ndim)], "constant", 0)
+    return pad(bits, {axis: (0, wanted - length)})

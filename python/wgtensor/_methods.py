@@ -23,12 +23,13 @@ from . import (
 )
 from ._arguments import ArrayLike, Ints, Out, sizes
 from ._device import DEVICE, Device, check_device
-from ._dtypes import DTypeLike, as_dtype
+from ._dtypes import DTypeLike
 from ._host import download
 from ._memory import Flags, Flat
 from ._native import Array, views
 from ._operators import Operators
 from ._protocols import Protocols
+from ._rules import rules
 
 
 def _number(x: Array, attribute: str, kinds: str) -> Any:
@@ -94,7 +95,7 @@ class Methods(Operators, Protocols):
     @property
     def mT(self: Any) -> Array:
         """A view with the last two axes swapped."""
-        return views.mt(self)
+        return rules.matrix_transpose(self)
 
     @property
     def real(self: Any) -> Array:
@@ -199,12 +200,8 @@ class Methods(Operators, Protocols):
         self: Any, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
     ) -> Array:
         """A copy in `dtype`. Unless `copy`, it is the array itself if that has the dtype and the order already."""
-        if (
-            not copy
-            and as_dtype(dtype) is self.dtype
-            and (self.flags.forc if order == "A" else _manipulation.lies_in(self, order))
-        ):
-            return views.operand(self)
+        if not copy:
+            return rules.astype(self, dtype, order, casting, False)
         return views.converted(self, dtype, order, casting)
 
     def view(self: Any, dtype: DTypeLike | None = None, type: type | None = None) -> Array:

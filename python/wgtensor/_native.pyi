@@ -19,74 +19,50 @@ __all__ = [
     "Profiler",
     "Pullback",
     "Rng",
+    "Rule",
     "Ufunc",
     "adapters",
     "after_fork",
     "alike",
-    "attention",
     "blocks",
+    "broadcast_shapes",
+    "brought_within",
     "can_cast",
     "checkpoint",
     "clip",
     "configure",
-    "conv",
-    "copy_to",
-    "cosine_transform",
-    "cross_entropy",
     "custom_vjp",
     "device_name",
     "dlpack_dtype",
     "download",
     "dtype_names",
-    "einsum",
     "element",
     "evaluate",
-    "fft_transform",
     "full",
     "grad",
-    "histogram",
-    "histogram_bin_count",
-    "histogramdd",
-    "interpolate",
-    "is_close",
-    "join",
+    "int_range",
+    "is_of_kind",
     "jvp",
-    "linear",
     "load",
-    "lstsq",
     "matmul",
-    "matrix_power",
-    "matrix_rank",
     "mean",
     "ops",
-    "pad",
-    "pinv",
-    "polyfit",
-    "pool",
     "put_along_axis",
     "result_type",
-    "rope",
     "rules",
     "save_named",
     "save_npy",
-    "searchsorted",
     "select",
     "set_dlpack_code",
     "skip_wait_at_exit",
-    "solve",
-    "solve_triangular",
     "spoilt_if",
-    "spread",
     "stats",
     "store",
     "synchronize",
     "ufuncs",
-    "unique",
     "upload",
     "views",
     "vmap",
-    "weighted_quantile",
-    "window",
 ]
 
 VERSION: Final[str]
@@ -229,116 +205,23 @@ class Rng:
     A place in a stream of random numbers. Threads take turns at it. It holds no device, so making one opens none.
     """
     def __new__(cls, /, key: SupportsIndex, blocks: SupportsIndex, children: SupportsIndex) -> Rng: ...
-    def bernoulli(self, /, p: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
-    def beta(
-        self, /, a: ArrayLike, b: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def binomial(self, /, n: ArrayLike, p: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
-    def bytes(self, /, length: SupportsIndex) -> Array: ...
-    def categorical(self, /, logits: ArrayLike, axis: SupportsIndex) -> Array: ...
-    def chisquare(self, /, df: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def choice(
-        self, /, items: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], replace: bool, p: ArrayLike | None
-    ) -> Array: ...
-    def dirichlet(self, /, alpha: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def exponential(
-        self, /, scale: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def f(
-        self, /, dfnum: ArrayLike, dfden: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def gamma(
-        self, /, k: ArrayLike, scale: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def geometric(self, /, p: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
-    def gumbel(
-        self, /, loc: ArrayLike, scale: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def hypergeometric(
-        self, /, ngood: ArrayLike, nbad: ArrayLike, nsample: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]
-    ) -> Array: ...
-    def integers(
-        self, /, low: ArrayLike, high: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def laplace(
-        self, /, loc: ArrayLike, scale: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def logistic(
-        self, /, loc: ArrayLike, scale: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def lognormal(
-        self, /, mean: ArrayLike, sigma: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def logseries(self, /, p: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
-    def multinomial(self, /, n: ArrayLike, pvals: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
-    def multivariate_hypergeometric(
-        self, /, colors: ArrayLike, nsample: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]
-    ) -> Array: ...
-    def multivariate_normal(
-        self,
-        /,
-        mean: ArrayLike,
-        cov: ArrayLike,
-        tolerance: SupportsFloat | SupportsIndex | None,
-        shape: SupportsGetItem[int, SupportsIndex],
-        dtype: DTypeLike,
-    ) -> Array:
-        """
-        Without a `tolerance`, it is by Cholesky's factor.
-        """
-    def negative_binomial(self, /, n: ArrayLike, p: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
-    def noncentral_chisquare(
-        self, /, df: ArrayLike, nonc: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def noncentral_f(
-        self,
-        /,
-        dfnum: ArrayLike,
-        dfden: ArrayLike,
-        nonc: ArrayLike,
-        shape: SupportsGetItem[int, SupportsIndex],
-        dtype: DTypeLike,
-    ) -> Array: ...
-    def normal(
-        self, /, mean: ArrayLike, std: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def pareto(self, /, a: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def permutation(self, /, length: SupportsIndex) -> Array: ...
-    def permuted(self, /, x: ArrayLike, axis: SupportsIndex) -> Array: ...
-    def poisson(self, /, lam: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
-    def power(self, /, a: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def random(self, /, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def rayleigh(self, /, scale: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
     def restore(self, /, key: SupportsIndex, blocks: SupportsIndex, children: SupportsIndex) -> None: ...
     def spawn(self, /) -> Rng: ...
-    def standard_cauchy(self, /, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def standard_exponential(self, /, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def standard_gamma(
-        self, /, k: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def standard_normal(self, /, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def standard_t(self, /, df: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
     def state(self, /) -> tuple[int, int, int]: ...
-    def triangular(
-        self,
-        /,
-        left: ArrayLike,
-        mode: ArrayLike,
-        right: ArrayLike,
-        shape: SupportsGetItem[int, SupportsIndex],
-        dtype: DTypeLike,
-    ) -> Array: ...
-    def uniform(
-        self, /, low: ArrayLike, high: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def vonmises(
-        self, /, mu: ArrayLike, kappa: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def wald(
-        self, /, mean: ArrayLike, scale: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike
-    ) -> Array: ...
-    def weibull(self, /, a: ArrayLike, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike) -> Array: ...
-    def zipf(self, /, a: ArrayLike, shape: SupportsGetItem[int, SupportsIndex]) -> Array: ...
+
+@final
+class Rule:
+    """
+    A function that takes an argument for each of its parameters, in their order.
+    """
+    def __call__(self, /, *_arguments: Any) -> Any: ...
+    @property
+    def hint(self, /) -> str:
+        """
+        Its type, as Python writes it.
+        """
+    @property
+    def name(self, /) -> str: ...
 
 @final
 class Ufunc:
@@ -353,16 +236,6 @@ class Ufunc:
         /,
         operands: SupportsGetItem[int, ArrayLike],
         keywords: tuple[Out | None, ArrayLike, DTypeLike | None, str],
-    ) -> Array: ...
-    def cumulative(
-        self,
-        /,
-        op: str,
-        x: ArrayLike,
-        axis: SupportsIndex | None,
-        dtype: DTypeLike | None,
-        out: Out | None,
-        has_initial: object,
     ) -> Array: ...
     @property
     def docs(self, /) -> list[str]: ...
@@ -1118,52 +991,9 @@ class ops:
     def zeta(this: ArrayLike, q: ArrayLike) -> Array: ...
 
 @final
-class rules:
-    """
-    Each is the array crate's function of that name.
-    """
-    @staticmethod
-    def average(x: ArrayLike, weights: ArrayLike, axes: Ints | None, keepdims: object) -> list[Array]: ...
-    @staticmethod
-    def biased(product: ArrayLike, bias: ArrayLike) -> Array: ...
-    @staticmethod
-    def cut(op: str, x: ArrayLike, cuts: Ints, axis: SupportsIndex) -> list[Array]: ...
-    @staticmethod
-    def diag(x: ArrayLike, offset: SupportsIndex) -> Array: ...
-    @staticmethod
-    def diff(
-        x: ArrayLike, order: SupportsIndex, axis: SupportsIndex, before: ArrayLike | None, after: ArrayLike | None
-    ) -> Array: ...
-    @staticmethod
-    def dot(op: str, a: ArrayLike, b: ArrayLike, from_end: SupportsIndex) -> Array: ...
-    @staticmethod
-    def expand_dims(x: ArrayLike, axes: Ints) -> Array: ...
-    @staticmethod
-    def hermitian_of(x: ArrayLike, is_hermitian: object) -> Array: ...
-    @staticmethod
-    def interp(
-        x: ArrayLike,
-        points: ArrayLike,
-        values: ArrayLike,
-        before: ArrayLike | None,
-        after: ArrayLike | None,
-        period: SupportsFloat | SupportsIndex | None,
-    ) -> Array: ...
-    @staticmethod
-    def lower_of(x: ArrayLike, is_upper: bool) -> Array: ...
-    @staticmethod
-    def norm(x: ArrayLike, order: str | None, axes: Ints | None, keepdims: object) -> Array: ...
-    @staticmethod
-    def sections(op: str, x: ArrayLike, count: SupportsIndex, axis: SupportsIndex, is_even: bool) -> list[Array]: ...
-    @staticmethod
-    def softmax(x: ArrayLike, axes: Ints | None, is_log: bool) -> Array: ...
-    @staticmethod
-    def variables(op: str, x: ArrayLike, y: ArrayLike | None, are_rows: object, dtype: DTypeLike | None) -> Array: ...
-
-@final
 class views:
     """
-    The methods of the array crate's `Array` that give a view or a copy, and views by the tensor crate's ops.
+    The methods of the array crate's `Array` that give a view or a copy.
     """
     @staticmethod
     def as_array(x: ArrayLike) -> Array: ...
@@ -1172,30 +1002,16 @@ class views:
         x: ArrayLike, shape: Ints, strides: SupportsGetItem[int, SupportsIndex], writeable: object
     ) -> Array: ...
     @staticmethod
-    def broadcast_to(x: ArrayLike, shape: Ints) -> Array: ...
-    @staticmethod
     def converted(x: ArrayLike, dtype: DTypeLike | None, order: str | None, casting: str) -> Array: ...
-    @staticmethod
-    def diagonal(x: ArrayLike, offset: SupportsIndex, rows: SupportsIndex, columns: SupportsIndex) -> Array: ...
-    @staticmethod
-    def einsum(formula: str, x: ArrayLike) -> Array: ...
-    @staticmethod
-    def flip(x: ArrayLike, chosen: Ints | None) -> Array: ...
     @staticmethod
     def imag(x: ArrayLike) -> Array: ...
     @staticmethod
     def like(x: ArrayLike, values: ArrayLike, order: str | None) -> Array: ...
     @staticmethod
-    def moveaxis(x: ArrayLike, source: Ints, destination: Ints) -> Array: ...
-    @staticmethod
-    def mt(x: ArrayLike) -> Array: ...
-    @staticmethod
     def operand(x: ArrayLike) -> Array:
         """
         An array as it is, and one of anything else that an op takes.
         """
-    @staticmethod
-    def permute(x: ArrayLike, order: Ints) -> Array: ...
     @staticmethod
     def ravel(x: ArrayLike, order: str | None, copy: bool) -> Array: ...
     @staticmethod
@@ -1204,12 +1020,6 @@ class views:
     def reshape(x: ArrayLike, shape: Ints, order: str | None, copy: bool | None) -> Array: ...
     @staticmethod
     def shares_memory(a: ArrayLike, b: ArrayLike, exactly: bool) -> bool: ...
-    @staticmethod
-    def sliding_window(x: ArrayLike, window: Ints, chosen: Ints | None) -> Array: ...
-    @staticmethod
-    def squeeze(x: ArrayLike, chosen: Ints | None) -> Array: ...
-    @staticmethod
-    def swapaxes(x: ArrayLike, first: SupportsIndex, second: SupportsIndex) -> Array: ...
     @staticmethod
     def transposed(x: ArrayLike) -> Array: ...
     @staticmethod
@@ -1232,17 +1042,15 @@ def alike(
     Copies in one dtype: that given, or else the one that the operands promote to as arrays.
     """
 
-def attention(
-    queries: ArrayLike,
-    keys: ArrayLike,
-    values: ArrayLike,
-    mask: ArrayLike | None,
-    is_causal: bool,
-    scale: SupportsFloat | SupportsIndex | None,
-) -> Array: ...
 def blocks(name: str, function: Any, inputs: SupportsGetItem[int, ArrayLike]) -> list[Array]:
     """
     The blocks of `jacfwd`, `jacrev` or `hessian`.
+    """
+
+def broadcast_shapes(shapes: SupportsGetItem[int, SupportsGetItem[int, SupportsIndex]]) -> list[int]: ...
+def brought_within(op: str, indices: ArrayLike, size: SupportsIndex, mode: str) -> Array:
+    """
+    Indices into `size` entries, wrapped round or clipped if `mode` says so.
     """
 
 def can_cast(from_: DTypeLike, to: DTypeLike, casting: str) -> bool: ...
@@ -1260,33 +1068,6 @@ def configure(
     Opens the device with the builder's options of these names.
     """
 
-def conv(
-    name: str,
-    x: ArrayLike,
-    weight: ArrayLike,
-    bias: ArrayLike | None,
-    steps: tuple[
-        SupportsGetItem[int, SupportsIndex], SupportsGetItem[int, SupportsIndex], SupportsGetItem[int, SupportsIndex]
-    ],
-    padding: SupportsGetItem[int, SupportsIndex] | None,
-    groups: SupportsIndex,
-) -> Array:
-    """
-    `steps` are the stride, the dilation and the output padding. Without `padding`, the size is kept.
-    """
-
-def copy_to(target: Out, source: ArrayLike, mask: ArrayLike, casting: str) -> None: ...
-def cosine_transform(
-    name: str, x: ArrayLike, kind: SupportsIndex, axis: SupportsIndex, len: SupportsIndex, norm: str
-) -> Array: ...
-def cross_entropy(
-    x: ArrayLike,
-    target: ArrayLike,
-    weight: ArrayLike | None,
-    ignore_index: SupportsIndex,
-    reduction: str,
-    label_smoothing: SupportsFloat | SupportsIndex,
-) -> Array: ...
 def custom_vjp(forward: Any, backward: Any, inputs: SupportsGetItem[int, ArrayLike]) -> list[Array]:
     """
     `forward` gives its results and what to save. `backward` takes that and the cotangents.
@@ -1312,7 +1093,6 @@ def dtype_names() -> list[str]:
     NumPy's names of the dtypes. A dtype's code is its place in this list.
     """
 
-def einsum(formula: str, operands: SupportsGetItem[int, ArrayLike], dtype: DTypeLike | None, casting: str) -> Array: ...
 def element(op: str, value: Any, dtype: DTypeLike) -> Array:
     """
     A scalar or a new array in `dtype`. One of Python's numbers has to fit that.
@@ -1321,17 +1101,6 @@ def element(op: str, value: Any, dtype: DTypeLike) -> Array:
 def evaluate(arrays: SupportsGetItem[int, ArrayLike]) -> None:
     """
     Plans the arrays together and queues their work.
-    """
-
-def fft_transform(
-    name: str,
-    x: ArrayLike,
-    chosen: SupportsGetItem[int, SupportsIndex] | None,
-    lengths: SupportsGetItem[int, SupportsIndex] | None,
-    norm: str,
-) -> Array:
-    """
-    One of the transforms. Without `chosen` or `lengths`, it has its defaults.
     """
 
 def full(op: str, shape: Ints, value: ArrayLike, dtype: DTypeLike | None, order: str | None) -> Array:
@@ -1344,43 +1113,10 @@ def grad(op: str, function: Any, inputs: SupportsGetItem[int, ArrayLike]) -> lis
     The gradients of the one tensor that `function` lists, by at least one input. Errors bear the name `op`.
     """
 
-def histogram(
-    x: ArrayLike,
-    bins: tuple[SupportsIndex, tuple[SupportsFloat | SupportsIndex, SupportsFloat | SupportsIndex] | None] | ArrayLike,
-    weights: ArrayLike | None,
-    density: object,
-) -> tuple[Array, Array]: ...
-def histogram_bin_count(
-    x: ArrayLike, rule: str, range: tuple[SupportsFloat | SupportsIndex, SupportsFloat | SupportsIndex] | None
-) -> int: ...
-def histogramdd(
-    coordinates: SupportsGetItem[int, ArrayLike],
-    bins: SupportsGetItem[
-        int,
-        tuple[SupportsIndex, tuple[SupportsFloat | SupportsIndex, SupportsFloat | SupportsIndex] | None] | ArrayLike,
-    ],
-    weights: ArrayLike | None,
-    density: object,
-) -> tuple[Array, list[Array]]: ...
-def interpolate(
-    x: ArrayLike,
-    size: SupportsGetItem[int, SupportsIndex] | None,
-    scale_factor: SupportsGetItem[int, SupportsFloat | SupportsIndex] | None,
-    mode: str,
-    align_corners: bool,
-    recompute_scale_factor: bool,
-    antialias: bool,
-) -> Array: ...
-def is_close(a: ArrayLike, b: ArrayLike, rtol: ArrayLike, atol: ArrayLike, equal_nan: object) -> Array: ...
-def join(
-    parts: SupportsGetItem[int, ArrayLike],
-    axis: SupportsIndex,
-    is_new_axis: bool,
-    dtype: DTypeLike | None,
-    casting: str,
-) -> Array:
+def int_range(dtype: DTypeLike) -> tuple[int, int]: ...
+def is_of_kind(dtype: DTypeLike, kind: str) -> bool | None:
     """
-    `concat`, or with `is_new_axis` `stack`.
+    Whether `dtype` is of the kind with this name, if there is one.
     """
 
 def jvp(
@@ -1390,49 +1126,24 @@ def jvp(
     The tangents of the results.
     """
 
-def linear(x: ArrayLike, weights: Any) -> Array: ...
 def load(path: str | PathLike[str]) -> Any:
     """
     The tensor of a `.npy` file, or a dict of those in a `.npz` or safetensors file.
     """
 
-def lstsq(a: ArrayLike, b: ArrayLike, rcond: SupportsFloat | SupportsIndex | None) -> list[Array]: ...
 def matmul(a: ArrayLike, b: ArrayLike, dtype: DTypeLike | None, casting: str) -> Array: ...
-def matrix_power(a: ArrayLike, exponent: SupportsIndex) -> Array: ...
-def matrix_rank(a: ArrayLike, rtol: ArrayLike | None) -> Array: ...
 def mean(x: ArrayLike, over: tuple[Ints | None, DTypeLike | None, Out | None, object, ArrayLike]) -> Array: ...
-def pad(
-    x: ArrayLike, widths: SupportsGetItem[int, tuple[SupportsIndex, SupportsIndex]], mode: str, value: Any
-) -> Array:
-    """
-    `value` is the mode's constant, end value or number of entries.
-    """
-
-def pinv(a: ArrayLike, rtol: ArrayLike | None) -> Array: ...
-def polyfit(
-    x: ArrayLike, y: ArrayLike, degree: SupportsIndex, weights: ArrayLike | None, rtol: SupportsFloat | SupportsIndex
-) -> list[Array]: ...
-def pool(
-    name: str,
-    x: ArrayLike,
-    kernel: SupportsGetItem[int, SupportsIndex],
-    steps: tuple[
-        SupportsGetItem[int, SupportsIndex], SupportsGetItem[int, SupportsIndex], SupportsGetItem[int, SupportsIndex]
-    ],
-    ceil_mode: bool,
-    count_include_pad: bool,
-) -> Array:
-    """
-    `steps` are the stride, the padding and the dilation.
-    """
-
 def put_along_axis(x: Out, indices: Any, values: Any, axis: SupportsIndex) -> None: ...
 def result_type(dtypes: SupportsGetItem[int, DTypeLike], numbers: SupportsGetItem[int, ArrayLike]) -> DType:
     """
     The dtype that these promote to, with some of Python's numbers.
     """
 
-def rope(x: ArrayLike, positions: ArrayLike, base: SupportsFloat | SupportsIndex, interleaved: bool) -> Array: ...
+def rules() -> dict[str, Rule]:
+    """
+    Each rule by its module and name, as in `linalg.inv` or `.sum`.
+    """
+
 def save_named(
     path: str | PathLike[str], names: SupportsGetItem[int, str], values: SupportsGetItem[int, ArrayLike], is_npz: bool
 ) -> None:
@@ -1445,7 +1156,6 @@ def save_npy(path: str | PathLike[str], tensor: ArrayLike) -> None:
     Writes a `.npy` file.
     """
 
-def searchsorted(x: ArrayLike, values: ArrayLike, is_right: bool) -> Array: ...
 def select(condition: ArrayLike, if_true: ArrayLike, if_false: ArrayLike) -> Array: ...
 def set_dlpack_code(capsule: CapsuleType, code: SupportsIndex) -> None:
     """
@@ -1457,22 +1167,9 @@ def skip_wait_at_exit() -> None:
     Lets the process end with work in flight, which is safe where a signal will end it.
     """
 
-def solve(a: ArrayLike, b: ArrayLike) -> Array: ...
-def solve_triangular(a: ArrayLike, b: ArrayLike, lower: bool, unit_diagonal: bool) -> Array: ...
 def spoilt_if(x: ArrayLike, fails: ArrayLike, message: str) -> Array:
     """
     The same values, unless the bool `fails` is true: then reading them is an error with this `message`.
-    """
-
-def spread(
-    x: ArrayLike,
-    over: tuple[Ints | None, DTypeLike | None, Out | None, object, ArrayLike],
-    correction: SupportsFloat | SupportsIndex,
-    centre: ArrayLike | None,
-    is_root: bool,
-) -> Array:
-    """
-    `var`, or with `is_root` `std`.
     """
 
 def stats() -> dict[str, int]:
@@ -1491,11 +1188,6 @@ def synchronize() -> None:
     """
 
 def ufuncs() -> list[Ufunc]: ...
-def unique(x: ArrayLike, equal_nan: bool, axis: SupportsIndex | None) -> list[Array]:
-    """
-    The values, their first indices, the inverse and the counts.
-    """
-
 def upload(
     bytes: Any, shape: SupportsGetItem[int, SupportsIndex], dtype: DTypeLike, order: SupportsGetItem[int, SupportsIndex]
 ) -> Array:
@@ -1510,12 +1202,3 @@ def vmap(
     """
     `function` gives its results, and an axis for each.
     """
-
-def weighted_quantile(
-    x: ArrayLike, q: ArrayLike, chosen: Ints | None, keepdims: object, weights: ArrayLike, skips_nan: bool
-) -> Array:
-    """
-    `quantile_with`, or with `skips_nan` `nanquantile_with`, by `weights`.
-    """
-
-def window(name: str, len: SupportsIndex, beta: SupportsFloat | SupportsIndex) -> Array: ...

@@ -6,12 +6,13 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, Literal, TypeAlias
 
-from . import _native, linalg
+from . import linalg
 from ._arguments import ArrayLike, checked, count
-from ._dtypes import float32, float64, int64
+from ._dtypes import float64
 from ._host import download
-from ._inspection import finfo, isscalar, result_type
+from ._inspection import isscalar, result_type
 from ._native import Array, alike, ops, views
+from ._rules import rules
 
 __all__ = [
     "poly",
@@ -55,14 +56,12 @@ def _trimmed(p: Array) -> Array:
 
 def _raised(p: Array, length: int) -> Array:
     """With leading zeros up to `length`."""
-    return _native.pad(p, [(max(length - len(p), 0), 0)] + [(0, 0)] * (p.ndim - 1), "constant", 0)
+    return rules.pad(p, [(max(length - len(p), 0), 0)] + [(0, 0)] * (p.ndim - 1), "constant", None, None, None, None)
 
 
 def vander(x: ArrayLike, N: int | None = None, increasing: bool = False) -> Array:
     """A row for each element of a vector, with its powers from `N - 1` down to 0, or up. It has 64 bits."""
-    points = views.operand(x)
-    columns = points.size if N is None else count("vander", "`N`", N)
-    return ops.vander(ops.cast(points, result_type(points, int64)), columns, increasing)
+    return rules.vander(x, N, increasing)
 
 
 def poly(seq_of_zeros: _Polynomial) -> Array | float:
@@ -76,7 +75,7 @@ def poly(seq_of_zeros: _Polynomial) -> Array | float:
     if x.size == 0:
         raise ValueError(f"poly: shape {x.shape} is neither a vector nor a square matrix with entries")
     if x.dtype.kind != "c":
-        return ops.poly(x if x.dtype is float32 else ops.cast(x, float64))
+        return rules.poly(x)
     zeros = linalg.eigvals(x) if x.ndim == 2 and x.shape[0] == x.shape[1] else x
     p = ops.poly(zeros)
     return ops.real(p) if (ops.sort(zeros, 0, False) == ops.sort(zeros.conj(), 0, False)).all() else p
@@ -96,16 +95,14 @@ def roots(p: _Polynomial) -> Array:
         raise linalg.LinAlgError("roots: a coefficient, or its ratio to the first, is not finite")
     if given.dtype.kind != "c" and not found.imag.any():
         found = found.real
-    return _native.pad(found, [(0, at_zero)], "constant", 0)
+    return rules.pad(found, (0, at_zero), "constant", None, None, None, None)
 
 
 def polyval(p: _Polynomial, x: _Polynomial) -> Any:
     """The value of `p` at each of the points `x`. For a `poly1d`, it is `p` of that polynomial."""
     terms = p.coeffs if isinstance(p, poly1d) else views.operand(p)
-    if terms.ndim == 0:
-        raise TypeError("polyval: one number is no sequence of coefficients")
     if not isinstance(x, poly1d):
-        return ops.polyval(*alike("polyval", (terms, x))) if len(terms) else ops.zeros_like(x)
+        return rules.polyval(terms, x)
     composed = poly1d(0)
     for term in terms:
         composed = composed * x + term
@@ -132,32 +129,19 @@ def polymul(a1: _Polynomial, a2: _Polynomial) -> Any:
 
 def polydiv(u: _Polynomial, v: _Polynomial) -> tuple[Any, Any]:
     """The quotient and the remainder. It waits to drop the remainder's leading terms of up to 1e-8."""
-    p, q = _vector(u), _vector(v)
-    dtype = result_type(result_type(p, 1.0), result_type(q, 1.0))
-    quotient, rest = (
-        ops.cast(each, dtype) for each in ops.polydiv(*alike("polydiv", (p, q), result_type(dtype, float32)))
-    )
+    quotient, rest = rules.polydiv(_vector(u), _vector(v))
     rest = _raised(rest, 1)
     return _like(quotient, u, v), _like(rest[_leading(abs(rest[:-1]) <= 1e-8) :], u, v)
 
 
 def polyder(p: _Polynomial, m: int = 1) -> Any:
     """The derivative of order `m`."""
-    result = _vector(p)
-    for _ in range(min(count("polyder", "the order", int(m)), len(result) + 1)):
-        result = ops.polyder(ops.cast(result, result_type(result, int64)))
-    return _like(result, p)
+    return _like(rules.polyder(_vector(p), int(m)), p)
 
 
 def polyint(p: _Polynomial, m: int = 1, k: ArrayLike | None = None) -> Any:
     """The antiderivative of order `m`. Each integration adds the next of the constants `k`, or the only one."""
-    result, order, constants = _vector(p), count("polyint", "the order", int(m)), _vector(0.0 if k is None else k)
-    if len(constants) < order and len(constants) != 1:
-        raise ValueError(f"polyint: {len(constants)} constants are neither one nor enough for {order} integrations")
-    for step in range(order):
-        dtype = result_type(result, constants, float64)
-        result = ops.polyint(ops.cast(result, dtype), constants[step % len(constants)])
-    return _like(result, p)
+    return _like(rules.polyint(_vector(p), int(m), 0.0 if k is None else _vector(k)), p)
 
 
 def polyfit(
@@ -175,20 +159,13 @@ def polyfit(
     and `rcond`; without, it warns if the rank is short. With `cov` it also gives the coefficients' covariance, scaled by the
     residual for each degree of freedom unless that is 'unscaled'.
     """
-    degree, points, values = count("polyfit", "the degree", int(deg)), views.operand(x), views.operand(y)
-    if points.ndim != 1 or points.size == 0 or values.ndim not in (1, 2) or len(values) != len(points):
-        raise TypeError(f"polyfit: shapes {points.shape} and {values.shape} are not points and their values")
+    degree, points, values = int(deg), views.operand(x), views.operand(y)
     weights = None if w is None else views.operand(w)
-    if weights is not None and weights.shape != points.shape:
-        raise TypeError(f"polyfit: weights of shape {weights.shape} do not fit {len(points)} points")
-    if rcond is None:
-        rcond = len(points) * finfo(result_type(points, 1.0)).eps
-    points = ops.cast(points, result_type(points, float64))
-    p, residuals, rank, singular_values = _native.polyfit(points, values, degree, weights, rcond)
+    p, residuals, rank, singular_values, cutoff = rules.polyfit(points, values, degree, rcond, True, weights)
     is_full_rank, freedom = rank._is_placeholder or int(checked(rank)) > degree, len(points) - degree - 1
     residuals = residuals if is_full_rank and freedom > 0 else residuals[:0]
     if full:
-        return p, residuals, rank, singular_values, rcond
+        return p, residuals, rank, singular_values, cutoff if rcond is None else rcond
     if not is_full_rank:
         from numpy.exceptions import RankWarning
 
@@ -197,6 +174,7 @@ def polyfit(
         return p
     if cov != "unscaled" and freedom <= 0:
         raise ValueError(f"polyfit: scaling the covariance takes more than {degree + 1} points")
+    points = ops.cast(points, result_type(points, float64))
     powers = vander(points, degree + 1) if weights is None else vander(points, degree + 1) * weights[:, None]
     lengths = linalg.vector_norm(powers, axis=0)
     covariance = linalg.inv((powers / lengths).T @ (powers / lengths)) / ops.outer(lengths, lengths)

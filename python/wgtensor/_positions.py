@@ -10,6 +10,7 @@ from ._arguments import as_indices, unless
 from ._dtypes import int64
 from ._host import _holds_arrays
 from ._native import Array, views
+from ._rules import rules
 
 
 def is_on_gpu(given: object) -> bool:
@@ -31,7 +32,7 @@ def within(given: Any, indices: Array, bounds: range, refusal: Callable[[object]
     if indices._is_placeholder:
         return unless((indices < bounds.start) | (indices >= bounds.stop), refusal("(of an example)"), indices)
     if is_on_gpu(given):
-        low, high = _native.join([indices.min(), indices.max()], 0, True, None, "no").tolist()
+        low, high = rules.stack([indices.min(), indices.max()], 0, None, "no").tolist()
     else:
         import numpy as np
 
@@ -42,27 +43,16 @@ def within(given: Any, indices: Array, bounds: range, refusal: Callable[[object]
     return indices
 
 
-def brought_within(op: str, indices: Array, size: int, mode: str) -> Array:
-    """Indices into `size` entries, wrapped round or clipped if `mode` says so."""
-    if mode not in ("raise", "wrap", "clip"):
-        raise ValueError(f"{op}: `mode` is 'raise', 'wrap' or 'clip', not {mode!r}")
-    if mode == "raise" or not indices.size:
-        return indices
-    return indices % size if mode == "wrap" else indices.clip(0, size - 1)
+def check_on_host(op: str, given: Any, indices: Array, size: int) -> None:
+    """Raises for an index on the host that is out of range. One on the GPU fails the read of its result instead."""
+    if not is_on_gpu(given):
+        refusal = f"{op}: index {{}} is out of range for {size} entries"
+        within(given, indices, range(-size, size), lambda at: IndexError(refusal.format(at)))
 
 
 def positions(op: str, given: Any, size: int, mode: str) -> Array:
-    """Indices into `size` entries. It never waits: one on the GPU that is out of range fails the read of its result."""
-    if type(given) is Array and given.dtype.kind in "iu" and mode == "raise" and size:
-        return given
-    indices = integers(op, given)
-    if indices.size and not size:
-        raise IndexError(f"{op}: there are no entries to index")
-    if mode == "raise" and not is_on_gpu(given):
-        within(
-            given,
-            indices,
-            range(-size, size),
-            lambda at: IndexError(f"{op}: index {at} is out of range for {size} entries"),
-        )
-    return brought_within(op, indices, size, mode)
+    """Indices into `size` entries. It never waits."""
+    indices = given if type(given) is Array else integers(op, given)
+    if mode == "raise":
+        check_on_host(op, given, indices, size)
+    return _native.brought_within(op, indices, size, mode)

@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from . import _native
-from ._arguments import ArrayLike, Ints, Out, count, diagonal_offset, into, ints
+from ._arguments import ArrayLike, Ints, Out, diagonal_offset, into, ints
 from ._dtypes import DTypeLike
-from ._native import Array, alike, ops, rules, views
+from ._native import Array, alike, ops, views
+from ._rules import rules
 
 __all__ = [
     "cross",
@@ -66,9 +67,8 @@ def einsum(
     sum, it is a view.
     """
     formula, *arrays = operands if operands and isinstance(operands[0], str) else _lettered(operands)
-    if len(arrays) == 1 and dtype is None:
-        return into("einsum", views.einsum(formula, arrays[0]), out, casting)
-    return into("einsum", _in_order(_native.einsum(formula, arrays, dtype, casting), order), out, casting)
+    result = rules.einsum(formula, arrays, dtype, casting)
+    return into("einsum", result if result.base is not None else _in_order(result, order), out, casting)
 
 
 def _in_order(result: Array, order: str) -> Array:
@@ -158,19 +158,12 @@ def vecmat(
 
 def tensordot(a: ArrayLike, b: ArrayLike, axes: int | Sequence[Ints] = 2) -> Array:
     """The sum of products over the last `axes` axes of `a` and the first of `b`, or over a list of axes of each."""
-    a, b = alike("tensordot", (a, b))
-    if isinstance(axes, (tuple, list)) or getattr(axes, "ndim", 0) > 0:
-        own, others = axes  # type: ignore[misc]
-        return ops.tensordot(a, b, own, others)
-    summed = count("tensordot", "`axes`", axes)  # type: ignore[arg-type]
-    if summed > min(a.ndim, b.ndim):
-        raise ValueError(f"tensordot: shapes {a.shape} and {b.shape} do not both have {summed} axes")
-    return ops.tensordot(a, b, range(-summed, 0), range(summed))
+    return rules.tensordot(a, b, axes)
 
 
 def dot(a: ArrayLike, b: ArrayLike, out: Out | None = None) -> Array:
     """The sum of products over the last axis of `a` and the last but one of `b`, or its only one. Scalars multiply."""
-    return into("dot", rules.dot("dot", a, b, 2), out, "no")
+    return into("dot", rules.dot(a, b), out, "no")
 
 
 def vecdot(
@@ -190,7 +183,7 @@ def vecdot(
     """The dot products of the vectors along an axis, with those of `x1` conjugated. The other axes broadcast."""
     operands = alike("vecdot", (x1, x2), dtype, casting)
     chosen = [axis, axis] if axes is None else axes[: 2 if keepdims else None]
-    result = _over_axes("vecdot", lambda a, b: ops.vecdot(a, b, -1), operands, (1, 1, 0), chosen)
+    result = _over_axes("vecdot", lambda a, b: rules.vecdot(a, b, -1), operands, (1, 1, 0), chosen)
     if keepdims:
         result = ops.unsqueeze(result, ints(axes[2])[0] if axes and len(axes) > 2 else axis)
     return into("vecdot", _in_order(result, order), out, casting)
@@ -198,15 +191,12 @@ def vecdot(
 
 def inner(a: ArrayLike, b: ArrayLike, /) -> Array:
     """The sum of products over the last axis of each. Scalars multiply."""
-    return rules.dot("inner", a, b, 1)
+    return rules.inner(a, b)
 
 
 def vdot(a: ArrayLike, b: ArrayLike, /) -> Array:
     """The dot product of the flattened arrays, with `a` conjugated."""
-    left, right = alike("vdot", (a, b))
-    if left.size != right.size:
-        raise ValueError(f"vdot: shapes {left.shape} and {right.shape} differ in size")
-    return ops.vecdot(left.reshape(-1), right.reshape(-1), 0)
+    return rules.vdot(a, b)
 
 
 def cross(
@@ -215,19 +205,17 @@ def cross(
     """The cross products of the vectors of size 3 along `axisa` and `axisb`, along `axisc`. `axis` stands for all three."""
     if axis is not None:
         axisa = axisb = axisc = axis
-    return _over_axes(
-        "cross", lambda a, b: ops.cross(a, b, -1), alike("cross", (a, b)), (1, 1, 1), (axisa, axisb, axisc)
-    )
+    return _over_axes("cross", lambda a, b: rules.cross(a, b, -1), (a, b), (1, 1, 1), (axisa, axisb, axisc))
 
 
 def outer(a: ArrayLike, b: ArrayLike, out: Out | None = None) -> Array:
     """The matrix of each element of `a` times each of `b`. Both are flattened first."""
-    return into("outer", ops.outer(*alike("outer", (a, b))), out)
+    return into("outer", rules.outer(a, b), out)
 
 
 def kron(a: ArrayLike, b: ArrayLike) -> Array:
     """The Kronecker product: for each element of `a`, a block of that times `b`."""
-    return ops.kron(*alike("kron", (a, b)))
+    return rules.kron(a, b)
 
 
 def trace(
@@ -239,5 +227,4 @@ def trace(
     out: Out | None = None,
 ) -> Array:
     """The sum of a diagonal of the matrices in two axes. Without a `dtype`, bools and ints give 64 bits."""
-    total = ops.trace(a if dtype is None else ops.cast(a, dtype), diagonal_offset(offset), axis1, axis2)
-    return into("trace", total if dtype is None else ops.cast(total, dtype), out, "unsafe")
+    return into("trace", rules.trace(a, diagonal_offset(offset), axis1, axis2, dtype), out, "unsafe")

@@ -7,13 +7,13 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from . import _native
 from ._arguments import ArrayLike, Ints, axis_in, sizes
 from ._creation import arange, asarray, full, zeros
 from ._joining import with_rank
 from ._manipulation import concatenate
 from ._native import Array, ops, views
 from ._positions import integers, within
+from ._rules import rules
 
 __all__ = ["delete", "fliplr", "flipud", "insert", "resize", "rollaxis", "rot90"]
 
@@ -73,7 +73,7 @@ def insert(arr: ArrayLike, obj: slice | ArrayLike, values: ArrayLike, axis: int 
     if places.size == 1:
         # One index takes any number of entries. A plain int lists them along the first axis of `values`.
         new = with_rank(new, x.ndim)
-        new = new if places.ndim else views.moveaxis(new, 0, axis)
+        new = new if places.ndim else rules.moveaxis(new, 0, axis)
         entries = zeros((*x.shape[:axis], new.shape[axis], *x.shape[axis + 1 :]), x.dtype)
         entries[...] = new
         cut = obj if type(obj) is int else places.item()
@@ -84,7 +84,7 @@ def insert(arr: ArrayLike, obj: slice | ArrayLike, values: ArrayLike, axis: int 
     targets[order] = ascending + arange(places.size)
     result = zeros((*x.shape[:axis], size + places.size, *x.shape[axis + 1 :]), x.dtype)
     result[(*before, targets)] = new
-    result[(*before, old + _native.searchsorted(ascending, old, True))] = x
+    result[(*before, old + rules.searchsorted(ascending, old, "right", None))] = x
     return result
 
 
@@ -102,24 +102,17 @@ def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> Array:
     x = views.operand(a)
     axis = axis_in("rollaxis", axis, x.ndim)
     start = x.ndim if start == x.ndim else axis_in("rollaxis", start, x.ndim)
-    return views.moveaxis(x, axis, start - (axis < start))
-
-
-def _flipped(op: str, m: ArrayLike, axis: int) -> Array:
-    x = views.operand(m)
-    if x.ndim <= axis:
-        raise ValueError(f"{op}: shape {x.shape} has no axis {axis}")
-    return views.flip(x, axis)
+    return rules.moveaxis(x, axis, start - (axis < start))
 
 
 def flipud(m: ArrayLike) -> Array:
     """A view with the first axis reversed."""
-    return _flipped("flipud", m, 0)
+    return rules.flipud(m)
 
 
 def fliplr(m: ArrayLike) -> Array:
     """A view with the second axis reversed."""
-    return _flipped("fliplr", m, 1)
+    return rules.fliplr(m)
 
 
 def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> Array:
@@ -129,5 +122,5 @@ def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> Array:
     if len(plane) != 2 or plane[0] == plane[1]:
         raise ValueError(f"rot90: it turns in two different axes, not in {tuple(axes)}")
     turns = operator.index(k) % 4
-    flipped = views.flip(x, ([], plane[1:], plane, plane[:1])[turns])
-    return views.swapaxes(flipped, *plane) if turns % 2 else flipped
+    flipped = rules.flip(x, ([], plane[1:], plane, plane[:1])[turns])
+    return rules.swapaxes(flipped, *plane) if turns % 2 else flipped

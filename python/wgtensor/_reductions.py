@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import operator
-
 from . import _native, _ufuncs
-from ._arguments import ArrayLike, Ints, Out, count, into
+from ._arguments import ArrayLike, Ints, Out, into
 from ._dtypes import DTypeLike
-from ._native import Array, ops, rules, views
+from ._native import Array
+from ._rules import rules
 
 # fmt: off
 __all__ = [
@@ -88,12 +87,12 @@ def any(
 
 def argmax(a: ArrayLike, axis: int | None = None, out: Out | None = None, *, keepdims: bool = False) -> Array:
     """The first index of the largest value along an axis, or in the flattened array."""
-    return into("argmax", ops.argmax(a, None if axis is None else operator.index(axis), keepdims), out)
+    return into("argmax", rules.argmax(a, axis, keepdims), out)
 
 
 def argmin(a: ArrayLike, axis: int | None = None, out: Out | None = None, *, keepdims: bool = False) -> Array:
     """The first index of the smallest value along an axis, or in the flattened array."""
-    return into("argmin", ops.argmin(a, None if axis is None else operator.index(axis), keepdims), out)
+    return into("argmin", rules.argmin(a, axis, keepdims), out)
 
 
 def mean(
@@ -109,12 +108,6 @@ def mean(
     return _native.mean(a, (axis, dtype, out, keepdims, where))
 
 
-def _correction(op: str, correction: float, ddof: float) -> float:
-    if correction and ddof:
-        raise ValueError(f"{op}: `ddof` is another name for `correction`, so give only one")
-    return correction or ddof
-
-
 def var(
     a: ArrayLike,
     axis: Ints | None = None,
@@ -128,7 +121,7 @@ def var(
     correction: float = 0.0,
 ) -> Array:
     """The variance, about `mean` if that is given, with a divisor of the count less `correction` (or `ddof`)."""
-    return _native.spread(a, (axis, dtype, out, keepdims, where), _correction("var", correction, ddof), mean, False)
+    return rules.var(a, axis, dtype, out, ddof, keepdims, where, mean, correction)
 
 
 def std(
@@ -144,7 +137,7 @@ def std(
     correction: float = 0.0,
 ) -> Array:
     """The square root of `var`."""
-    return _native.spread(a, (axis, dtype, out, keepdims, where), _correction("std", correction, ddof), mean, True)
+    return rules.std(a, axis, dtype, out, ddof, keepdims, where, mean, correction)
 
 
 def cumulative_sum(
@@ -157,7 +150,7 @@ def cumulative_sum(
     include_initial: bool = False,
 ) -> Array:
     """The running sums along an axis, after a 0 if `include_initial` is true."""
-    return _ufuncs.add._worker.cumulative("cumulative_sum", x, axis, dtype, out, include_initial)
+    return rules.cumulative_sum(x, axis, dtype, out, include_initial)
 
 
 def cumulative_prod(
@@ -170,23 +163,21 @@ def cumulative_prod(
     include_initial: bool = False,
 ) -> Array:
     """The running products along an axis, after a 1 if `include_initial` is true."""
-    return _ufuncs.multiply._worker.cumulative("cumulative_prod", x, axis, dtype, out, include_initial)
+    return rules.cumulative_prod(x, axis, dtype, out, include_initial)
 
 
 def cumsum(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out | None = None) -> Array:
     """The running sums along an axis, or of the flattened array."""
-    return _ufuncs.add._worker.cumulative("cumsum", ops.reshape(a, -1) if axis is None else a, axis, dtype, out, False)
+    return rules.cumsum(a, axis, dtype, out)
 
 
 def cumprod(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out | None = None) -> Array:
     """The running products along an axis, or of the flattened array."""
-    x = ops.reshape(a, -1) if axis is None else a
-    return _ufuncs.multiply._worker.cumulative("cumprod", x, axis, dtype, out, False)
+    return rules.cumprod(a, axis, dtype, out)
 
 
 def diff(
     a: ArrayLike, n: int = 1, axis: int = -1, prepend: ArrayLike | None = None, append: ArrayLike | None = None
 ) -> Array:
     """Each entry of an axis less the one before it, `n` times over, once `prepend` and `append` are joined on."""
-    x, order = views.operand(a), count("diff", "`n`", n)
-    return rules.diff(x, order, axis, prepend, append) if order else x
+    return rules.diff(a, n, axis, prepend, append)

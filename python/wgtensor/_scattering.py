@@ -10,13 +10,14 @@ from ._errors import Foreign
 from ._native import Array, ops, views
 from ._positions import positions
 from ._rearranging import resize
+from ._rules import rules
 
 __all__ = ["copyto", "fill_diagonal", "index_add", "place", "put", "put_along_axis", "putmask"]
 
 
 def copyto(dst: Array, src: ArrayLike, casting: str = "same_kind", where: ArrayLike = True) -> None:
     """Writes `src` to `dst` where `where` is true. Both broadcast to it."""
-    _native.copy_to(dst, src, where, casting)
+    rules.copyto(dst, src, casting, where)
 
 
 def put_along_axis(arr: Array, indices: ArrayLike, values: ArrayLike, axis: int | None) -> None:
@@ -24,7 +25,7 @@ def put_along_axis(arr: Array, indices: ArrayLike, values: ArrayLike, axis: int 
     if axis is None and type(arr) is Array:
         if len(shape := views.operand(indices).shape) != 1:
             raise ValueError(f"put_along_axis: without an axis the indices are a vector, not of shape {shape}")
-        arr.flat[indices] = views.broadcast_to(values, shape)
+        arr.flat[indices] = rules.broadcast_to(values, shape)
     else:
         _native.put_along_axis(arr, indices, values, axis or 0)
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from . import _native
-from ._arguments import ArrayLike, Ints, as_indices, axes_in, axis_in, count, ints, unless
-from ._dtypes import complex64, complex128, int64
+from ._arguments import ArrayLike, Ints, as_indices, axes_in, ints, unless
+from ._dtypes import complex64, complex128
 from ._errors import Unsupported
 from ._native import Array, ops, views
+from ._rules import rules
 
 # fmt: off
 __all__ = [
@@ -20,24 +20,9 @@ __all__ = [
 # fmt: on
 
 
-def _rows(op: str, a: ArrayLike, axis: int | None, order: None) -> tuple[Array, int]:
-    """What is put in order, and along which axis."""
+def _check_no_fields(op: str, order: None) -> None:
     if order is not None:
         raise ValueError(f"{op}: `order` names fields, which no dtype here has")
-    x = views.operand(a)
-    is_flat = axis is None or (x.ndim == 0 and op.startswith("arg"))
-    return ops.reshape(x, -1) if is_flat else x, 0 if axis is None else axis
-
-
-def _check_kind(op: str, kind: str | None, stable: bool | None) -> None:
-    if kind is None:
-        return
-    if not isinstance(kind, str):
-        raise TypeError(f"{op}: `kind` has to be a string, not {kind!r}")
-    if kind[:1].lower() not in tuple("qmhs"):
-        raise ValueError(f"{op}: `kind` has to be 'quicksort', 'mergesort', 'heapsort' or 'stable', not {kind!r}")
-    if stable is not None:
-        raise ValueError(f"{op}: give `kind` or `stable`, not both")
 
 
 def sort(
@@ -50,8 +35,8 @@ def sort(
     descending: bool | None = None,
 ) -> Array:
     """The values in order along an axis, or flattened. NaN is the largest. Every `kind` is stable."""
-    _check_kind("sort", kind, stable)
-    return ops.sort(*_rows("sort", a, axis, order), descending)
+    _check_no_fields("sort", order)
+    return rules.sort(a, axis, kind, stable, descending)
 
 
 def argsort(
@@ -64,8 +49,8 @@ def argsort(
     descending: bool | None = None,
 ) -> Array:
     """The indices that put the values in the order of `sort`."""
-    _check_kind("argsort", kind, stable)
-    return ops.argsort(*_rows("argsort", a, axis, order), descending)
+    _check_no_fields("argsort", order)
+    return rules.argsort(a, axis, kind, stable, descending)
 
 
 def sort_complex(a: ArrayLike) -> Array:
@@ -86,18 +71,13 @@ def _as_keys(key: Any) -> list[Array]:
         text = np.asarray(key)
         if text.dtype.kind != "U":
             raise
-    return list(views.moveaxis(text[..., None].astype(text.dtype.newbyteorder("="), "C").view(np.uint32), -1, 0)[::-1])
+    return list(rules.moveaxis(text[..., None].astype(text.dtype.newbyteorder("="), "C").view(np.uint32), -1, 0)[::-1])
 
 
 def lexsort(keys: ArrayLike, axis: int = -1) -> Array:
     """The indices that put the last of `keys` in order, where that ties the one before it, and so on."""
     given = keys if isinstance(keys, (list, tuple)) else views.operand(keys)
-    each = [part for key in given for part in _as_keys(key)]
-    if not each:
-        raise TypeError("lexsort: there has to be at least one key")
-    if axis in (0, -1) and not any(key.ndim for key in each):
-        return ops.zeros((), int64)
-    return ops.lexsort(each, axis)
+    return rules.lexsort([part for key in given for part in _as_keys(key)], axis)
 
 
 def _ranks(op: str, kth: Any, kind: str) -> tuple[int, ...]:
@@ -111,16 +91,16 @@ def _ranks(op: str, kth: Any, kind: str) -> tuple[int, ...]:
 
 def partition(a: ArrayLike, kth: Ints, axis: int | None = -1, kind: str = "introselect", order: None = None) -> Array:
     """The values with those of the ranks `kth` where `sort` puts them, none larger before and none smaller after."""
-    x, along = _rows("partition", a, axis, order)
-    return ops.partition(x, _ranks("partition", kth, kind), along)
+    _check_no_fields("partition", order)
+    return rules.partition(a, _ranks("partition", kth, kind), axis)
 
 
 def argpartition(
     a: ArrayLike, kth: Ints, axis: int | None = -1, kind: str = "introselect", order: None = None
 ) -> Array:
     """The indices that give a `partition`."""
-    x, along = _rows("argpartition", a, axis, order)
-    return ops.argpartition(x, _ranks("argpartition", kth, kind), along)
+    _check_no_fields("argpartition", order)
+    return rules.argpartition(a, _ranks("argpartition", kth, kind), axis)
 
 
 class TopKResult(NamedTuple):
@@ -132,48 +112,39 @@ class TopKResult(NamedTuple):
 
 def top_k(x: ArrayLike, k: int, /, axis: int = -1, largest: bool = True) -> TopKResult:
     """The first `k` values of a descending sort, or unless `largest` an ascending one, and their indices."""
-    return TopKResult(*(ops.top_k if largest else ops.bottom_k)(x, count("top_k", "`k`", k), axis))
+    return TopKResult(*rules.top_k(x, k, axis, largest))
 
 
 def searchsorted(
     a: ArrayLike, v: ArrayLike, side: Literal["left", "right"] = "left", sorter: ArrayLike | None = None
 ) -> Array:
     """The index at which each of `v` would go into the vector `a`, which is in order, or is put so by `sorter`."""
-    if side not in ("left", "right"):
-        refusal = ValueError if isinstance(side, str) else TypeError
-        raise refusal(f"searchsorted: `side` has to be 'left' or 'right', not {side!r}")
-    ordered = views.operand(a)
-    if sorter is not None:
-        order = views.operand(as_indices(sorter))
-        if order.ndim != 1 or order.dtype.kind not in "iu":
-            raise TypeError(f"searchsorted: `sorter` has to be a vector of ints, not {order.dtype} {order.shape}")
-        if order.shape != ordered.shape:
-            raise ValueError(f"searchsorted: a `sorter` of shape {order.shape} does not fit shape {ordered.shape}")
-        refusal = ValueError(f"searchsorted: `sorter` has an index that is out of range for shape {ordered.shape}")
-        ordered = ops.take(ordered, unless((order < 0) | (order >= order.size), refusal, order), 0)
-    return _native.searchsorted(ordered, v, side == "right")
+    if sorter is None:
+        return rules.searchsorted(a, v, side, None)
+    order = views.operand(as_indices(sorter))
+    found = rules.searchsorted(a, v, side, order)
+    refusal = ValueError(f"searchsorted: `sorter` has an index that is out of range for shape {order.shape}")
+    return unless((order < 0) | (order >= order.size), refusal, found)
 
 
 def nonzero(a: ArrayLike) -> tuple[Array, ...]:
     """The indices of the elements that are not zero: a vector for each axis."""
-    return tuple(ops.nonzero(a))
+    return tuple(rules.nonzero(a))
 
 
 def flatnonzero(a: ArrayLike) -> Array:
     """`nonzero` for the flattened array."""
-    return ops.nonzero(ops.reshape(a, -1))[0]
+    return rules.flatnonzero(a)
 
 
 def argwhere(a: ArrayLike) -> Array:
     """The indices of the elements that are not zero: a row for each element."""
-    x = views.operand(a)
-    return ops.stack(ops.nonzero(x), 1) if x.ndim else ops.zeros((int(bool(x)), 0), int64)
+    return rules.argwhere(a)
 
 
 def count_nonzero(a: ArrayLike, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
     """The number of elements that are not zero, over these axes or over all."""
-    x = views.operand(a)
-    return ops.count_nonzero(x, None if x.ndim == 0 and axis in (0, -1) else axis, keepdims)
+    return rules.count_nonzero(a, axis, keepdims)
 
 
 def trim_zeros(filt: Any, trim: str = "fb", axis: Ints | None = None) -> Any:
@@ -231,31 +202,25 @@ def unique(
 
     They are always in order. Entries that hold a NaN never equal each other.
     """
-    x = views.operand(ar)
-    axis = None if axis is None else axis_in("unique", axis, x.ndim)
-    is_flat = axis is None or x.ndim == 1
-    values, *others = _native.unique(x, is_flat and bool(equal_nan), None if is_flat else axis)
-    asked = [part for part, wish in zip(others, (return_index, return_inverse, return_counts), strict=True) if wish]
-    return (values, *asked) if asked else values
+    found = rules.unique(ar, return_index, return_inverse, return_counts, axis, equal_nan)
+    return found if isinstance(found, Array) else tuple(found)
 
 
 def unique_all(x: ArrayLike, /) -> UniqueAllResult:
     """The values that occur, where each first does, each element's index among them, and how often each occurs."""
-    return UniqueAllResult(*_native.unique(x, False, None))
+    return UniqueAllResult(*rules.unique_all(x))
 
 
 def unique_counts(x: ArrayLike, /) -> UniqueCountsResult:
     """The values that occur, and how often each does."""
-    found = unique_all(x)
-    return UniqueCountsResult(found.values, found.counts)
+    return UniqueCountsResult(*rules.unique_counts(x))
 
 
 def unique_inverse(x: ArrayLike, /) -> UniqueInverseResult:
     """The values that occur, and each element's index among them."""
-    found = unique_all(x)
-    return UniqueInverseResult(found.values, found.inverse_indices)
+    return UniqueInverseResult(*rules.unique_inverse(x))
 
 
 def unique_values(x: ArrayLike, /) -> Array:
     """The values that occur, in order. Each NaN is a value of its own."""
-    return unique_all(x).values
+    return rules.unique_values(x)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
-from . import _native
-from ._arguments import ArrayLike, Ints, Out, axes_in, checked, into, unless
+from ._arguments import ArrayLike, Ints, Out, checked, into, unless
 from ._dtypes import DTypeLike, float64
-from ._native import Array, alike, ops, result_type, rules, views
+from ._native import Array, ops, views
+from ._rules import rules
 
 # fmt: off
 __all__ = [
@@ -16,9 +17,6 @@ __all__ = [
     "nanquantile", "percentile", "ptp", "quantile",
 ]
 # fmt: on
-
-# The methods whose result is one of the values.
-_PICKING = ("lower", "higher", "nearest", "inverted_cdf", "closest_observation")
 
 
 def _in_order(a: ArrayLike, axis: Ints | None, overwrite_input: bool, result: Array) -> Array:
@@ -39,7 +37,7 @@ def median(
     keepdims: bool = False,
 ) -> Array:
     """The middle value in order, or the mean of the two middle ones. NaN wins."""
-    return into("median", _in_order(a, axis, overwrite_input, ops.median(a, axis, keepdims)), out, "unsafe")
+    return into("median", _in_order(a, axis, overwrite_input, rules.median(a, axis, keepdims)), out, "unsafe")
 
 
 def nanmedian(
@@ -50,18 +48,12 @@ def nanmedian(
     keepdims: bool = False,
 ) -> Array:
     """The `median` of the values that are not NaN."""
-    return into("nanmedian", _in_order(a, axis, overwrite_input, ops.nanmedian(a, axis, keepdims)), out, "unsafe")
-
-
-def _weights(op: str, x: Array, given: ArrayLike, axis: Ints | None) -> Array:
-    weights = views.operand(given)
-    if axis is None and weights.shape != x.shape:
-        raise TypeError(f"{op}: weights of shape {weights.shape} need an `axis` of shape {x.shape}")
-    return weights
+    return into("nanmedian", _in_order(a, axis, overwrite_input, rules.nanmedian(a, axis, keepdims)), out, "unsafe")
 
 
 def _quantiles(
     op: str,
+    rule: Callable[..., Array],
     a: ArrayLike,
     q: Any,
     axis: Ints | None,
@@ -71,37 +63,10 @@ def _quantiles(
     keepdims: bool,
     weights: ArrayLike | None,
 ) -> Array:
-    x, whole, skips_nan = views.operand(a), 100 if op.endswith("percentile") else 1, op.startswith("nan")
-    is_weak, numbers = type(q) in (int, float), q if type(q) in (list, tuple) else [q]
-    is_on_host = all(type(number) in (int, float) for number in numbers)
-    if is_on_host and not all(0 <= number <= whole for number in numbers):
-        raise ValueError(f"{op}: `q` has to be from 0 to {whole}, not {q}")
-    shares = q if is_weak else views.operand(q)
-    shares = shares if whole == 1 else shares / whole
-    kind = "if"[type(shares) is float] if is_weak else shares.dtype.kind
-    if "c" in (x.dtype.kind, kind):
-        raise TypeError(f"{op}: the values and `q` have to be real")
-    if weights is not None:
-        if method != "inverted_cdf":
-            raise ValueError(f"{op}: only the method 'inverted_cdf' takes weights, not {method!r}")
-        weights = _weights(op, x, weights, axis)
-    if skips_nan and x.size == 0:
-        return into(op, ops.nanmean(x, axis, keepdims), out)
-    if any(x.shape[each] == 0 for each in axes_in(op, axis, x.ndim)):
-        raise IndexError(f"{op}: these axes of shape {x.shape} have no values")
-
-    method = "lower" if method == "linear" and kind != "f" else method
-    if method not in _PICKING:
-        if x.dtype.kind == "b":
-            raise TypeError(f"{op}: the method {method!r} interpolates, which is not defined for bool")
-        if not is_weak:
-            x = ops.cast(x, result_type([x.dtype, shares.dtype if kind == "f" else float64], []))
-    shares = float(shares) if is_weak else shares
+    is_on_host = all(type(number) in (int, float) for number in (q if type(q) in (list, tuple) else [q]))
+    result = rule(a, q if is_on_host else views.operand(q), axis, method, keepdims, weights)
     if weights is None:
-        result = (ops.nanquantile_with if skips_nan else ops.quantile_with)(x, shares, axis, keepdims, method)
         result = _in_order(a, axis, overwrite_input, result)
-    else:
-        result = _native.weighted_quantile(x, shares, axis, keepdims, weights, skips_nan)
     return into(op, result if is_on_host and weights is None else checked(result), out)
 
 
@@ -120,7 +85,7 @@ def quantile(
 
     `method` is any of NumPy's thirteen, and with `weights` it has to be "inverted_cdf".
     """
-    return _quantiles("quantile", a, q, axis, out, overwrite_input, method, keepdims, weights)
+    return _quantiles("quantile", rules.quantile, a, q, axis, out, overwrite_input, method, keepdims, weights)
 
 
 def percentile(
@@ -135,7 +100,7 @@ def percentile(
     weights: ArrayLike | None = None,
 ) -> Array:
     """`quantile`, for a `q` from 0 to 100."""
-    return _quantiles("percentile", a, q, axis, out, overwrite_input, method, keepdims, weights)
+    return _quantiles("percentile", rules.percentile, a, q, axis, out, overwrite_input, method, keepdims, weights)
 
 
 def nanquantile(
@@ -150,7 +115,7 @@ def nanquantile(
     weights: ArrayLike | None = None,
 ) -> Array:
     """The `quantile` of the values that are not NaN."""
-    return _quantiles("nanquantile", a, q, axis, out, overwrite_input, method, keepdims, weights)
+    return _quantiles("nanquantile", rules.nanquantile, a, q, axis, out, overwrite_input, method, keepdims, weights)
 
 
 def nanpercentile(
@@ -165,13 +130,12 @@ def nanpercentile(
     weights: ArrayLike | None = None,
 ) -> Array:
     """The `percentile` of the values that are not NaN."""
-    return _quantiles("nanpercentile", a, q, axis, out, overwrite_input, method, keepdims, weights)
+    return _quantiles("nanpercentile", rules.nanpercentile, a, q, axis, out, overwrite_input, method, keepdims, weights)
 
 
 def ptp(a: ArrayLike, axis: Ints | None = None, out: Out | None = None, keepdims: bool = False) -> Array:
     """The largest value less the smallest, over these axes or over all."""
-    x = views.operand(a)
-    return into("ptp", ops.ptp(x, None if x.ndim == 0 and axis in (0, -1) else axis, keepdims), out)
+    return into("ptp", rules.ptp(a, axis, keepdims), out)
 
 
 def average(
@@ -183,12 +147,8 @@ def average(
     keepdims: bool = False,
 ) -> Array | tuple[Array, Array]:
     """The mean by `weights`, which have the shape of `a` or of its axes. With `returned`, their sum too."""
-    x = views.operand(a)
-    if weights is None:
-        mean = ops.mean(x, axis, keepdims)
-        total = ops.full_like(mean, x.size / mean.size) if returned and mean.size else mean
-    else:
-        mean, total = rules.average(x, weights, axis, keepdims)
+    mean, total = rules.average(a, axis, weights, True, keepdims)
+    if weights is not None:
         mean = unless(total == 0, ZeroDivisionError("average: the sum of the weights is 0"), mean)
     return (mean, total) if returned else mean
 
@@ -211,24 +171,24 @@ def cov(
     """
     if ddof is not None and ddof != int(ddof):
         raise ValueError(f"cov: `ddof` has to be a whole number, not {ddof}")
-    x, correction = rules.variables("cov", m, y, rowvar, dtype), int(not bias) if ddof is None else ddof
-    if len(x) == 0 or (fweights is None and aweights is None):
-        return ops.squeeze(ops.cov(x, correction), None, False)
+    x, lessened = views.operand(m), None if ddof is None else int(ddof)
+    if fweights is None and aweights is None or x.ndim == 2 and not x.shape[not rowvar]:
+        return rules.cov(x, y, rowvar, bias, lessened, None, None, dtype)
     counts, trust = (None if given is None else ops.cast(given, float64) for given in (fweights, aweights))
     if counts is not None:
         counts = unless(counts != ops.floor(counts), TypeError("cov: `fweights` have to be whole numbers"), counts)
+    observations = x.shape[bool(rowvar)] if x.ndim == 2 else x.size
     for weights in (counts, trust):
-        if weights is not None and weights.shape != x.shape[1:]:
-            raise RuntimeError(f"cov: weights of shape {weights.shape} are not for {x.shape[1]} observations")
-    result = checked(ops.cov_with(ops.cast(x, result_type([x.dtype, float64], [])), correction, counts, trust))
-    counted = ops.logical_and(ops.ones_like(x[0]) if counts is None else counts, True if trust is None else trust)
-    result = unless(~counted.any(), ZeroDivisionError("cov: the sum of the weights is 0"), result)
-    return ops.squeeze(result, None, False)
+        if weights is not None and x.ndim <= 2 and weights.shape != (observations,):
+            raise RuntimeError(f"cov: weights of shape {weights.shape} are not for {observations} observations")
+    result = checked(rules.cov(x, y, rowvar, bias, lessened, counts, trust, dtype))
+    counted = ops.logical_and(*(ops.ones(observations, float64) if each is None else each for each in (counts, trust)))
+    return unless(~counted.any(), ZeroDivisionError("cov: the sum of the weights is 0"), result)
 
 
 def corrcoef(x: ArrayLike, y: ArrayLike | None = None, rowvar: bool = True, *, dtype: DTypeLike | None = None) -> Array:
     """Pearson's correlation of each pair of the variables that `cov` takes."""
-    return ops.squeeze(ops.corrcoef(rules.variables("corrcoef", x, y, rowvar, dtype)), None, False)
+    return rules.corrcoef(x, y, rowvar, dtype)
 
 
 def _mode(op: str, mode: str | int) -> str:
@@ -241,21 +201,19 @@ def _mode(op: str, mode: str | int) -> str:
 
 def convolve(a: ArrayLike, v: ArrayLike, mode: str | int = "full") -> Array:
     """The convolution of two vectors: where they overlap at all ("full"), wholly ("valid"), or between ("same")."""
-    first, second = alike("convolve", [x if x.ndim else x[None] for x in map(views.operand, (a, v))])
-    return ops.convolve(first, second, _mode("convolve", mode))
+    return rules.convolve(a, v, _mode("convolve", mode))
 
 
 def correlate(a: ArrayLike, v: ArrayLike, mode: str | int = "valid") -> Array:
     """`convolve` with the conjugate of `v` in reverse."""
-    first, second = alike("correlate", [a, v])
-    return ops.correlate(first, second, _mode("correlate", mode))
+    return rules.correlate(a, v, _mode("correlate", mode))
 
 
 def cummax(x: ArrayLike, /, axis: int = 0) -> Array:
     """The largest value so far along an axis: NumPy's `maximum.accumulate`."""
-    return ops.cummax(x, axis)
+    return rules.cummax(x, axis)
 
 
 def cummin(x: ArrayLike, /, axis: int = 0) -> Array:
     """The smallest value so far along an axis: NumPy's `minimum.accumulate`."""
-    return ops.cummin(x, axis)
+    return rules.cummin(x, axis)

@@ -12,6 +12,7 @@ from ._arguments import ArrayLike, Ints, Out, into
 from ._dtypes import DTypeLike
 from ._errors import Foreign
 from ._native import Array, views
+from ._rules import rules
 
 __all__ = ["ufunc"]
 
@@ -245,6 +246,6 @@ class Pair(ufunc):
         results = [function(*operands) for function in self._functions]
         for result, target in zip(results, targets, strict=True):
             if target is not None:
-                _native.copy_to(target, result, where, casting)
+                rules.copyto(target, result, casting, where)
         first, second = (result if target is None else target for result, target in zip(results, targets, strict=True))
         return first, second

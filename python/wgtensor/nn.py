@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Literal
 
-from . import _native
-from ._arguments import ArrayLike, Ints, count
-from ._dtypes import float64
+from ._arguments import ArrayLike, Ints
 from ._linear import Quantized, linear, quantize
 from ._native import Array, ops, views
+from ._rules import nn_rules, rules
 from ._spatial import (
     adaptive_avg_pool2d,
     avg_pool1d,
@@ -84,24 +83,22 @@ def hardswish(input: ArrayLike) -> Array:
 
 def gelu(input: ArrayLike, approximate: Literal["none", "tanh"] = "none") -> Array:
     """GELU in its exact form, or in the approximate one with `tanh`."""
-    if approximate not in ("none", "tanh"):
-        raise ValueError(f"gelu: `approximate` is 'none' or 'tanh', not {approximate!r}")
-    return ops.gelu(input) if approximate == "none" else ops.fast_gelu(input)
+    return nn_rules.gelu(input, approximate)
 
 
 def softplus(input: ArrayLike, beta: float = 1.0, threshold: float = 20.0) -> Array:
     """`log(1 + exp(beta * input)) / beta`, and `input` itself where `beta * input` is past `threshold`."""
-    return ops.softplus_with(input, beta, threshold)
+    return nn_rules.softplus(input, beta, threshold)
 
 
 def softmax(input: ArrayLike, dim: int = -1) -> Array:
     """`exp(input)` over its sum along an axis, without overflow."""
-    return ops.softmax(input, dim)
+    return nn_rules.softmax(input, dim)
 
 
 def log_softmax(input: ArrayLike, dim: int = -1) -> Array:
     """The logarithm of `softmax`, accurate where that is tiny."""
-    return ops.log_softmax(input, dim)
+    return nn_rules.log_softmax(input, dim)
 
 
 def layer_norm(
@@ -112,7 +109,7 @@ def layer_norm(
     eps: float = 1e-5,
 ) -> Array:
     """`(input - mean) / sqrt(var + eps) * weight + bias`, over the last axes, which have `normalized_shape`."""
-    return ops.layer_norm_with(input, normalized_shape, weight, bias, eps)
+    return nn_rules.layer_norm(input, normalized_shape, weight, bias, eps)
 
 
 def rms_norm(
@@ -122,18 +119,14 @@ def rms_norm(
 
     By default `eps` is that of the type computed in: `float32` for the narrower floats.
     """
-    x = views.operand(input)
-    if eps is None:
-        eps = 2.0**-52 if x.dtype is float64 or x.dtype.kind != "f" else 2.0**-23
-    return ops.rms_norm_with(x, normalized_shape, weight, eps)
+    return nn_rules.rms_norm(input, normalized_shape, weight, eps)
 
 
 def group_norm(
     input: ArrayLike, num_groups: int, weight: ArrayLike | None = None, bias: ArrayLike | None = None, eps: float = 1e-5
 ) -> Array:
     """`layer_norm` over each group of the channels of `(N, C, ...)`, with a `weight` and a `bias` for each channel."""
-    groups = count("group_norm", "`num_groups`", num_groups)
-    return ops.group_norm(input, groups, weight, bias, eps)
+    return nn_rules.group_norm(input, num_groups, weight, bias, eps)
 
 
 def cross_entropy(
@@ -149,9 +142,7 @@ def cross_entropy(
 
     A class that is out of range, and not `ignore_index`, makes reading the result an error.
     """
-    if reduction not in ("mean", "sum", "none"):
-        raise ValueError(f"cross_entropy: `reduction` is 'mean', 'sum' or 'none', not {reduction!r}")
-    return _native.cross_entropy(input, target, weight, ignore_index, reduction, label_smoothing)
+    return nn_rules.cross_entropy(input, target, weight, ignore_index, reduction, label_smoothing)
 
 
 def scaled_dot_product_attention(
@@ -168,11 +159,7 @@ def scaled_dot_product_attention(
     """`softmax(query @ key.mT * scale + attn_mask) @ value`, without storing the scores. A bool mask says what is seen."""
     if dropout_p:
         raise ValueError(f"scaled_dot_product_attention: there is no dropout, so `dropout_p` cannot be {dropout_p}")
-    arrays = views.operand(query), views.operand(key), views.operand(value)
-    heads = {each.shape[-3] for each in arrays if each.ndim > 2} - {1}
-    if len(heads) > 1 and not enable_gqa:
-        raise ValueError(f"scaled_dot_product_attention: heads of sizes {sorted(heads)} need `enable_gqa`")
-    return _native.attention(*arrays, attn_mask, bool(is_causal), scale)
+    return nn_rules.scaled_dot_product_attention(query, key, value, attn_mask, is_causal, scale, enable_gqa)
 
 
 def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved: bool = False) -> Array:
@@ -181,7 +168,7 @@ def rope(x: ArrayLike, positions: ArrayLike, base: float = 10000.0, interleaved:
     `positions` broadcast to the other axes, so a vector runs along axis -2. A pair is an element from each half of the
     axis, or with `interleaved` two neighbours.
     """
-    return _native.rope(x, positions, base, interleaved)
+    return nn_rules.rope(x, positions, base, interleaved)
 
 
 def one_hot(tensor: ArrayLike, num_classes: int = -1) -> Array:
@@ -190,4 +177,4 @@ def one_hot(tensor: ArrayLike, num_classes: int = -1) -> Array:
     if num_classes == -1 and classes.size == 0:
         raise ValueError(f"one_hot: shape {classes.shape} has no largest class, so it needs `num_classes`")
     size = int(classes.max()) + 1 if num_classes == -1 else num_classes
-    return ops.one_hot(classes, count("one_hot", "`num_classes`", size))
+    return rules.one_hot(classes, size)

@@ -7,24 +7,24 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal, overload
 
-from . import _native, _special_ufuncs
+from . import _special_ufuncs
 from ._arguments import ArrayLike, Ints, Out
-from ._native import Array, ops, rules
+from ._native import Array
+from ._rules import special_rules
 from ._special_ufuncs import *
 from ._ufunc import Binary, Unary
 
 __all__ = ["log_softmax", "logsumexp", "polygamma", "softmax", "zeta"]
 __all__ += _special_ufuncs.__all__
 
-_polygamma, _zeta, _riemann_zeta = Binary("polygamma", ""), Binary("zeta", ""), Unary("riemann_zeta", "")
+_zeta, _riemann_zeta = Binary("zeta", ""), Unary("riemann_zeta", "")
 
 
 def polygamma(n: ArrayLike, x: ArrayLike) -> Array:
     """The derivative of `digamma` of the order `n`, which is a whole number up to 100,000."""
-    return _polygamma(x, n)
+    return special_rules.polygamma(n, x)
 
 
 def zeta(x: ArrayLike, q: ArrayLike | None = None, out: Out | None = None) -> Array:
@@ -34,12 +34,12 @@ def zeta(x: ArrayLike, q: ArrayLike | None = None, out: Out | None = None) -> Ar
 
 def softmax(x: ArrayLike, axis: Ints | None = None) -> Array:
     """`exp(x) / sum(exp(x))` over these axes, or all, without overflow."""
-    return rules.softmax(x, axis, False)
+    return special_rules.softmax(x, axis)
 
 
 def log_softmax(x: ArrayLike, axis: Ints | None = None) -> Array:
     """The logarithm of `softmax`, accurate where that is tiny."""
-    return rules.softmax(x, axis, True)
+    return special_rules.log_softmax(x, axis)
 
 
 @overload
@@ -70,9 +70,5 @@ def logsumexp(
 
     It is NaN for a negative sum, unless `return_sign` asks for the logarithm of the magnitude and the sign.
     """
-    a, *weights = _native.alike("logsumexp", [a] if b is None else [a, b])
-    a = a.reshape(1) if a.ndim == 0 and not any(each.ndim for each in weights) else a
-    if not weights and not return_sign:
-        return ops.logsumexp(a, axis, keepdims)
-    size, sign = ops.weighted_logsumexp(a, weights[0] if weights else 1, axis, keepdims)
-    return (size, sign) if return_sign else _native.select(sign < 0, math.nan, size)
+    result: Array | tuple[Array, Array] = special_rules.logsumexp(a, axis, b, keepdims, return_sign)
+    return result

@@ -11,6 +11,8 @@ const browsers = await Promise.all(Array.from({ length: Math.min(availableParall
 after(() => Promise.all(browsers.map((browser) => browser.close())));
 
 const LEVEL = process.env.WGTENSOR_TEST_LEVEL === "full" ? "full" : "broad";
+// SwiftShader takes ten minutes of a core to compile the broad cases, which the native tests run too.
+const RUN_LEVEL = process.env.WGTENSOR_TEST_LEVEL ?? "sample";
 const SEED = Number(process.env.WGTENSOR_TEST_SEED ?? 0);
 
 /** @param {string} level */
@@ -43,8 +45,8 @@ async function assertPass(names, gpuTuning, baseline = true) {
   return results.flatMap(({ sources }) => sources);
 }
 
-test(`the ${LEVEL} cases conform in the tuning for GPUs`, async (context) => {
-  const names = await caseNames(LEVEL);
+test(`the ${RUN_LEVEL} cases conform in the tuning for GPUs`, async (context) => {
+  const names = await caseNames(RUN_LEVEL);
   const sources = new Set(await assertPass(names, true));
   context.diagnostic(`${names.length} cases, ${sources.size} kernels`);
 });

@@ -21,8 +21,12 @@ pub enum Argument {
     Number(Number),
     /// A number of a host that writes 2 and 2.0 alike. It is an `f64`, but a whole one serves as an int too.
     Plain(f64),
+    /// A number that promotes as an array of this dtype does.
+    Typed(Number, DType),
     /// A string.
     Text(String),
+    /// A dtype, of a host that has more than names for them.
+    DType(DType),
     /// An array.
     Array(Array),
     /// A list.
@@ -71,13 +75,17 @@ impl Argument {
     }
 
     pub(super) fn is_array_like(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::Plain(_) | Self::Array(_) | Self::List(_) | Self::Row(_))
+        matches!(
+            self,
+            Self::Number(_) | Self::Plain(_) | Self::Typed(..) | Self::Array(_) | Self::List(_) | Self::Row(_)
+        )
     }
 
     /// An array as it is, and a new one of numbers and lists. That has `dtype`, which ints have to fit.
     pub fn array(&self, device: &Device, dtype: Option<DType>) -> Result<Array> {
         match self {
             Self::Array(array) => Ok(array.clone()),
+            &Self::Typed(number, own) => Value::Typed(number, own).tensor(device).map(Array::result),
             Self::List(_) | Self::Row(_) => lists::tensor(self, device, dtype).map(Array::new),
             &Self::Plain(number) => {
                 Value::Weak(Number::Float(number)).assigned(device, dtype.unwrap_or(DType::F64)).map(Array::result)
@@ -92,7 +100,20 @@ impl Argument {
 
     /// As an operand, for which a number has no width.
     pub fn value(&self, device: &Device) -> Result<Value> {
+        if let &Self::Typed(number, dtype) = self {
+            return Ok(Value::Typed(number, dtype));
+        }
         self.number().map_or_else(|| self.array(device, None).map(Value::Array), |number| Ok(number.into()))
+    }
+}
+
+impl From<Value> for Argument {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Array(array) => Self::Array(array),
+            Value::Weak(number) => Self::Number(number),
+            Value::Typed(number, dtype) => Self::Typed(number, dtype),
+        }
     }
 }
 
@@ -121,10 +142,11 @@ impl fmt::Display for Argument {
             }
             (Self::Number(Number::Bool(flag)), _) => write!(f, "{flag}"),
             (Self::Number(Number::Int(int)), _) => write!(f, "{int}"),
-            (Self::Number(number), _) => write!(f, "{:e}", number.real()),
+            (Self::Number(number) | Self::Typed(number, _), _) => write!(f, "{:?}", number.real()),
             (Self::Plain(number), _) if number.abs() >= 1e21 => write!(f, "{number:e}"),
             (Self::Plain(number), _) => write!(f, "{number}"),
             (Self::Text(text), _) => write!(f, "{text:?}"),
+            (Self::DType(dtype), _) => write!(f, "{dtype}"),
             (Self::Array(x), _) => write!(f, "an array of {} and shape {}", x.dtype(), Sizes(x.shape())),
             (Self::Quantized(_), _) => f.write_str("quantised weights"),
             (Self::Stream(_), _) => f.write_str("a generator"),

@@ -26,6 +26,10 @@ fn float_dtype<const N: usize>(values: [&Value; N]) -> DType {
     Value::common_dtype(values.into_iter().chain([&Value::Weak(Number::Float(1.0))]))
 }
 
+fn at_least_zero(len: isize) -> usize {
+    len.try_into().unwrap_or(0)
+}
+
 /// A vector stands for the square matrix that has it in every row.
 fn matrices(m: Tensor) -> Result<Tensor> {
     if m.rank() == 1 { m.broadcast_to([m.len(); 2]) } else { Ok(m) }
@@ -35,26 +39,26 @@ functions! { device;
     /// A new array of a number, nested lists or another array, with new first axes if it has fewer than `ndmin`.
     fn array(
         object: Argument, dtype: Option<DType> = null; copy: Option<bool> = true, order: Order = "K", ndmin: usize = 0,
-    ) -> Array {
-        super::shapes::with_rank(asarray(device, object, dtype, order, copy)?, ndmin)
+    ) -> Kept {
+        super::shapes::with_rank(asarray(device, object, dtype, order, copy)?.0, ndmin).map(Kept)
     }
 
     /// As `array`, but of an array that has the dtype and order already it is a view, unless `copy` is true.
-    fn asarray(a: Argument, dtype: Option<DType> = null, order: Order = "K"; copy: Option<bool> = null) -> Array {
+    fn asarray(a: Argument, dtype: Option<DType> = null, order: Order = "K"; copy: Option<bool> = null) -> Kept {
         let (x, is_new) = (a.array(device, dtype)?.as_array()?, !matches!(a, Argument::Array(_)));
         let dtype = dtype.unwrap_or(x.dtype());
         let fits = dtype == x.dtype() && lies_in(&x, order);
         ensure!(copy != Some(false) || fits && !is_new, Value, "another place, dtype or order takes a copy");
-        if fits && (is_new || copy != Some(true)) { Ok(x) } else { x.converted(dtype, order, Casting::Unsafe) }
+        if fits && (is_new || copy != Some(true)) { Ok(x) } else { x.converted(dtype, order, Casting::Unsafe) }.map(Kept)
     }
 
     /// An array of at least one axis, in row-major order.
-    fn ascontiguousarray(a: Argument, dtype: Option<DType> = null) -> Array {
+    fn ascontiguousarray(a: Argument, dtype: Option<DType> = null) -> Kept {
         array(device, a, dtype, None, Order::C, 1)
     }
 
     /// An array of at least one axis, in column-major order.
-    fn asfortranarray(a: Argument, dtype: Option<DType> = null) -> Array {
+    fn asfortranarray(a: Argument, dtype: Option<DType> = null) -> Kept {
         array(device, a, dtype, None, Order::F, 1)
     }
 
@@ -64,13 +68,17 @@ functions! { device;
     }
 
     /// `x` cast to `dtype`. Floats become ints by truncating and saturating. Complex to real is an error.
-    fn astype(x: Array, dtype: DType; order: Order = "K", casting: Casting = "unsafe", copy: bool = true) -> Array {
-        if !copy && dtype == x.dtype() && lies_in(&x, order) { Ok(x) } else { x.converted(dtype, order, casting) }
+    fn astype(x: Array, dtype: DType; order: Order = "K", casting: Casting = "unsafe", copy: bool = true) -> Kept {
+        let is_dense = order != Order::A || x.is_row_major() || x.is_column_major();
+        let fits = dtype == x.dtype() && lies_in(&x, order) && is_dense;
+        if fits && !copy { Ok(x) } else { x.converted(dtype, order, casting) }.map(Kept)
     }
 
     /// An array with `fill_value` everywhere. It takes no memory until it is assigned to or evaluated.
     fn full(shape: Vec<usize>, fill_value: Argument, dtype: Option<DType> = null, order: Order = "C") -> Array {
-        crate::full(device, &shape, &fill_value.array(device, dtype)?.into(), dtype, order)
+        let is_typed = matches!(fill_value, Argument::Number(_) | Argument::Typed(..));
+        let value = if is_typed { fill_value.value(device)? } else { fill_value.array(device, dtype)?.into() };
+        crate::full(device, &shape, &value, dtype, order)
     }
 
     /// An array of zeros.
@@ -99,12 +107,12 @@ functions! { device;
     fn zeros_like(
         a: Array, dtype: Option<DType> = null, order: Order = "K"; shape: Option<Vec<usize>> = null,
     ) -> Array {
-        full_like(device, a, Argument::Plain(0.0), dtype, order, shape)
+        full_like(device, a, Argument::Number(Number::Int(0)), dtype, order, shape)
     }
 
     /// `ones`, by default with the shape, dtype and order of `a`.
     fn ones_like(a: Array, dtype: Option<DType> = null, order: Order = "K"; shape: Option<Vec<usize>> = null) -> Array {
-        full_like(device, a, Argument::Plain(1.0), dtype, order, shape)
+        full_like(device, a, Argument::Number(Number::Int(1)), dtype, order, shape)
     }
 
     /// `start`, `start + step` and so on, short of `stop`. With one argument, from 0 up to that. Whole numbers give `int64`.
@@ -156,8 +164,8 @@ functions! { device;
     }
 
     /// A matrix with ones on and below diagonal `k`, and zeros above it.
-    fn tri(N: usize, M: Option<usize> = null, k: i64 = 0, dtype: DType = "float64") -> Tensor {
-        Tensor::ones(device, [N, M.unwrap_or(N)], dtype).tril(k)
+    fn tri(N: isize, M: Option<isize> = null, k: i64 = 0, dtype: DType = "float64") -> Tensor {
+        Tensor::ones(device, [N, M.unwrap_or(N)].map(at_least_zero), dtype).tril(k)
     }
 
     /// Diagonal `k` of a matrix, or the square matrix that has a vector there and zeros elsewhere.
@@ -176,40 +184,40 @@ functions! { device;
     }
 
     /// Coordinate grids, with an axis for each vector. With "xy", the first two axes are swapped. `sparse` grids have size
-    /// 1 in all other axes.
-    fn meshgrid(arrays: Rest<Array>; sparse: bool = false, indexing: Cartesian = "xy") -> Vec<Array> {
+    /// 1 in all other axes. Without `copy` they are views, read-only where they repeat.
+    fn meshgrid(arrays: Rest<Array>; copy: bool = true, sparse: bool = false, indexing: Cartesian = "xy") -> Vec<Array> {
         let rank = arrays.0.len();
         let grid = |(at, vector): (usize, &Array)| {
             let own = if indexing.0 && rank > 1 && at < 2 { 1 - at } else { at };
             vector.reshape(&Vec::from_iter((0..rank).map(|axis| if axis == own { -1 } else { 1 })), Order::C, None)
         };
         let grids = arrays.0.iter().enumerate().map(grid).collect::<Result<_>>()?;
-        let grids = if sparse { grids } else { super::shapes::broadcast_arrays(device, Rest(grids))? };
-        grids.into_iter().map(|grid| copy(device, grid, Order::C)).collect()
+        let grids = if sparse { grids } else { super::shapes::broadcast_together(grids)? };
+        grids.into_iter().map(|grid| if copy { self::copy(device, grid, Order::C) } else { Ok(grid) }).collect()
     }
 
     /// A triangle of `M` points, which is 0 at its ends.
-    fn bartlett(M: usize) -> Tensor {
-        Tensor::window(device, Window::Bartlett, M, DType::F64)
+    fn bartlett(M: isize) -> Tensor {
+        Tensor::window(device, Window::Bartlett, at_least_zero(M), DType::F64)
     }
 
     /// `0.42 + 0.5 * cos(t) + 0.08 * cos(2 * t)` at `M` points from -pi to pi.
-    fn blackman(M: usize) -> Tensor {
-        Tensor::window(device, Window::Blackman, M, DType::F64)
+    fn blackman(M: isize) -> Tensor {
+        Tensor::window(device, Window::Blackman, at_least_zero(M), DType::F64)
     }
 
     /// `0.54 + 0.46 * cos(t)` at `M` points from -pi to pi.
-    fn hamming(M: usize) -> Tensor {
-        Tensor::window(device, Window::Hamming, M, DType::F64)
+    fn hamming(M: isize) -> Tensor {
+        Tensor::window(device, Window::Hamming, at_least_zero(M), DType::F64)
     }
 
     /// `0.5 + 0.5 * cos(t)` at `M` points from -pi to pi.
-    fn hanning(M: usize) -> Tensor {
-        Tensor::window(device, Window::Hann, M, DType::F64)
+    fn hanning(M: isize) -> Tensor {
+        Tensor::window(device, Window::Hann, at_least_zero(M), DType::F64)
     }
 
     /// `i0(beta * sqrt(1 - t ** 2)) / i0(beta)` at `M` points from -1 to 1.
-    fn kaiser(M: usize, beta: f64) -> Tensor {
-        Tensor::window(device, Window::Kaiser(beta), M, DType::F64)
+    fn kaiser(M: isize, beta: f64) -> Tensor {
+        Tensor::window(device, Window::Kaiser(beta), at_least_zero(M), DType::F64)
     }
 }

@@ -32,6 +32,21 @@ fn limits(dtype: DType) -> Option<[f64; 2]> {
     })
 }
 
+/// Whether `dtype` is of the array API standard's kind with this name, if there is one.
+pub fn is_of_kind(dtype: DType, kind: &str) -> Option<bool> {
+    let own = dtype.kind();
+    Some(match kind {
+        "bool" => own == Kind::Bool,
+        "signed integer" => own == Kind::Int && !is_unsigned(dtype),
+        "unsigned integer" => own == Kind::Int && is_unsigned(dtype),
+        "integral" => own == Kind::Int,
+        "real floating" => own == Kind::Float,
+        "complex floating" => own == Kind::Complex,
+        "numeric" => own != Kind::Bool,
+        _ => return None,
+    })
+}
+
 pub(super) fn largest(dtype: DType) -> Option<f64> {
     limits(dtype).map(|[largest, _]| largest)
 }
@@ -82,16 +97,10 @@ functions! { device;
 
     /// Whether `dtype` is a given dtype, is of a kind such as "integral" or "real floating", or matches one of several.
     fn isdtype(dtype: DType, kind: Vec<String>) -> bool {
-        let (own, is_unsigned) = (dtype.kind(), is_unsigned(dtype));
         kind.into_iter().try_fold(false, |has_matched, kind| {
-            Ok(has_matched | match &*kind {
-                "signed integer" => own == Kind::Int && !is_unsigned,
-                "unsigned integer" => is_unsigned,
-                "integral" => own == Kind::Int,
-                "real floating" => own == Kind::Float,
-                "complex floating" => own == Kind::Complex,
-                "numeric" => own != Kind::Bool,
-                _ => super::Input::convert(&Argument::Text(kind), device)? == Some(dtype),
+            Ok(has_matched | match is_of_kind(dtype, &kind) {
+                Some(is_of_kind) => is_of_kind,
+                None => super::Input::convert(&Argument::Text(kind), device)? == Some(dtype),
             })
         })
     }

@@ -2,6 +2,7 @@
 
 use super::dtypes::largest;
 use super::prelude::*;
+use super::shapes::along_some;
 
 records! {
     Quotient(quotient, remainder);
@@ -21,10 +22,6 @@ fn apply(ufunc: &'static wgtensor::binding::Op, device: &Device, values: &[Value
 fn floats(x: Tensor) -> Result<Tensor> {
     let dtype = crate::promotion::float_valued(x.dtype());
     cast(x, dtype)
-}
-
-fn truth(all: Result<Tensor>) -> Result<Later<bool>> {
-    later(all?.all(..)?.to_scalar_async::<bool>())
 }
 
 functions! { device;
@@ -84,17 +81,18 @@ functions! { device;
     }
 
     /// Whether `isclose` holds everywhere.
-    fn allclose(a: Value, b: Value, rtol: Value = 1e-5, atol: Value = 1e-8, equal_nan: bool = false) -> Later<bool> {
-        truth(isclose(device, a, b, rtol, atol, equal_nan))
+    fn allclose(a: Value, b: Value, rtol: Value = 1e-5, atol: Value = 1e-8, equal_nan: bool = false) -> Truth {
+        isclose(device, a, b, rtol, atol, equal_nan).all(..).map(Truth)
     }
 
     /// Whether the shapes and all elements are equal.
-    fn array_equal(a1: Tensor, a2: Tensor, equal_nan: bool = false) -> Later<bool> {
+    fn array_equal(a1: Tensor, a2: Tensor, equal_nan: bool = false) -> Truth {
         if a1.shape() != a2.shape() {
-            return later(async { Ok(false) });
+            return Tensor::zeros(device, (), DType::Bool).map(Truth);
         }
         let same = apply(&op::eq, device, &[a1.clone().into(), a2.clone().into()]);
-        truth(if equal_nan { same.bitwise_or(a1.is_nan().bitwise_and(a2.is_nan())) } else { same })
+        let is_nan = |x: &Tensor| x.ne(x);
+        if equal_nan { same.bitwise_or(is_nan(&a1).bitwise_and(is_nan(&a2))) } else { same }.all(..).map(Truth)
     }
 
     /// The nearest multiple of `10 ** -decimals`, and of two such the even one.
@@ -129,13 +127,13 @@ functions! { device;
 
     /// A byte for each eight bools or ints of an axis, or of the flattened array, with a bit for each that is nonzero.
     fn packbits(a: Whole, axis: Option<isize> = null, bitorder: LowestFirst = "big") -> Tensor {
-        let (x, axis) = super::shapes::along(a.0.tensor(device)?, axis)?;
+        let (x, axis) = along_some(a.0.tensor(device)?, axis)?;
         x.packbits(axis, bitorder.0)
     }
 
     /// The bits of each `uint8` of an axis, or of the flattened array.
     fn unpackbits(a: Tensor, axis: Option<isize> = null; bitorder: LowestFirst = "big") -> Tensor {
-        let (x, axis) = super::shapes::along(a, axis)?;
+        let (x, axis) = along_some(a, axis)?;
         x.unpackbits(axis, bitorder.0)
     }
 }

@@ -31,6 +31,29 @@ fn real_like(x: &Tensor, result: Result<Tensor>) -> Result<Tensor> {
     if x.dtype() == DType::F16 { result.cast(DType::F16) } else { result }
 }
 
+/// The tensor crate weights the ends for its orthogonal norm alone, so for other weights this scales another norm.
+fn cosines(
+    kind: usize,
+    axis: isize,
+    norm: Norm,
+    has_weights: Option<bool>,
+    direction: f64,
+    transform: &dyn Fn(Norm) -> Result<Tensor>,
+) -> Result<Tensor> {
+    let power = |norm| match norm {
+        Some(FftNorm::Ortho) => 0.5,
+        Some(FftNorm::Forward) => 1.0,
+        _ => 0.0,
+    };
+    let Some(has_weights) = has_weights.filter(|&wish| wish != (norm == Some(FftNorm::Ortho))) else {
+        return transform(norm);
+    };
+    let used = has_weights.then_some(FftNorm::Ortho);
+    let result = transform(used)?;
+    let period = 2.0 * (result.shape()[axis_of(result.shape(), axis)?] as f64 - f64::from(kind == 1));
+    result.mul(period.powf(direction * (power(used) - power(norm))))
+}
+
 functions! { device;
     /// The discrete Fourier transform of an axis, which is first cut or padded with zeros to `n` points.
     fn fft(a: Tensor, n: Option<usize> = null, axis: isize = -1, norm: Norm = null) -> Tensor {
@@ -122,14 +145,21 @@ functions! { device;
         ihfftn(device, a, s, axes, norm)
     }
 
-    /// The discrete cosine transform of a `type` from 1 to 4, as in SciPy.
-    fn dct(x: Tensor, r#type: usize = 2, n: Option<usize> = null, axis: isize = -1, norm: Norm = null) -> Tensor {
-        x.dct(r#type, along(n, axis, norm))
+    /// The discrete cosine transform of a `type` from 1 to 4, as in SciPy. `orthogonalize`, which is the default for
+    /// "ortho", weights the ends so that the transform's rows are orthogonal.
+    fn dct(
+        x: Tensor, r#type: usize = 2, n: Option<usize> = null, axis: isize = -1, norm: Norm = null;
+        orthogonalize: Option<bool> = null,
+    ) -> Tensor {
+        cosines(r#type, axis, norm, orthogonalize, 1.0, &|norm| x.dct(r#type, along(n, axis, norm)))
     }
 
     /// The inverse of `dct` with the same arguments.
-    fn idct(x: Tensor, r#type: usize = 2, n: Option<usize> = null, axis: isize = -1, norm: Norm = null) -> Tensor {
-        x.idct(r#type, along(n, axis, norm))
+    fn idct(
+        x: Tensor, r#type: usize = 2, n: Option<usize> = null, axis: isize = -1, norm: Norm = null;
+        orthogonalize: Option<bool> = null,
+    ) -> Tensor {
+        cosines(r#type, axis, norm, orthogonalize, -1.0, &|norm| x.idct(r#type, along(n, axis, norm)))
     }
 
     /// The frequency of each entry of the `fft` of `n` samples that are `d` apart.

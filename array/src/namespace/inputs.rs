@@ -58,6 +58,7 @@ impl fmt::Display for Type {
             Self::List(item) => return write!(f, "a list, each entry {item}"),
             Self::Rest(item) => return write!(f, "each {item}"),
             Self::Either(one, Self::List(_)) => return write!(f, "{one} or a list of them"),
+            Self::Either(one, Self::Nothing) => return one.fmt(f),
             Self::Either(one, other) => return write!(f, "{one}, or {other}"),
             Self::ArrayLike => "an array, a number or a list",
             Self::Array => "an array",
@@ -107,8 +108,15 @@ pub struct Destination(pub Array);
 /// Indices or counts, in whose lists whole numbers are ints.
 pub struct Whole(pub Value);
 
-/// A list of operands, or the entries of one array.
-pub struct Arrays(pub Vec<Argument>);
+/// NumPy's `where`, which is nothing if it is true for every element.
+pub struct Mask(pub Option<Array>);
+
+/// Operands that are joined or chained.
+pub enum Arrays {
+    List(Vec<Argument>),
+    /// The entries of one array, which has some. It stays whole, since a part for each would be as many copies.
+    Block(Array),
+}
 
 /// All further arguments.
 pub struct Rest<T>(pub Vec<T>);
@@ -129,7 +137,10 @@ pub fn axes(chosen: Axis, keeps: bool) -> Axes {
 impl Arrays {
     /// For each, the array that it makes alone.
     pub fn arrays(&self, device: &Device) -> Result<Vec<Array>> {
-        self.0.iter().map(|each| each.array(device, None)).collect()
+        match self {
+            Self::List(items) => items.iter().map(|each| each.array(device, None)).collect(),
+            Self::Block(block) => super::joining::unstack(device, block.clone(), 0),
+        }
     }
 
     pub fn tensors(&self, device: &Device) -> Result<Vec<Tensor>> {
@@ -139,7 +150,7 @@ impl Arrays {
 
 fn narrowed<T: TryFrom<i128>>(given: &Argument) -> Result<Option<T>> {
     let refusal = |int| match int {
-        -0x8000_0000..0 => error!(Value, "a size or a count cannot be {int}"),
+        ..0 if T::try_from(-1).is_err() => error!(Value, "a size or a count cannot be {int}"),
         _ => error!(TooLarge, "{int} is too far from 0 for a size, a count or an axis"),
     };
     given.int().map(|int| T::try_from(int).map_err(|_| refusal(int))).transpose()
@@ -170,12 +181,15 @@ inputs! {
         _ => Ok(given.int().map(|int| Number::Int(int).into()).or(Value::convert(given, device)?).map(Self)),
     };
     Destination: Type::Array, |given, _| Ok(if let Argument::Array(x) = given { Some(Self(x.clone())) } else { None });
-    Arrays: Type::Either(&Type::List(&Type::ArrayLike), &Type::Array), |given, device| match given {
-        Argument::Array(x) => {
-            let entries = super::joining::unstack(device, x.clone(), 0)?;
-            Ok(Some(Self(entries.into_iter().map(Argument::Array).collect())))
-        }
-        _ => Ok(given.items().map(|items| Self(items.into_owned()))),
+    Mask: Type::ArrayLike, |given, device| match given {
+        Argument::Number(Number::Bool(true)) => Ok(Some(Self(None))),
+        _ => Ok(Array::convert(given, device)?.map(|mask| Self(Some(mask)))),
+    };
+    Arrays: Type::Either(&Type::Array, &Type::List(&Type::ArrayLike)), |given, _| match given {
+        Argument::Array(x) if x.rank() == 0 => Err(error!(DType, "{given} has no entries")),
+        Argument::Array(x) if x.shape()[0] == 0 => Ok(Some(Self::List(Vec::new()))),
+        Argument::Array(x) => Ok(Some(Self::Block(x.clone()))),
+        _ => Ok(given.items().map(|items| Self::List(items.into_owned()))),
     };
     Number: Type::Element, |given, _| Ok(given.int().map(Number::Int).or(given.number()));
     isize: Type::Int, |given, _| narrowed(given);
@@ -184,11 +198,16 @@ inputs! {
     f64: Type::Float, |given, _| Ok(given.number().map(Number::real));
     bool: Type::Flag, |given, _| Ok(if let Argument::Number(Number::Bool(flag)) = given { Some(*flag) } else { None });
     String: Type::Text, |given, _| Ok(if let Argument::Text(text) = given { Some(text.clone()) } else { None });
-    DType: Type::DType, |given, _| if let Argument::Text(name) = given { dtype(name).map(Some) } else { Ok(None) };
+    DType: Type::DType, |given, _| match given {
+        Argument::DType(dtype) => Ok(Some(*dtype)),
+        Argument::Text(name) => dtype(name).map(Some),
+        _ => Ok(None),
+    };
     Casting: Type::Choice(&["no", "equiv", "safe", "same_kind", "unsafe"]), |given, _| parsed(given);
     Order: Type::Choice(&["C", "F", "A", "K"]), |given, _| parsed(given);
     ConvolveMode: Type::Choice(&["full", "same", "valid"]), |given, _| parsed(given);
     QuantizedFormat: Type::Choice(&["q8_0", "q4_0"]), |given, _| parsed(given);
+    super::Outside: Type::Choice(&["raise", "wrap", "clip"]), |given, _| parsed(given);
     QuantileMethod: Type::Text, |given, _| parsed(given);
     Quantized: Type::Quantized, |given, _| Ok(if let Argument::Quantized(w) = given { Some(w.clone()) } else { None });
     Stream: Type::Receiver, |given, _| Ok(if let Argument::Stream(own) = given { Some(own.clone()) } else { None });

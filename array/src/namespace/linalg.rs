@@ -4,7 +4,7 @@
 use super::calculus::both;
 use super::prelude::*;
 use super::{Type, products, shapes};
-use crate::linalg::{self, floating, hermitian_of, lower_of};
+use crate::linalg::{self, hermitian_of, lower_of};
 
 records! {
     Eigen(eigenvalues, eigenvectors);
@@ -39,8 +39,12 @@ inputs! {
 }
 
 choices! {
-    Upper { "L" => Upper(false), "U" => Upper(true) }
+    Upper { "L" => Upper(false), "U" => Upper(true), "l" => Upper(false), "u" => Upper(true) }
     QrMode { "reduced" => QrMode::Reduced, "complete" => QrMode::Complete, "r" => QrMode::R }
+}
+
+fn product(a: Tensor, b: Tensor) -> Result<Tensor> {
+    crate::matmul(a, b, None, Casting::No)
 }
 
 functions! { device;
@@ -56,8 +60,10 @@ functions! { device;
     }
 
     /// Each matrix's norm `p` times that of its inverse, and infinity if it is singular.
-    fn cond(x: Floats, p: NormOrder = 2) -> Tensor {
-        x.0.cond(p.0.parse()?)
+    fn cond(x: Floats, p: Option<NormOrder> = null) -> Tensor {
+        let are_empty = x.0.shape().iter().rev().take(2).any(|&size| size == 0);
+        ensure!(!are_empty, LinAlg, "the matrices of shape {} are empty", Sizes(x.0.shape()));
+        x.0.cond(p.as_ref().map_or("2", |order| &order.0).parse()?)
     }
 
     /// The determinant.
@@ -102,7 +108,8 @@ functions! { device;
 
     /// The exponential of each square matrix, as in SciPy.
     fn expm(A: Floats) -> Tensor {
-        cast(A.0.clone(), promote(A.0.dtype(), DType::F32)).expm()
+        let x = if A.0.rank() < 2 && A.0.len() == 1 { A.0.reshape([1, 1])? } else { A.0 };
+        cast(x.clone(), promote(x.dtype(), DType::F32)).expm()
     }
 
     /// The inverse.
@@ -123,7 +130,14 @@ functions! { device;
 
     /// The product of `n` copies of each matrix. A negative `n` takes the inverse.
     fn matrix_power(a: Tensor, n: i64) -> Tensor {
-        if n < 0 { floating(a)? } else { a }.matrix_power(n)
+        if n < 0 || a.dtype() != DType::Bool {
+            return if n < 0 { floating(a)? } else { a }.matrix_power(n);
+        }
+        let digits = (0..i64::BITS - n.leading_zeros()).rev().map(|place| n >> place & 1 == 1);
+        digits.into_iter().try_fold(a.cast(DType::I8).matrix_power(0).cast(DType::Bool)?, |power, is_one| {
+            let square = product(power.clone(), power)?;
+            if is_one { product(square, a.clone()) } else { Ok(square) }
+        })
     }
 
     /// How many singular values are above `tol`, or `rtol` times the largest. By default that is `eps` times the longer side.
@@ -149,7 +163,20 @@ functions! { device;
     /// The product of a chain of matrices, in the cheapest order. The first and the last may be vectors.
     fn multi_dot(arrays: Arrays) -> Tensor {
         let factors = Vec::from_iter(arrays.arrays(device)?.into_iter().map(Value::Array));
-        Tensor::multi_dot(&alike(device, &factors, None, Casting::Unsafe)?)
+        let factors = alike(device, &factors, None, Casting::Unsafe)?;
+        match &factors[..] {
+            [a, b] => return crate::dot(a.clone(), b.clone(), 2),
+            [] | [_] => return Tensor::multi_dot(&factors),
+            _ => {}
+        }
+        for (at, factor) in factors.iter().enumerate() {
+            let fits = factor.rank() == 2 || factor.rank() == 1 && (at == 0 || at == factors.len() - 1);
+            ensure!(fits, LinAlg, "factor {at} of shape {} is no matrix", Sizes(factor.shape()));
+        }
+        if factors[0].dtype() != DType::Bool {
+            return Tensor::multi_dot(&factors);
+        }
+        factors[1..].iter().cloned().try_fold(factors[0].clone(), product)
     }
 
     /// `vector_norm` along one axis, or `matrix_norm` over two. With neither `ord` nor `axis`, the 2-norm of all elements.
@@ -158,13 +185,13 @@ functions! { device;
     }
 
     /// A norm of each matrix. `ord` is "fro", "nuc", or 1, 2 or infinity with either sign.
-    fn matrix_norm(x: Tensor; keepdims: bool = false, ord: NormOrder = "fro") -> Tensor {
-        norm(device, x, Some(ord), Some(vec![-2, -1]), keepdims)
+    fn matrix_norm(x: Tensor; keepdims: bool = false, ord: Option<NormOrder> = "fro") -> Tensor {
+        norm(device, x, ord, Some(vec![-2, -1]), keepdims)
     }
 
     /// The norm of order `ord` over these axes, or over all. It overflows only where its value does.
-    fn vector_norm(x: Floats; axis: Axis = null, keepdims: bool = false, ord: f64 = 2) -> Tensor {
-        x.0.vector_norm(ord, axes(axis, keepdims))
+    fn vector_norm(x: Floats; axis: Axis = null, keepdims: bool = false, ord: Option<NormOrder> = 2) -> Tensor {
+        x.0.vector_norm(linalg::vector_order(ord.as_ref().map(|order| &*order.0))?, axes(axis, keepdims))
     }
 
     /// The pseudo-inverse, from the singular values above `rtol` (or `rcond`) times the largest. Without either it is

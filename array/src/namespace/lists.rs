@@ -24,13 +24,13 @@ impl Survey {
             match leaf {
                 Argument::Array(_) => survey.has_arrays = true,
                 Argument::Number(Number::Bool(_)) => survey.has_bools = true,
-                Argument::Number(_) => survey.has_ints = true,
-                Argument::Plain(_) => survey.has_plain = true,
+                Argument::Number(Number::Int(_)) => survey.has_ints = true,
+                Argument::Number(Number::Float(_)) | Argument::Plain(_) => survey.has_plain = true,
                 other => return Err(error!(Value, "a list has to hold numbers or arrays, not {other}")),
             }
             match (leaf.int(), leaf) {
                 (Some(int), _) => (survey.least, survey.greatest) = (survey.least.min(int), survey.greatest.max(int)),
-                (None, Argument::Plain(_)) => survey.has_fractions = true,
+                (None, Argument::Number(Number::Float(_)) | Argument::Plain(_)) => survey.has_fractions = true,
                 _ => {}
             }
             Ok(())

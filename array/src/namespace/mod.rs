@@ -61,11 +61,14 @@ mod distributions;
 mod dtypes;
 mod elementwise;
 mod fft;
+mod histograms;
 mod joining;
 mod keys;
 mod linalg;
 mod lists;
+mod nan;
 mod nn;
+mod padding;
 mod products;
 mod random;
 mod reductions;
@@ -77,11 +80,14 @@ mod tensors;
 mod ufuncs;
 
 pub use argument::{Argument, Stream, operands};
+pub use dtypes::is_of_kind;
 use inputs::Input;
 pub use inputs::Type;
+pub use joining::Outside;
 pub use keys::{assignment, at, at_once};
 use outputs::Output;
 pub use outputs::{Later, Returned};
+pub use shapes::common_shape;
 use wgtensor::binding::renamed;
 use wgtensor::{Device, Result};
 
@@ -92,9 +98,10 @@ mod prelude {
     pub use wgtensor::{Kind, Operand, Result};
 
     pub use super::argument::{Argument, operands};
-    pub use super::inputs::{Arrays, Axis, Destination, Either, Rest, Whole, axes};
-    pub use super::outputs::{Later, later};
+    pub use super::inputs::{Arrays, Axis, Destination, Either, Mask, Rest, Whole, axes};
+    pub use super::outputs::{Kept, Later, Truth, later};
     pub(crate) use crate::error::Sizes;
+    pub(crate) use crate::promotion::{doubled, floating};
     pub(crate) use crate::value::cast;
     pub use crate::{Array, Casting, Number, Order, Ufunc, Value, alike, promote};
 }
@@ -107,6 +114,9 @@ pub const MODULES: &[(&str, &[Function])] = &[
     ("", joining::FUNCTIONS),
     ("", elementwise::FUNCTIONS),
     ("", reductions::FUNCTIONS),
+    ("", nan::FUNCTIONS),
+    ("", padding::FUNCTIONS),
+    ("", histograms::FUNCTIONS),
     ("", sorting::FUNCTIONS),
     ("", statistics::FUNCTIONS),
     ("", calculus::FUNCTIONS),
@@ -159,6 +169,11 @@ impl Function {
         self.names.trim_start_matches("r#").split(' ')
     }
 
+    /// Its parameters, the keywords last.
+    pub fn parameters(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
+        self.positional.iter().chain(self.keywords)
+    }
+
     /// Calls it with an argument for each parameter, the keywords last.
     pub fn call(&'static self, device: &Device, arguments: &[Argument]) -> Result<Returned> {
         let result = (self.body)(&mut Given { function: self, device, arguments, taken: 0 });
@@ -183,7 +198,7 @@ impl Given<'_> {
     }
 
     fn refusal(&self, given: &Argument) -> wgtensor::Error {
-        match self.function.positional.iter().chain(self.function.keywords).nth(self.taken - 1) {
+        match self.function.parameters().nth(self.taken - 1) {
             Some(parameter) => error!(Value, "`{}` has to be {}, not {given}", parameter.name(), parameter.of_type),
             None => error!(Value, "it does not take {given}"),
         }

@@ -38,7 +38,10 @@ fn conv(stride: Ints, padding: Padding, dilation: Ints, groups: usize) -> Conv {
 }
 
 fn pool(kernel: &Ints, stride: Option<Ints>, padding: Ints, ceil_mode: bool) -> Pool {
-    Pool::default().stride(stride.as_ref().unwrap_or(kernel)).padding(padding).ceil_mode(ceil_mode)
+    Pool::default()
+        .stride(stride.as_ref().filter(|steps| !steps.is_empty()).unwrap_or(kernel))
+        .padding(padding)
+        .ceil_mode(ceil_mode)
 }
 
 functions! { device;
@@ -104,7 +107,9 @@ functions! { device;
     ) -> Tensor {
         let heads = [&query, &key, &value].map(|x| x.shape().iter().rev().nth(2).copied().filter(|&count| count != 1));
         let (fewest, most) = (heads.iter().flatten().min(), heads.iter().flatten().max());
-        ensure!(enable_gqa || fewest == most, Shape, "different numbers of heads need `enable_gqa`");
+        if let (Some(fewest), Some(most)) = (fewest, most) {
+            ensure!(enable_gqa || fewest == most, Shape, "heads of sizes [{fewest}, {most}] need `enable_gqa`");
+        }
         let options = scale.into_iter().fold(Attention::default().causal(is_causal), Attention::scale);
         query.scaled_dot_product_attention(key, value, options.mask(attn_mask.as_ref()))
     }

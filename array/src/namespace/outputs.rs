@@ -3,16 +3,28 @@
 use std::pin::Pin;
 
 use wgtensor::binding::dtype_name;
+use wgtensor::wgpu::WasmNotSend;
 
 use super::Type;
 use super::prelude::*;
 
 /// A result that waits for the device. It has taken its operands' values already.
-pub type Later<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
+pub type Later<T> = Pin<Box<dyn Pending<T>>>;
 
-pub fn later<T>(result: impl Future<Output = Result<T>> + 'static) -> Result<Later<T>> {
+/// A future that another thread can wait for, where there are threads.
+pub trait Pending<T>: Future<Output = Result<T>> + WasmNotSend {}
+
+impl<T, F: Future<Output = Result<T>> + WasmNotSend> Pending<T> for F {}
+
+pub fn later<T>(result: impl Pending<T> + 'static) -> Result<Later<T>> {
     Ok(Box::pin(result))
 }
+
+/// An array that is an argument itself, where that was as asked for already.
+pub struct Kept(pub Array);
+
+/// One bool on the device.
+pub struct Truth(pub Tensor);
 
 /// What a function gives.
 pub enum Returned {
@@ -20,6 +32,10 @@ pub enum Returned {
     Nothing,
     /// An array.
     Array(Array),
+    /// An array, for which a host gives an argument's own object if that is the same view.
+    Kept(Array),
+    /// One bool on the device, for the host to read.
+    Truth(Tensor),
     /// A number on the host.
     Number(Number),
     /// A string.
@@ -81,6 +97,8 @@ outputs! {
     (): Type::Nothing, |()| Returned::Nothing;
     Array: Type::Array, |array| Returned::Array(array);
     Tensor: Type::Array, |tensor| Returned::Array(Array::result(tensor));
+    Kept: Type::Array, |kept| Returned::Kept(kept.0);
+    Truth: Type::Later(&Type::Flag), |truth| Returned::Truth(truth.0);
     bool: Type::Flag, |flag| Returned::Number(Number::Bool(flag));
     usize: Type::Int, |count| Returned::Number(Number::Float(count as f64));
     i64: Type::Int, |count| Returned::Number(Number::Float(count as f64));

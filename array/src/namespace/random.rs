@@ -33,16 +33,13 @@ fn batch_of(x: &Tensor) -> &[usize] {
 }
 
 /// `size`, or by default what the parameters' shapes broadcast to.
-fn drawn_shape(device: &Device, size: Size, shapes: &[&[usize]]) -> Result<Vec<usize>> {
-    size.map_or_else(
-        || super::shapes::broadcast_shapes(device, Rest(shapes.iter().map(|&own| own.into()).collect())),
-        Ok,
-    )
+fn drawn_shape(size: Size, shapes: &[&[usize]]) -> Result<Vec<usize>> {
+    size.map_or_else(|| super::common_shape(shapes), Ok)
 }
 
 /// A draw of elementwise parameters, which `law` takes one after another.
 pub(super) fn draw(device: &Device, stream: &Stream, size: Size, parameters: &[Value], law: Law) -> Result<Tensor> {
-    let shape = drawn_shape(device, size, &Vec::from_iter(parameters.iter().map(shape_of)))?;
+    let shape = drawn_shape(size, &Vec::from_iter(parameters.iter().map(shape_of)))?;
     let mut operands = parameters.iter().map(|each| each.plain(device)).collect::<Result<Vec<_>>>()?.into_iter();
     with(device, stream, |rng| law(rng, &mut || operands.next().unwrap_or(0.into()), shape))
 }
@@ -61,7 +58,10 @@ functions! { device;
             high if endpoint => high.cast(device, promote(high.dtype(), DType::I64)).add(1)?.into(),
             high => high,
         };
-        draw(device, &stream, size, &[low, high], &|rng, next, size| rng.integers(next(), next(), size, dtype))
+        draw(device, &stream, size, &[low, high], &|rng, next, size| {
+            // No int at all may come from an empty range.
+            if size.contains(&0) { rng.integers(0, 1, size, dtype) } else { rng.integers(next(), next(), size, dtype) }
+        })
     }
 
     /// Floats from 0 to below 1, in the shape that the arguments give.
@@ -76,20 +76,20 @@ functions! { device;
 
     /// Shares that sum to 1 along a last axis, whose means are in proportion to `alpha`.
     fn dirichlet(stream: Stream, alpha: Tensor, size: Size = null; dtype: DType = "float64") -> Tensor {
-        let shape = drawn_shape(device, size, &[batch_of(&alpha)])?;
+        let shape = drawn_shape(size, &[batch_of(&alpha)])?;
         with(device, &stream, |rng| rng.dirichlet(alpha, shape, dtype))
     }
 
     /// How often each category along the last axis of `pvals` comes in `n` trials. The last takes what is left of 1.
     fn multinomial(stream: Stream, n: Whole, pvals: Tensor, size: Size = null) -> Tensor {
-        let shape = drawn_shape(device, size, &[shape_of(&n.0), batch_of(&pvals)])?;
+        let shape = drawn_shape(size, &[shape_of(&n.0), batch_of(&pvals)])?;
         with(device, &stream, |rng| rng.multinomial(n.0.plain(device)?, pvals, shape))
     }
 
     /// How many of each kind along the last axis of `colors` are among `nsample` items.
     fn multivariate_hypergeometric(stream: Stream, colors: Whole, nsample: Whole, size: Size = null) -> Tensor {
         let colors = colors.0.tensor(device)?;
-        let shape = drawn_shape(device, size, &[shape_of(&nsample.0), batch_of(&colors)])?;
+        let shape = drawn_shape(size, &[shape_of(&nsample.0), batch_of(&colors)])?;
         with(device, &stream, |rng| rng.multivariate_hypergeometric(colors, nsample.0.plain(device)?, shape))
     }
 
@@ -105,8 +105,9 @@ functions! { device;
 
     /// An index along `axis` with the probabilities `softmax(logits)`, for the other axes broadcast to `size`.
     fn categorical(stream: Stream, logits: Tensor, axis: isize = -1, size: Size = null) -> Tensor {
+        let Some(size) = size else { return with(device, &stream, |rng| rng.categorical(logits, axis)) };
         let rows = logits.moveaxis(axis, -1)?;
-        let shape = [&size.unwrap_or_else(|| batch_of(&rows).into()), &rows.shape()[rows.rank() - 1..]].concat();
+        let shape = [&size, &rows.shape()[rows.rank() - 1..]].concat();
         with(device, &stream, |rng| rng.categorical(rows.broadcast_to(shape), -1))
     }
 

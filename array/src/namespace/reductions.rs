@@ -3,10 +3,9 @@
 use wgtensor::binding::Op;
 
 use super::prelude::*;
-use super::shapes::along;
-use crate::Reduction;
+use crate::{Reduction, moments};
 
-type Out = Option<Destination>;
+pub(super) type Out = Option<Destination>;
 
 pub(super) fn over(
     axes: Axis,
@@ -14,35 +13,37 @@ pub(super) fn over(
     out: Out,
     keepdims: bool,
     initial: Option<Value>,
-    mask: Option<Array>,
+    mask: Mask,
 ) -> Reduction {
-    Reduction { axes, keepdims, dtype, out: out.map(|out| out.0), initial, mask }
+    Reduction { axes, keepdims, dtype, out: out.map(|out| out.0), initial, mask: mask.0 }
 }
 
-fn reduce(ufunc: &'static Op, x: &Array, options: &Reduction) -> Result<Array> {
+pub(super) fn reduce(ufunc: &'static Op, x: &Array, options: &Reduction) -> Result<Array> {
     Ufunc::of(ufunc)?.reduce(x, options)
 }
 
+/// The running results of `ufunc`, after its identity if `has_initial`.
 fn running(
     ufunc: &'static Op,
-    x: Array,
+    x: &Array,
     axis: Option<isize>,
     dtype: Option<DType>,
+    out: Out,
     has_initial: bool,
 ) -> Result<Array> {
-    Ufunc::of(ufunc)?.cumulative(&x, axis, has_initial, &over(None, dtype, None, false, None, None))
+    Ufunc::of(ufunc)?.cumulative(x, axis, has_initial, &over(None, dtype, out, false, None, Mask(None)))
 }
 
-fn flat(x: Tensor, axis: Option<isize>) -> Result<Array> {
-    Ok(Array::new(along(x, axis)?.0))
+fn flat(x: Array, axis: Option<isize>) -> Result<Array> {
+    if axis.is_none() { x.tensor().reshape(-1).map(Array::new) } else { Ok(x) }
 }
 
-fn with_nan_as(x: Tensor, value: i128) -> Result<Array> {
-    let is_float = x.dtype().kind() >= Kind::Float;
-    Ok(Array::new(if is_float { x.is_nan().select(value, &x)? } else { x }))
+/// A scalar has no axes, but NumPy lets it be reduced over a first or last one.
+pub(super) fn loosely(x: &Tensor, axis: Axis, keepdims: bool) -> wgtensor::Axes {
+    axes(axis.filter(|axis| x.rank() > 0 || !matches!(axis[..], [0 | -1])), keepdims)
 }
 
-fn lessened(ddof: f64, correction: f64) -> Result<f64> {
+pub(super) fn lessened(ddof: f64, correction: f64) -> Result<f64> {
     ensure!(ddof == 0.0 || correction == 0.0, Value, "`ddof` is another name for `correction`, so give only one");
     Ok(ddof + correction)
 }
@@ -55,7 +56,7 @@ functions! { device;
     /// The sum over these axes, or over all. Without a `dtype`, bools and ints give 64 bits.
     fn sum(
         a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false,
-        initial: Option<Value> = null, r#where: Option<Array> = null,
+        initial: Option<Value> = null, r#where: Mask = true,
     ) -> Array {
         reduce(&op::add, &a, &over(axis, dtype, out, keepdims, initial, r#where))
     }
@@ -63,7 +64,7 @@ functions! { device;
     /// The product over these axes, or over all. Without a `dtype`, bools and ints give 64 bits.
     fn prod(
         a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false,
-        initial: Option<Value> = null, r#where: Option<Array> = null,
+        initial: Option<Value> = null, r#where: Mask = true,
     ) -> Array {
         reduce(&op::mul, &a, &over(axis, dtype, out, keepdims, initial, r#where))
     }
@@ -72,7 +73,7 @@ functions! { device;
     #[alias(amax)]
     fn max(
         a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false, initial: Option<Value> = null,
-        r#where: Option<Array> = null,
+        r#where: Mask = true,
     ) -> Array {
         reduce(&op::maximum, &a, &over(axis, None, out, keepdims, initial, r#where))
     }
@@ -81,21 +82,21 @@ functions! { device;
     #[alias(amin)]
     fn min(
         a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false, initial: Option<Value> = null,
-        r#where: Option<Array> = null,
+        r#where: Mask = true,
     ) -> Array {
         reduce(&op::minimum, &a, &over(axis, None, out, keepdims, initial, r#where))
     }
 
     /// Whether every element is nonzero, over these axes or over all.
     fn all(
-        a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Option<Array> = null,
+        a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Mask = true,
     ) -> Array {
         reduce(&op::logical_and, &a, &over(axis, None, out, keepdims, None, r#where))
     }
 
     /// Whether some element is nonzero, over these axes or over all.
     fn any(
-        a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Option<Array> = null,
+        a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false; r#where: Mask = true,
     ) -> Array {
         reduce(&op::logical_or, &a, &over(axis, None, out, keepdims, None, r#where))
     }
@@ -112,13 +113,13 @@ functions! { device;
 
     /// The number of elements that are not zero, over these axes or over all.
     fn count_nonzero(a: Tensor, axis: Axis = null; keepdims: bool = false) -> Tensor {
-        a.count_nonzero(axes(axis, keepdims))
+        a.count_nonzero(loosely(&a, axis, keepdims))
     }
 
     /// The mean over these axes, or over all. That of no elements is NaN.
     fn mean(
         a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false;
-        r#where: Option<Array> = null,
+        r#where: Mask = true,
     ) -> Array {
         crate::mean(&a, &over(axis, dtype, out, keepdims, None, r#where))
     }
@@ -126,41 +127,41 @@ functions! { device;
     /// The variance, about `mean` if that is given, with a divisor of the count less `ddof` (or `correction`).
     fn var(
         a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, ddof: f64 = 0,
-        keepdims: bool = false; r#where: Option<Array> = null, mean: Option<Array> = null, correction: f64 = 0,
+        keepdims: bool = false; r#where: Mask = true, mean: Option<Array> = null, correction: f64 = 0,
     ) -> Array {
-        crate::var(&a, &over(axis, dtype, out, keepdims, None, r#where), lessened(ddof, correction)?, mean.as_ref())
+        moments::var(&a, &over(axis, dtype, out, keepdims, None, r#where), lessened(ddof, correction)?, mean.as_ref())
     }
 
     /// The square root of `var`.
     fn std(
         a: Array, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, ddof: f64 = 0,
-        keepdims: bool = false; r#where: Option<Array> = null, mean: Option<Array> = null, correction: f64 = 0,
+        keepdims: bool = false; r#where: Mask = true, mean: Option<Array> = null, correction: f64 = 0,
     ) -> Array {
-        crate::std(&a, &over(axis, dtype, out, keepdims, None, r#where), lessened(ddof, correction)?, mean.as_ref())
+        moments::std(&a, &over(axis, dtype, out, keepdims, None, r#where), lessened(ddof, correction)?, mean.as_ref())
     }
 
     /// The running sums along an axis, or of the flattened array.
-    fn cumsum(a: Tensor, axis: Option<isize> = null, dtype: Option<DType> = null) -> Array {
-        running(&op::add, flat(a, axis)?, axis, dtype, false)
+    fn cumsum(a: Array, axis: Option<isize> = null, dtype: Option<DType> = null, out: Out = null) -> Array {
+        running(&op::add, &flat(a, axis)?, axis, dtype, out, false)
     }
 
     /// The running products along an axis, or of the flattened array.
-    fn cumprod(a: Tensor, axis: Option<isize> = null, dtype: Option<DType> = null) -> Array {
-        running(&op::mul, flat(a, axis)?, axis, dtype, false)
+    fn cumprod(a: Array, axis: Option<isize> = null, dtype: Option<DType> = null, out: Out = null) -> Array {
+        running(&op::mul, &flat(a, axis)?, axis, dtype, out, false)
     }
 
     /// The running sums along an axis, after a 0 if `include_initial` is true.
     fn cumulative_sum(
-        x: Array; axis: Option<isize> = null, dtype: Option<DType> = null, include_initial: bool = false,
+        x: Array; axis: Option<isize> = null, dtype: Option<DType> = null, out: Out = null, include_initial: bool = false,
     ) -> Array {
-        running(&op::add, x, axis, dtype, include_initial)
+        running(&op::add, &x, axis, dtype, out, include_initial)
     }
 
     /// The running products along an axis, after a 1 if `include_initial` is true.
     fn cumulative_prod(
-        x: Array; axis: Option<isize> = null, dtype: Option<DType> = null, include_initial: bool = false,
+        x: Array; axis: Option<isize> = null, dtype: Option<DType> = null, out: Out = null, include_initial: bool = false,
     ) -> Array {
-        running(&op::mul, x, axis, dtype, include_initial)
+        running(&op::mul, &x, axis, dtype, out, include_initial)
     }
 
     /// The largest value so far along an axis.
@@ -171,64 +172,5 @@ functions! { device;
     /// The smallest value so far along an axis.
     fn cummin(x: Tensor, axis: isize = 0) -> Tensor {
         x.cummin(axis)
-    }
-
-    /// `sum`, with NaN taken as 0.
-    fn nansum(
-        a: Tensor, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false,
-    ) -> Array {
-        sum(device, with_nan_as(a, 0)?, axis, dtype, out, keepdims, None, None)
-    }
-
-    /// `prod`, with NaN taken as 1.
-    fn nanprod(
-        a: Tensor, axis: Axis = null, dtype: Option<DType> = null, out: Out = null, keepdims: bool = false,
-    ) -> Array {
-        prod(device, with_nan_as(a, 1)?, axis, dtype, out, keepdims, None, None)
-    }
-
-    /// `cumsum`, with NaN taken as 0.
-    fn nancumsum(a: Tensor, axis: Option<isize> = null, dtype: Option<DType> = null) -> Array {
-        cumsum(device, with_nan_as(a, 0)?.tensor()?, axis, dtype)
-    }
-
-    /// `cumprod`, with NaN taken as 1.
-    fn nancumprod(a: Tensor, axis: Option<isize> = null, dtype: Option<DType> = null) -> Array {
-        cumprod(device, with_nan_as(a, 1)?.tensor()?, axis, dtype)
-    }
-
-    /// The largest of the values that are not NaN.
-    fn nanmax(a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false) -> Array {
-        reduce(&op::fmax, &a, &over(axis, None, out, keepdims, None, None))
-    }
-
-    /// The smallest of the values that are not NaN.
-    fn nanmin(a: Array, axis: Axis = null, out: Out = null, keepdims: bool = false) -> Array {
-        reduce(&op::fmin, &a, &over(axis, None, out, keepdims, None, None))
-    }
-
-    /// `argmax` of the values that are not NaN. Nothing but NaN is an error when the result is read.
-    fn nanargmax(a: Tensor, axis: Option<isize> = null; keepdims: bool = false) -> Tensor {
-        a.nanargmax(one(axis, keepdims))
-    }
-
-    /// `argmin` of the values that are not NaN. Nothing but NaN is an error when the result is read.
-    fn nanargmin(a: Tensor, axis: Option<isize> = null; keepdims: bool = false) -> Tensor {
-        a.nanargmin(one(axis, keepdims))
-    }
-
-    /// The mean of the values that are not NaN.
-    fn nanmean(a: Tensor, axis: Axis = null; keepdims: bool = false) -> Tensor {
-        a.nanmean(axes(axis, keepdims))
-    }
-
-    /// The `var` of the values that are not NaN.
-    fn nanvar(a: Tensor, axis: Axis = null; ddof: f64 = 0, keepdims: bool = false, correction: f64 = 0) -> Tensor {
-        a.nanvar(axes(axis, keepdims), lessened(ddof, correction)?)
-    }
-
-    /// The square root of `nanvar`.
-    fn nanstd(a: Tensor, axis: Axis = null; ddof: f64 = 0, keepdims: bool = false, correction: f64 = 0) -> Tensor {
-        a.nanstd(axes(axis, keepdims), lessened(ddof, correction)?)
     }
 }

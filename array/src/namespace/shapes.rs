@@ -1,35 +1,16 @@
-//! Views with other axes, and copies with more entries.
+//! Views with other axes, and copies with repeated entries.
 
 use super::prelude::*;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Margin {
-    Constant,
-    Edge,
-    Reflect,
-    Symmetric,
-    Wrap,
-    LinearRamp,
-    Statistic(usize),
-}
-
-const STATISTICS: [fn(usize) -> Pad; 4] = [Pad::Maximum, Pad::Minimum, Pad::Mean, Pad::Median];
-
-pub struct Odd(bool);
-
-choices! {
-    Margin {
-        "constant" => Margin::Constant, "edge" => Margin::Edge, "reflect" => Margin::Reflect,
-        "symmetric" => Margin::Symmetric, "wrap" => Margin::Wrap, "linear_ramp" => Margin::LinearRamp,
-        "maximum" => Margin::Statistic(0), "minimum" => Margin::Statistic(1), "mean" => Margin::Statistic(2),
-        "median" => Margin::Statistic(3),
-    }
-    Odd { "even" => Odd(false), "odd" => Odd(true) }
-}
 
 /// The array itself, or a view with as many new first axes as it lacks.
 pub(super) fn with_rank(x: Array, rank: usize) -> Result<Array> {
     (x.rank()..rank).try_fold(x.as_array()?, |x, _| x.through(|x| x.unsqueeze(0)))
+}
+
+/// The same, with a new last axis if it then has `rank` axes.
+pub(super) fn column_of(x: Array, rank: usize) -> Result<Array> {
+    let x = with_rank(x, rank)?;
+    if x.rank() == rank { x.through(|x| x.unsqueeze(-1)) } else { Ok(x) }
 }
 
 /// A tensor and one of its axes, or without an axis the flattened tensor and its only one.
@@ -37,19 +18,32 @@ pub(super) fn along(x: Tensor, axis: Option<isize>) -> Result<(Tensor, isize)> {
     axis.map_or_else(|| Ok((x.reshape(-1)?, 0)), |axis| Ok((x.clone(), axis)))
 }
 
-/// A value before and one after each axis, from one value, one pair, or either for each axis.
-fn pairs(what: &str, given: &Argument, rank: usize) -> Result<Vec<Vec<Argument>>> {
-    let spread = |given: &Argument, len: usize| {
-        let items = given.items().map_or_else(|| vec![given.clone()], Vec::from);
-        ensure!(items.len() == 1 || items.len() == len, Value, "{given} is no {what} for each side of {rank} axes");
-        Ok(Vec::from_iter(items.into_iter().cycle().take(len)))
-    };
-    let is_nested = given.items().is_some_and(|items| items.iter().any(|item| item.items().is_some()));
-    if is_nested {
-        spread(given, rank)?.iter().map(|axis| spread(axis, 2)).collect()
-    } else {
-        Ok(vec![spread(given, 2)?; rank])
-    }
+/// The same, for the functions that take a scalar as a vector.
+pub(super) fn along_some(x: Tensor, axis: Option<isize>) -> Result<(Tensor, isize)> {
+    along(if x.rank() == 0 { x.reshape(1)? } else { x }, axis)
+}
+
+/// These axes counted from the start, or all of them.
+pub(super) fn chosen_axes(shape: &[usize], given: Axis) -> Result<Vec<usize>> {
+    let Some(given) = given else { return Ok((0..shape.len()).collect()) };
+    let chosen = given.iter().map(|&axis| axis_of(shape, axis)).collect::<Result<Vec<_>>>()?;
+    ensure!((0..chosen.len()).all(|at| !chosen[..at].contains(&chosen[at])), Value, "axes {given:?} name one twice");
+    Ok(chosen)
+}
+
+/// The shape that all of these broadcast to.
+pub fn common_shape(shapes: &[impl AsRef<[usize]>]) -> Result<Vec<usize>> {
+    let both = |joint: Vec<usize>, own: &[usize]| Ok(wgtensor::binding::broadcast_shapes(&joint, own)?.to_vec());
+    shapes.iter().map(AsRef::as_ref).try_fold(Vec::new(), both)
+}
+
+fn repeated(x: &Array, shape: &[usize]) -> Result<Array> {
+    x.as_array()?.through(|x| x.broadcast_to(shape)).map(Array::read_only)
+}
+
+pub(super) fn broadcast_together(arrays: Vec<Array>) -> Result<Vec<Array>> {
+    let shape = common_shape(&Vec::from_iter(arrays.iter().map(Array::shape)))?;
+    arrays.iter().map(|x| if x.shape() == shape { x.as_array() } else { repeated(x, &shape) }).collect()
 }
 
 functions! { device;
@@ -112,30 +106,32 @@ functions! { device;
 
     /// A read-only view that repeats along new axes and those of size 1.
     fn broadcast_to(array: Array, shape: Vec<usize>) -> Array {
-        array.as_array()?.through(|x| x.broadcast_to(&shape)).map(Array::read_only)
+        repeated(&array, &shape)
     }
 
     /// The shape that all of these broadcast to.
     fn broadcast_shapes(shapes: Rest<Vec<usize>>) -> Vec<usize> {
-        let both = |joint: Vec<usize>, own: &Vec<usize>| Ok(wgtensor::binding::broadcast_shapes(&joint, own)?.to_vec());
-        shapes.0.iter().try_fold(Vec::new(), both)
+        common_shape(&shapes.0)
     }
 
     /// Views with the arrays' common shape, which are read-only where they had another.
-    fn broadcast_arrays(arrays: Rest<Array>) -> Vec<Array> {
-        let shape = broadcast_shapes(device, Rest(arrays.0.iter().map(|x| x.shape().into()).collect()))?;
-        let spread = |x: Array| if x.shape() == shape { x.as_array() } else { broadcast_to(device, x, shape.clone()) };
-        arrays.0.into_iter().map(spread).collect()
+    fn broadcast_arrays(arrays: Rest<Array>) -> Vec<Kept> {
+        Ok(broadcast_together(arrays.0)?.into_iter().map(Kept).collect())
     }
 
     /// A view with at least one axis.
-    fn atleast_1d(a: Array) -> Array {
-        with_rank(a, 1)
+    fn atleast_1d(a: Array) -> Kept {
+        with_rank(a, 1).map(Kept)
     }
 
     /// A view with at least two axes, in which a vector is a row.
-    fn atleast_2d(a: Array) -> Array {
-        with_rank(a, 2)
+    fn atleast_2d(a: Array) -> Kept {
+        with_rank(a, 2).map(Kept)
+    }
+
+    /// A view with at least three axes: `[1, n, 1]` for a vector, and `[m, n, 1]` for a matrix.
+    fn atleast_3d(a: Array) -> Kept {
+        column_of(a, 2).map(Kept)
     }
 
     /// A read-only view of a diagonal of the matrices in two axes, as a new last axis.
@@ -170,49 +166,5 @@ functions! { device;
             Either::First(count) => x.repeat(count, axis).map(Either::First),
             Either::Second(counts) => later(x.repeat_by_async(counts.0.tensor(device), axis)).map(Either::Second),
         }
-    }
-
-    /// `array` extended before and after each axis: by one width, one pair of widths, or a pair for each axis. The
-    /// `constant_values`, and the `end_values` of a ramp, may differ as widths do. A statistic is that of the nearest
-    /// `stat_length` entries.
-    fn pad(
-        array: Array, pad_width: Argument, mode: Margin = "constant"; constant_values: Option<Argument> = null,
-        end_values: Option<Argument> = null, stat_length: Option<usize> = null, reflect_type: Option<Odd> = null,
-    ) -> Array {
-        let is_stray = constant_values.is_some() && mode != Margin::Constant
-            || end_values.is_some() && mode != Margin::LinearRamp
-            || stat_length.is_some() && !matches!(mode, Margin::Statistic(_))
-            || reflect_type.is_some() && !matches!(mode, Margin::Reflect | Margin::Symmetric);
-        ensure!(!is_stray, Value, "an option is for another `mode`");
-        let (x, is_odd) = (array.tensor()?, reflect_type.is_some_and(|odd| odd.0));
-        let width = |given: &Argument| {
-            let width = given.int().and_then(|int| usize::try_from(int).ok());
-            width.ok_or_else(|| error!(Value, "a width cannot be {given}"))
-        };
-        let widths = pairs("width", &pad_width, x.rank())?;
-        let widths = widths.iter().map(|pair| Ok((width(&pair[0])?, width(&pair[1])?))).collect::<Result<Vec<_>>>()?;
-        let margin = |value: &Argument| -> Result<Pad> {
-            Ok(match mode {
-                Margin::Constant => Pad::Constant(value.value(device)?.assigned(device, x.dtype()).into()),
-                Margin::LinearRamp => Pad::LinearRamp(value.value(device)?.plain(device)?),
-                Margin::Edge => Pad::Edge,
-                Margin::Wrap => Pad::Wrap,
-                Margin::Reflect => if is_odd { Pad::OddReflect } else { Pad::Reflect },
-                Margin::Symmetric => if is_odd { Pad::OddSymmetric } else { Pad::Symmetric },
-                Margin::Statistic(which) => STATISTICS[which](stat_length.unwrap_or(usize::MAX)),
-            })
-        };
-        let values = constant_values.or(end_values).unwrap_or(Argument::Plain(0.0));
-        if values.items().is_none() {
-            return array.like(x.pad(&widths, margin(&values)?)?, Order::A);
-        }
-        let mut padded = x.clone();
-        for (axis, values) in pairs("value", &values, x.rank())?.iter().enumerate() {
-            let (before, after) = widths[axis];
-            let only = |pair| Vec::from_iter((0..x.rank()).map(|each| if each == axis { pair } else { (0, 0) }));
-            let end = padded.pad(only((0, after)), margin(&values[1])?).narrow(axis, padded.shape()[axis], after)?;
-            padded = Tensor::concat(&[padded.pad(only((before, 0)), margin(&values[0])?)?, end], axis)?;
-        }
-        array.like(padded, Order::A)
     }
 }

@@ -1,7 +1,7 @@
 //! Sorting, searching, and the values that occur.
 
 use super::prelude::*;
-use super::shapes::along;
+use super::shapes::{along, along_some};
 
 records! {
     TopK(values, indices);
@@ -13,9 +13,19 @@ records! {
 /// Every one of NumPy's algorithms is the same stable sort here.
 pub struct Algorithm;
 
-choices! {
-    Side { "left" => Side::Left, "right" => Side::Right }
-    Algorithm { "quicksort" => Algorithm, "mergesort" => Algorithm, "heapsort" => Algorithm, "stable" => Algorithm }
+choices! { Side { "left" => Side::Left, "right" => Side::Right } }
+
+inputs! {
+    // NumPy looks at the first letter alone.
+    Algorithm: super::Type::Choice(&["quicksort", "mergesort", "heapsort", "stable"]), |given, _| Ok(match given {
+        Argument::Text(name) if name.starts_with(['q', 'm', 'h', 's', 'Q', 'M', 'H', 'S']) => Some(Self),
+        _ => None,
+    });
+}
+
+fn check_kind(kind: Option<Algorithm>, stable: Option<bool>) -> Result<()> {
+    ensure!(kind.is_none() || stable.is_none(), Value, "give `kind` or `stable`, not both");
+    Ok(())
 }
 
 /// Both as vectors of one dtype.
@@ -31,25 +41,32 @@ fn occurring<T: 'static>(x: &Tensor, pick: fn(wgtensor::Unique) -> T) -> Result<
 functions! { device;
     /// The values in order along an axis, or flattened. NaN is the largest. It is always stable.
     fn sort(
-        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: bool = true,
+        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: Option<bool> = null,
         descending: bool = false,
     ) -> Tensor {
-        let ((x, axis), _) = (along(a, axis)?, (kind, stable));
+        check_kind(kind, stable)?;
+        let (x, axis) = along(a, axis)?;
         x.sort(axis, descending)
     }
 
     /// The indices that put the values in the order of `sort`.
     fn argsort(
-        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: bool = true,
+        a: Tensor, axis: Option<isize> = -1, kind: Option<Algorithm> = null; stable: Option<bool> = null,
         descending: bool = false,
     ) -> Tensor {
-        let ((x, axis), _) = (along(a, axis)?, (kind, stable));
+        check_kind(kind, stable)?;
+        let (x, axis) = along_some(a, axis)?;
         x.argsort(axis, descending)
     }
 
     /// The indices that put the last of `keys` in order, where that ties the one before it, and so on.
     fn lexsort(keys: Arrays, axis: isize = -1) -> Tensor {
-        Tensor::lexsort(&keys.tensors(device)?, axis)
+        let keys = keys.tensors(device)?;
+        ensure!(!keys.is_empty(), DType, "there has to be at least one key");
+        if matches!(axis, 0 | -1) && keys.iter().all(|key| key.rank() == 0) {
+            return Tensor::zeros(device, (), DType::I64);
+        }
+        Tensor::lexsort(&keys, axis)
     }
 
     /// The values with those of the ranks `kth` where `sort` puts them, none larger before and none smaller after.
@@ -60,7 +77,7 @@ functions! { device;
 
     /// The indices that give a `partition`.
     fn argpartition(a: Tensor, kth: Vec<isize>, axis: Option<isize> = -1) -> Tensor {
-        let (x, axis) = along(a, axis)?;
+        let (x, axis) = along_some(a, axis)?;
         x.argpartition(kth, axis)
     }
 
@@ -79,6 +96,8 @@ functions! { device;
         let Some(sorter) = sorter else { return a.searchsorted(v, side) };
         let order = sorter.0.tensor(device)?;
         let (own, given) = (Sizes(a.shape()), Sizes(order.shape()));
+        let is_vector = order.rank() == 1 && order.dtype().kind() == Kind::Int;
+        ensure!(is_vector, DType, "`sorter` has to be a vector of ints, not {} of shape {given}", order.dtype());
         ensure!(own.0 == given.0, Shape, "a `sorter` of shape {given} does not fit shape {own}");
         a.take(order, 0).searchsorted(v, side)
     }
@@ -101,8 +120,8 @@ functions! { device;
 
     /// The indices of the elements that are not zero: a row for each element.
     fn argwhere(a: Tensor) -> Later<Tensor> {
-        let found = a.nonzero_async();
-        later(async { Tensor::stack(&found.await?, 1) })
+        let (rank, found) = (a.rank(), along_some(a, Some(0))?.0.nonzero_async());
+        later(async move { Tensor::stack(&found.await?, 1).narrow(1, 0, rank) })
     }
 
     /// The values that occur, or the entries of an axis, in order. If other parts of `unique_all` are asked for, it gives a

@@ -1,97 +1,77 @@
-//! Quantiles, averages, correlations and histograms.
+//! Quantiles, averages and correlations.
 
-use wgtensor::Bins;
-
-use super::calculus::doubled;
+use super::Type;
 use super::prelude::*;
-use super::{Returned, Type};
 
-records! {
-    Histogram(hist, bin_edges);
-    Histogram2d(hist, xedges, yedges);
-}
+records! { Average(average, sum_of_weights); }
 
-pub struct Cells(Tensor, Vec<Tensor>);
+/// NumPy's `q`. The numbers of a list reach the host, so that a bad one is refused at once.
+pub struct Shares(Argument);
 
-outputs! {
-    Cells: Type::Fields(&[("hist", Type::Array), ("edges", Type::List(&Type::Array))]), |Cells(totals, edges)| {
-        Returned::Fields(vec![("hist", totals.returned()), ("edges", edges.returned())])
+inputs! {
+    Shares: Type::Either(&Type::ArrayLike, &Type::List(&Type::Element)), |given, _| {
+        Ok(given.is_array_like().then(|| Self(given.clone())))
     };
-}
-
-/// A number of bins, or their edges.
-type Binning = Either<usize, Tensor>;
-
-/// A lower and an upper end.
-type Ends = Option<Vec<f64>>;
-
-fn ends(given: Ends) -> Result<Option<std::ops::RangeInclusive<f64>>> {
-    match given.as_deref() {
-        None => Ok(None),
-        Some(&[low, high]) => Ok(Some(low..=high)),
-        Some(other) => Err(error!(Value, "`range` is a lower and an upper end, not {other:?}")),
-    }
-}
-
-fn bins_of(given: Binning, range: Ends) -> Result<Bins> {
-    Ok(match (given, ends(range)?) {
-        (Either::First(count), None) => Bins::Even(count),
-        (Either::First(count), Some(range)) => Bins::Within(count, range),
-        (Either::Second(edges), _) => Bins::Edges(edges),
-    })
-}
-
-fn in_cells(
-    coordinates: Vec<Tensor>,
-    bins: Vec<Binning>,
-    ranges: Option<Vec<Ends>>,
-    density: bool,
-    weights: Option<Tensor>,
-) -> Result<Cells> {
-    let rank = coordinates.len();
-    let bins =
-        if let [Either::First(count)] = bins[..] { (0..rank).map(|_| Either::First(count)).collect() } else { bins };
-    let ranges = ranges.unwrap_or(vec![None; rank]);
-    ensure!(bins.len() == rank && ranges.len() == rank, Value, "`bins` and `range` have to be for {rank} dimensions");
-    let bins = bins.into_iter().zip(ranges).map(|(bins, range)| bins_of(bins, range)).collect::<Result<Vec<_>>>()?;
-    let widened = |(x, bins): (Tensor, &Bins)| if matches!(bins, Bins::Within(..)) { doubled(x) } else { Ok(x) };
-    let coordinates = coordinates.into_iter().zip(&bins).map(widened).collect::<Result<Vec<_>>>()?;
-    let (totals, edges) =
-        Tensor::histogramdd(&coordinates, &bins, weights.map(doubled).transpose()?.as_ref(), density)?;
-    Ok(Cells(doubled(totals)?, edges))
 }
 
 fn interpolates(method: &QuantileMethod) -> bool {
-    use QuantileMethod::{ClosestObservation, Higher, InvertedCdf, Lower, Nearest};
-    !matches!(method, Lower | Higher | Nearest | InvertedCdf | ClosestObservation)
+    use QuantileMethod::{ClosestObservation, Higher, InvertedCdf, Lower, Nearest, Weighted};
+    !matches!(method, Lower | Higher | Nearest | InvertedCdf | ClosestObservation | Weighted(_))
 }
 
-/// `q` is a share of `whole`.
+/// `q` as parts of 1. It is a share of `whole`.
+fn shares(device: &Device, q: &Argument, whole: f64) -> Result<Value> {
+    let numbers = q.items().unwrap_or(std::slice::from_ref(q).into());
+    let is_within = |each: &Argument| each.number().is_none_or(|number| (0.0..=whole).contains(&number.real()));
+    let given = operands(device, std::slice::from_ref(q))?.swap_remove(0);
+    ensure!(given.dtype().kind() != Kind::Complex, DType, "`q` has to be real");
+    ensure!(numbers.iter().all(is_within), Value, "`q` has to be from 0 to {whole}, not {q}");
+    Ok(match given {
+        given if whole == 1.0 => given,
+        Value::Weak(number) => Number::Float(number.real() / whole).into(),
+        given => floating(given.tensor(device)?).div(whole)?.into(),
+    })
+}
+
 fn quantiles(
-    x: Tensor,
-    q: Argument,
-    whole: f64,
-    over: wgtensor::Axes,
+    mut x: Tensor,
+    shares: Value,
+    (axis, keepdims): (Axis, bool),
     method: QuantileMethod,
+    weights: Option<Tensor>,
     skips_nan: bool,
 ) -> Result<Tensor> {
-    let numbers = q.items().unwrap_or(std::slice::from_ref(&q).into());
-    let is_within = |each: &Argument| each.number().is_none_or(|number| (0.0..=whole).contains(&number.real()));
-    ensure!(numbers.iter().all(is_within), Value, "`q` has to be from 0 to {whole}, not {q}");
-    let (x, shares): (_, Operand) = match q.number() {
-        Some(number) => (x, (number.real() / whole).into()),
-        None => {
-            let shares = q.array(x.device(), None)?.tensor().div(whole)?;
-            let dtype = if interpolates(&method) { promote(x.dtype(), shares.dtype()) } else { x.dtype() };
-            (cast(x, dtype)?, shares.into())
+    let (shape, are_whole) = (Sizes(x.shape()), shares.dtype().kind() < Kind::Float);
+    ensure!(x.dtype().kind() != Kind::Complex, DType, "the values have to be real");
+    let method = match (method, weights) {
+        (QuantileMethod::InvertedCdf, Some(weights)) => {
+            let given = Sizes(weights.shape());
+            ensure!(
+                axis.is_some() || given.0 == shape.0,
+                DType,
+                "weights of shape {given} need an `axis` of shape {shape}"
+            );
+            QuantileMethod::Weighted(weights)
         }
+        (_, Some(_)) => return Err(error!(Value, "only the method \"inverted_cdf\" takes weights")),
+        (QuantileMethod::Linear, None) if are_whole => QuantileMethod::Lower,
+        (method, None) => method,
     };
+    let over = axes(axis.clone(), keepdims);
+    if skips_nan && x.is_empty() {
+        return x.nanmean(over);
+    }
+    let has_values = super::shapes::chosen_axes(shape.0, axis)?.iter().all(|&axis| shape.0[axis] > 0);
+    ensure!(has_values, Index, "these axes of shape {shape} have no values");
+    if interpolates(&method) {
+        ensure!(x.dtype() != DType::Bool, DType, "this method interpolates, which is not defined for bool");
+        if let Some(own) = shares.strong_dtype() {
+            let dtype = promote(x.dtype(), if are_whole { DType::F64 } else { own });
+            x = cast(x, dtype)?;
+        }
+    }
+    let shares = if let Value::Weak(number) = shares { number.real().into() } else { shares.plain(x.device())? };
     if skips_nan { x.nanquantile_with(shares, over, method) } else { x.quantile_with(shares, over, method) }
-}
-
-fn vectors(device: &Device, a: Array, v: Array) -> Result<Vec<Tensor>> {
-    let [a, v] = [a, v].map(|x| super::shapes::with_rank(x, 1));
-    alike(device, &[a?.into(), v?.into()], None, Casting::Unsafe)
 }
 
 functions! { device;
@@ -106,43 +86,55 @@ functions! { device;
     }
 
     /// The value a share `q` of the way from the least to the greatest, by any of NumPy's methods. The axes of `q` come
-    /// first. NaN wins.
+    /// first. NaN wins. `weights` are for the method "inverted_cdf".
     fn quantile(
-        a: Tensor, q: Argument, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        a: Tensor, q: Shares, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        weights: Option<Tensor> = null,
     ) -> Tensor {
-        quantiles(a, q, 1.0, axes(axis, keepdims), method, false)
+        quantiles(a, shares(device, &q.0, 1.0)?, (axis, keepdims), method, weights, false)
     }
 
     /// `quantile`, for a `q` from 0 to 100.
     fn percentile(
-        a: Tensor, q: Argument, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        a: Tensor, q: Shares, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        weights: Option<Tensor> = null,
     ) -> Tensor {
-        quantiles(a, q, 100.0, axes(axis, keepdims), method, false)
+        quantiles(a, shares(device, &q.0, 100.0)?, (axis, keepdims), method, weights, false)
     }
 
     /// The `quantile` of the values that are not NaN.
     fn nanquantile(
-        a: Tensor, q: Argument, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        a: Tensor, q: Shares, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        weights: Option<Tensor> = null,
     ) -> Tensor {
-        quantiles(a, q, 1.0, axes(axis, keepdims), method, true)
+        quantiles(a, shares(device, &q.0, 1.0)?, (axis, keepdims), method, weights, true)
     }
 
     /// The `percentile` of the values that are not NaN.
     fn nanpercentile(
-        a: Tensor, q: Argument, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        a: Tensor, q: Shares, axis: Axis = null; method: QuantileMethod = "linear", keepdims: bool = false,
+        weights: Option<Tensor> = null,
     ) -> Tensor {
-        quantiles(a, q, 100.0, axes(axis, keepdims), method, true)
+        quantiles(a, shares(device, &q.0, 100.0)?, (axis, keepdims), method, weights, true)
     }
 
     /// The largest value less the smallest, over these axes or over all.
     fn ptp(a: Tensor, axis: Axis = null; keepdims: bool = false) -> Tensor {
-        a.ptp(axes(axis, keepdims))
+        a.ptp(super::reductions::loosely(&a, axis, keepdims))
     }
 
-    /// The mean by `weights`, which have the shape of `a` or of its axes.
-    fn average(a: Tensor, axis: Axis = null, weights: Option<Tensor> = null; keepdims: bool = false) -> Tensor {
-        let Some(weights) = weights else { return a.mean(axes(axis, keepdims)) };
-        Ok(crate::average(a, weights, axis, keepdims)?.0)
+    /// The mean by `weights`, which have the shape of `a` or of its axes. With `returned`, their sum too.
+    fn average(
+        a: Tensor, axis: Axis = null, weights: Option<Tensor> = null, returned: bool = false; keepdims: bool = false,
+    ) -> Either<Tensor, Average> {
+        let (mean, total) = match weights {
+            Some(weights) => crate::average(a, weights, axis, keepdims)?,
+            None => {
+                let mean = a.mean(axes(axis, keepdims))?;
+                (mean.clone(), mean.full_like(a.len() as f64 / mean.len().max(1) as f64)?)
+            }
+        };
+        Ok(if returned { Either::Second(Average::of((mean, total))) } else { Either::First(mean) })
     }
 
     /// The covariance of each pair of rows of `m` and `y`, or unless `rowvar` of columns. The divisor is the count less
@@ -153,11 +145,11 @@ functions! { device;
         fweights: Option<Tensor> = null, aweights: Option<Tensor> = null; dtype: Option<DType> = null,
     ) -> Tensor {
         let (x, correction) = (crate::variables(m, y, rowvar, dtype)?, ddof.unwrap_or((!bias).into()) as f64);
-        if fweights.is_none() && aweights.is_none() {
+        if x.shape()[0] == 0 || fweights.is_none() && aweights.is_none() {
             return x.cov(correction).squeeze(..);
         }
-        let (counts, trust) = (fweights.map(doubled).transpose()?, aweights.map(doubled).transpose()?);
-        doubled(x)?.cov_with(correction, counts.as_ref(), trust.as_ref()).squeeze(..)
+        let [counts, trust] = [fweights, aweights].map(|given| given.map(|given| cast(given, DType::F64)).transpose());
+        doubled(x)?.cov_with(correction, counts?.as_ref(), trust?.as_ref()).squeeze(..)
     }
 
     /// Pearson's correlation of each pair of the variables that `cov` takes.
@@ -166,68 +158,15 @@ functions! { device;
     }
 
     /// The convolution of two vectors: where they overlap at all ("full"), wholly ("valid"), or between ("same").
-    fn convolve(a: Array, v: Array, mode: ConvolveMode = "full") -> Tensor {
-        let both = vectors(device, a, v)?;
-        both[0].convolve(&both[1], mode)
+    fn convolve(a: Tensor, v: Tensor, mode: ConvolveMode = "full") -> Tensor {
+        let [a, v] = [a, v].map(|x| super::shapes::along_some(x, Some(0)));
+        let (a, v) = super::calculus::both(a?.0, v?.0)?;
+        a.convolve(v, mode)
     }
 
     /// `convolve` with the conjugate of `v` in reverse.
-    fn correlate(a: Array, v: Array, mode: ConvolveMode = "valid") -> Tensor {
-        let both = vectors(device, a, v)?;
-        both[0].correlate(&both[1], mode)
-    }
-
-    /// How often each number from 0 up occurs in a vector of ints, or the sum of its `weights`.
-    fn bincount(x: Whole, weights: Option<Tensor> = null, minlength: usize = 0) -> Later<Tensor> {
-        later(x.0.tensor(device)?.bincount_async(weights.map(doubled).transpose()?.as_ref(), minlength))
-    }
-
-    /// The number of each value's bin between the rising or falling edges `bins`. A bin holds its lower edge, or with
-    /// `right` its upper one.
-    fn digitize(x: Tensor, bins: Tensor, right: bool = false) -> Tensor {
-        x.digitize(bins, right)
-    }
-
-    /// The number of values in each bin, or the sum of their `weights`, and the edges. `bins` is a number or the edges, or
-    /// a rule such as "auto", whose result has to be awaited. With `density` a bin gets its share of the total, over its width.
-    fn histogram(
-        a: Tensor, bins: Either<String, Binning> = 10, range: Ends = null, density: bool = false,
-        weights: Option<Tensor> = null,
-    ) -> Either<Histogram, Later<Histogram>> {
-        let rule = match bins {
-            Either::First(rule) => rule.parse()?,
-            Either::Second(bins) => {
-                let counted = a.histogram_with(bins_of(bins, range)?, weights.as_ref(), density)?;
-                return Ok(Either::First(Histogram::of(counted)));
-            }
-        };
-        ensure!(weights.is_none(), Value, "a rule for the number of bins takes no weights");
-        let count = a.histogram_bin_count_async(rule, ends(range.clone())?);
-        let counted = async move { a.histogram_with(bins_of(Either::First(count.await?), range)?, None, density) };
-        later(async { counted.await.map(Histogram::of) }).map(Either::Second)
-    }
-
-    /// The edges of a `histogram`, without the counts.
-    fn histogram_bin_edges(a: Tensor, bins: Binning = 10, range: Ends = null) -> Tensor {
-        a.histogram_bin_edges(bins_of(bins, range)?)
-    }
-
-    /// `histogram` for the points `(x, y)`, with `float64` counts. `bins` is a number, or has a number or the edges for each.
-    fn histogram2d(
-        x: Tensor, y: Tensor, bins: Vec<Binning> = 10, range: Option<Vec<Ends>> = null, density: bool = false,
-        weights: Option<Tensor> = null,
-    ) -> Histogram2d {
-        let coordinates = alike(device, &[x.into(), y.into()], None, Casting::Unsafe)?;
-        let Cells(totals, edges) = in_cells(coordinates, bins, range, density, weights)?;
-        Ok(Histogram2d::of([totals, edges[0].clone(), edges[1].clone()]))
-    }
-
-    /// The same in any number of dimensions, for a matrix with a row for each point.
-    fn histogramdd(
-        sample: Tensor, bins: Vec<Binning> = 10, range: Option<Vec<Ends>> = null, density: bool = false,
-        weights: Option<Tensor> = null,
-    ) -> Cells {
-        ensure!(sample.rank() == 2, Shape, "the sample has to be a matrix, not of shape {}", Sizes(sample.shape()));
-        in_cells(sample.unstack(1)?, bins, range, density, weights)
+    fn correlate(a: Tensor, v: Tensor, mode: ConvolveMode = "valid") -> Tensor {
+        let (a, v) = super::calculus::both(a, v)?;
+        a.correlate(v, mode)
     }
 }

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from .._arguments import ArrayLike, Ints
 from .._manipulation import sliding_window_view
 from .._native import Array, views
+from .._rules import rules
 
 __all__ = ["as_strided", "sliding_window_view"]
 
@@ -30,4 +31,4 @@ def as_strided(
 
 
 def _blank(like: Array, shape: Ints) -> Array:
-    return views.broadcast_to(like.dtype(0), shape)
+    return rules.broadcast_to(like.dtype(0), shape)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from .._arguments import ArrayLike, Ints, axis_in, into, sizes
+from .._arguments import ArrayLike, Ints, into
 from .._dtypes import DTypeLike, int64
-from .._native import Array, Rng, views
+from .._native import Array, views
+from .._rules import random_rules
 from ._distributions import Distributions
-from ._parameters import Drawn, draw, drawn_shape, parameter, refuse_if, shape_of
+from ._parameters import Drawn, draw, parameter, refuse_if, shape_of
 from ._state import Philox, Seed, stream_of
 
 
@@ -47,15 +48,11 @@ class Generator(Distributions):
 
     def bernoulli(self, p: ArrayLike = 0.5, size: Ints | None = None) -> Drawn:
         """Bools that are true with probability `p`."""
-        return draw(self._rng, Rng.bernoulli, [parameter(p)], size)
+        return draw(self._rng, random_rules.bernoulli, [parameter(p)], size)
 
     def categorical(self, logits: ArrayLike, axis: int = -1, size: Ints | None = None) -> Array:
         """An index along `axis` with the probabilities `softmax(logits)`, for the other axes broadcast to `size`."""
-        rows = views.operand(logits)
-        if size is None:
-            return self._rng.categorical(rows, axis)
-        rows = views.moveaxis(rows, axis_in("categorical", axis, rows.ndim), -1)
-        return self._rng.categorical(views.broadcast_to(rows, (*sizes("categorical", size), rows.shape[-1])), -1)
+        return random_rules.categorical(self._rng, logits, axis, size)
 
     def multivariate_hypergeometric(
         self, colors: ArrayLike, nsample: ArrayLike, size: Ints | None = None, method: str = "marginals"
@@ -73,8 +70,7 @@ class Generator(Distributions):
             refuse_if(
                 op, kinds, lambda c: c.sum(-1, "float64") < float(taken), f"`colors` has to sum to {taken} or more"
             )
-        shape = drawn_shape(op, size, shape_of(taken), shape_of(kinds)[:-1])
-        return self._rng.multivariate_hypergeometric(kinds, taken, shape)
+        return random_rules.multivariate_hypergeometric(self._rng, kinds, taken, size)
 
     def permuted(self, x: ArrayLike, *, axis: int | None = None, out: Array | None = None) -> Array:
         """`x` with each row along `axis` in a random order of its own, or by default all its elements."""
@@ -83,8 +79,7 @@ class Generator(Distributions):
             raise TypeError(f"permuted: `out` has to be an array of wgtensor, not {type(out).__name__}")
         if out is not None and out.shape != items.shape:
             raise ValueError(f"permuted: `x` has shape {items.shape}, but `out` has shape {out.shape}")
-        rows = items.reshape(-1) if axis is None else items
-        return into("permuted", self._rng.permuted(rows, axis or 0).reshape(items.shape), out, "safe")
+        return into("permuted", random_rules.permuted(self._rng, items, axis), out, "safe")
 
 
 def default_rng(seed: Seed | Philox | Distributions = None) -> Generator:

@@ -65,16 +65,6 @@ def shape_of(given: Any) -> tuple[int, ...]:
     return getattr(given, "shape", ())
 
 
-def drawn_shape(op: str, size: Ints | None, *shapes: tuple[int, ...]) -> tuple[int, ...]:
-    """`size`, or by default what the parameters' shapes broadcast to."""
-    if size is not None:
-        return sizes(op, size)
-    try:
-        return broadcast_shapes(*shapes) if any(shapes) else ()
-    except ValueError:
-        raise ValueError(f"{op}: parameters of shapes {' and '.join(map(str, shapes))} do not broadcast") from None
-
-
 def size_for(op: str, size: Ints | None, dtype: DTypeLike, out: Array | None) -> Ints | None:
     """The size of a draw that may go to `out`. That is checked first, so that a refusal leaves the generator as it was."""
     if out is None:
@@ -90,25 +80,35 @@ def size_for(op: str, size: Ints | None, dtype: DTypeLike, out: Array | None) ->
     return out.shape
 
 
-def draw(rng: _native.Rng, law: Callable[..., Array], given: list[Any], size: Ints | None, *dtype: DTypeLike) -> Drawn:
-    """A draw of `law`, which is a method of `rng`, for elementwise `parameter`s."""
-    shape = drawn_shape(law.__name__, size, *map(shape_of, given))
+def draw(
+    rng: _native.Rng,
+    law: Callable[..., Array],
+    given: list[Any],
+    size: Ints | None,
+    *others: object,
+    gives_numbers: bool = True,
+) -> Drawn:
+    """A draw of the rule `law` for elementwise `parameter`s."""
     if any(map(is_on_host, given)) and not any(type(each) is Array for each in given):
-        for numbers in _extremes(law.__name__, given):
-            law(_native.Rng(0, 0, 0), *numbers, (0,), *dtype)
-    drawn = law(rng, *given, shape, *dtype)
+        for numbers in _extremes([each for each in given if each is not None]):
+            law(_native.Rng(0, 0, 0), *numbers, *given[len(numbers) :], (), *others)
+    drawn = law(rng, *given, size, *others)
     # As in NumPy, one value is a number of Python's, which does not widen what it meets.
-    return drawn.item() if size is None and not shape and not drawn._is_traced else drawn
+    return drawn.item() if gives_numbers and size is None and not drawn.ndim and not drawn._is_traced else drawn
 
 
-def _extremes(op: str, given: list[Any]) -> list[tuple[Any, ...]]:
+def _extremes(given: list[Any]) -> list[tuple[Any, ...]]:
     """The parameters of the elements at which one of them, or the difference of two, is least or greatest.
 
     If any element is bad, one of these almost always is. So the crate's checks of numbers serve for arrays too.
     """
     import numpy as np
 
-    shape = drawn_shape(op, None, *map(shape_of, given))
+    try:
+        shape = broadcast_shapes(*map(shape_of, given))
+    except ValueError:
+        # The draw itself refuses them, by its name.
+        return []
     arrays = [np.broadcast_to(each, shape) for each in given]
     if not 0 < math.prod(shape) <= _MOST_PROBED or any(array.dtype.kind not in "biuf" for array in arrays):
         return []

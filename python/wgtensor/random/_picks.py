@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import MutableSequence
 from typing import Any
 
 from .. import _host
-from .._arguments import ArrayLike, Ints, axis_in, count
-from .._dtypes import DTypeLike, int64, uint64
-from .._native import Array, Rng, ops, views
-from ._parameters import Drawn, draw, drawn_shape, is_on_host, parameter, refuse_if, shape_of, whole
+from .._arguments import ArrayLike, Ints, axis_in
+from .._dtypes import DTypeLike
+from .._native import Array, Rng
+from .._rules import random_rules
+from ._parameters import Drawn, draw, is_on_host, parameter, refuse_if, shape_of, whole
 from ._state import Philox
 
 
@@ -36,17 +38,12 @@ class Picks:
     def _integers(
         self, low: ArrayLike, high: ArrayLike | None, size: Ints | None, dtype: DTypeLike, endpoint: bool
     ) -> Drawn:
-        first, end = (0, whole(low)) if high is None else (whole(low), whole(high))
-        if endpoint:
-            is_narrow = hasattr(end, "dtype") and end.dtype.kind in "biu" and end.dtype.name != uint64.name
-            end = (end.astype("int64") if is_narrow else end) + 1
-        shape = drawn_shape("integers", size, shape_of(first), shape_of(end))
-        # As in NumPy, no int at all may come from an empty range.
-        return draw(self._rng, Rng.integers, [0, 1] if 0 in shape else [first, end], shape, dtype)
+        bounds = [whole(low), None if high is None else whole(high)]
+        return draw(self._rng, random_rules.integers, bounds, size, dtype, endpoint, gives_numbers=False)
 
     def bytes(self, length: int) -> bytes:
         """`length` random bytes, which are read to the host."""
-        return _host.download(self._rng.bytes(count("bytes", "`length`", length))).tobytes()
+        return _host.download(random_rules.bytes(self._rng, length)).tobytes()
 
     def choice(
         self,
@@ -61,29 +58,26 @@ class Picks:
 
         `p` need not sum to 1, and an entry whose `p` is 0 is never drawn.
         """
-        shape, items, weights = drawn_shape("choice", size), parameter(a), None if p is None else parameter(p)
+        items, weights = parameter(a), None if p is None else parameter(p)
         refuse_if("choice", weights, lambda p: ~(p >= 0), "`p` has to be 0 or more")
         if not shape_of(items):
             if not hasattr(items, "__index__"):
                 raise ValueError(f"choice: `a` has to be an int or have an axis, not {items!r}")
-            length = count("choice", "`a`", items)
-            if replace and p is None and length > 0:
-                return self._rng.integers(0, length, shape, int64)
-            items = ops.arange_by(0, length, 1, int64)
-        place = axis_in("choice", axis, items.ndim)
-        if _holds_no_numbers(items):
+            items = operator.index(items)
+        elif _holds_no_numbers(items):
+            place = axis_in("choice", axis, items.ndim)
             return items.take(_host.download(self.choice(items.shape[place], size, replace, weights)), place)
-        picked = self._rng.choice(views.moveaxis(items, place, 0), shape, bool(replace), weights)
-        return ops.moveaxis(picked, range(len(shape)), range(place, place + len(shape)))
+        return random_rules.choice(self._rng, items, size, replace, weights, axis)
 
     def permutation(self, x: ArrayLike, axis: int = 0) -> Any:
         """The entries of an axis of `x` in a random order, or for an int those of `arange(x)`."""
         items = parameter(x)
         if not shape_of(items) and (type(items) is int or type(items) is Array and items.dtype.kind in "iu"):
-            return self._rng.permutation(count("permutation", "`x`", max(items, 0)))
-        place = axis_in("permutation", axis, len(shape_of(items)))
-        order = self._rng.permutation(items.shape[place])
-        return items.take(_host.download(order), place) if _holds_no_numbers(items) else ops.take(items, order, place)
+            items = max(operator.index(items), 0)
+        elif _holds_no_numbers(items):
+            place = axis_in("permutation", axis, items.ndim)
+            return items.take(_host.download(self.permutation(items.shape[place])), place)
+        return random_rules.permutation(self._rng, items, axis)
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
         """Puts the entries of an axis of `x` in a random order. It may also be a list or one of NumPy's arrays."""
@@ -92,12 +86,12 @@ class Picks:
                 f"shuffle: only a list or an array with an axis can change in place, not {type(x).__name__}"
             )
         if type(x) is Array:
-            x[...] = self.permutation(x, axis)
+            random_rules.shuffle(self._rng, x, axis)
         elif not isinstance(x, MutableSequence):
             place = axis_in("shuffle", axis, x.ndim)
-            x[...] = x.take(_host.download(self._rng.permutation(x.shape[place])), place)
+            x[...] = x.take(_host.download(self.permutation(x.shape[place])), place)
         elif axis != 0:
             raise NotImplementedError(f"shuffle: a {type(x).__name__} has no axis but 0")
         else:
-            for at, entry in enumerate([x[old] for old in self._rng.permutation(len(x)).tolist()]):
+            for at, entry in enumerate([x[old] for old in self.permutation(len(x)).tolist()]):
                 x[at] = entry
