@@ -112,11 +112,15 @@ impl<'py> Call<'py> {
                 let int: i64 = given.extract().map_err(|error| refusal(error, "an integer"))?;
                 Argument::Number(Number::Int(int.into()))
             }
-            Type::Float => Argument::Number(Number::Float(given.extract().map_err(|error| refusal(error, "a real number"))?)),
+            Type::Float => {
+                Argument::Number(Number::Float(given.extract().map_err(|error| refusal(error, "a real number"))?))
+            }
             Type::Flag => Argument::Number(Number::Bool(given.is_truthy()?)),
             Type::DType => Argument::DType(given.extract::<Code>()?.0),
             Type::Quantized => Argument::Quantized(given.cast::<Blocks>()?.get().weights()?.clone()),
-            Type::Text | Type::Choice(_) => Argument::Text(given.extract().map_err(|error| refusal(error, "a string"))?),
+            Type::Text | Type::Choice(_) => {
+                Argument::Text(given.extract().map_err(|error| refusal(error, "a string"))?)
+            }
             _ => Argument::None,
         })
     }
