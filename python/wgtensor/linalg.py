@@ -280,6 +280,8 @@ def qr(a: ArrayLike, mode: str = "reduced") -> Any:
     if mode == "raw":
         packed, tau = _reflections(a)
         return packed.mT, tau
+    if mode not in ("reduced", "complete", "r"):
+        raise ValueError(f"qr: `mode` is 'reduced', 'complete', 'r' or 'raw', not {mode!r}")
     factors = _of_matrices(linalg_rules.qr, a, mode, are_square=False)
     return factors if mode == "r" else QRResult(*factors)
 

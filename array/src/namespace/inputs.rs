@@ -54,7 +54,7 @@ pub enum Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Choice(names) => return write!(f, "one of {names:?}"),
+            Self::Choice(names) => return write!(f, "one of \"{}\"", names.join("\", \"")),
             Self::List(item) => return write!(f, "a list, each entry {item}"),
             Self::Rest(item) => return write!(f, "each {item}"),
             Self::Either(one, Self::List(_)) => return write!(f, "{one} or a list of them"),
