@@ -3,8 +3,8 @@
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
-use wgtensor_array::Number;
 use wgtensor_array::namespace::{Argument, Parameter, Type};
+use wgtensor_array::{Number, Value};
 
 use crate::arguments::{Code, is_list};
 use crate::array::PyArray;
@@ -61,6 +61,10 @@ fn explained(error: PyErr, subject: &str, wanted: &str, given: &Bound<'_, PyAny>
         return PyValueError::new_err(format!("{subject} cannot be {given}, which is past the range of 64 bits"));
     }
     match given.get_type().name() {
+        // An array says itself why it is no number.
+        _ if given.is_exact_instance_of::<PyArray>() => {
+            PyErr::from_type(error.get_type(py), format!("{subject}: {}", error.value(py)))
+        }
         Ok(kind) if error.is_instance_of::<PyTypeError>(py) => {
             let found = if given.is_none() { "None".into() } else { format!("of the type {kind}") };
             PyTypeError::new_err(format!("{subject} cannot be {found}: it has to be {wanted}"))
@@ -98,8 +102,12 @@ impl<'py> Call<'py> {
                 Argument::List(each.collect::<PyResult<_>>()?)
             }
             Type::ArrayLike | Type::Element => {
-                self.sources.extend(given.cast_exact::<PyArray>().ok().cloned());
-                given.extract::<Given>()?.0.into()
+                let Given(value) = given.extract()?;
+                if let Value::Array(array) = &value {
+                    let uploaded = |_| Bound::new(given.py(), PyArray::new(array.clone()));
+                    self.sources.push(given.cast_exact::<PyArray>().cloned().or_else(uploaded)?);
+                }
+                value.into()
             }
             Type::Array => {
                 let Destination(target) = given.extract()?;

@@ -62,17 +62,18 @@ impl Rule {
             self.0.call(device, &arguments)
         };
         let returned = returned.map_err(exception)?;
-        call.out.take().map_or_else(|| result(py, &call, returned), |out| Ok(out.into_any()))
+        call.out.take().map_or_else(|| result(py, &mut call, returned), |out| Ok(out.into_any()))
     }
 }
 
 /// An object for `array`, which may be a view of an argument, or with `is_kept` that argument.
-fn object<'py>(py: Python<'py>, call: &Call<'py>, array: Array, is_kept: bool) -> PyResult<Bound<'py, PyAny>> {
+fn object<'py>(py: Python<'py>, call: &mut Call<'py>, array: Array, is_kept: bool) -> PyResult<Bound<'py, PyAny>> {
     let mut owner = None;
-    for source in &call.sources {
+    for (at, source) in call.sources.iter().enumerate() {
         let own = source.try_borrow()?;
         if is_kept && array.is_same_view(own.get()?) && array.is_writeable() == own.get()?.is_writeable() {
-            return Ok(source.clone().into_any());
+            // Two arguments may be the same view, and each comes back once.
+            return Ok(call.sources.remove(at).into_any());
         }
         owner = owner.or(array.has_base_of(own.get()?).then_some(source));
     }
@@ -82,8 +83,8 @@ fn object<'py>(py: Python<'py>, call: &Call<'py>, array: Array, is_kept: bool) -
     }
 }
 
-fn result<'py>(py: Python<'py>, call: &Call<'py>, returned: Returned) -> PyResult<Bound<'py, PyAny>> {
-    let each =
+fn result<'py>(py: Python<'py>, call: &mut Call<'py>, returned: Returned) -> PyResult<Bound<'py, PyAny>> {
+    let mut each =
         |items: Vec<Returned>| items.into_iter().map(|item| result(py, call, item)).collect::<PyResult<Vec<_>>>();
     match returned {
         Returned::Array(array) => object(py, call, array, false),

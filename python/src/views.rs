@@ -5,7 +5,7 @@ use wgtensor_array::{Array, Casting};
 
 use crate::arguments::{Code, Flag, Ints, Named, OrderOr, sizes};
 use crate::array::PyArray;
-use crate::operands::{Input, Source};
+use crate::operands::Source;
 
 /// The methods of the array crate's `Array` that give a view or a copy.
 #[pyclass(frozen, name = "views", module = "wgtensor._native")]
@@ -27,11 +27,6 @@ impl Views {
     #[staticmethod]
     fn converted(x: Source, dtype: Option<Code>, order: OrderOr<'K'>, casting: Named<Casting>) -> PyResult<PyArray> {
         x.derive(|x| x.converted(dtype.map_or(x.dtype(), |dtype| dtype.0), order.0, casting.0))
-    }
-
-    #[staticmethod]
-    fn like(x: Source, values: Input, order: OrderOr<'K'>) -> PyResult<PyArray> {
-        x.derive(|x| x.like(values.0, order.0))
     }
 
     #[staticmethod]

@@ -31,7 +31,7 @@ def gradient(
 
 def trapezoid(y: ArrayLike, x: ArrayLike | None = None, dx: ArrayLike = 1.0, axis: int = -1) -> Array:
     """The integral of samples along an axis by the trapezoid rule. They lie at `x`, or else `dx` apart."""
-    return rules.trapezoid(y, x, dx, axis)
+    return rules.trapezoid(y, x, dx if x is None else 1.0, axis)
 
 
 def unwrap(p: ArrayLike, discont: float | None = None, axis: int = -1, *, period: ArrayLike = math.tau) -> Array:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from . import _native
-from ._arguments import ArrayLike, Out, axis_in, checked, into
+from ._arguments import ArrayLike, Out, axis_in, into, unless
 from ._inspection import promoted
 from ._manipulation import broadcast_arrays, broadcast_shapes, stack
 from ._native import Array, brought_within, ops, views
@@ -58,4 +58,7 @@ def compress(condition: ArrayLike, a: ArrayLike, axis: int | None = None, out: O
 def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
     """The elements where `condition` is true, with both flattened."""
     mask, x = views.operand(condition), views.operand(arr)
-    return checked(rules.extract(mask, x)) if mask.size > x.size else rules.extract(mask, x)
+    if mask.size > x.size:
+        refusal = IndexError(f"extract: the condition is true past the last of the {x.size} elements")
+        x = unless(mask.reshape(-1)[x.size :] != 0, refusal, x)
+    return rules.extract(mask, x)

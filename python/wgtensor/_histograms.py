@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from ._arguments import ArrayLike, as_indices, checked
-from ._dispatch import copied
 from ._errors import Unsupported
 from ._native import Array, views
 from ._rules import rules
@@ -40,13 +39,22 @@ def _bins(given: Any) -> Any:
     return views.operand(given) if _has_axes(given) else operator.index(given)
 
 
+def _ends(given: Any) -> Any:
+    """Ranges, with each end as a number on the host. One of an array keeps its dtype."""
+    if given is None or type(given) in (int, float, str):
+        return given
+    import numpy as np
+
+    return list(map(_ends, given)) if _has_axes(given) else np.asarray(given)[()]
+
+
 def _histogram(
     op: str, a: ArrayLike, bins: Any, range: Range, density: bool | None, weights: ArrayLike | None
 ) -> tuple[Array, Array]:
     x, kind = views.operand(a), bins if isinstance(bins, str) else _bins(bins)
     if x.dtype.kind == "c":
         raise Unsupported(f"{op}: not defined for {x.dtype}")
-    totals, edges = rules.histogram(x, kind, None if type(kind) is Array else copied(range), density, weights)
+    totals, edges = rules.histogram(x, kind, None if type(kind) is Array else _ends(range), density, weights)
     if type(kind) is Array or range is None:
         checked(edges)
     return totals, kind if type(kind) is Array else edges
@@ -98,7 +106,7 @@ def histogramdd(
     """
     x, grid = views.operand(sample), _grid(bins)
     points = x.T if x.ndim == 2 and not hasattr(sample, "shape") else x
-    totals, edges = rules.histogramdd(points, grid, copied(range), density, weights)
+    totals, edges = rules.histogramdd(points, grid, _ends(range), density, weights)
     _check_edges(edges, grid, range)
     return totals, edges
 
@@ -113,6 +121,6 @@ def histogram2d(
 ) -> tuple[Array, Array, Array]:
     """`histogramdd` for the points `(x, y)`, and the edges of both axes. `bins` may also be edges for both."""
     grid = _grid([bins, bins] if _has_axes(bins) and len(bins) not in (1, 2) else bins)
-    totals, across, down = rules.histogram2d(x, y, grid, copied(range), density, weights)
+    totals, across, down = rules.histogram2d(x, y, grid, _ends(range), density, weights)
     _check_edges((across, down), grid, range)
     return totals, across, down

@@ -103,6 +103,9 @@ def concatenate(
 ) -> Array:
     """The arrays joined along an axis that they have. With `axis=None` they are flattened first."""
     _check_one_dtype("concatenate", out, dtype)
+    if out is not None and axis is None:
+        # A plain number keeps its own digits on the way to `out`.
+        arrays = map(views.operand, arrays)
     return into("concatenate", rules.concatenate(arrays, axis, dtype, casting), out, casting)
 
 

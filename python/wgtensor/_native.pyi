@@ -1006,8 +1006,6 @@ class views:
     @staticmethod
     def imag(x: ArrayLike) -> Array: ...
     @staticmethod
-    def like(x: ArrayLike, values: ArrayLike, order: str | None) -> Array: ...
-    @staticmethod
     def operand(x: ArrayLike) -> Array:
         """
         An array as it is, and one of anything else that an op takes.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ._arguments import ArrayLike, Ints, axis_in, ints
@@ -14,6 +14,13 @@ from ._rules import rules
 __all__ = ["pad"]
 
 _KEYWORDS = ("constant_values", "end_values", "stat_length", "reflect_type")
+
+
+def _listed(given: Any) -> Any:
+    """What is on the host, as Python's lists and numbers."""
+    if type(given) is not Array and hasattr(given, "tolist"):
+        return given.tolist()
+    return list(map(_listed, given)) if isinstance(given, Sequence) and not isinstance(given, str) else given
 
 
 def pad(
@@ -32,10 +39,11 @@ def pad(
 
     Values and lengths may differ by axis and side, as widths do.
     """
-    x, widths = views.operand(array), pad_width
+    x, widths = views.operand(array), pad_width if type(pad_width) is int else _listed(pad_width)
     if isinstance(widths, Mapping):
         by_axis = {axis_in("pad", axis, x.ndim): ints(width) for axis, width in widths.items()}
-        widths = [by_axis.get(axis, (0, 0)) for axis in range(x.ndim)]
+        given = (by_axis.get(axis, (0,)) for axis in range(x.ndim))
+        widths = [pair * 2 if len(pair) == 1 else pair for pair in given]
     if callable(mode):
         import numpy as np
 
@@ -44,4 +52,7 @@ def pad(
         return rules.pad(x, widths, str(mode), None, None, None, None)
     if strays := kwargs.keys() - _KEYWORDS:
         raise ValueError(f"pad: mode {mode!r} does not take {sorted(strays)}")
-    return rules.pad(x, widths, str(mode), *map(kwargs.get, _KEYWORDS))
+    for name, value in kwargs.items():
+        if value is None and name != "stat_length":
+            raise TypeError(f"pad: `{name}` cannot be None")
+    return rules.pad(x, widths, str(mode), *(_listed(kwargs.get(name)) for name in _KEYWORDS))

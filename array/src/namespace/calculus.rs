@@ -34,6 +34,14 @@ fn coefficients(p: Tensor) -> Result<Tensor> {
     if p.rank() == 0 { p.reshape(1) } else { Ok(p) }
 }
 
+/// A polynomial after `count` steps. After none it is the array itself.
+fn stepped(p: Array, count: usize, step: impl FnMut(Tensor, usize) -> Result<Tensor>) -> Result<Kept> {
+    if count == 0 && p.rank() > 0 {
+        return Ok(Kept(p));
+    }
+    (0..count).try_fold(coefficients(p.tensor()?)?, step).map(|p| Kept(Array::new(p)))
+}
+
 functions! { device;
     /// Each entry of an axis less the one before it, `n` times over, once `prepend` and `append` are joined on.
     fn diff(
@@ -123,17 +131,17 @@ functions! { device;
     }
 
     /// The derivative of order `m`.
-    fn polyder(p: Tensor, m: usize = 1) -> Tensor {
-        let (dtype, order) = (promote(p.dtype(), DType::I64), m.min(p.len() + 1));
-        (0..order).try_fold(coefficients(p)?, |p, _| cast(p, dtype).polyder())
+    fn polyder(p: Array, m: usize = 1) -> Kept {
+        let (dtype, order) = (promote(p.dtype(), DType::I64), m.min(p.shape().iter().product::<usize>() + 1));
+        stepped(p, order, |p, _| cast(p, dtype).polyder())
     }
 
     /// The antiderivative of order `m`. Each integration adds the next of the constants `k`, or the only one.
-    fn polyint(p: Tensor, m: usize = 1, k: Tensor = 0) -> Tensor {
+    fn polyint(p: Array, m: usize = 1, k: Tensor = 0) -> Kept {
         let (dtype, constants) = (promote(promote(p.dtype(), k.dtype()), DType::F64), coefficients(k)?);
         let count = constants.shape()[0];
         ensure!(count >= m || count == 1, Value, "{count} constants are neither one nor enough for {m} integrations");
-        (0..m).try_fold(coefficients(p)?, |p, step| cast(p, dtype).polyint(constants.slice(s![step % count])))
+        stepped(p, m, |p, step| cast(p, dtype).polyint(constants.slice(s![step % count])))
     }
 
     /// The quotient and the remainder, which keeps its leading zeros.

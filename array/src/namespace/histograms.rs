@@ -32,6 +32,9 @@ type Ends = Option<Vec<Value>>;
 fn ends(given: &Ends) -> Result<Option<RangeInclusive<f64>>> {
     let Some(given) = given else { return Ok(None) };
     match Vec::from_iter(given.iter().map(Value::number))[..] {
+        [Some(Number::Complex(..)), _] | [_, Some(Number::Complex(..))] => {
+            Err(error!(DType, "the ends of `range` cannot be complex"))
+        }
         [Some(low), Some(high)] => Ok(Some(low.real()..=high.real())),
         [_, _] => Err(error!(Value, "the ends of `range` have to be finite numbers")),
         _ => Err(error!(Value, "`range` is a lower and an upper end, not {} values", given.len())),
@@ -41,7 +44,6 @@ fn ends(given: &Ends) -> Result<Option<RangeInclusive<f64>>> {
 fn bins_of(given: Binning, range: &Ends) -> Result<Bins> {
     Ok(match given {
         Either::First(count) => ends(range)?.map_or(Bins::Even(count), |range| Bins::Within(count, range)),
-        Either::Second(edges) if edges.shape() == [0] => Bins::Edges(Tensor::zeros(edges.device(), 1, DType::I64)?),
         Either::Second(edges) => Bins::Edges(edges),
     })
 }
@@ -64,7 +66,12 @@ fn compared(x: Tensor, range: &Ends) -> Result<Tensor> {
 
 fn counted(x: Tensor, bins: Binning, range: &Ends, density: bool, weights: Option<Tensor>) -> Result<Histogram> {
     let given = if let Either::Second(edges) = &bins { Some(edges.clone()) } else { None };
-    let (bins, values) = (bins_of(bins, range)?, if given.is_some() { x } else { compared(x, range)? });
+    let bins = match bins {
+        // No edges, like one, make no bins.
+        Either::Second(edges) if edges.shape() == [0] => Bins::Edges(Tensor::zeros(edges.device(), 1, DType::I64)?),
+        bins => bins_of(bins, range)?,
+    };
+    let values = if given.is_some() { x } else { compared(x, range)? };
     let (totals, edges) = values.histogram_with(bins, weights.as_ref(), density)?;
     Ok(Histogram::of((totals, given.filter(|given| given.is_empty()).unwrap_or(edges))))
 }

@@ -42,6 +42,10 @@ impl<T: Input> Input for Sides<T> {
     }
 }
 
+fn has_entries(given: &Argument) -> bool {
+    matches!(given, Argument::Array(x) if x.rank() > 0) || given.items().is_some()
+}
+
 /// The entries of a list, or of an array that has axes.
 fn entries(given: &Argument) -> Result<Option<Vec<Argument>>> {
     match given {
@@ -56,10 +60,15 @@ fn entries(given: &Argument) -> Result<Option<Vec<Argument>>> {
 fn pairs(what: &str, given: &Argument, rank: usize) -> Result<Vec<[Argument; 2]>> {
     let refusal = || error!(Value, "each of the {rank} axes has one {what} or two, not {given}");
     let pair = |items: &[Argument]| match items {
+        _ if items.iter().any(has_entries) => Err(refusal()),
         [both] => Ok([both.clone(), both.clone()]),
         [before, after] => Ok([before.clone(), after.clone()]),
         _ => Err(refusal()),
     };
+    // Each entry of an array takes a view, so a large one is refused first.
+    if matches!(given, Argument::Array(x) if x.shape().iter().any(|&size| size > rank.max(2))) {
+        return Err(refusal());
+    }
     let Some(items) = entries(given)? else { return Ok(vec![[given.clone(), given.clone()]; rank]) };
     let lists = items.iter().filter_map(|item| entries(item).transpose()).collect::<Result<Vec<_>>>()?;
     if lists.is_empty() && !items.is_empty() {
@@ -119,7 +128,7 @@ functions! { device;
         let values = constant_values.or(end_values).map(|values| values.0).or(stat_length.map(|lengths| lengths.0));
         let values = values.unwrap_or(if is_statistic { Argument::None } else { Argument::Number(Number::Int(0)) });
         let mut padded = x.clone();
-        if entries(&values)?.is_none() {
+        if !has_entries(&values) {
             padded = x.pad(&widths, margin(&values)?)?;
         } else {
             for (axis, ([first, last], (before, after))) in pairs("value", &values, x.rank())?.iter().zip(widths).enumerate() {

@@ -226,5 +226,5 @@ class Distributions(Picks):
         centre, matrix = parameter(mean), parameter(cov)
         if len(shape_of(centre)) != 1:
             raise ValueError(f"multivariate_normal: `mean` has to be a vector, not of shape {shape_of(centre)}")
-        tolerance = tol if method == "cholesky" else covariance_tolerance(matrix, check_valid, tol)
+        tolerance = 0.0 if method == "cholesky" else covariance_tolerance(matrix, check_valid, tol)
         return random_rules.multivariate_normal(self._rng, centre, matrix, size, tolerance, method, dtype)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .. import _native
-from .._arguments import ArrayLike, Ints, sizes
+from .._arguments import ArrayLike, Ints, ints, sizes
 from .._dtypes import DTypeLike, as_dtype
 from .._host import _holds_arrays
 from .._manipulation import broadcast_shapes
@@ -90,8 +90,10 @@ def draw(
 ) -> Drawn:
     """A draw of the rule `law` for elementwise `parameter`s."""
     if any(map(is_on_host, given)) and not any(type(each) is Array for each in given):
+        # Some laws check nothing for an empty draw.
+        probed = 0 if size is not None and 0 in ints(size) else ()
         for numbers in _extremes([each for each in given if each is not None]):
-            law(_native.Rng(0, 0, 0), *numbers, *given[len(numbers) :], (), *others)
+            law(_native.Rng(0, 0, 0), *numbers, *given[len(numbers) :], probed, *others)
     drawn = law(rng, *given, size, *others)
     # As in NumPy, one value is a number of Python's, which does not widen what it meets.
     return drawn.item() if gives_numbers and size is None and not drawn.ndim and not drawn._is_traced else drawn
