@@ -1,6 +1,7 @@
 """Arguments in their less usual forms, and which objects come back."""
 
 from collections import deque
+from enum import IntEnum
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ ACCEPTED: list[Program] = [
     lambda m, x: m.pad(x, {0: 1}, lambda vector, *_: None),
     lambda m, x: m.histogram(x, 2, (m.asarray(0.0), np.array(4.0))),
     lambda m, x: m.histogram(x, 2, deque([0, 4])),
+    lambda m, x: m.arange(IntEnum("Count", "ONE TWO").TWO),
     lambda m, x: m.trapezoid(x, x, None),
     lambda m, x: m.random.default_rng(0).integers([5], [5], size=0),
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from . import _dlpack, _host, _native
-from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, unless
+from ._arguments import ArrayLike, Ints, check_like, diagonal_offset, int64s, sizes, unless
 from ._device import Device, check_device
 from ._dtypes import DTypeLike, as_dtype, float64
 from ._native import Array, ops, views
@@ -245,17 +245,18 @@ def empty_like(
 ) -> Array:
     """The same as `zeros_like`."""
     check_device(device)
-    return rules.zeros_like(a, dtype, order, shape)
+    return rules.zeros_like(a, dtype, order, None if shape is None else sizes("empty_like", shape))
 
 
 def _number(op: str, value: Any) -> Any:
-    """A Python scalar of one of NumPy's, or of an array of shape ()."""
+    """A plain Python number of one of NumPy's, of a subclass, or of an array of shape ()."""
     if getattr(value, "ndim", None) == 0:
         return value.item()
-    if not isinstance(value, (int, float, complex)):
-        given = f"shape {value.shape}" if hasattr(value, "shape") else f"a {type(value).__name__}"
-        raise TypeError(f"{op}: expected one number, not {given}")
-    return value
+    for kind in (bool, int, float, complex):
+        if isinstance(value, kind):
+            return kind(value)
+    given = f"shape {value.shape}" if hasattr(value, "shape") else f"a {type(value).__name__}"
+    raise TypeError(f"{op}: expected one number, not {given}")
 
 
 def arange(
