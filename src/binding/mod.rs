@@ -7,6 +7,7 @@ mod views;
 pub use failures::{error, renamed, unless};
 pub use scatter::{Combine, GuardedWrite, scatter};
 pub use views::{assign, detached_part, layout_within, positions, strided};
+pub use wgpu::WasmNotSend;
 
 use crate::DType;
 #[cfg(all(feature = "npy", feature = "safetensors", not(target_family = "wasm")))]

@@ -2,8 +2,8 @@
 
 use std::pin::Pin;
 
+use wgtensor::binding::WasmNotSend;
 use wgtensor::binding::dtype_name;
-use wgtensor::wgpu::WasmNotSend;
 
 use super::Type;
 use super::prelude::*;
