@@ -10,12 +10,17 @@ use crate::{Casting, Number, Ufunc, Value};
 
 /// Tensors of one dtype: that given, or else the common one of the arrays that `values` make alone.
 pub fn alike(device: &Device, values: &[Value], dtype: Option<DType>, casting: Casting) -> Result<Vec<Tensor>> {
-    let dtype = dtype.unwrap_or_else(|| result_type(values.iter().map(Value::dtype), Kind::Bool));
-    let converted = |value: &Value| {
-        casting.check("an operand", value.dtype(), dtype)?;
-        cast(value.tensor(device)?, dtype)
-    };
-    values.iter().map(converted).collect()
+    in_one_dtype(values.iter().map(|value| value.tensor(device)).collect::<Result<_>>()?, dtype, casting)
+}
+
+/// `alike`, for tensors.
+pub fn in_one_dtype(mut parts: Vec<Tensor>, dtype: Option<DType>, casting: Casting) -> Result<Vec<Tensor>> {
+    let dtype = dtype.unwrap_or_else(|| result_type(parts.iter().map(Tensor::dtype), Kind::Bool));
+    for part in parts.iter_mut().filter(|part| part.dtype() != dtype) {
+        casting.check("an operand", part.dtype(), dtype)?;
+        *part = part.cast(dtype)?;
+    }
+    Ok(parts)
 }
 
 /// NumPy's `where`.

@@ -18,48 +18,49 @@ use crate::random::Generator;
 
 /// A function that takes an argument for each of its parameters, in their order.
 #[pyclass(frozen, module = "wgtensor._native")]
-pub struct Rule(&'static Function);
+pub struct Rule {
+    function: &'static Function,
+    #[pyo3(get)]
+    name: &'static str,
+}
 
 /// Each rule by its module and name, as in `linalg.inv` or `.sum`.
 #[pyfunction]
 pub fn rules() -> BTreeMap<String, Rule> {
-    let each = MODULES.iter().flat_map(|(module, functions)| functions.iter().map(move |own| (module, Rule(own))));
-    each.map(|(module, rule)| (format!("{module}.{}", rule.name()), rule)).collect()
+    let rule = |function: &'static Function| Rule { function, name: function.names().next().unwrap_or_default() };
+    let each = MODULES.iter().flat_map(|(module, functions)| functions.iter().map(move |own| (module, rule(own))));
+    each.map(|(module, rule)| (format!("{module}.{}", rule.name), rule)).collect()
 }
 
 #[pymethods]
 impl Rule {
-    #[getter]
-    fn name(&self) -> &'static str {
-        self.0.names().next().unwrap_or_default()
-    }
-
     /// Its type, as Python writes it.
     #[getter]
     fn hint(&self) -> String {
-        let parameters = Vec::from_iter(self.0.parameters().map(input_hint));
-        format!("Callable[[{}], {}]", parameters.join(", "), output_hint(&self.0.output))
+        let parameters = Vec::from_iter(self.function.parameters().map(input_hint));
+        format!("Callable[[{}], {}]", parameters.join(", "), output_hint(&self.function.output))
     }
 
     #[pyo3(signature = (*_arguments))]
     fn __call__<'py>(&self, _arguments: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, mut call) = (_arguments.py(), Call::new(self.name()));
+        let (py, mut call) = (_arguments.py(), Call::new(self.name));
         let mut arguments = Vec::with_capacity(_arguments.len());
-        for (parameter, given) in self.0.parameters().zip(_arguments) {
+        for (parameter, given) in self.function.parameters().zip(_arguments) {
             arguments.push(call.argument(parameter, &given)?);
         }
         let device = device(py)?;
-        let returned = if let [Type::Receiver] = self.0.positional.first().map(|first| *first.of_type).as_slice() {
+        let returned = if let [Type::Receiver] = self.function.positional.first().map(|first| *first.of_type).as_slice()
+        {
             let generator = _arguments.get_item(0)?.cast_into::<Generator>()?;
             // The turn is taken as Python allows it, so the function gets a stream of its own.
             let mut state = generator.get().lock(py);
             let stream = Arc::new(Mutex::new(*state));
             arguments[0] = Argument::Stream(stream.clone());
-            let returned = self.0.call(device, &arguments);
+            let returned = self.function.call(device, &arguments);
             *state = *stream.lock().unwrap_or_else(PoisonError::into_inner);
             returned
         } else {
-            self.0.call(device, &arguments)
+            self.function.call(device, &arguments)
         };
         let returned = returned.map_err(exception)?;
         call.out.take().map_or_else(|| result(py, &mut call, returned), |out| Ok(out.into_any()))

@@ -102,8 +102,10 @@ def concatenate(
     casting: str = "same_kind",
 ) -> Array:
     """The arrays joined along an axis that they have. With `axis=None` they are flattened first."""
+    if out is None:
+        return rules.concatenate(arrays, axis, dtype, casting)
     _check_one_dtype("concatenate", out, dtype)
-    if out is not None and axis is None:
+    if axis is None:
         # A plain number keeps its own digits on the way to `out`.
         arrays = map(views.operand, arrays)
     return into("concatenate", rules.concatenate(arrays, axis, dtype, casting), out, casting)

@@ -39,7 +39,9 @@ def pad(
 
     Values and lengths may differ by axis and side, as widths do.
     """
-    x, widths = views.operand(array), pad_width if type(pad_width) is int else _listed(pad_width)
+    if type(pad_width) is int and type(mode) is str and not kwargs:
+        return rules.pad(array, pad_width, mode, None, None, None, None)
+    x, widths = views.operand(array), _listed(pad_width)
     if isinstance(widths, Mapping):
         by_axis = {axis_in("pad", axis, x.ndim): ints(width) for axis, width in widths.items()}
         given = (by_axis.get(axis, (0,)) for axis in range(x.ndim))
@@ -48,8 +50,6 @@ def pad(
         import numpy as np
 
         return views.operand(np.pad(download(x), copied(widths), mode, **kwargs))  # type: ignore[call-overload, unused-ignore]
-    if not kwargs:
-        return rules.pad(x, widths, str(mode), None, None, None, None)
     if strays := kwargs.keys() - _KEYWORDS:
         raise ValueError(f"pad: mode {mode!r} does not take {sorted(strays)}")
     for name, value in kwargs.items():

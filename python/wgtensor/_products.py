@@ -68,7 +68,7 @@ def einsum(
     """
     formula, *arrays = operands if operands and isinstance(operands[0], str) else _lettered(operands)
     result = rules.einsum(formula, arrays, dtype, casting)
-    return into("einsum", result if result.base is not None else _in_order(result, order), out, casting)
+    return into("einsum", result if order == "K" or result.base is not None else _in_order(result, order), out, casting)
 
 
 def _in_order(result: Array, order: str) -> Array:

@@ -98,6 +98,10 @@ impl Argument {
         }
     }
 
+    pub(super) fn tensor(&self, device: &Device) -> Result<Tensor> {
+        if let Self::Array(array) = self { array.tensor() } else { self.array(device, None)?.tensor() }
+    }
+
     /// As an operand, for which a number has no width.
     pub fn value(&self, device: &Device) -> Result<Value> {
         if let &Self::Typed(number, dtype) = self {

@@ -144,7 +144,10 @@ impl Arrays {
     }
 
     pub fn tensors(&self, device: &Device) -> Result<Vec<Tensor>> {
-        self.arrays(device)?.iter().map(Array::tensor).collect()
+        match self {
+            Self::List(items) => items.iter().map(|each| each.tensor(device)).collect(),
+            Self::Block(_) => self.arrays(device)?.iter().map(Array::tensor).collect(),
+        }
     }
 }
 
@@ -170,10 +173,7 @@ fn dtype(name: &str) -> Result<DType> {
 inputs! {
     Argument: Type::ArrayLike, |given, _| Ok(given.is_array_like().then(|| given.clone()));
     Array: Type::ArrayLike, |given, device| given.is_array_like().then(|| given.array(device, None)).transpose();
-    Tensor: Type::ArrayLike, |given, device| match given {
-        Argument::Array(array) => array.tensor().map(Some),
-        _ => Array::convert(given, device)?.map(|array| array.tensor()).transpose(),
-    };
+    Tensor: Type::ArrayLike, |given, device| given.is_array_like().then(|| given.tensor(device)).transpose();
     Value: Type::ArrayLike, |given, device| given.is_array_like().then(|| given.value(device)).transpose();
     Operand: Type::ArrayLike, |given, device| Value::convert(given, device)?.map(|own| own.plain(device)).transpose();
     Whole: Type::ArrayLike, |given, device| match given {

@@ -4,6 +4,7 @@ use super::prelude::*;
 use super::shapes::{along, along_some, column_of, with_rank};
 use super::{at_once, keys};
 use crate::Index;
+use crate::functions::in_one_dtype;
 
 /// What becomes of an index that is out of range.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,28 +44,24 @@ impl Outside {
     }
 }
 
-fn joined(device: &Device, parts: Vec<Array>, dtype: Option<DType>, casting: Casting) -> Result<Vec<Tensor>> {
-    alike(device, &Vec::from_iter(parts.into_iter().map(Value::Array)), dtype, casting)
-}
-
 /// Each part as a vector. Only so can one be a plain number, which takes the dtype of the others.
-fn flattened(device: &Device, parts: Arrays, dtype: Option<DType>) -> Result<Vec<Array>> {
+fn flattened(device: &Device, parts: Arrays, dtype: Option<DType>) -> Result<Vec<Tensor>> {
     let values = match parts {
         Arrays::List(items) => operands(device, &items)?,
         Arrays::Block(block) => vec![block.into()],
     };
     let common = dtype.is_none().then(|| Value::common_dtype(&values));
-    let vector = |value: &Value| value.cast(device, common.unwrap_or(value.dtype())).reshape(-1).map(Array::new);
+    let vector = |value: &Value| value.cast(device, common.unwrap_or(value.dtype())).reshape(-1);
     values.iter().map(vector).collect()
 }
 
 /// The entries of `block` side by side along their `axis`.
-fn merged(block: &Array, axis: isize) -> Result<Array> {
+fn merged(block: &Array, axis: isize) -> Result<Tensor> {
     let mut shape = block.shape()[1..].to_vec();
     ensure!(!shape.is_empty(), Value, "scalars have no axis to be joined along");
     let axis = axis_of(&shape, axis)?;
     shape[axis] *= block.shape()[0];
-    block.tensor().moveaxis(0, axis).reshape(shape).map(Array::new)
+    block.tensor().moveaxis(0, axis).reshape(shape)
 }
 
 /// The parts, each changed by `lift`, and the rank of the first.
@@ -95,18 +92,18 @@ functions! { device;
         let parts = match (arrays, axis) {
             (arrays, None) => flattened(device, arrays, dtype)?,
             (Arrays::Block(block), Some(axis)) => vec![merged(&block, axis)?],
-            (arrays, _) => arrays.arrays(device)?,
+            (arrays, _) => arrays.tensors(device)?,
         };
-        Tensor::concat(&joined(device, parts, dtype, casting)?, axis.unwrap_or(0))
+        Tensor::concat(&in_one_dtype(parts, dtype, casting)?, axis.unwrap_or(0))
     }
 
     /// Arrays of one shape joined along a new axis.
     fn stack(arrays: Arrays, axis: isize = 0; dtype: Option<DType> = null, casting: Casting = "same_kind") -> Tensor {
         if let Arrays::Block(block) = arrays {
             let moved = block.through(|x| x.moveaxis(0, axis))?;
-            return Tensor::concat(&joined(device, vec![moved], dtype, casting)?, axis);
+            return Tensor::concat(&in_one_dtype(vec![moved.tensor()?], dtype, casting)?, axis);
         }
-        Tensor::stack(&joined(device, arrays.arrays(device)?, dtype, casting)?, axis)
+        Tensor::stack(&in_one_dtype(arrays.tensors(device)?, dtype, casting)?, axis)
     }
 
     /// The arrays joined along the first axis. A vector is a row.

@@ -2,6 +2,7 @@
 
 use super::calculus::both;
 use super::prelude::*;
+use crate::functions::in_one_dtype;
 
 functions! { device;
     /// The product of the matrices in the last two axes, or of vectors. Other axes broadcast. It is computed in `dtype`.
@@ -16,7 +17,7 @@ functions! { device;
         if let ([x], None) = (&operands.0[..], dtype) {
             return x.einsum(&subscripts);
         }
-        let operands = alike(device, &Vec::from_iter(operands.0.into_iter().map(Value::Array)), dtype, casting)?;
+        let operands = in_one_dtype(operands.0.iter().map(Array::tensor).collect::<Result<_>>()?, dtype, casting)?;
         Tensor::einsum(&subscripts, &operands).map(Array::result)
     }
 
