@@ -247,3 +247,10 @@ fn the_types_work_in_threads_sets_and_boxed_errors() {
     let boxed: Box<dyn std::error::Error + Send + Sync> = shared(&"f128".parse::<DType>().unwrap_err()).into();
     assert_eq!(boxed.downcast_ref::<Error>().map(Error::kind), Some(ErrorKind::DType));
 }
+
+#[test]
+fn an_error_can_be_used_within_catch_unwind() {
+    let (error, options) = ("f128".parse::<DType>().unwrap_err(), wgtensor::FftOptions::default());
+    let by_reference = std::panic::catch_unwind(|| (error.kind(), options.clone())).unwrap();
+    assert_eq!(std::panic::catch_unwind(move || (error, options).0.kind()).unwrap(), by_reference.0);
+}
