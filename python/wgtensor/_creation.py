@@ -252,7 +252,8 @@ def _number(op: str, value: Any) -> Any:
     """A plain Python number of one of NumPy's, of a subclass, or of an array of shape ()."""
     if getattr(value, "ndim", None) == 0:
         return value.item()
-    for kind in (bool, int, float, complex):
+    kinds: tuple[type[Any], ...] = (bool, int, float, complex)
+    for kind in kinds:
         if isinstance(value, kind):
             return kind(value)
     given = f"shape {value.shape}" if hasattr(value, "shape") else f"a {type(value).__name__}"
